@@ -1,0 +1,52 @@
+/* Numbers as words and as text. */
+#ifndef I4_BASE_NUMBER_H
+#define I4_BASE_NUMBER_H
+
+#include <string.h>
+
+#include "base/error.h"
+
+/* How a word is shown or read. The values are stored in images. */
+enum i4_type { I4_TYPE_FLOAT, I4_TYPE_INT, I4_TYPE_HEX };
+
+enum { I4_NUMBER_SIZE = 32 };
+
+static inline double i4_word_float(uint64_t word)
+{
+    double value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static inline uint64_t i4_float_word(double value)
+{
+    uint64_t word;
+    memcpy(&word, &value, sizeof word);
+    return word;
+}
+
+/* The remainder from 0 to modulus - 1, also of a negative value. */
+static inline uint32_t i4_wrap(int64_t value, uint32_t modulus)
+{
+    const int64_t remainder = value % (int64_t)modulus;
+    return (uint32_t)(remainder < 0 ? remainder + (int64_t)modulus : remainder);
+}
+
+/* ⌈log₂ value⌉, and 0 for 0. */
+static inline unsigned i4_log2_ceil(uint64_t value)
+{
+    return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
+}
+
+/* Short text that reads back to the same bits: "0.1", "3", "1e+100", "nan", "-inf". Returns out. */
+char *i4_float_format(double value, char out[I4_NUMBER_SIZE]);
+char *i4_word_format(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);
+
+/* Reads a whole number such as 13, 0xD, 0b1101, 0o15 or 1e9 that lies from `least` to `most`. */
+bool i4_count_parse(const char *text, uint64_t least, uint64_t most, uint64_t *count,
+                    struct i4_error *error);
+
+/* Reads a number of bytes such as 4096, 256M or 1.5GiB. Every unit is a power of 1,024. */
+bool i4_size_parse(const char *text, uint64_t *bytes, struct i4_error *error);
+
+#endif

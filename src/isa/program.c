@@ -1,0 +1,101 @@
+#include "isa/program.h"
+
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "base/unicode.h"
+
+void i4_program_free(struct i4_program *program)
+{
+    if (!program)
+        return;
+    for (uint32_t i = 0; i < program->segment_count; i++)
+        free(program->segments[i].words);
+    i4_arena_free(&program->arena);
+    free(program);
+}
+
+static void explain_missing(const struct i4_program *program, const char *name,
+                            struct i4_error *error)
+{
+    struct i4_suggestion suggestion = {.typed = name};
+    for (uint32_t i = 0; i < program->symbol_count; i++)
+        i4_suggestion_consider(&suggestion, program->symbols[i].name);
+    if (suggestion.best)
+        i4_fail(error, "the program has no name '%s'; did you mean %s?", name, suggestion.best);
+    else
+        i4_fail(error, "the program has no name '%s'", name);
+}
+
+const struct i4_symbol *i4_program_find(const struct i4_program *program, const char *name,
+                                        struct i4_error *error)
+{
+    const struct i4_symbol *found = NULL;
+    struct i4_text wanted = {0};
+    struct i4_text key = {0};
+    i4_utf8_add_key(&wanted, name, strlen(name));
+    for (uint32_t i = 0; i < program->symbol_count && !found; i++) {
+        const struct i4_symbol *symbol = &program->symbols[i];
+        i4_text_truncate(&key, 0);
+        i4_utf8_add_key(&key, symbol->name, strlen(symbol->name));
+        if (strcmp(i4_text_string(&key), i4_text_string(&wanted)) == 0)
+            found = symbol;
+    }
+    if (wanted.failed || key.failed) {
+        found = NULL;
+        i4_fail_memory(error);
+    } else if (!found) {
+        explain_missing(program, name, error);
+    }
+    i4_text_free(&wanted);
+    i4_text_free(&key);
+    return found;
+}
+
+const struct i4_symbol *i4_program_name_at(const struct i4_program *program, enum i4_space space,
+                                           uint32_t address)
+{
+    for (uint32_t i = 0; i < program->symbol_count; i++) {
+        const struct i4_symbol *symbol = &program->symbols[i];
+        const uint32_t size = space == I4_SPACE_CODE ? 1 : symbol->size;
+        if (symbol->space == space && address >= symbol->address &&
+            address - symbol->address < size)
+            return symbol;
+    }
+    return NULL;
+}
+
+struct i4_location i4_program_locate(const struct i4_program *program, uint32_t pc)
+{
+    const struct i4_origin *origin = &program->origins[pc];
+    const struct i4_source *source = &program->sources[origin->source];
+    size_t length = 0;
+    return (struct i4_location){.file = source->name,
+                                .line = origin->line,
+                                .text = i4_source_line(source, origin->line, &length)};
+}
+
+bool i4_source_init(struct i4_source *source, struct i4_arena *arena, const char *name,
+                    const char *text, size_t length)
+{
+    uint32_t lines = 0;
+    for (size_t at = 0; at < length; at++)
+        lines += text[at] == '\n';
+    uint32_t *starts = i4_arena_alloc(arena, ((size_t)lines + 1) * sizeof *starts);
+    *source = (struct i4_source){.name = i4_arena_copy(arena, name, strlen(name)),
+                                 .text = i4_arena_copy(arena, text, length),
+                                 .line_count = lines,
+                                 .line_starts = starts};
+    if (!starts || !source->name || !source->text)
+        return false;
+    for (size_t at = 0; at < length; at++)
+        if (text[at] == '\n')
+            *++starts = (uint32_t)at + 1;
+    return true;
+}
+
+const char *i4_source_line(const struct i4_source *source, uint32_t line, size_t *length)
+{
+    *length = source->line_starts[line] - source->line_starts[line - 1] - 1;
+    return source->text + source->line_starts[line - 1];
+}
