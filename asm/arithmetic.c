@@ -1,0 +1,259 @@
+/* The arithmetic of expressions. Nothing overflows or is truncated in silence. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "asm/context.h"
+
+static struct value refuse(struct assembler *as, struct site site, const char *cause)
+{
+    i4_asm_error(as, site, "%s", cause);
+    return bad_value();
+}
+
+static bool is_numeric(struct assembler *as, struct site site, const struct value *value)
+{
+    static const char *const causes[] = {
+        [VALUE_REGISTER] = "a register has no value until the program runs",
+        [VALUE_TEXT] = "text is not a number",
+        [VALUE_CONDITION] = "a mode bit is not a number; join two with .AND. or .OR.",
+        [VALUE_FUNCTION] = "a function needs an argument in brackets",
+    };
+    if (value->kind == VALUE_INTEGER || value->kind == VALUE_FLOAT)
+        return true;
+    if (value->kind != VALUE_BAD)
+        i4_asm_error(as, site, "%s", causes[value->kind]);
+    return false;
+}
+
+bool i4_asm_number(struct assembler *as, struct site site, const struct value *value)
+{
+    if (!is_numeric(as, site, value))
+        return false;
+    if (value->indexed)
+        i4_asm_error(as, site, "an ACAR's index has no value until the program runs");
+    else if (value->prefix && value->prefix != '=')
+        i4_asm_error(as, site, "'%c' belongs before a memory operand, not a number", value->prefix);
+    else
+        return true;
+    return false;
+}
+
+bool i4_asm_whole(struct assembler *as, struct site site, struct value *value)
+{
+    if (!is_numeric(as, site, value))
+        return false;
+    if (value->kind == VALUE_INTEGER)
+        return true;
+    if (value->real != trunc(value->real) || fabs(value->real) >= 0x1p63) {
+        char text[I4_NUMBER_SIZE];
+        i4_asm_error(as, site, "a 64-bit integer is needed here, not %s",
+                     i4_float_format(value->real, text));
+        return false;
+    }
+    value->integer = (int64_t)value->real;
+    value->kind = VALUE_INTEGER;
+    return true;
+}
+
+bool i4_asm_within(struct assembler *as, struct site site, struct value *value, int64_t least,
+                   int64_t most, const char *what)
+{
+    if (!i4_asm_whole(as, site, value))
+        return false;
+    if (value->integer >= least && value->integer <= most)
+        return true;
+    i4_asm_error(as, site, "%s must lie from %" PRId64 " to %" PRId64 ", and %" PRId64 " does not",
+                 what, least, most, value->integer);
+    return false;
+}
+
+static struct value finite_float(struct assembler *as, struct site site, double real)
+{
+    if (isfinite(real))
+        return float_value(real);
+    return refuse(as, site, isnan(real) ? "the result is not a number" : "the result overflows");
+}
+
+static struct value compare(enum term_kind kind, int order)
+{
+    switch (kind) {
+    case TERM_EQUAL:
+        return integer_value(order == 0);
+    case TERM_UNEQUAL:
+        return integer_value(order != 0);
+    case TERM_LESS:
+        return integer_value(order < 0);
+    case TERM_AT_MOST:
+        return integer_value(order <= 0);
+    case TERM_GREATER:
+        return integer_value(order > 0);
+    default:
+        return integer_value(order >= 0);
+    }
+}
+
+static struct value float_binary(struct assembler *as, struct site site, enum term_kind kind,
+                                 double a, double b)
+{
+    switch (kind) {
+    case TERM_ADD:
+        return finite_float(as, site, a + b);
+    case TERM_SUBTRACT:
+        return finite_float(as, site, a - b);
+    case TERM_MULTIPLY:
+        return finite_float(as, site, a * b);
+    case TERM_DIVIDE:
+        return finite_float(as, site, a / b);
+    case TERM_DIV:
+        return finite_float(as, site, trunc(a / b));
+    case TERM_MOD:
+        return float_value(fmod(a, b));
+    default:
+        if (kind >= TERM_EQUAL)
+            return compare(kind, (a > b) - (a < b));
+        return refuse(as, site, "this operator works on the bits of integers, not on floats");
+    }
+}
+
+/* A shift may reach the top bit, as a hex number may, but no further. */
+static struct value shift(struct assembler *as, struct site site, enum term_kind kind, int64_t a,
+                          int64_t b)
+{
+    struct value count = integer_value(b);
+    if (!i4_asm_within(as, site, &count, 0, 63, "a shift"))
+        return bad_value();
+    if (kind == TERM_SHIFT_RIGHT)
+        return integer_value(a >> b);
+    const uint64_t shifted = (uint64_t)a << b;
+    if (a >= 0 ? shifted >> b != (uint64_t)a : (int64_t)shifted >> b != a)
+        return refuse(as, site, "the result overflows 64 bits");
+    return integer_value((int64_t)shifted);
+}
+
+/* False if the result is no 64-bit integer. */
+static bool exact_result(enum term_kind kind, int64_t a, int64_t b, int64_t *result)
+{
+    switch (kind) {
+    case TERM_ADD:
+        return !__builtin_add_overflow(a, b, result);
+    case TERM_SUBTRACT:
+        return !__builtin_sub_overflow(a, b, result);
+    case TERM_MULTIPLY:
+        return !__builtin_mul_overflow(a, b, result);
+    case TERM_DIVIDE:
+    case TERM_DIV:
+        if (b == -1)
+            return !__builtin_sub_overflow((int64_t)0, a, result);
+        *result = a / b;
+        return kind == TERM_DIV || a % b == 0;
+    case TERM_MOD:
+        *result = b == -1 ? 0 : a % b;
+        return true;
+    default:
+        *result = kind == TERM_AND ? a & b : kind == TERM_OR ? a | b : a ^ b;
+        return true;
+    }
+}
+
+static struct value integer_binary(struct assembler *as, struct site site, enum term_kind kind,
+                                   enum wanted wanted, int64_t a, int64_t b)
+{
+    int64_t result = 0;
+    if (kind >= TERM_EQUAL)
+        return compare(kind, (a > b) - (a < b));
+    if (kind == TERM_SHIFT_LEFT || kind == TERM_SHIFT_RIGHT)
+        return shift(as, site, kind, a, b);
+    if (exact_result(kind, a, b, &result))
+        return integer_value(result);
+    if (wanted == WANT_FLOAT)
+        return float_binary(as, site, kind, (double)a, (double)b);
+    if (kind != TERM_DIVIDE || b == -1)
+        return refuse(as, site, "the result overflows 64 bits");
+    i4_asm_error(as, site,
+                 "%" PRId64 "/%" PRId64 " is not a whole number; write %" PRId64 ".0/%" PRId64
+                 " for a float, or %" PRId64 " div %" PRId64 " to truncate",
+                 a, b, a, b, a, b);
+    return bad_value();
+}
+
+/* An index written last belongs to the whole operand, as in X-1(0). Elsewhere it can only be added.
+ */
+static bool carry_index(struct assembler *as, struct site site, enum term_kind kind,
+                        const struct value *left, const struct value *right, struct value *result)
+{
+    const struct value *indexed = right->indexed ? right : left;
+    const bool fits = right->indexed ? !left->indexed && (kind == TERM_ADD || !right->sealed)
+                                     : !left->indexed || kind == TERM_ADD || kind == TERM_SUBTRACT;
+    if (!fits) {
+        i4_asm_error(as, site, "an ACAR's index can only be added, and only once");
+        return false;
+    }
+    result->indexed = indexed->indexed;
+    result->acar = indexed->acar;
+    result->sealed = left->indexed || right->sealed;
+    return true;
+}
+
+/* An address plus or minus a number is an address; any other mixture is a number. */
+static void carry_address(enum term_kind kind, const struct value *left, const struct value *right,
+                          struct value *result)
+{
+    const struct value *address = NULL;
+    if (left->address && !right->address && (kind == TERM_ADD || kind == TERM_SUBTRACT))
+        address = left;
+    else if (right->address && !left->address && kind == TERM_ADD)
+        address = right;
+    if (address) {
+        result->address = address->address;
+        result->base = address->base;
+        result->prefix = address->prefix;
+    } else {
+        result->prefix = (char)(left->prefix ? left->prefix : right->prefix);
+    }
+}
+
+struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kind kind,
+                           enum wanted wanted, struct value left, struct value right)
+{
+    if (left.kind == VALUE_BAD || !is_numeric(as, site, &right) || !is_numeric(as, site, &left))
+        return bad_value();
+    if (kind >= TERM_DIVIDE && kind <= TERM_MOD && value_real(&right) == 0)
+        return refuse(as, site, "division by zero");
+    struct value result = left.kind == VALUE_INTEGER && right.kind == VALUE_INTEGER
+                              ? integer_binary(as, site, kind, wanted, left.integer, right.integer)
+                              : float_binary(as, site, kind, value_real(&left), value_real(&right));
+    if (result.kind == VALUE_BAD || !carry_index(as, site, kind, &left, &right, &result))
+        return bad_value();
+    carry_address(kind, &left, &right, &result);
+    return result;
+}
+
+struct value i4_asm_unary(struct assembler *as, struct site site, enum term_kind kind,
+                          struct value value)
+{
+    if (kind == TERM_INVERT)
+        return i4_asm_binary(as, site, TERM_XOR, WANT_EXACT, integer_value(-1), value);
+    if (value.kind == VALUE_FLOAT)
+        return i4_asm_binary(as, site, TERM_MULTIPLY, WANT_EXACT, float_value(-1), value);
+    return i4_asm_binary(as, site, TERM_SUBTRACT, WANT_EXACT, integer_value(0), value);
+}
+
+struct value i4_asm_call(struct assembler *as, struct site site, enum builtin function,
+                         struct value argument)
+{
+    if (!i4_asm_number(as, site, &argument))
+        return bad_value();
+    const double real = value_real(&argument);
+    switch (function) {
+    case BUILTIN_SIN:
+        return float_value(sin(real));
+    case BUILTIN_COS:
+        return float_value(cos(real));
+    case BUILTIN_SQRT:
+        return finite_float(as, site, sqrt(real));
+    case BUILTIN_EXP:
+        return finite_float(as, site, exp(real));
+    default:
+        return signbit(real) ? i4_asm_unary(as, site, TERM_NEGATE, argument) : argument;
+    }
+}

@@ -1,0 +1,149 @@
+/* Runs the passes, and hands their results to the program. */
+#include <stdlib.h>
+
+#include "asm/context.h"
+#include "base/file.h"
+
+/* Each -D is a one-line source, so that its value is an expression with the usual messages. */
+static void add_define(struct assembler *as, const char *define)
+{
+    const char *equals = strchr(define, '=');
+    const char *line = NULL;
+    if (equals && !strchr(define, '\n'))
+        line = i4_asm_format(as, "%.*s EQU %s\n", (int)(equals - define), define, equals + 1);
+    const struct file *file = line ? i4_asm_add_file(as, "-D", line, strlen(line), false) : NULL;
+    const struct statement *statement = file && file->count == 1 ? file->statements : NULL;
+    if (!statement || statement->flaw || !statement->label.name || !statement->mnemonic.name ||
+        statement->mnemonic.name->directive != DIRECTIVE_EQU || statement->operand_count != 1) {
+        i4_fail(as->error, "-D %s: write NAME=value, such as -D N=8", define);
+        longjmp(as->escape, 1);
+    }
+    struct name *name = statement->label.name;
+    name->symbol = NULL; /* of two for one name, the later wins */
+    struct symbol *symbol =
+        i4_asm_define(as, &(struct item){.statement = statement}, SYMBOL_CONSTANT);
+    if (symbol)
+        symbol->overrides = true;
+}
+
+static void warn_of_unused_defines(struct assembler *as)
+{
+    for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
+        if (symbol->overrides && !symbol->name->is_mentioned)
+            i4_asm_warn(
+                as, (struct site){&symbol->definition, symbol->definition.statement->label.span},
+                "the program never uses '%s'", symbol->name->spelling);
+}
+
+static bool is_exported(const struct symbol *symbol)
+{
+    return (symbol->kind == SYMBOL_LABEL || symbol->kind == SYMBOL_DATA) &&
+           symbol->name->key[0] != '@';
+}
+
+static struct i4_symbol export_symbol(struct assembler *as, const struct symbol *symbol)
+{
+    const char *spelling = symbol->name->spelling;
+    const struct statement *statement = symbol->definition.statement;
+    if (statement && statement->label.name == symbol->name)
+        spelling = i4_asm_copy(as, statement->text + statement->label.span.start,
+                               statement->label.span.end - statement->label.span.start);
+    return (struct i4_symbol){
+        .name = i4_asm_keep_text(as, spelling),
+        .space = symbol->kind == SYMBOL_LABEL            ? I4_SPACE_CODE
+                 : symbol->directive == DIRECTIVE_SHARED ? I4_SPACE_SHARED
+                                                         : I4_SPACE_ROWS,
+        .type = i4_asm_symbol_type(symbol),
+        .implicit = symbol->implicit,
+        .address = (uint32_t)symbol->value.integer,
+        .size = symbol->block ? symbol->block->size : symbol->size,
+    };
+}
+
+static void export_tables(struct assembler *as)
+{
+    struct i4_program *program = as->program;
+    size_t count = 0;
+    for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
+        count += is_exported(symbol);
+    program->symbols = i4_asm_keep(as, count * sizeof *program->symbols);
+    for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
+        if (is_exported(symbol))
+            program->symbols[program->symbol_count++] = export_symbol(as, symbol);
+
+    program->strings = i4_asm_keep(as, as->strings.count * sizeof *program->strings);
+    for (size_t i = 0; i < as->strings.count; i++)
+        program->strings[program->string_count++] = i4_asm_keep_text(as, as->strings.items[i]);
+
+    program->source_count = as->files->number + 1;
+    program->sources = i4_asm_keep(as, program->source_count * sizeof *program->sources);
+    for (const struct file *file = as->files; file; file = file->previous)
+        program->sources[file->number] = file->source;
+}
+
+static void run_passes(struct assembler *as, const char *name, const struct i4_text *text)
+{
+    if (setjmp(as->escape))
+        return;
+    i4_asm_add_builtins(as);
+    const struct file *file = i4_asm_add_file(as, name, i4_text_string(text), text->length,
+                                              as->options->ask || i4_path_has_suffix(name, ".ask"));
+    for (size_t i = 0; i < as->options->define_count; i++)
+        add_define(as, as->options->defines[i]);
+    i4_asm_expand(as, file);
+    as->is_expanded = true;
+    i4_asm_settle_machine(as);
+    i4_asm_lay_out(as);
+    i4_asm_fill_data(as);
+    i4_asm_encode(as);
+    warn_of_unused_defines(as);
+    if (as->errors == 0)
+        export_tables(as);
+}
+
+static void free_assembler(struct assembler *as)
+{
+    void *const lists[] = {
+        as->terms.items,      as->operands.items,     as->aside.statements, as->names.slots,
+        as->locals.slots,     as->bare_labels.items,  as->strings.items,    as->stack.items,
+        as->data_lines.items, as->instructions.items, as->awaited.items,    as->reports.items,
+        as->reported.slots,   as->open_wheres.items,
+    };
+    for (size_t i = 0; i < I4_COUNT(lists); i++)
+        free(lists[i]);
+    for (const struct file *file = as->files; file; file = file->previous)
+        free(file->statements);
+    i4_text_free(&as->scratch);
+    i4_text_free(&as->included);
+    i4_arena_free(&as->arena);
+}
+
+struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
+                               const struct i4_asm_options *options,
+                               struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    struct assembler as = {
+        .options = options,
+        .program = calloc(1, sizeof *as.program),
+        .error = error,
+        .layers = options->layers,
+        .max_statements = options->max_statements ? options->max_statements : I4_MAX_STATEMENTS,
+    };
+    *error = (struct i4_error){0};
+    if (!as.program) {
+        i4_fail_memory(error);
+        return NULL;
+    }
+    run_passes(&as, name, text);
+    i4_asm_deliver(&as, diagnostics);
+    free_assembler(&as);
+    if (diagnostics->failed)
+        i4_fail_memory(error);
+    if (error->kind == I4_ERROR_NONE && as.errors > 0)
+        i4_error_set(error, I4_ERROR_SOURCE, "%s does not assemble: %zu error%s", name, as.errors,
+                     as.errors == 1 ? "" : "s");
+    if (error->kind == I4_ERROR_NONE)
+        return as.program;
+    i4_program_free(as.program);
+    return NULL;
+}

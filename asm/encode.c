@@ -1,0 +1,197 @@
+/* The second pass: turns each line of code into an instruction. */
+#include "asm/encode.h"
+
+static bool is_statement(const struct name *name)
+{
+    return (name->opcode && !name->is_ask_alias) || name->directive || name->macro;
+}
+
+static void report_unknown(struct assembler *as, const struct item *item, const struct name *name)
+{
+    const struct statement *statement = item->statement;
+    const struct site site = mnemonic_site(item);
+    if (i4_asm_was_reported(as, site))
+        return;
+    const struct name *second = statement->flaw            ? statement->flaw->second_word
+                                : statement->operand_count ? expression_name(statement->operands)
+                                                           : NULL;
+    const char *nearest = i4_asm_nearest(as, name->spelling, is_statement);
+    if (name->macro) {
+        i4_asm_error(as, site, "the macro %s is used before it is defined", name->spelling);
+        i4_asm_note(as, mnemonic_site(&name->macro->definition), "it is defined here");
+    } else if (second && second->directive == DIRECTIVE_EQU) {
+        i4_asm_error(as, site, "the value is missing; write: NAME EQU expr");
+    } else if (second && is_statement(second) && !second->symbol) {
+        i4_asm_error(as, site, "'%.*s' is no instruction; if it is a label, write '%.*s:'",
+                     QUOTE(site), QUOTE(site));
+    } else if (!second && (name->symbol || (!nearest && !statement->label.name))) {
+        i4_asm_error(as, site,
+                     "'%.*s' is no instruction; an operand goes on the same line as its "
+                     "instruction, and a label ends in ':'",
+                     QUOTE(site));
+    } else if (nearest) {
+        i4_asm_error(as, site, "unknown instruction '%.*s'; did you mean %s?", QUOTE(site),
+                     nearest);
+    } else {
+        i4_asm_error(as, site, "unknown instruction '%.*s'", QUOTE(site));
+    }
+}
+
+static bool refuse_form(struct assembler *as, const struct encoding *encoding, struct site site,
+                        const char *cause)
+{
+    const struct i4_form *form = encoding->info->form;
+    i4_asm_error(as, site, "%s; write: %s%s%s%s", cause, encoding->info->mnemonic,
+                 form->unit == I4_UNIT_ACAR ? "(n)" : "", *form->syntax ? " " : "", form->syntax);
+    return false;
+}
+
+static bool encode_acar(struct assembler *as, struct encoding *encoding)
+{
+    const struct item *item = encoding->item;
+    const bool needed = encoding->info->form->unit == I4_UNIT_ACAR;
+    if (needed && !item->statement->has_unit)
+        return refuse_form(as, encoding, mnemonic_site(item),
+                           "the number of an ACAR must touch the mnemonic, in brackets");
+    if (!needed && item->statement->has_unit)
+        return refuse_form(as, encoding, operand_site(item, 0),
+                           "a bracket that touches the mnemonic names an ACAR, and none is taken");
+    if (!needed)
+        return true;
+    struct value acar = i4_asm_evaluate(as, item, 0, WANT_EXACT, NO_PE);
+    if (!i4_asm_acar(as, operand_site(item, 0), &acar))
+        return false;
+    encoding->instruction.unit = (uint8_t)acar.integer;
+    return true;
+}
+
+static bool encode_loop_word(struct assembler *as, struct encoding *encoding)
+{
+    static const struct {
+        const char *name;
+        int64_t most;
+        unsigned shift;
+    } fields[] = {{"the increment", INT16_MAX, I4_INCREMENT_SHIFT},
+                  {"the limit", I4_FIELD_MAX, I4_LIMIT_SHIFT},
+                  {"the index", I4_FIELD_MAX, 0}};
+    struct i4_operand *word = encoding->instruction.operands;
+    bool good = true;
+    for (size_t i = 0; i < I4_COUNT(fields); i++) {
+        const struct site site = operand_site(encoding->item, i + 1);
+        struct value field = i4_asm_evaluate(as, encoding->item, i + 1, WANT_EXACT, NO_PE);
+        good &=
+            i4_asm_number(as, site, &field) &&
+            i4_asm_within(as, site, &field, -fields[i].most - 1, fields[i].most, fields[i].name);
+        word->value |= ((uint64_t)field.integer & I4_FIELD_MASK) << fields[i].shift;
+    }
+    word->kind = I4_OPERAND_INTEGER;
+    encoding->is_loop_word = true;
+    return good;
+}
+
+static bool is_pe_register(const struct value *value)
+{
+    return value->kind == VALUE_REGISTER && value->register_kind == I4_OPERAND_REGISTER;
+}
+
+static bool encode_routed_register(struct assembler *as, struct encoding *encoding)
+{
+    const struct value value = i4_asm_evaluate(as, encoding->item, 0, WANT_EXACT, NO_PE);
+    if (value.kind == VALUE_BAD)
+        return false;
+    if (!is_pe_register(&value))
+        return refuse_form(as, encoding, operand_site(encoding->item, 0),
+                           "only a PE register ($A $B $R $S $X) can be routed");
+    encoding->instruction.unit = (uint8_t)value.integer;
+    return true;
+}
+
+static bool encode_operands(struct assembler *as, struct encoding *encoding)
+{
+    const struct statement *statement = encoding->item->statement;
+    const struct i4_form *form = encoding->info->form;
+    struct i4_instruction *instruction = &encoding->instruction;
+    const size_t slots =
+        (size_t)(form->slots[0] != I4_SLOT_NONE) + (form->slots[1] != I4_SLOT_NONE);
+    size_t written = statement->has_unit;
+    size_t position = 0;
+    bool good = true;
+    if (statement->has_leading_comma && form->slots[0] != I4_SLOT_LABEL)
+        return refuse_form(as, encoding, mnemonic_site(encoding->item),
+                           "an operand is missing before the comma");
+    if (instruction->opcode == I4_OP_LIT && statement->operand_count == 4)
+        return encode_loop_word(as, encoding);
+    if (form->unit == I4_UNIT_REGISTER) {
+        instruction->unit = I4_RGR;
+        if (statement->operand_count > slots) {
+            good = encode_routed_register(as, encoding);
+            written++;
+        }
+    } else if (form->slots[0] == I4_SLOT_SOURCE && statement->operand_count == 1) {
+        instruction->operands[position++] =
+            (struct i4_operand){.kind = I4_OPERAND_REGISTER, .value = I4_RGA};
+    }
+    const size_t given = position + statement->operand_count - written;
+    if (given > slots)
+        return refuse_form(as, encoding, operand_site(encoding->item, written + slots - position),
+                           instruction->opcode == I4_OP_LIT ? "one value or three are needed"
+                                                            : "too many operands");
+    if (given != slots && given != form->required)
+        return refuse_form(as, encoding, mnemonic_site(encoding->item), "an operand is missing");
+    for (; position < given; position++)
+        good &= i4_asm_operand(as, encoding, position, written++);
+    return good;
+}
+
+static bool encode_line(struct assembler *as, const struct code_line *line,
+                        struct encoding *encoding)
+{
+    const struct statement *statement = line->item.statement;
+    const struct name *mnemonic = line->mnemonic;
+    if (mnemonic && !mnemonic->opcode) {
+        report_unknown(as, &line->item, mnemonic);
+        return false;
+    }
+    if (statement->flaw || !mnemonic) {
+        i4_asm_takes(as, &line->item, 0, 0);
+        return false;
+    }
+    *encoding = (struct encoding){.item = &line->item,
+                                  .info = &i4_opcodes[mnemonic->opcode],
+                                  .instruction.opcode = mnemonic->opcode};
+    if (mnemonic->is_ask_alias && !statement->file->is_ask)
+        i4_asm_warn(as, mnemonic_site(&line->item),
+                    "%s is ASK's \"logical equal\", not \"less or equal\"; write %s",
+                    mnemonic->spelling, encoding->info->mnemonic);
+    return encode_acar(as, encoding) && encode_operands(as, encoding);
+}
+
+void i4_asm_encode(struct assembler *as)
+{
+    struct i4_program *program = as->program;
+    struct lint lint = {0};
+    program->length = (uint32_t)as->instructions.count;
+    program->code = i4_asm_keep(as, program->length * sizeof *program->code);
+    program->origins = i4_asm_keep(as, program->length * sizeof *program->origins);
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        const struct code_line *line = &as->instructions.items[pc];
+        const struct statement *statement = line->item.statement;
+        struct encoding encoding;
+        if (encode_line(as, line, &encoding)) {
+            i4_asm_lint(as, &lint, &encoding);
+            program->code[pc] = encoding.instruction;
+        } else {
+            lint = (struct lint){0};
+        }
+        program->origins[pc] = (struct i4_origin){statement->file->number, statement->line,
+                                                  i4_asm_outermost(&line->item)->line};
+        if (as->string_bytes > I4_MAX_SOURCE_BYTES / I4_MAX_STATEMENTS * (size_t)as->max_statements)
+            i4_asm_limit(as, mnemonic_site(&line->item),
+                         "too much text after expansion: the limit is 16 bytes for each "
+                         "statement allowed");
+    }
+    i4_asm_lint_end(as);
+    uint64_t entry = 0;
+    if (as->entry.statement && i4_asm_target(as, &as->entry, 0, &entry))
+        program->entry = (uint32_t)entry;
+}

@@ -1,0 +1,35 @@
+/* The second pass: what encode.c, operands.c and lint.c share. */
+#ifndef I4_ASM_ENCODE_H
+#define I4_ASM_ENCODE_H
+
+#include "asm/context.h"
+
+/* An instruction as it is being encoded. */
+struct encoding {
+    const struct item *item;
+    const struct i4_opcode_info *info;
+    struct i4_instruction instruction;
+    struct site sites[2];
+    const struct symbol *bases[2]; /* the name behind each memory operand */
+    bool is_loop_word;
+};
+
+/* What the lines above have left in each register, as far as a straight reading tells. */
+struct lint {
+    struct holding {
+        enum { HOLDS_UNKNOWN, HOLDS_INTEGER, HOLDS_FLOAT, HOLDS_LOOP_WORD, HOLDS_PATTERN } kind;
+        struct site origin;
+    } registers[I4_REGISTERS], acars[I4_ACARS];
+};
+
+/* Encodes the statement's operand `written` into position `position`; false after an error. */
+bool i4_asm_operand(struct assembler *as, struct encoding *encoding, size_t position,
+                    size_t written);
+
+/* The instruction that an operand labels. */
+bool i4_asm_target(struct assembler *as, const struct item *item, size_t written, uint64_t *pc);
+
+void i4_asm_lint(struct assembler *as, struct lint *lint, const struct encoding *encoding);
+void i4_asm_lint_end(struct assembler *as);
+
+#endif

@@ -1,0 +1,212 @@
+/* Warnings about programs that assemble but are unlikely to mean what they say. Words carry no
+ * type, so most of them follow what a straight reading of the lines leaves in each register. */
+#include <inttypes.h>
+
+#include "asm/encode.h"
+
+static const struct holding unknown = {.kind = HOLDS_UNKNOWN};
+
+/* A large integer may be the bits of a float, and zero is the same in both types. */
+static bool is_plainly_integer(const struct i4_operand *operand)
+{
+    const int64_t value = (int64_t)operand->value;
+    return operand->indexed || (value != 0 && value > -(1LL << 48) && value < 1LL << 48);
+}
+
+static struct holding operand_holding(const struct lint *lint, const struct encoding *encoding)
+{
+    const struct i4_operand *operand = encoding->instruction.operands;
+    const struct site site = encoding->sites[0];
+    const struct symbol *base = encoding->bases[0];
+    if (base)
+        return (struct holding){
+            i4_asm_symbol_type(base) == I4_TYPE_INT ? HOLDS_INTEGER : HOLDS_FLOAT, site};
+    if (operand->kind == I4_OPERAND_REGISTER)
+        return lint->registers[operand->value];
+    if (operand->kind == I4_OPERAND_PE ||
+        (operand->kind == I4_OPERAND_INTEGER && is_plainly_integer(operand) &&
+         encoding->info->reads != I4_READS_FLOAT))
+        return (struct holding){HOLDS_INTEGER, site};
+    if (operand->kind == I4_OPERAND_FLOAT && operand->value != 0)
+        return (struct holding){HOLDS_FLOAT, site};
+    return unknown;
+}
+
+static const char *counterpart(enum i4_opcode opcode)
+{
+    static const enum i4_opcode pairs[][2] = {
+        {I4_OP_ADD, I4_OP_ADRN},     {I4_OP_SUB, I4_OP_SBRN}, {I4_OP_MUL, I4_OP_MLRN},
+        {I4_OP_DIV, I4_OP_DVRN},     {I4_OP_IMAX, I4_OP_MAX}, {I4_OP_IMIN, I4_OP_MIN},
+        {I4_OP_ING, I4_OP_IAG},      {I4_OP_INL, I4_OP_IAL},  {I4_OP_JNG, I4_OP_JAG},
+        {I4_OP_JNL, I4_OP_JAL},      {I4_OP_IABS, I4_OP_SAP}, {I4_OP_INEG, I4_OP_CHSA},
+        {I4_OP_IPRINT, I4_OP_PRINT},
+    };
+    for (size_t i = 0; i < I4_COUNT(pairs); i++)
+        if (pairs[i][0] == opcode || pairs[i][1] == opcode)
+            return i4_opcodes[pairs[i][pairs[i][0] == opcode]].mnemonic;
+    return NULL;
+}
+
+static bool warn_of_type(struct assembler *as, const struct encoding *encoding,
+                         struct holding holding, struct site site)
+{
+    const bool floating = encoding->info->reads == I4_READS_FLOAT;
+    if (holding.kind != (floating ? HOLDS_INTEGER : HOLDS_FLOAT))
+        return false;
+    const char *other = counterpart(encoding->instruction.opcode);
+    i4_asm_warn(as, site, "%s works on %s, but '%.*s' gives %s; %s%s%s", encoding->info->mnemonic,
+                floating ? "floats" : "integers", QUOTE(holding.origin),
+                floating ? "an integer" : "a float",
+                floating ? "convert with FLT, write a literal as 1.0"
+                         : "convert with FIX, declare the row with IBLK",
+                other ? ", or use " : "", other ? other : "");
+    if (holding.origin.item != site.item)
+        i4_asm_note(as, holding.origin, "it comes from here");
+    return true;
+}
+
+static bool reads_rga(const struct encoding *encoding)
+{
+    const char *mnemonic = encoding->info->mnemonic;
+    return i4_class_is_work(encoding->info->cost) && mnemonic[0] != 'X' &&
+           !(strchr("IJ", mnemonic[0]) && mnemonic[1] == 'X');
+}
+
+static void check_types(struct assembler *as, const struct lint *lint,
+                        const struct encoding *encoding)
+{
+    const struct i4_opcode_info *info = encoding->info;
+    if ((info->reads != I4_READS_FLOAT && info->reads != I4_READS_INT) ||
+        info->form->unit == I4_UNIT_ACAR)
+        return;
+    if (!warn_of_type(as, encoding, operand_holding(lint, encoding), encoding->sites[0]) &&
+        reads_rga(encoding))
+        warn_of_type(as, encoding, lint->registers[I4_RGA], mnemonic_site(encoding->item));
+}
+
+static void check_store(struct assembler *as, const struct lint *lint,
+                        const struct encoding *encoding)
+{
+    const struct holding stored = lint->registers[encoding->instruction.opcode - I4_OP_STA];
+    const struct symbol *row = encoding->bases[0];
+    if (!row || row->implicit || stored.kind == HOLDS_UNKNOWN ||
+        stored.kind == operand_holding(lint, encoding).kind)
+        return;
+    if (stored.kind == HOLDS_INTEGER)
+        i4_asm_warn(as, encoding->sites[0],
+                    "%s holds floats, but '%.*s' gives an integer; convert with FLT, write a "
+                    "literal as 1.0, or declare the row with IBLK",
+                    row->name->spelling, QUOTE(stored.origin));
+    else
+        i4_asm_warn(as, encoding->sites[0],
+                    "%s holds integers, but '%.*s' gives a float; convert with FIX, or declare "
+                    "the row with BLK",
+                    row->name->spelling, QUOTE(stored.origin));
+}
+
+static void check_fields(struct assembler *as, const struct lint *lint,
+                         const struct encoding *encoding)
+{
+    const struct i4_instruction *instruction = &encoding->instruction;
+    const struct i4_operand *operand = instruction->operands;
+    const enum i4_slot slot = encoding->info->form->slots[0];
+    if ((slot == I4_SLOT_WORD || slot == I4_SLOT_OUTPUT) && operand->kind == I4_OPERAND_ACAR &&
+        lint->acars[operand->value].kind == HOLDS_LOOP_WORD && instruction->opcode != I4_OP_LDX &&
+        (reads_rga(encoding) || slot == I4_SLOT_OUTPUT))
+        i4_asm_warn(as, encoding->sites[0],
+                    "this is the whole loop word, with its limit and increment; $I%" PRIu64
+                    " is the index alone",
+                    operand->value);
+    if (encoding->info->reads == I4_READS_INDEX && operand->kind == I4_OPERAND_INTEGER &&
+        (int64_t)operand->value != i4_acar_index(operand->value))
+        i4_asm_warn(as, encoding->sites[0], "only the low 24 bits count, which make %" PRId32,
+                    i4_acar_index(operand->value));
+    const bool needs_64 = instruction->opcode == I4_OP_LEADO ||
+                          instruction->opcode == I4_OP_ONEST || instruction->opcode == I4_OP_ONESF;
+    if (needs_64 && lint->acars[instruction->unit].kind == HOLDS_PATTERN &&
+        as->program->config.pes != 64)
+        i4_asm_warn(as, mnemonic_site(encoding->item),
+                    "a pattern has 64 places, but there are %" PRIu32 " PEs; %s is right for any "
+                    "number",
+                    as->program->config.pes,
+                    instruction->opcode == I4_OP_LEADO ? "FIRST" : "NONE or ANY");
+}
+
+static void follow_array(struct lint *lint, const struct encoding *encoding)
+{
+    const enum i4_opcode opcode = encoding->instruction.opcode;
+    struct holding *rga = &lint->registers[I4_RGA];
+    const struct holding made_float = {HOLDS_FLOAT, mnemonic_site(encoding->item)};
+    const struct holding made_integer = {HOLDS_INTEGER, mnemonic_site(encoding->item)};
+    if (opcode <= I4_OP_LDS)
+        lint->registers[opcode - I4_OP_LDA] = operand_holding(lint, encoding);
+    else if (encoding->info->cost == I4_CLASS_HOP)
+        lint->registers[I4_RGR] = lint->registers[encoding->instruction.unit];
+    else if (opcode == I4_OP_BCAST)
+        *rga = operand_holding(lint, encoding);
+    else if (opcode == I4_OP_SWAP)
+        *rga = lint->registers[I4_RGB] = unknown;
+    else if (opcode == I4_OP_FLT || (opcode >= I4_OP_ADRN && opcode <= I4_OP_MIN))
+        *rga = made_float;
+    else if (opcode == I4_OP_FIX || (opcode >= I4_OP_ADD && opcode <= I4_OP_INEG))
+        *rga = opcode == I4_OP_FIX || rga->kind == HOLDS_INTEGER ? made_integer : unknown;
+    else if (opcode == I4_OP_LDV || (opcode >= I4_OP_AND && opcode <= I4_OP_SHAR))
+        *rga = unknown;
+}
+
+static void follow_control(struct lint *lint, const struct encoding *encoding)
+{
+    struct holding *acar = &lint->acars[encoding->instruction.unit];
+    switch (encoding->instruction.opcode) {
+    case I4_OP_JUMP:
+    case I4_OP_SKIP:
+    case I4_OP_CALL:
+    case I4_OP_RET:
+    case I4_OP_HALT:
+        *lint = (struct lint){0};
+        break;
+    case I4_OP_SETC:
+        acar->kind = HOLDS_PATTERN;
+        break;
+    case I4_OP_LIT:
+        acar->kind = encoding->is_loop_word ? HOLDS_LOOP_WORD : HOLDS_UNKNOWN;
+        break;
+    case I4_OP_CLC:
+    case I4_OP_LDL:
+    case I4_OP_EXCHL:
+    case I4_OP_CAND:
+    case I4_OP_LEADO:
+    case I4_OP_COUNT:
+    case I4_OP_FIRST:
+    case I4_OP_LDC:
+    case I4_OP_FETCH:
+        *acar = unknown;
+        break;
+    default:
+        break;
+    }
+}
+
+void i4_asm_lint(struct assembler *as, struct lint *lint, const struct encoding *encoding)
+{
+    const enum i4_opcode opcode = encoding->instruction.opcode;
+    check_types(as, lint, encoding);
+    check_fields(as, lint, encoding);
+    if (opcode >= I4_OP_STA && opcode <= I4_OP_STS)
+        check_store(as, lint, encoding);
+    if (opcode == I4_OP_WHERE)
+        APPEND(as, as->open_wheres, *encoding->item);
+    if (opcode == I4_OP_ENDWHERE && as->open_wheres.count > 0)
+        as->open_wheres.count--;
+    if (i4_class_is_array(encoding->info->cost))
+        follow_array(lint, encoding);
+    else
+        follow_control(lint, encoding);
+}
+
+void i4_asm_lint_end(struct assembler *as)
+{
+    for (size_t i = 0; i < as->open_wheres.count; i++)
+        i4_asm_warn(as, mnemonic_site(&as->open_wheres.items[i]),
+                    "this WHERE is never closed by ENDWHERE");
+}

@@ -1,0 +1,49 @@
+parser = custom_target(
+  'parser',
+  input: 'parser.y',
+  output: ['parser.c', 'parser.h'],
+  command: [find_program('bison'), '-Wall', '-Werror', '-Wno-error=precedence', '-Wno-precedence',
+            '--defines=@OUTPUT1@', '-o', '@OUTPUT0@', '@INPUT@'],
+)
+lexer = custom_target(
+  'lexer',
+  input: 'lexer.l',
+  output: 'lexer.c',
+  command: [find_program('flex'), '-o', '@OUTPUT@', '@INPUT@'],
+)
+
+embedded = ''
+foreach name : standard_macros
+  text = fs.read(meson.project_source_root() / 'programs' / 'lib' / name)
+  text = text.replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?').replace('\n', '\\n')
+  embedded += '{"' + name + '", "' + text + '"}, '
+endforeach
+macros = configure_file(input: 'library.c.in', output: 'library.c', configuration: {'FILES': embedded})
+
+# Generated code is not held to the warnings that our own is.
+generated = static_library(
+  'generated',
+  [parser, lexer, macros],
+  include_directories: includes,
+  override_options: ['warning_level=0', 'werror=false'],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+library_sources += files(
+  'arithmetic.c',
+  'assembler.c',
+  'encode.c',
+  'evaluate.c',
+  'expand.c',
+  'layout.c',
+  'lint.c',
+  'names.c',
+  'operands.c',
+  'parse.c',
+  'report.c',
+  'settings.c',
+  'sources.c',
+  'symbols.c',
+  'tokens.c',
+)

@@ -1,0 +1,200 @@
+/* Records statements for the grammar, and words its syntax errors. */
+#include "asm/parse.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/unicode.h"
+
+static struct site current_site(struct parser *parser, struct item *item)
+{
+    struct statement *statement = i4_asm_alloc(parser->as, sizeof *statement);
+    *statement =
+        (struct statement){.file = parser->file, .text = parser->line_text, .line = parser->line};
+    *item = (struct item){.statement = statement};
+    return (struct site){item, parser->token};
+}
+
+struct span i4_parser_token(struct parser *parser, const char *text, size_t length)
+{
+    const uint32_t start = (uint32_t)(text - parser->line_text);
+    parser->previous_token = parser->token;
+    parser->previous_after_value = parser->after_value;
+    parser->token = (struct span){start, start + (uint32_t)length};
+    parser->after_value = false;
+    return parser->token;
+}
+
+void i4_parser_too_deep(struct parser *parser)
+{
+    struct item item;
+    i4_asm_limit(parser->as, current_site(parser, &item),
+                 "the expression is nested too deeply: the limit is %d brackets", MAX_BRACKETS);
+}
+
+void i4_parser_open_bracket(struct parser *parser)
+{
+    if (++parser->brackets > MAX_BRACKETS)
+        i4_parser_too_deep(parser);
+}
+
+void i4_parser_flaw(struct parser *parser, struct span span, const char *format, ...)
+{
+    if (parser->flaw.message)
+        return;
+    struct i4_text *message = &parser->as->scratch;
+    va_list arguments;
+    va_start(arguments, format);
+    i4_text_truncate(message, 0);
+    i4_text_vprintf(message, format, arguments);
+    va_end(arguments);
+    if (message->failed)
+        i4_asm_out_of_memory(parser->as);
+    parser->flaw.message = i4_asm_copy(parser->as, message->bytes, message->length);
+    parser->flaw.span = span;
+}
+
+void i4_parser_unexpected(struct parser *parser)
+{
+    const struct span token = parser->token;
+    const struct span before = parser->previous_token;
+    const char *text = parser->line_text + token.start;
+    const int length = (int)(token.end - token.start);
+    if (!parser->statement.mnemonic.name)
+        i4_parser_flaw(parser, token,
+                       "a statement begins with a mnemonic or a label, not '%.*s'; an operand "
+                       "goes on the same line as its instruction",
+                       length, text);
+    else if (parser->at_end && parser->previous_after_value)
+        i4_parser_flaw(parser, (struct span){before.end, before.end},
+                       "a closing bracket is missing");
+    else if (parser->at_end)
+        i4_parser_flaw(parser, before, "a value is missing after '%.*s'",
+                       (int)(before.end - before.start), parser->line_text + before.start);
+    else if (parser->previous_after_value && *text == '#')
+        i4_parser_flaw(parser, token, "after a statement, a comment opens with ';', not '#'");
+    else if (parser->previous_after_value && parser->after_value && !strchr(")]", *text))
+        i4_parser_flaw(parser, token,
+                       "unexpected '%.*s'; put a comma between operands, or ';' before a comment",
+                       length, text);
+    else if (!i4_char_is_printable((unsigned char)*text) && length == 1)
+        i4_parser_flaw(parser, token, "unexpected control character 0x%02X", (unsigned char)*text);
+    else
+        i4_parser_flaw(parser, token, "unexpected '%.*s'", length, text);
+}
+
+void i4_parser_label(struct parser *parser, struct word label)
+{
+    if (parser->statement.label.name)
+        i4_parser_end_statement(parser);
+    parser->statement.label = label;
+    label.name->is_label = true;
+}
+
+void i4_parser_definition(struct parser *parser, struct word definer)
+{
+    const struct word name = parser->statement.mnemonic;
+    parser->statement.mnemonic.name = NULL;
+    i4_parser_label(parser, name);
+    parser->statement.mnemonic = definer;
+}
+
+void i4_parser_leaf(struct parser *parser, struct term term, struct span span)
+{
+    term.span = span;
+    if (term.kind == TERM_NAME)
+        term.name->is_mentioned = true;
+    APPEND(parser->as, parser->as->terms, term);
+}
+
+void i4_parser_operator(struct parser *parser, enum term_kind kind, struct span span)
+{
+    struct assembler *as = parser->as;
+    struct term *last = &as->terms.items[as->terms.count - 1];
+    if (kind == TERM_NEGATE && last->kind == TERM_TWO_TO_63)
+        *last = (struct term){.kind = TERM_INTEGER, .span = span, .integer = INT64_MIN};
+    else
+        APPEND(as, as->terms, ((struct term){.kind = kind, .span = span}));
+}
+
+void i4_parser_end_operand(struct parser *parser)
+{
+    struct assembler *as = parser->as;
+    const size_t count = as->terms.count - parser->first_term;
+    struct term *terms = i4_asm_alloc(as, count * sizeof *terms);
+    memcpy(terms, as->terms.items + parser->first_term, count * sizeof *terms);
+    parser->first_term = as->terms.count;
+    APPEND(as, as->operands, ((struct expression){terms, (uint32_t)count}));
+}
+
+static void keep_statement(struct parser *parser)
+{
+    struct assembler *as = parser->as;
+    struct statement *statement = &parser->statement;
+    struct file *file = parser->file;
+    if (parser->flaw.message) {
+        struct flaw *flaw = i4_asm_alloc(as, sizeof *flaw);
+        *flaw = parser->flaw;
+        if (as->terms.count > 0 && as->terms.items->kind == TERM_NAME)
+            flaw->second_word = as->terms.items->name;
+        statement->flaw = flaw;
+    } else if (as->operands.count > 0) {
+        const size_t size = as->operands.count * sizeof *statement->operands;
+        statement->operands = memcpy(i4_asm_alloc(as, size), as->operands.items, size);
+        statement->operand_count = (uint32_t)as->operands.count;
+    }
+    statement->file = file;
+    statement->text = parser->line_text;
+    statement->line = parser->line;
+    if (file->count == as->max_statements * (size_t)4) {
+        struct item item;
+        i4_asm_too_many_statements(as, current_site(parser, &item));
+    }
+    if (!I4_RESERVE(file->statements, file->capacity, file->count + 1))
+        i4_asm_out_of_memory(as);
+    file->statements[file->count++] = *statement;
+}
+
+void i4_parser_end_statement(struct parser *parser)
+{
+    if (parser->statement.label.name || parser->statement.mnemonic.name || parser->flaw.message)
+        keep_statement(parser);
+    parser->statement = (struct statement){0};
+    parser->flaw = (struct flaw){0};
+    parser->as->terms.count = parser->as->operands.count = parser->first_term = 0;
+    parser->brackets = 0;
+    parser->at_end = false;
+}
+
+void i4_parser_new_line(struct parser *parser, const char *text)
+{
+    parser->line_text = text;
+    parser->line++;
+}
+
+void i4_asm_parse(struct assembler *as, struct file *file, char *text, size_t length)
+{
+    struct parser parser = {.as = as, .file = file, .line_text = text, .line = 1};
+    i4_asm_scan_and_parse(&parser, text, length);
+}
+
+bool i4_asm_comment_is_code(struct assembler *as, const struct statement *statement)
+{
+    /* A comment this short cannot reach a limit of the parser, which would be fatal. */
+    const size_t length = statement->comment.end - statement->comment.start;
+    if (length == 0 || length >= MAX_BRACKETS)
+        return false;
+    char *text = i4_asm_alloc(as, length + 3);
+    memcpy(text, statement->text + statement->comment.start, length);
+    text[length] = '\n';
+    as->aside.count = 0;
+    as->aside.is_ask = true;
+    i4_asm_parse(as, &as->aside, text, length + 1);
+    for (size_t i = 0; i < as->aside.count; i++) {
+        const struct name *mnemonic = as->aside.statements[i].mnemonic.name;
+        if (as->aside.statements[i].flaw || !mnemonic ||
+            !(mnemonic->opcode || mnemonic->macro || mnemonic->directive))
+            return false;
+    }
+    return as->aside.count > 0;
+}

@@ -1,0 +1,57 @@
+/* What the scanner and the grammar's actions call. */
+#ifndef I4_ASM_PARSE_H
+#define I4_ASM_PARSE_H
+
+#include "asm/context.h"
+
+struct parser {
+    struct assembler *as;
+    struct file *file;
+    const char *line_text;
+    uint32_t line;
+    struct statement statement;
+    struct flaw flaw;
+    size_t first_term; /* of the operand being read */
+
+    /* The scanner's memory of the statement so far. */
+    struct span token;
+    struct span previous_token;
+    unsigned brackets;
+    bool after_value;
+    bool previous_after_value;
+    bool at_end;
+};
+
+/* Defined by the scanner and the grammar. */
+void i4_asm_scan_and_parse(struct parser *parser, char *text, size_t length);
+
+/* Notes a token's place. */
+struct span i4_parser_token(struct parser *parser, const char *text, size_t length);
+void i4_parser_open_bracket(struct parser *parser);
+
+/* The first flaw of a statement is the one that is kept. */
+void i4_parser_flaw(struct parser *parser, struct span span, const char *format, ...)
+    I4_PRINTF(3, 4);
+void i4_parser_unexpected(struct parser *parser);
+_Noreturn void i4_parser_too_deep(struct parser *parser);
+
+/* These give false, having noted the flaw, for a malformed token. */
+bool i4_parser_name(struct parser *parser, const char *text, size_t length, struct term *term);
+bool i4_parser_number(struct parser *parser, const char *text, struct term *term);
+bool i4_parser_register(struct parser *parser, const char *text, struct term *term);
+void i4_parser_string(struct parser *parser, const char *text, size_t length, struct term *term);
+
+/* Whether EQU or MACRO, as a statement's second word, defines the first. `next` follows it. */
+bool i4_parser_is_definer(const struct name *name, char next);
+
+void i4_parser_label(struct parser *parser, struct word label);
+void i4_parser_definition(struct parser *parser, struct word definer);
+void i4_parser_leaf(struct parser *parser, struct term term, struct span span);
+void i4_parser_operator(struct parser *parser, enum term_kind kind, struct span span);
+void i4_parser_end_operand(struct parser *parser);
+void i4_parser_end_statement(struct parser *parser);
+
+/* Begins a line once the statement before it has been recorded. */
+void i4_parser_new_line(struct parser *parser, const char *text);
+
+#endif

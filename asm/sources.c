@@ -1,0 +1,168 @@
+/* Finding source files, and folding pasted punctuation before they are parsed. */
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "asm/context.h"
+#include "asm/library.h"
+#include "base/decode.h"
+#include "base/file.h"
+#include "base/unicode.h"
+
+enum quoting { UNQUOTED, PLAIN_QUOTES, FANCY_QUOTES, ESCAPED_PLAIN, ESCAPED_FANCY };
+
+/* Text between quotes is the user's own, and stays as it is. */
+static int32_t fold(int32_t character, enum quoting *quoting)
+{
+    const int32_t folded = i4_char_fold(character);
+    if (character == '\n') {
+        *quoting = UNQUOTED;
+    } else if (*quoting == UNQUOTED) {
+        if (folded == '"')
+            *quoting = character == '"' ? PLAIN_QUOTES : FANCY_QUOTES;
+        return folded;
+    } else if (*quoting >= ESCAPED_PLAIN) {
+        *quoting = *quoting == ESCAPED_PLAIN ? PLAIN_QUOTES : FANCY_QUOTES;
+    } else if (character == '\\') {
+        *quoting = *quoting == PLAIN_QUOTES ? ESCAPED_PLAIN : ESCAPED_FANCY;
+    } else if (character == '"' || (folded == '"' && *quoting == FANCY_QUOTES)) {
+        *quoting = UNQUOTED;
+        return '"';
+    }
+    return character;
+}
+
+/* Folds the character at *at into `out`, if given, and returns the bytes that it takes there. */
+static size_t fold_next(const char *text, size_t length, size_t *at, enum quoting *quoting,
+                        char *out)
+{
+    const size_t start = *at;
+    const int32_t folded = fold(i4_utf8_next(text, length, at), quoting);
+    if (folded == I4_CHAR_DROPPED)
+        return 0;
+    const bool plain = folded >= 0 && folded < 0x80;
+    if (out && plain)
+        *out = (char)folded;
+    else if (out)
+        memcpy(out, text + start, *at - start);
+    return plain ? 1 : *at - start;
+}
+
+uint32_t i4_asm_column(const char *line, uint32_t offset)
+{
+    const size_t length = strcspn(line, "\n");
+    enum quoting quoting = UNQUOTED;
+    uint32_t column = 1;
+    for (size_t at = 0, folded = 0; at < length && folded < offset; column++)
+        folded += fold_next(line, length, &at, &quoting, NULL);
+    return column;
+}
+
+struct file *i4_asm_add_file(struct assembler *as, const char *name, const char *text,
+                             size_t length, bool is_ask)
+{
+    struct file *file = i4_asm_alloc(as, sizeof *file);
+    file->number = as->files ? as->files->number + 1 : 0;
+    file->is_ask = is_ask;
+    file->previous = as->files;
+    as->files = file;
+    as->source_bytes += length;
+    if (!i4_source_init(&file->source, &as->program->arena, name, text, length))
+        i4_asm_out_of_memory(as);
+    char *folded = i4_asm_alloc(as, length + 2);
+    size_t used = 0;
+    enum quoting quoting = UNQUOTED;
+    for (size_t at = 0; at < length;)
+        used += fold_next(text, length, &at, &quoting, folded + used);
+    i4_asm_parse(as, file, folded, used);
+    return file;
+}
+
+static const struct file *find_loaded(const struct assembler *as, const char *identity)
+{
+    const struct file *file = as->files;
+    while (file && (!file->identity || strcmp(file->identity, identity) != 0))
+        file = file->previous;
+    return file;
+}
+
+static const struct file *include_standard(struct assembler *as, const char *path)
+{
+    const char *wanted = strncmp(path, "lib/", 4) == 0 ? path + 4 : path;
+    for (const struct i4_library_file *entry = i4_library; entry->name; entry++) {
+        if (strcmp(entry->name, wanted) != 0)
+            continue;
+        const struct file *loaded = find_loaded(as, entry->name);
+        if (loaded)
+            return loaded;
+        struct file *file = i4_asm_add_file(as, i4_asm_format(as, "lib/%s", entry->name),
+                                            entry->text, strlen(entry->text), false);
+        file->identity = entry->name;
+        file->is_standard = true;
+        return file;
+    }
+    return NULL;
+}
+
+static const struct file *read_included(struct assembler *as, struct site site, const char *path,
+                                        const char *real_path)
+{
+    struct i4_error error;
+    struct i4_text *text = &as->included;
+    i4_text_free(text);
+    if (!i4_file_read(real_path, I4_MAX_SOURCE_BYTES, "a source", text, &error) ||
+        !i4_text_decode(text, as->options->encoding, &error)) {
+        if (error.kind == I4_ERROR_MEMORY)
+            i4_asm_out_of_memory(as);
+        i4_asm_error(as, site, "cannot include %s: %s", path, error.message);
+        return NULL;
+    }
+    if (as->source_bytes + text->length > I4_MAX_SOURCE_BYTES + (size_t)PATH_MAX)
+        i4_asm_limit(as, site, "too much is included: the limit for all sources is 64 MB");
+    struct file *file = i4_asm_add_file(as, path, text->bytes, text->length,
+                                        as->options->ask || i4_path_has_suffix(path, ".ask"));
+    file->identity = i4_asm_copy(as, real_path, strlen(real_path));
+    return file;
+}
+
+static const char *path_beside(struct assembler *as, const struct file *from, const char *name)
+{
+    i4_text_truncate(&as->scratch, 0);
+    i4_path_add_beside(&as->scratch, from->source.name, name);
+    if (as->scratch.failed)
+        i4_asm_out_of_memory(as);
+    return i4_asm_copy(as, as->scratch.bytes, as->scratch.length);
+}
+
+const struct file *i4_asm_include(struct assembler *as, struct site site, const char *name)
+{
+    const struct i4_asm_options *options = as->options;
+    const struct file *from = site.item->statement->file;
+    const char *path = path_beside(as, from, name);
+    char real_path[PATH_MAX];
+    errno = ENOENT;
+    const bool exists = !from->is_standard && realpath(path, real_path);
+    const int cause = errno;
+    const bool allowed = exists && (!options->may_include ||
+                                    options->may_include(options->include_context, real_path));
+    const struct file *file = allowed ? find_loaded(as, real_path) : include_standard(as, name);
+    struct stat status;
+    if (file)
+        return file;
+    if (!exists && cause == ENOMEM)
+        i4_asm_out_of_memory(as);
+    /* One message for both causes, lest it tell which files exist where they may not be read. */
+    if (!allowed && options->may_include)
+        i4_asm_error(as, site,
+                     "cannot include %s: only your own files and the standard macros may be "
+                     "included",
+                     name);
+    else if (!exists)
+        i4_asm_error(as, site, "cannot include %s: %s", path, strerror(cause));
+    else if (stat(real_path, &status) != 0 || !S_ISREG(status.st_mode))
+        i4_asm_error(as, site, "cannot include %s: it is not a regular file", path);
+    else
+        return read_included(as, site, path, real_path);
+    return NULL;
+}

@@ -1,0 +1,1 @@
+library_sources += files('config.c', 'machine_file.c', 'presets.c')
