@@ -1,0 +1,81 @@
+project(
+  'illiac',
+  'c',
+  version: '1.0.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+)
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+
+# Results must not depend on the host, so nothing may fuse a multiply with an add.
+add_project_arguments(
+  '-D_DEFAULT_SOURCE',
+  '-D_XOPEN_SOURCE=700',
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  language: 'c',
+)
+strict = cc.get_supported_arguments(
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+includes = include_directories('.', 'src')
+libraries = [
+  cc.find_library('m', required: false),
+  cc.find_library('csv', has_headers: 'csv.h'),
+  dependency('iconv'),
+  dependency('jansson', version: '>=2.11'),
+  dependency('libutf8proc'),
+  dependency('threads'),
+]
+
+standard_macros = []
+if fs.exists('programs/meson.build')
+  subdir('programs')
+endif
+
+library_sources = []
+subdir('asm')
+foreach part : ['base', 'isa', 'net', 'net/multistage', 'net/exercises', 'config', 'machine', 'engine', 'data', 'setup', 'debug', 'grade', 'sim', 'draw']
+  if fs.exists('src' / part / 'meson.build')
+    subdir('src' / part)
+  endif
+endforeach
+
+core_library = static_library(
+  'core',
+  library_sources,
+  c_args: strict,
+  include_directories: includes,
+  dependencies: libraries,
+  link_whole: generated,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+core = declare_dependency(
+  link_with: core_library,
+  compile_args: strict,
+  include_directories: includes,
+  dependencies: libraries,
+)
+
+subdir('tools/cli')
+foreach part : ['view', 'bench/engine', 'bench/net', 'bench/multistage', 'bench/debug', 'bench/view', 'bench/sim', 'bench/course']
+  if fs.exists('tools' / part / 'meson.build')
+    subdir('tools' / part)
+  endif
+endforeach
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

@@ -1,0 +1,260 @@
+#include "data/place.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "base/unicode.h"
+
+/* NAME[+k][:ROWS][:type], taken apart. */
+struct parts {
+    const char *name;
+    bool has_offset;
+    uint64_t offset;
+    uint64_t count; /* 0 if not given */
+    int type;       /* -1 if not given */
+};
+
+void i4_place_add_name(struct i4_text *out, const char *text)
+{
+    const size_t start = out->length;
+    i4_utf8_add_folded(out, text + strspn(text, " "), strlen(text + strspn(text, " ")));
+    i4_text_truncate(out, start + strcspn(i4_text_string(out) + start, "+: "));
+}
+
+static int find_type(const char *text)
+{
+    static const char *const names[] = {"float", "int", "hex"};
+    for (size_t i = 0; i < I4_COUNT(names); i++)
+        if (strcasecmp(text, names[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
+/* Ends the text at the separator, and returns what follows it, or NULL. */
+static char *cut(char *text, char separator)
+{
+    char *rest = text ? strchr(text, separator) : NULL;
+    if (rest)
+        *rest++ = '\0';
+    return rest;
+}
+
+static bool split(char *text, struct parts *parts, struct i4_error *error)
+{
+    char *kept = text;
+    for (const char *at = text; *at; at++)
+        if (*at != ' ')
+            *kept++ = *at;
+    *kept = '\0';
+    char *count = cut(text, ':');
+    const char *type = cut(count, ':');
+    const char *offset = cut(text, '+');
+    if (count && !type && !isdigit((unsigned char)*count)) {
+        type = count;
+        count = NULL;
+    }
+    *parts =
+        (struct parts){.name = text, .has_offset = offset, .type = type ? find_type(type) : -1};
+    if (!*text || (type && parts->type < 0))
+        return i4_fail(error, "write a place as NAME[+k][:ROWS][:float|int|hex]");
+    return (!offset || i4_count_parse(offset, 0, I4_MAX_SHARED_WORDS, &parts->offset, error)) &&
+           (!count || i4_count_parse(count, 1, I4_MAX_SHARED_WORDS, &parts->count, error));
+}
+
+static bool is_numbered(const char *name, const char *stem, uint32_t count, uint32_t *number)
+{
+    for (*number = 0; *number < count; ++*number) {
+        char candidate[16];
+        snprintf(candidate, sizeof candidate, "%s%" PRIu32, stem, *number);
+        if (strcasecmp(name, candidate) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool find_register(const char *name, uint32_t pes, struct i4_place *place)
+{
+    const char *letter = name[0] == '$'                    ? name + 1
+                         : strncasecmp(name, "RG", 2) == 0 ? name + 2
+                                                           : "";
+    *place = (struct i4_place){.type = I4_TYPE_INT, .words = pes, .room = pes};
+    for (uint32_t r = 0; r < I4_REGISTERS; r++) {
+        if (strcasecmp(letter, i4_register_names[r] + 2) == 0) {
+            place->kind = I4_PLACE_REGISTER;
+            place->address = r;
+            place->type = r == I4_RGX ? I4_TYPE_INT : I4_TYPE_FLOAT;
+            return true;
+        }
+    }
+    place->kind = I4_PLACE_MODE;
+    if (strcasecmp(name, "RGD") == 0)
+        return true;
+    place->words = place->room = 1;
+    place->kind = I4_PLACE_ACAR;
+    if (is_numbered(name, "ACAR", I4_ACARS, &place->address) ||
+        is_numbered(name, "$C", I4_ACARS, &place->address))
+        return true;
+    place->kind = I4_PLACE_BUFFER;
+    return name[0] == '$' && is_numbered(name, "$D", I4_BUFFER_WORDS, &place->address);
+}
+
+struct i4_place i4_place_of(const struct i4_machine *machine, const struct i4_symbol *symbol)
+{
+    const bool shared = symbol->space == I4_SPACE_SHARED;
+    const size_t words = (size_t)symbol->size * (shared ? 1 : machine->config.pes);
+    return (struct i4_place){shared ? I4_PLACE_SHARED : I4_PLACE_ROWS, symbol->type,
+                             symbol->address, words, words};
+}
+
+static bool find_symbol(const struct i4_machine *machine, const char *name,
+                        struct i4_symbol *symbol, struct i4_error *error)
+{
+    if (isdigit((unsigned char)*name)) {
+        uint64_t row = 0;
+        if (!i4_count_parse(name, 0, machine->config.memory - 1, &row, error))
+            return false;
+        const struct i4_symbol *owner =
+            i4_program_name_at(machine->program, I4_SPACE_ROWS, (uint32_t)row);
+        *symbol = (struct i4_symbol){.space = I4_SPACE_ROWS,
+                                     .type = owner ? owner->type : I4_TYPE_FLOAT,
+                                     .implicit = true,
+                                     .address = (uint32_t)row,
+                                     .size = machine->config.memory - (uint32_t)row};
+        return true;
+    }
+    const struct i4_symbol *found = i4_program_find(machine->program, name, error);
+    if (!found)
+        return false;
+    *symbol = *found;
+    return found->space != I4_SPACE_CODE ||
+           i4_fail(error, "%s labels an instruction, not data", found->name);
+}
+
+static bool find_memory(const struct i4_machine *machine, const struct parts *parts,
+                        struct i4_place *place, struct i4_error *error)
+{
+    struct i4_symbol symbol;
+    if (!find_symbol(machine, parts->name, &symbol, error))
+        return false;
+    const bool shared = symbol.space == I4_SPACE_SHARED;
+    const size_t unit = shared ? 1 : machine->config.pes;
+    const uint64_t end = shared ? machine->program->shared_words : machine->config.memory;
+    const uint64_t whole = parts->has_offset || symbol.implicit ? 1 : symbol.size;
+    const uint64_t count = parts->count ? parts->count : whole;
+    if (symbol.address + parts->offset + count > end)
+        return i4_fail(error, "this runs past the %" PRIu64 " %s of memory", end,
+                       shared ? "shared words" : "rows");
+    *place = i4_place_of(machine, &symbol);
+    place->address += (uint32_t)parts->offset;
+    place->words = place->room = count * unit;
+    if (parts->has_offset && !parts->count)
+        place->room = parts->offset < symbol.size ? (symbol.size - parts->offset) * unit : 0;
+    return true;
+}
+
+static bool resolve(const struct i4_machine *machine, const struct parts *parts,
+                    struct i4_place *place, struct i4_error *error)
+{
+    if (!find_register(parts->name, machine->config.pes, place)) {
+        if (!find_memory(machine, parts, place, error))
+            return false;
+    } else if (parts->has_offset || parts->count > 1) {
+        return i4_fail(error, "a register has no rows");
+    }
+    if (parts->type >= 0)
+        place->type = (enum i4_type)parts->type;
+    return true;
+}
+
+bool i4_place_parse(const struct i4_machine *machine, const char *text, struct i4_place *place,
+                    struct i4_error *error)
+{
+    struct i4_text folded = {0};
+    struct parts parts;
+    i4_text_add(&folded, " ");
+    i4_utf8_add_folded(&folded, text, strlen(text));
+    const bool good = (!folded.failed || i4_fail_memory(error)) &&
+                      split(folded.bytes, &parts, error) && resolve(machine, &parts, place, error);
+    i4_text_free(&folded);
+    if (!good)
+        i4_error_prefix(error, "%s", text);
+    return good;
+}
+
+bool i4_place_is_spread(const struct i4_place *place)
+{
+    return place->kind == I4_PLACE_ROWS || place->kind == I4_PLACE_REGISTER ||
+           place->kind == I4_PLACE_MODE;
+}
+
+uint64_t i4_place_get(const struct i4_machine *machine, const struct i4_place *place, size_t index)
+{
+    const size_t pes = machine->config.pes;
+    switch (place->kind) {
+    case I4_PLACE_ROWS:
+        return i4_machine_row(machine, place->address + index / pes)[index % pes];
+    case I4_PLACE_SHARED:
+        return machine->shared[place->address + index];
+    case I4_PLACE_REGISTER:
+        return machine->registers[place->address][index];
+    case I4_PLACE_MODE:
+        return i4_machine_mode(machine, index);
+    case I4_PLACE_ACAR:
+        return machine->control.acars[place->address];
+    default:
+        return machine->control.buffer[place->address];
+    }
+}
+
+static uint64_t largest_word(const struct i4_place *place)
+{
+    if (place->kind == I4_PLACE_REGISTER && place->address == I4_RGX)
+        return UINT16_MAX;
+    return place->kind == I4_PLACE_MODE ? UINT8_MAX : UINT64_MAX;
+}
+
+void i4_place_set(struct i4_machine *machine, const struct i4_place *place, size_t index,
+                  uint64_t word)
+{
+    const size_t pes = machine->config.pes;
+    switch (place->kind) {
+    case I4_PLACE_ROWS:
+        i4_machine_row(machine, place->address + index / pes)[index % pes] = word;
+        i4_machine_touch_row(machine, place->address + index / pes, 0);
+        break;
+    case I4_PLACE_SHARED:
+        machine->shared[place->address + index] = word;
+        i4_machine_touch_shared(machine, place->address + index, 0);
+        break;
+    case I4_PLACE_REGISTER:
+        machine->registers[place->address][index] = word & largest_word(place);
+        break;
+    case I4_PLACE_MODE:
+        for (size_t bit = 0; bit < I4_BITS; bit++)
+            i4_mask_set(machine->modes[bit], index, word >> (I4_BITS - 1 - bit) & 1);
+        break;
+    case I4_PLACE_ACAR:
+        machine->control.acars[place->address] = word;
+        break;
+    default:
+        machine->control.buffer[place->address] = word;
+    }
+}
+
+bool i4_place_fill(struct i4_machine *machine, const struct i4_place *place, const uint64_t *words,
+                   size_t count, struct i4_error *error)
+{
+    const size_t unit = i4_place_is_spread(place) ? machine->config.pes : 1;
+    if (count > place->room)
+        return i4_fail(error, "there are %zu values, but room for %zu", count, place->room);
+    for (size_t i = 0; i < count; i++)
+        if (words[i] > largest_word(place))
+            return i4_fail(error, "value %zu is %" PRId64 ", but the register holds 0 to %" PRIu64,
+                           i + 1, (int64_t)words[i], largest_word(place));
+    for (size_t i = 0; i < (count + unit - 1) / unit * unit; i++)
+        i4_place_set(machine, place, i, i < count ? words[i] : 0);
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Places: the parts of a machine that a user can name, such as A+1:2:int, RGR or ACAR0:hex. */
+#ifndef I4_DATA_PLACE_H
+#define I4_DATA_PLACE_H
+
+#include "machine/machine.h"
+
+enum i4_place_kind {
+    I4_PLACE_ROWS,
+    I4_PLACE_SHARED,
+    I4_PLACE_REGISTER,
+    I4_PLACE_MODE, /* RGD */
+    I4_PLACE_ACAR,
+    I4_PLACE_BUFFER,
+};
+
+struct i4_place {
+    enum i4_place_kind kind;
+    enum i4_type type;
+    uint32_t address; /* the first row or word, or the register's number */
+    size_t words;     /* that a dump shows */
+    size_t room;      /* the words that a load may fill */
+};
+
+bool i4_place_parse(const struct i4_machine *machine, const char *text, struct i4_place *place,
+                    struct i4_error *error);
+
+/* All the rows or words of a name that is not a label. */
+struct i4_place i4_place_of(const struct i4_machine *machine, const struct i4_symbol *symbol);
+
+/* Adds the name that a place begins with, which needs no machine. */
+void i4_place_add_name(struct i4_text *out, const char *text);
+
+/* Whether word v belongs to PE v mod N. */
+bool i4_place_is_spread(const struct i4_place *place);
+
+/* `index` counts row by row, PE 0 first, and is below the place's words or its room. */
+uint64_t i4_place_get(const struct i4_machine *machine, const struct i4_place *place, size_t index);
+
+/* RGX and RGD take the low bits of the word. */
+void i4_place_set(struct i4_machine *machine, const struct i4_place *place, size_t index,
+                  uint64_t word);
+
+/* Fills the place from its start, and pads the last row with zeros. Refuses more words than there
+ * is room for, and any that RGX or RGD cannot hold. */
+bool i4_place_fill(struct i4_machine *machine, const struct i4_place *place, const uint64_t *words,
+                   size_t count, struct i4_error *error);
+
+#endif

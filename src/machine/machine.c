@@ -1,0 +1,186 @@
+#include "machine/machine.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "machine/plain.h"
+#include "machine/router.h"
+
+/* Rows begin on a cache line. */
+enum { ROW_ALIGNMENT = 8 };
+
+/* The registers, the scratch row, the masks and both memories share one mapping. It reserves
+ * nothing, so a page costs only once it is written; calloc refuses the largest machines. */
+static size_t mapped_words(const struct i4_machine *machine)
+{
+    return (I4_REGISTERS + 1 + (size_t)machine->config.memory) * machine->stride +
+           (I4_BITS + I4_MASK_DEPTH) * machine->mask_words + machine->program->shared_words +
+           I4_SHARED_PAGE;
+}
+
+static bool map_state(struct i4_machine *machine, struct i4_error *error)
+{
+    const size_t bytes = mapped_words(machine) * sizeof(uint64_t);
+    uint64_t *next = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (next == MAP_FAILED) {
+        i4_error_set(error, I4_ERROR_MEMORY,
+                     "the host has no room for %" PRIu32 " PEs of %" PRIu32
+                     " words (%zu MB of addresses); lower --pes or --memory",
+                     machine->config.pes, machine->config.memory, bytes >> 20);
+        return false;
+    }
+    for (size_t r = 0; r < I4_REGISTERS; r++, next += machine->stride)
+        machine->registers[r] = next;
+    machine->scratch = next;
+    machine->memory = machine->scratch + machine->stride;
+    next = i4_machine_row(machine, machine->config.memory);
+    for (size_t bit = 0; bit < I4_BITS; bit++, next += machine->mask_words)
+        machine->modes[bit] = next;
+    machine->mask_stack = next;
+    machine->shared = next + I4_MASK_DEPTH * machine->mask_words;
+    return true;
+}
+
+static void load_segment(struct i4_machine *machine, const struct i4_segment *segment)
+{
+    const size_t pes = machine->config.pes;
+    for (size_t done = 0, row = segment->row; done < segment->count; done += pes, row++) {
+        const size_t count = segment->count - done < pes ? segment->count - done : pes;
+        memcpy(i4_machine_row(machine, row), segment->words + done, count * sizeof(uint64_t));
+        i4_machine_touch_row(machine, row, 0);
+    }
+}
+
+static void set_starting_state(struct i4_machine *machine)
+{
+    const struct i4_program *program = machine->program;
+    for (size_t word = 0; word < machine->mask_words; word++) {
+        const size_t left = machine->config.pes - 64 * word;
+        machine->modes[I4_E][word] = left < 64 ? (1ULL << left) - 1 : UINT64_MAX;
+        machine->modes[I4_E1][word] = machine->modes[I4_E][word];
+    }
+    for (uint32_t i = 0; i < program->segment_count; i++)
+        load_segment(machine, &program->segments[i]);
+    machine->control.pc = program->entry;
+    machine->control.status = program->entry < program->length ? I4_RUNNING : I4_HALTED;
+}
+
+struct i4_machine *i4_machine_new(const struct i4_program *program, const struct i4_config *config,
+                                  struct i4_error *error)
+{
+    const size_t pages = program->shared_words / I4_SHARED_PAGE + 1;
+    struct i4_machine *machine = calloc(1, sizeof *machine + config->memory + pages);
+    if (!machine) {
+        i4_fail_memory(error);
+        return NULL;
+    }
+    machine->program = program;
+    machine->config = *config;
+    machine->stride = ((size_t)config->pes + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+    machine->mask_words = ((size_t)config->pes + 63) / 64;
+    machine->row_flags = (uint8_t *)(machine + 1);
+    machine->page_flags = machine->row_flags + config->memory;
+    machine->max_bytes = UINT64_MAX;
+    machine->router = i4_router_new(program, config, error);
+    if (!machine->router || !map_state(machine, error)) {
+        i4_machine_free(machine);
+        return NULL;
+    }
+    set_starting_state(machine);
+    return machine;
+}
+
+void i4_machine_free(struct i4_machine *machine)
+{
+    if (!machine)
+        return;
+    if (machine->engine)
+        machine->engine->free(machine->engine);
+    if (machine->registers[0])
+        munmap(machine->registers[0], mapped_words(machine) * sizeof(uint64_t));
+    i4_router_free(machine->router);
+    i4_text_free(&machine->output);
+    free(machine);
+}
+
+bool i4_machine_must_stop(const struct i4_machine *machine, enum i4_stop *stop)
+{
+    if (machine->control.status == I4_FAULTED)
+        *stop = I4_STOP_FAULT;
+    else if (machine->out_of_memory || machine->touched_bytes > machine->max_bytes)
+        *stop = I4_STOP_MEMORY;
+    else if (machine->control.status == I4_HALTED)
+        *stop = I4_STOP_HALT;
+    else if (machine->breakpoints && machine->breakpoints[machine->control.pc])
+        *stop = I4_STOP_BREAKPOINT;
+    else if (machine->interrupt && atomic_load_explicit(machine->interrupt, memory_order_relaxed))
+        *stop = I4_STOP_INTERRUPTED;
+    else
+        return false;
+    return true;
+}
+
+enum i4_stop i4_machine_run(struct i4_machine *machine, uint64_t steps)
+{
+    enum i4_stop stop = I4_STOP_BUDGET;
+    machine->out_of_memory = false;
+    if (machine->touched_bytes > machine->max_bytes)
+        return I4_STOP_MEMORY;
+    if (machine->control.status != I4_RUNNING)
+        return machine->control.status == I4_HALTED ? I4_STOP_HALT : I4_STOP_FAULT;
+    if (machine->engine)
+        return machine->engine->run(machine->engine, machine, steps);
+    for (uint64_t step = 0; step < steps; step++) {
+        i4_plain_step(machine);
+        if (i4_machine_must_stop(machine, &stop))
+            break;
+    }
+    return stop;
+}
+
+static double ratio(double dividend, double divisor)
+{
+    return divisor > 0 ? dividend / divisor : 0;
+}
+
+struct i4_stats i4_machine_stats(const struct i4_machine *machine)
+{
+    const struct i4_counters *counters = &machine->counters;
+    return (struct i4_stats){
+        .steps = counters->steps,
+        .array_instructions = counters->array_instructions,
+        .routes = counters->routes,
+        .route_steps = counters->route_steps,
+        .bank_cycles = counters->bank_cycles,
+        .clocks = counters->tc > counters->ta ? counters->tc : counters->ta,
+        .array_clocks = counters->array_clocks,
+        .serial_clocks = counters->serial_clocks,
+        .speedup = ratio((double)counters->serial_clocks, (double)counters->array_clocks),
+        .utilization = ratio((double)counters->enabled,
+                             (double)counters->work_instructions * machine->config.pes),
+    };
+}
+
+const char *i4_fault_name(enum i4_fault_kind kind)
+{
+    static const char *const names[] = {"address", "divide", "route", "stack", "assert"};
+    return names[kind];
+}
+
+uint32_t i4_machine_count_enabled(const struct i4_machine *machine)
+{
+    uint32_t count = 0;
+    for (size_t word = 0; word < machine->mask_words; word++)
+        count += (uint32_t)__builtin_popcountll(machine->modes[I4_E][word]);
+    return count;
+}
+
+uint8_t i4_machine_mode(const struct i4_machine *machine, size_t pe)
+{
+    unsigned mode = 0;
+    for (size_t bit = 0; bit < I4_BITS; bit++)
+        mode = mode << 1 | i4_mask_get(machine->modes[bit], pe);
+    return (uint8_t)mode;
+}

@@ -1,0 +1,92 @@
+/* From a program to a machine with its engine and its data. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "data/place.h"
+#include "data/table.h"
+#include "setup/setup.h"
+
+static uint64_t half_of_host_memory(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    const long size = sysconf(_SC_PAGESIZE);
+    return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size / 2 : UINT64_MAX;
+}
+
+void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error)
+{
+    if (machine->touched_bytes > machine->max_bytes)
+        i4_fail(error,
+                "the rows written take %" PRIu64 " bytes, which passes the limit of %" PRIu64
+                "; raise --max-memory",
+                machine->touched_bytes, machine->max_bytes);
+    else
+        i4_fail_memory(error);
+}
+
+static void note_short_file(const struct i4_machine *machine, const char *name,
+                            const struct i4_place *place, const char *path, size_t count,
+                            struct i4_diagnostics *diagnostics)
+{
+    const size_t pes = machine->config.pes;
+    const struct i4_location location = {.file = path};
+    if (i4_place_is_spread(place) && count % pes != 0)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, location,
+                           "%zu values leave the last row of %s short of %zu PEs; it is padded "
+                           "with zeros",
+                           count, name, pes);
+    else if (count < place->words)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, location,
+                           "%zu values fill only a part of %s, which holds %zu", count, name,
+                           place->words);
+}
+
+static bool load(const struct i4_setup *setup, struct i4_machine *machine, const char *name,
+                 const char *path, struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    struct i4_place place;
+    if (!i4_place_parse(machine, name, &place, error))
+        return false;
+    struct i4_table table = {.type = place.type};
+    bool good = i4_table_read(path, setup->assembler.encoding, &table, diagnostics, error);
+    if (good && table.count > place.room)
+        good = i4_fail(error,
+                       "%s has %zu values, but %s has room for %zu on %" PRIu32
+                       " PEs; give it more rows, write NAME:ROWS, or change --pes",
+                       path, table.count, name, place.room, machine->config.pes);
+    if (good && !i4_place_fill(machine, &place, table.words, table.count, error)) {
+        i4_error_prefix(error, "%s", path);
+        good = false;
+    }
+    if (good)
+        note_short_file(machine, name, &place, path, table.count, diagnostics);
+    free(table.words);
+    return good;
+}
+
+static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
+                  struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    machine->max_bytes = setup->max_bytes ? setup->max_bytes : half_of_host_memory();
+    for (size_t i = 0; i < setup->load_files.count; i++)
+        if (!load(setup, machine, setup->load_places.items[i], setup->load_files.items[i],
+                  diagnostics, error))
+            return false;
+    if (machine->touched_bytes > machine->max_bytes) {
+        i4_setup_explain_memory(machine, error);
+        return false;
+    }
+    return !diagnostics->failed || i4_fail_memory(error);
+}
+
+struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
+                                    struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    struct i4_machine *machine = i4_machine_new(program, &program->config, error);
+    if (machine && !equip(setup, machine, diagnostics, error)) {
+        i4_machine_free(machine);
+        return NULL;
+    }
+    return machine;
+}

@@ -1,0 +1,25 @@
+# illiac-view reads the same options as illiac, so it links this too.
+cli_library = static_library(
+  'cli',
+  files('help.c', 'json.c', 'options.c', 'output.c', 'program.c', 'show.c'),
+  dependencies: core,
+  include_directories: '..',
+)
+cli = declare_dependency(link_with: cli_library, dependencies: core, include_directories: '..')
+
+cli_sources = files('commands.c', 'main.c', 'run.c')
+cli_dependencies = [cli]
+cli_arguments = ['-DI4_VERSION="@0@"'.format(meson.project_version())]
+foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'grade']
+  if fs.exists(part / 'meson.build')
+    subdir(part)
+  endif
+endforeach
+
+illiac = executable(
+  'illiac',
+  cli_sources,
+  c_args: cli_arguments,
+  dependencies: cli_dependencies,
+  install: true,
+)

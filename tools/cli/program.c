@@ -1,0 +1,194 @@
+#include "cli/program.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "data/table.h"
+
+const struct cli_option cli_machine_options[] = {
+    {"machine", "NAME", "a preset (default illiac4), or a machine file FILE.json", 0},
+    {"pes", "N", "the number of PEs, 1 to 1048576", 0},
+    {"width", "W", "PEs across the grid", 0},
+    {"memory", "WORDS", "words in each PE, up to 65536", 0},
+    {"banks", "M", "banks of shared memory", 0},
+    {"net", "SPEC", "the network, such as ring or mesh:8x8", 0},
+    {"cost", "LIST", "clocks, such as add=2,mul=4 or all=0", 0},
+    {"define", "NAME=VALUE", "override or supply a constant", 'D'},
+    {"ask", NULL, "read the ASK dialect, in which ';' ends a statement", 0},
+    {"encoding", "NAME", "of the text files, if it is not to be told by their content", 0},
+    {0},
+};
+
+const struct cli_option cli_data_options[] = {
+    {"load", "PLACE=FILE", "fill a place from a table or .npy file; repeatable", 0},
+    {"dump", "PLACE", "show a place afterwards; repeatable", 0},
+    {"save", "PLACE=FILE", "write a place afterwards, as .csv or .npy; repeatable", 0},
+    {"max-steps", "K", "stop after K instructions (default 1e9; 0 for no limit)", 0},
+    {"max-memory", "SIZE", "stop once the rows written pass this (default half the host's)", 0},
+    {"engine", "plain|fast", "the reference engine, or the tuned one (default)", 0},
+    {"threads", "T", "threads for a large array (default: the cores available)", 0},
+    {0},
+};
+
+static bool is_in(const struct cli_option *option, const struct cli_option *table)
+{
+    while (table->name && table != option)
+        table++;
+    return table->name != NULL;
+}
+
+static bool is_option(const struct cli_given *given, const char *name)
+{
+    return strcmp(given->option->name, name) == 0;
+}
+
+/* The place that a --dump or a --save names. */
+static const char *place_text(const struct cli_given *given, struct i4_text *text)
+{
+    i4_text_truncate(text, 0);
+    i4_text_append(text, given->value,
+                   is_option(given, "save") ? strcspn(given->value, "=") : strlen(given->value));
+    return i4_text_string(text);
+}
+
+static bool apply(struct i4_setup *setup, const struct cli_given *given, struct i4_error *error)
+{
+    if (is_option(given, "max-steps"))
+        return true;
+    if (!is_option(given, "dump") && !is_option(given, "save"))
+        return i4_setup_set(setup, given->option->name, given->value, error);
+    const char *equals = strchr(given->value, '=');
+    if (is_option(given, "save") && (!equals || !equals[1]))
+        return i4_fail(error, "write PLACE=FILE, such as C=c.csv, not '%s'", given->value);
+    struct i4_text text = {0};
+    const bool good = i4_setup_set(setup, "place", place_text(given, &text), error) &&
+                      (!text.failed || i4_fail_memory(error));
+    i4_text_free(&text);
+    return good;
+}
+
+enum cli_exit cli_program_configure(struct cli *cli, struct cli_program *program)
+{
+    for (size_t i = 0; i < cli->given_count; i++) {
+        const struct cli_given *given = &cli->given[i];
+        struct i4_error error;
+        if ((is_in(given->option, cli_machine_options) || is_in(given->option, cli_data_options)) &&
+            !apply(&program->setup, given, &error))
+            return cli_refuse(cli, "--%s: %s", given->option->name, error.message);
+    }
+    program->max_steps = I4_DEFAULT_MAX_STEPS;
+    if (!cli_count(cli, "max-steps", 0, UINT64_MAX, &program->max_steps))
+        return CLI_REFUSED;
+    if (program->max_steps == 0)
+        program->max_steps = UINT64_MAX;
+    return CLI_OK;
+}
+
+enum cli_exit cli_program_assemble(struct cli *cli, struct cli_program *program)
+{
+    struct i4_error error;
+    program->program =
+        i4_setup_program(&program->setup, cli->arguments[0], &cli->diagnostics, &error);
+    return program->program ? CLI_OK : cli_fail(cli, &error);
+}
+
+static bool save(const struct i4_machine *machine, const struct i4_place *place, const char *path,
+                 struct i4_error *error)
+{
+    /* One row is written as the PE grid, and several as one line each. */
+    const size_t pes = machine->config.pes;
+    struct i4_table table = {
+        .type = place->type,
+        .words = malloc((place->words + 1) * sizeof *table.words),
+        .count = place->words,
+        .columns = !i4_place_is_spread(place) ? 1
+                   : place->words == pes      ? machine->config.width
+                                              : pes,
+    };
+    if (!table.words)
+        return i4_fail_memory(error);
+    for (size_t i = 0; i < table.count; i++)
+        table.words[i] = i4_place_get(machine, place, i);
+    const bool saved = i4_table_write(path, &table, error);
+    free(table.words);
+    return saved;
+}
+
+static bool check_target(const struct cli *cli, const struct cli_given *given,
+                         struct i4_error *error)
+{
+    if (!is_option(given, "save"))
+        return true;
+    const char *path = strchr(given->value, '=') + 1;
+    if (cli->json && strcmp(path, "-") == 0)
+        return i4_fail(error, "standard output is taken by --json; use --dump");
+    return !i4_path_is_same(path, cli->arguments[0]) ||
+           i4_fail(error, "%s is the program itself", path);
+}
+
+static bool deliver(struct cli *cli, const struct i4_machine *machine,
+                    const struct cli_given *given, const struct i4_place *place,
+                    struct i4_error *error)
+{
+    if (is_option(given, "save")) {
+        cli_flush(cli);
+        return save(machine, place, strchr(given->value, '=') + 1, error);
+    }
+    if (cli->json)
+        json_object_set_new(json_object_get(cli->answer, "dumps"), given->value,
+                            cli_json_place(machine, place));
+    else
+        cli_show_place(cli, machine, given->value, place);
+    return true;
+}
+
+/* One failure does not keep the other places from being written. */
+static enum cli_exit visit_places(struct cli *cli, const struct i4_machine *machine, bool delivers)
+{
+    enum cli_exit status = CLI_OK;
+    struct i4_text text = {0};
+    for (size_t i = 0; i < cli->given_count; i++) {
+        const struct cli_given *given = &cli->given[i];
+        struct i4_place place;
+        struct i4_error error;
+        if (!is_option(given, "dump") && !is_option(given, "save"))
+            continue;
+        if (!i4_place_parse(machine, place_text(given, &text), &place, &error) ||
+            !(delivers ? deliver(cli, machine, given, &place, &error)
+                       : check_target(cli, given, &error)))
+            status = cli_refuse(cli, "--%s: %s", given->option->name,
+                                text.failed ? "out of memory" : error.message);
+    }
+    i4_text_free(&text);
+    return status;
+}
+
+enum cli_exit cli_program_start(struct cli *cli, struct cli_program *program)
+{
+    struct i4_error error;
+    program->machine =
+        i4_setup_machine(&program->setup, program->program, &cli->diagnostics, &error);
+    return program->machine ? visit_places(cli, program->machine, false) : cli_fail(cli, &error);
+}
+
+enum cli_exit cli_program_deliver(struct cli *cli, const struct i4_machine *machine)
+{
+    cli_answer(cli, "dumps", json_object());
+    return visit_places(cli, machine, true);
+}
+
+enum cli_exit cli_program_open(struct cli *cli, struct cli_program *program)
+{
+    enum cli_exit status = cli_program_configure(cli, program);
+    if (status == CLI_OK)
+        status = cli_program_assemble(cli, program);
+    return status == CLI_OK ? cli_program_start(cli, program) : status;
+}
+
+void cli_program_close(struct cli_program *program)
+{
+    i4_machine_free(program->machine);
+    i4_program_free(program->program);
+    i4_setup_free(&program->setup);
+    *program = (struct cli_program){0};
+}

@@ -1,0 +1,171 @@
+/* A machine's state, as text and as JSON. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/program.h"
+
+/* Shared words are shown a line of banks at a time, if that is no wider than this. */
+enum { WIDEST_BANKS = 32, WORDS_A_LINE = 8, MOST_PICTURED = 64 };
+
+static int digits_of(size_t number)
+{
+    return snprintf(NULL, 0, "%zu", number);
+}
+
+static int widest_value(const struct i4_machine *machine, const struct i4_place *place)
+{
+    size_t widest = 1;
+    for (size_t i = 0; i < place->words; i++) {
+        char number[I4_NUMBER_SIZE];
+        const size_t width =
+            strlen(i4_word_format(i4_place_get(machine, place, i), place->type, number));
+        widest = width > widest ? width : widest;
+    }
+    return (int)widest;
+}
+
+static void show_line(struct cli *cli, const struct i4_machine *machine,
+                      const struct i4_place *place, size_t first, size_t count, int width)
+{
+    for (size_t i = first; i < first + count && i < place->words; i++) {
+        char number[I4_NUMBER_SIZE];
+        i4_text_printf(&cli->out, "  %*s", width,
+                       i4_word_format(i4_place_get(machine, place, i), place->type, number));
+    }
+    i4_text_add(&cli->out, "\n");
+}
+
+static void show_word(struct cli *cli, const struct i4_machine *machine,
+                      const struct i4_place *place)
+{
+    char number[I4_NUMBER_SIZE];
+    const uint64_t word = i4_place_get(machine, place, 0);
+    cli_print(cli, " = %s", i4_word_format(word, place->type, number));
+    if (place->kind == I4_PLACE_ACAR && place->type != I4_TYPE_FLOAT)
+        cli_print_styled(cli, CLI_DIM,
+                         "  (increment %" PRId32 ", limit %" PRId32 ", index %" PRId32 ")",
+                         i4_acar_increment(word), i4_acar_limit(word), i4_acar_index(word));
+    cli_print(cli, "\n");
+}
+
+void cli_show_place(struct cli *cli, const struct i4_machine *machine, const char *title,
+                    const struct i4_place *place)
+{
+    const struct i4_config *config = &machine->config;
+    const bool shared = place->kind == I4_PLACE_SHARED;
+    cli_print_styled(cli, CLI_BOLD, "%s", title);
+    if (!shared && !i4_place_is_spread(place)) {
+        show_word(cli, machine, place);
+        return;
+    }
+    /* The rows of a matrix on a few PEs read best as one line each. */
+    const bool many = !shared && place->words > config->pes;
+    const bool by_rows = many && config->pes <= 2 * WORDS_A_LINE;
+    const size_t across = shared    ? (config->banks <= WIDEST_BANKS ? config->banks : WORDS_A_LINE)
+                          : by_rows ? config->pes
+                                    : config->width;
+    const size_t period = shared || by_rows ? place->words : config->pes;
+    const int width = widest_value(machine, place);
+    cli_print(cli, "\n");
+    for (size_t i = 0; i < place->words; i += across) {
+        if (many && !by_rows && i % period == 0)
+            cli_print_styled(cli, CLI_ACCENT, " row +%zu\n", i / period);
+        const size_t label = by_rows ? i / across : i % period;
+        cli_print_styled(cli, CLI_DIM, "  %s %*zu:",
+                         shared    ? "word"
+                         : by_rows ? "row"
+                                   : "PE",
+                         digits_of(by_rows ? period / across - 1 : period - 1), label);
+        show_line(cli, machine, place, i, across, width);
+    }
+}
+
+static bool costs_routes(const struct i4_machine *machine)
+{
+    return machine->config.costs[I4_CLASS_HOP] != 0;
+}
+
+void cli_show_stats(struct cli *cli, const struct i4_machine *machine)
+{
+    const struct i4_stats stats = i4_machine_stats(machine);
+    cli_print_styled(cli, CLI_BOLD, "Statistics");
+    cli_print(cli, " on %s: %" PRIu32 " PEs, %s\n", machine->config.name, machine->config.pes,
+              machine->config.network);
+    cli_print(cli, "  steps              %14" PRIu64 "\n", stats.steps);
+    cli_print(cli, "  array instructions %14" PRIu64 "\n", stats.array_instructions);
+    cli_print(cli, "  routes             %14" PRIu64 "\n", stats.routes);
+    if (costs_routes(machine))
+        cli_print(cli, "  route steps        %14" PRIu64 "\n", stats.route_steps);
+    else
+        cli_print(cli, "  route steps        %14s\n", "not costed");
+    cli_print(cli, "  bank cycles        %14" PRIu64 "\n", stats.bank_cycles);
+    cli_print(cli, "  clocks             %14" PRIu64 "  (%.6g µs at 16 MHz)\n", stats.clocks,
+              (double)stats.clocks / 16);
+    cli_print(cli, "  array clocks       %14" PRIu64 "\n", stats.array_clocks);
+    cli_print(cli, "  serial clocks      %14" PRIu64 "\n", stats.serial_clocks);
+    cli_print(cli, "  speed-up           %14.2f  (serial clocks / array clocks)\n", stats.speedup);
+    cli_print(cli, "  utilization        %13.1f%%\n", 100 * stats.utilization);
+}
+
+void cli_add_mask(struct i4_text *out, const struct i4_machine *machine)
+{
+    const uint32_t pes = machine->config.pes;
+    const uint32_t enabled = i4_machine_count_enabled(machine);
+    if (enabled == pes || enabled == 0) {
+        i4_text_add(out, enabled ? "all" : "none");
+        return;
+    }
+    for (uint32_t pe = 0; pe < pes && pe < MOST_PICTURED; pe++) {
+        i4_text_add(out, pe > 0 && pe % 8 == 0 ? " " : "");
+        i4_text_add(out, i4_machine_is_enabled(machine, pe) ? "1" : ".");
+    }
+    if (pes > MOST_PICTURED)
+        i4_text_printf(out, " … %" PRIu32 " of %" PRIu32, enabled, pes);
+}
+
+json_t *cli_json_place(const struct i4_machine *machine, const struct i4_place *place)
+{
+    json_t *values = json_array();
+    for (size_t i = 0; i < place->words && !cli_json_lost_memory(); i++)
+        json_array_append_new(values, cli_json_word(i4_place_get(machine, place, i), place->type));
+    return values;
+}
+
+json_t *cli_json_stats(const struct i4_machine *machine)
+{
+    const struct i4_stats stats = i4_machine_stats(machine);
+    json_t *object = json_object();
+    json_object_set_new(object, "steps", cli_json_count(stats.steps));
+    json_object_set_new(object, "array_instructions", cli_json_count(stats.array_instructions));
+    json_object_set_new(object, "routes", cli_json_count(stats.routes));
+    json_object_set_new(object, "route_steps",
+                        costs_routes(machine) ? cli_json_count(stats.route_steps) : json_null());
+    json_object_set_new(object, "bank_cycles", cli_json_count(stats.bank_cycles));
+    json_object_set_new(object, "clocks", cli_json_count(stats.clocks));
+    json_object_set_new(object, "array_clocks", cli_json_count(stats.array_clocks));
+    json_object_set_new(object, "serial_clocks", cli_json_count(stats.serial_clocks));
+    json_object_set_new(object, "speedup", json_real(stats.speedup));
+    json_object_set_new(object, "utilization", json_real(stats.utilization));
+    return object;
+}
+
+json_t *cli_json_config(const struct i4_config *config)
+{
+    json_t *costs = json_object();
+    for (enum i4_class cost = 0; cost < (int)I4_COSTS; cost++)
+        json_object_set_new(costs, i4_class_name(cost), json_integer(config->costs[cost]));
+    return json_pack("{so si si si si so so}", "name", cli_json_text(config->name), "pes",
+                     (int)config->pes, "width", (int)config->width, "memory", (int)config->memory,
+                     "banks", (int)config->banks, "network", cli_json_text(config->network),
+                     "costs", costs);
+}
+
+json_t *cli_json_fault(const struct i4_machine *machine)
+{
+    const struct i4_fault *fault = &machine->fault;
+    const struct i4_location at = i4_program_locate(machine->program, machine->control.pc);
+    return json_pack("{ss so si so so}", "kind", i4_fault_name(fault->kind), "file",
+                     cli_json_text(at.file), "line", (int)at.line, "pe",
+                     fault->pe == I4_NO_PE ? json_null() : json_integer(fault->pe), "message",
+                     cli_json_text(fault->message));
+}
