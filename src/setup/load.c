@@ -5,6 +5,7 @@
 
 #include "data/place.h"
 #include "data/table.h"
+#include "engine/engine.h"
 #include "setup/setup.h"
 
 static uint64_t half_of_host_memory(void)
@@ -77,7 +78,9 @@ static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
         i4_setup_explain_memory(machine, error);
         return false;
     }
-    return !diagnostics->failed || i4_fail_memory(error);
+    if (diagnostics->failed)
+        return i4_fail_memory(error);
+    return setup->plain || i4_engine_attach(machine, setup->threads, error);
 }
 
 struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
