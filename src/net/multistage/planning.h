@@ -1,0 +1,31 @@
+/* The parts of making a plan. Unless they take an error, they fail only for want of memory. */
+#ifndef I4_NET_MULTISTAGE_PLANNING_H
+#define I4_NET_MULTISTAGE_PLANNING_H
+
+#include "net/multistage/plan.h"
+
+#define I4_NO_PAIR UINT32_MAX
+
+/* Lists the indices 0 to count - 1 by ascending key, in a stable order. Those with key k start at
+ * starts[k], of which there are key_count + 1. */
+void i4_sort_by_key(const uint32_t *keys, size_t count, uint32_t key_count, uint32_t *order,
+                    uint32_t *starts);
+
+/* Changes `routes` to avoid the failed links, and each other if a way is found. *settled is false
+ * if the search gave up. */
+bool i4_plan_reroute(struct i4_plan *plan, const struct i4_plan_options *options, bool *settled,
+                     struct i4_error *error);
+
+/* Fills in steps, blocked, conflicts and contested. `by_word` lists the pairs, with those of a word
+ * together. */
+bool i4_plan_find_clashes(struct i4_plan *plan, const uint32_t *by_word);
+
+/* These fill in passes and pass_count. The first keeps to `routes`. The second only keeps words
+ * apart at the terminals, which is all that Beneš needs, and takes exactly `steps` passes. */
+bool i4_plan_split_first_fit(struct i4_plan *plan, const uint32_t *by_word);
+bool i4_plan_split_by_terminals(struct i4_plan *plan);
+
+/* Searches for fewer passes if the transfer is small, and sets `fewest` if there are none. */
+bool i4_plan_improve_split(struct i4_plan *plan);
+
+#endif

@@ -1,0 +1,127 @@
+#include "net/multistage/looping.h"
+
+/* The bit of the destination that a column settles. */
+static unsigned tag_bit(const struct i4_multistage *net, unsigned column)
+{
+    return net->kind == I4_MULTISTAGE_CUBE ? column : net->columns - 1 - column;
+}
+
+uint64_t i4_multistage_route(const struct i4_multistage *net, uint32_t source, uint32_t destination)
+{
+    uint64_t route = 0;
+    for (unsigned column = net->columns - net->bits; column < net->columns; column++) {
+        const unsigned bit = tag_bit(net, column);
+        unsigned port = destination >> bit & 1;
+        if (net->kind == I4_MULTISTAGE_ADM) {
+            const unsigned move = port || column == 0 ? I4_ADM_PLUS : I4_ADM_MINUS;
+            port = port == (source >> bit & 1) ? I4_ADM_STRAIGHT : move;
+        }
+        route |= i4_route_of_port(net, column, port);
+    }
+    return route;
+}
+
+struct listing {
+    const struct i4_multistage *net;
+    uint64_t first;
+    uint64_t *routes;
+    size_t most;
+    uint64_t count;
+};
+
+/* Writes a distance in the digits −1, 0 and 1, from stage 0 upward: an odd one has two ways on. */
+static void list_digits(struct listing *listing, unsigned columns, uint32_t distance,
+                        uint64_t route)
+{
+    if (columns == 0) {
+        if (route != listing->first && listing->count++ < listing->most)
+            listing->routes[listing->count - 1] = route;
+        return;
+    }
+    const unsigned column = columns - 1;
+    if (distance % 2 == 0) {
+        list_digits(listing, column, distance / 2, route);
+        return;
+    }
+    list_digits(listing, column, distance / 2,
+                route | i4_route_of_port(listing->net, column, I4_ADM_PLUS));
+    if (column > 0)
+        list_digits(listing, column, distance / 2 + 1,
+                    route | i4_route_of_port(listing->net, column, I4_ADM_MINUS));
+}
+
+uint64_t i4_multistage_list_routes(const struct i4_multistage *net, uint32_t source,
+                                   uint32_t destination, uint64_t *routes, size_t most)
+{
+    const uint64_t first = i4_multistage_route(net, source, destination);
+    const uint64_t count = UINT64_C(1) << (net->columns - net->bits);
+    for (uint64_t choice = 0; choice < count && choice < most; choice++)
+        routes[choice] = first | choice;
+    if (net->kind != I4_MULTISTAGE_ADM)
+        return count;
+    struct listing listing = {net, first, routes, most, 1};
+    list_digits(&listing, net->columns, (destination - source) & (net->size - 1), 0);
+    return listing.count;
+}
+
+void i4_multistage_trace(const struct i4_multistage *net, uint32_t source, uint64_t route,
+                         uint32_t *lines)
+{
+    lines[0] = i4_multistage_enter(net, source);
+    for (unsigned column = 0; column < net->columns; column++)
+        lines[column + 1] = i4_multistage_step(net, column, lines[column], route);
+}
+
+bool i4_multistage_route_all(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
+                             uint64_t *routes)
+{
+    if (net->kind == I4_MULTISTAGE_BENES)
+        return i4_looping_route(net, pairs, NULL, pairs->count, routes);
+    for (size_t i = 0; i < pairs->count; i++)
+        routes[i] = i4_multistage_route(net, pairs->sources[i], pairs->destinations[i]);
+    return true;
+}
+
+/* Part of the way along, a word's line is fixed by the bits of its destination that are settled
+ * and the bits of its source that are left. Counting needs no more than that. */
+struct line_key {
+    uint32_t settled;
+    unsigned source_shift;
+};
+
+static uint32_t key_of(struct line_key key, const struct i4_stage_pairs *pairs, size_t i)
+{
+    return (pairs->destinations[i] & key.settled) |
+           (pairs->sources[i] >> key.source_shift & ~key.settled);
+}
+
+static uint32_t most_on_a_line(struct line_key key, const struct i4_stage_pairs *pairs,
+                               uint32_t *counts)
+{
+    uint32_t most = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const uint32_t words = ++counts[key_of(key, pairs, i)];
+        most = words > most ? words : most;
+    }
+    for (size_t i = 0; i < pairs->count; i++)
+        counts[key_of(key, pairs, i)] = 0;
+    return most;
+}
+
+uint64_t i4_multistage_steps(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
+                             uint32_t *counts)
+{
+    /* Looping halves the words of each switch, so no inner line beats the busiest terminal. */
+    const unsigned stride = net->kind == I4_MULTISTAGE_BENES ? net->bits : 1;
+    uint32_t most = 0;
+    for (unsigned done = 0; done <= net->bits; done += stride) {
+        const uint32_t low = (1U << done) - 1;
+        const struct line_key key = {
+            .settled = net->kind == I4_MULTISTAGE_CUBE ? low : low << (net->bits - done),
+            .source_shift = net->kind == I4_MULTISTAGE_BASELINE ? done : 0,
+        };
+        const uint32_t words = most_on_a_line(key, pairs, counts);
+        most = words > most ? words : most;
+    }
+    return most;
+}
