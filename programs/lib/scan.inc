@@ -1,0 +1,29 @@
+; Scans: each PE combines the RGA of the PEs before it, in LOGN routes.
+;
+;       SCAN           op            PE i gets x[0] op x[1] op ... op x[i]
+;       SCAN_EXCLUSIVE op, neutral   the same without x[i]; PE 0 gets `neutral`
+;
+; `op` is ADRN, MLRN, MAX, MIN, ADD, MUL, IMAX, IMIN, AND, OR, EOR, or a macro of one operand that
+; is associative and commutative. Each is right for any number of PEs, and leaves the mask as it was.
+; Every PE, enabled or not, takes part and gets its result in RGA; RGR is overwritten.
+
+SCAN    MACRO   op
+        WHERE   E               ; only to save the mask
+        REPEAT  LOGN, k
+        RTL     $A, 1 << k
+        ENABLE  1 << k, NPE - 1 ; what the PEs below these received has wrapped round
+        op      $R
+        ENDR
+        ENDWHERE
+        ENDM
+
+SCAN_EXCLUSIVE MACRO op, neutral
+        WHERE   E
+        RTL     $A, 1
+        ENABLE
+        LDA     $R
+        ENABLE  0, 0
+        LDA     neutral
+        SCAN    op
+        ENDWHERE
+        ENDM

@@ -1,0 +1,8 @@
+# The assembler embeds these, so that INCLUDE finds them from any folder.
+standard_macros = ['broadcast.inc', 'grid.inc', 'loop.inc', 'reduce.inc', 'scan.inc']
+
+install_subdir(
+  meson.current_source_dir(),
+  install_dir: get_option('datadir') / 'illiac',
+  exclude_files: ['meson.build', 'labs/meson.build'],
+)
