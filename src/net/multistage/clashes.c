@@ -59,11 +59,12 @@ static void cross_column(struct sweep *sweep, unsigned column, uint32_t pair)
         use->conflict[0] = rival + 1;
         use->conflict[1] = pair + 1;
     }
-    if (!cells && !differ(plan, use->wants)) {
-        /* A word's pairs come together, so a later word replaces one that merely asked for both. */
-        const bool crosses = (from & 1) != i4_route_port(net, plan->routes[pair], column);
+    if (cells)
+        return;
+    /* One word that asks for both is copied; the next word to come is at odds with it. */
+    const bool crosses = (from & 1) != i4_route_port(net, plan->routes[pair], column);
+    if (!use->wants[crosses] || (use->wants[!crosses] && !differ(plan, use->wants)))
         use->wants[crosses] = pair + 1;
-    }
 }
 
 static bool add_clash(struct i4_clashes *clashes, unsigned column, uint32_t row,
