@@ -41,6 +41,13 @@ static bool is_exported(const struct symbol *symbol)
            symbol->name->key[0] != '@';
 }
 
+static enum i4_space space_of(const struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_LABEL)
+        return I4_SPACE_CODE;
+    return symbol->directive == DIRECTIVE_SHARED ? I4_SPACE_SHARED : I4_SPACE_ROWS;
+}
+
 static struct i4_symbol export_symbol(struct assembler *as, const struct symbol *symbol)
 {
     const char *spelling = symbol->name->spelling;
@@ -50,9 +57,7 @@ static struct i4_symbol export_symbol(struct assembler *as, const struct symbol 
                                statement->label.span.end - statement->label.span.start);
     return (struct i4_symbol){
         .name = i4_asm_keep_text(as, spelling),
-        .space = symbol->kind == SYMBOL_LABEL            ? I4_SPACE_CODE
-                 : symbol->directive == DIRECTIVE_SHARED ? I4_SPACE_SHARED
-                                                         : I4_SPACE_ROWS,
+        .space = space_of(symbol),
         .type = i4_asm_symbol_type(symbol),
         .implicit = symbol->implicit,
         .address = (uint32_t)symbol->value.integer,
@@ -60,17 +65,26 @@ static struct i4_symbol export_symbol(struct assembler *as, const struct symbol 
     };
 }
 
-static void export_tables(struct assembler *as)
+static void export_symbols(struct assembler *as)
 {
     struct i4_program *program = as->program;
     size_t count = 0;
     for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
         count += is_exported(symbol);
     program->symbols = i4_asm_keep(as, count * sizeof *program->symbols);
-    for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
-        if (is_exported(symbol))
-            program->symbols[program->symbol_count++] = export_symbol(as, symbol);
+    for (enum i4_space space = I4_SPACE_CODE; space <= I4_SPACE_SHARED; space++) {
+        for (struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next) {
+            if (is_exported(symbol) && space_of(symbol) == space) {
+                program->symbols[program->symbol_count++] = export_symbol(as, symbol);
+                symbol->number = program->symbol_count;
+            }
+        }
+    }
+}
 
+static void export_texts(struct assembler *as)
+{
+    struct i4_program *program = as->program;
     program->strings = i4_asm_keep(as, as->strings.count * sizeof *program->strings);
     for (size_t i = 0; i < as->strings.count; i++)
         program->strings[program->string_count++] = i4_asm_keep_text(as, as->strings.items[i]);
@@ -95,10 +109,11 @@ static void run_passes(struct assembler *as, const char *name, const struct i4_t
     i4_asm_settle_machine(as);
     i4_asm_lay_out(as);
     i4_asm_fill_data(as);
+    export_symbols(as);
     i4_asm_encode(as);
     warn_of_unused_defines(as);
     if (as->errors == 0)
-        export_tables(as);
+        export_texts(as);
 }
 
 static void free_assembler(struct assembler *as)
@@ -107,7 +122,7 @@ static void free_assembler(struct assembler *as)
         as->terms.items,      as->operands.items,     as->aside.statements, as->names.slots,
         as->locals.slots,     as->bare_labels.items,  as->strings.items,    as->stack.items,
         as->data_lines.items, as->instructions.items, as->awaited.items,    as->reports.items,
-        as->reported.slots,   as->open_wheres.items,
+        as->reported.slots,   as->open_wheres.items,  as->texts.slots,
     };
     for (size_t i = 0; i < I4_COUNT(lists); i++)
         free(lists[i]);

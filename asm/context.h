@@ -95,6 +95,7 @@ struct symbol {
     enum directive directive;
     bool overrides; /* given by -D, and not yet met in the source */
     bool implicit;
+    uint32_t number; /* among the program's symbols, from 1; or 0 */
     uint32_t size;   /* of a block, with those that continue it */
     uint64_t values; /* that a DATA or INT block holds */
 };
@@ -167,7 +168,7 @@ struct assembler {
     LIST(struct code_line) instructions;
     LIST(struct data_line) data_lines;
     LIST(const char *) strings;
-    size_t string_bytes;
+    struct table texts;
     LIST(struct item) open_wheres;
     struct item entry;
 
@@ -244,6 +245,8 @@ struct name *i4_asm_name(struct assembler *as, const char *text, size_t length);
  * fill. With no `matches`, the hash alone decides. */
 void **i4_asm_table_slot(struct assembler *as, struct table *table, uint64_t hash,
                          bool (*matches)(const void *entry, const void *key), const void *key);
+
+uint64_t i4_asm_hash(const char *bytes, size_t length);
 
 void i4_asm_add_builtins(struct assembler *as);
 const char *i4_asm_directive_syntax(enum directive directive);

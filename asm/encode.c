@@ -177,18 +177,15 @@ void i4_asm_encode(struct assembler *as)
         const struct code_line *line = &as->instructions.items[pc];
         const struct statement *statement = line->item.statement;
         struct encoding encoding;
+        program->origins[pc] = (struct i4_origin){statement->file->number, statement->line,
+                                                  i4_asm_outermost(&line->item)->line, 0};
         if (encode_line(as, line, &encoding)) {
             i4_asm_lint(as, &lint, &encoding);
             program->code[pc] = encoding.instruction;
+            program->origins[pc].name = encoding.bases[0] ? encoding.bases[0]->number : 0;
         } else {
             lint = (struct lint){0};
         }
-        program->origins[pc] = (struct i4_origin){statement->file->number, statement->line,
-                                                  i4_asm_outermost(&line->item)->line};
-        if (as->string_bytes > I4_MAX_SOURCE_BYTES / I4_MAX_STATEMENTS * (size_t)as->max_statements)
-            i4_asm_limit(as, mnemonic_site(&line->item),
-                         "too much text after expansion: the limit is 16 bytes for each "
-                         "statement allowed");
     }
     i4_asm_lint_end(as);
     uint64_t entry = 0;

@@ -95,6 +95,14 @@ void **i4_asm_table_slot(struct assembler *as, struct table *table, uint64_t has
     }
 }
 
+uint64_t i4_asm_hash(const char *bytes, size_t length)
+{
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001B3U;
+    return i4_random_mix(hash);
+}
+
 static bool has_key(const void *entry, const void *key)
 {
     return strcmp(((const struct name *)entry)->key, key) == 0;
@@ -107,10 +115,8 @@ struct name *i4_asm_name(struct assembler *as, const char *text, size_t length)
     i4_utf8_add_key(key, text, length);
     if (key->failed)
         i4_asm_out_of_memory(as);
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i < key->length; i++)
-        hash = (hash ^ (unsigned char)key->bytes[i]) * 0x100000001B3U;
-    void **slot = i4_asm_table_slot(as, &as->names, i4_random_mix(hash), has_key, key->bytes);
+    void **slot = i4_asm_table_slot(as, &as->names, i4_asm_hash(key->bytes, key->length), has_key,
+                                    key->bytes);
     if (!*slot) {
         struct name *name = i4_asm_alloc(as, sizeof *name);
         name->key = i4_asm_copy(as, key->bytes, key->length);

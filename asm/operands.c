@@ -43,11 +43,33 @@ bool i4_asm_target(struct assembler *as, const struct item *item, size_t written
     return true;
 }
 
-static void encode_text(struct assembler *as, const char *text, struct i4_operand *operand)
+struct string {
+    const char *text;
+    uint64_t number;
+    bool is_function;
+};
+
+static bool has_text(const void *entry, const void *text)
 {
-    *operand = (struct i4_operand){.kind = I4_OPERAND_TEXT, .value = as->strings.count};
-    as->string_bytes += strlen(text);
-    APPEND(as, as->strings, text);
+    return strcmp(((const struct string *)entry)->text, text) == 0;
+}
+
+/* Equal texts are one string, so that a ROUTE's function is read, and its cost worked out, once. */
+static struct string *encode_text(struct assembler *as, const char *text,
+                                  struct i4_operand *operand)
+{
+    const size_t length = strlen(text);
+    void **slot = i4_asm_table_slot(as, &as->texts, i4_asm_hash(text, length), has_text, text);
+    as->terms_evaluated += length;
+    if (!*slot) {
+        struct string *added = i4_asm_alloc(as, sizeof *added);
+        *added = (struct string){.text = text, .number = as->strings.count};
+        APPEND(as, as->strings, text);
+        *slot = added;
+    }
+    struct string *string = *slot;
+    *operand = (struct i4_operand){.kind = I4_OPERAND_TEXT, .value = string->number};
+    return string;
 }
 
 static bool is_function(struct assembler *as, struct site site, const char *text)
@@ -71,6 +93,7 @@ static bool encode_mask(struct assembler *as, struct site site, const struct val
     i4_utf8_add_folded(symbols, value->text, strlen(value->text));
     if (symbols->failed)
         i4_asm_out_of_memory(as);
+    as->terms_evaluated += symbols->length;
     if (strspn(i4_text_string(symbols), "01Xx") != symbols->length) {
         i4_asm_error(as, site, "an address mask is made of 0, 1 and X");
         return false;
@@ -197,9 +220,12 @@ bool i4_asm_operand(struct assembler *as, struct encoding *encoding, size_t posi
     }
     if (slot == I4_SLOT_TEXT) {
         const char *text = i4_asm_text(as, encoding->item, written);
-        if (text)
-            encode_text(as, text, operand);
-        return text && (encoding->instruction.opcode != I4_OP_ROUTE || is_function(as, site, text));
+        struct string *string = text ? encode_text(as, text, operand) : NULL;
+        if (!string || encoding->instruction.opcode != I4_OP_ROUTE)
+            return string != NULL;
+        if (!string->is_function && !i4_asm_was_reported(as, site))
+            string->is_function = is_function(as, site, text);
+        return string->is_function;
     }
     const enum wanted wanted = slot == I4_SLOT_CONDITION                 ? WANT_CONDITION
                                : encoding->info->reads == I4_READS_FLOAT ? WANT_FLOAT

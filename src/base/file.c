@@ -67,6 +67,21 @@ bool i4_file_read(const char *path, size_t limit, const char *kind, struct i4_te
     return done;
 }
 
+bool i4_file_begins_with(const char *path, const void *bytes, size_t length)
+{
+    struct stat status;
+    char start[16];
+    if (length > sizeof start || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool begins =
+        read(file, start, length) == (ssize_t)length && !memcmp(start, bytes, length);
+    close(file);
+    return begins;
+}
+
 static bool write_all(int file, const struct i4_text *contents)
 {
     for (size_t done = 0; done < contents->length;) {

@@ -14,6 +14,9 @@ bool i4_file_read(const char *path, size_t limit, const char *kind, struct i4_te
  * out of memory are refused. */
 bool i4_file_write(const char *path, const struct i4_text *contents, struct i4_error *error);
 
+/* Whether it is a regular file that begins with these bytes, of which there are at most 16. */
+bool i4_file_begins_with(const char *path, const void *bytes, size_t length);
+
 /* Whether `path` ends in `suffix`, in any case. */
 bool i4_path_has_suffix(const char *path, const char *suffix);
 

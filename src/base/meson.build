@@ -1,6 +1,7 @@
 library_sources += files(
   'arena.c',
   'array.c',
+  'checksum.c',
   'decode.c',
   'diagnostics.c',
   'error.c',

@@ -68,7 +68,7 @@ bool i4_settings_set(struct i4_settings *settings, const char *key, const char *
     if (strcmp(key, "memory") == 0)
         return set_number(&settings->memory, value, I4_ADDRESS_SPACE, error);
     if (strcmp(key, "banks") == 0)
-        return set_number(&settings->banks, value, 2 * I4_MAX_PES, error);
+        return set_number(&settings->banks, value, I4_MAX_BANKS, error);
     if (strcmp(key, "cost") == 0)
         return set_costs(settings, value, error);
     if (strcmp(key, "net") != 0)

@@ -1,1 +1,7 @@
-library_sources += files('isa.c', 'program.c')
+library_sources += files(
+  'disassemble.c',
+  'image_read.c',
+  'image_write.c',
+  'isa.c',
+  'program.c',
+)

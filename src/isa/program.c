@@ -55,24 +55,40 @@ const struct i4_symbol *i4_program_find(const struct i4_program *program, const 
 const struct i4_symbol *i4_program_name_at(const struct i4_program *program, enum i4_space space,
                                            uint32_t address)
 {
-    for (uint32_t i = 0; i < program->symbol_count; i++) {
-        const struct i4_symbol *symbol = &program->symbols[i];
-        const uint32_t size = space == I4_SPACE_CODE ? 1 : symbol->size;
-        if (symbol->space == space && address >= symbol->address &&
-            address - symbol->address < size)
-            return symbol;
+    uint32_t after = 0;
+    for (uint32_t end = program->symbol_count; after < end;) {
+        const uint32_t middle = after + (end - after) / 2;
+        const struct i4_symbol *symbol = &program->symbols[middle];
+        if (symbol->space < space || (symbol->space == space && symbol->address <= address))
+            after = middle + 1;
+        else
+            end = middle;
     }
-    return NULL;
+    const struct i4_symbol *symbol = after > 0 ? &program->symbols[after - 1] : NULL;
+    if (!symbol || symbol->space != space)
+        return NULL;
+    return address - symbol->address < (space == I4_SPACE_CODE ? 1 : symbol->size) ? symbol : NULL;
+}
+
+static struct i4_location locate(const struct i4_source *source, uint32_t line)
+{
+    size_t length = 0;
+    return (struct i4_location){
+        .file = source->name, .line = line, .text = i4_source_line(source, line, &length)};
 }
 
 struct i4_location i4_program_locate(const struct i4_program *program, uint32_t pc)
 {
+    return locate(&program->sources[program->origins[pc].source], program->origins[pc].line);
+}
+
+void i4_program_note_caller(const struct i4_program *program, uint32_t pc,
+                            struct i4_diagnostics *diagnostics)
+{
     const struct i4_origin *origin = &program->origins[pc];
-    const struct i4_source *source = &program->sources[origin->source];
-    size_t length = 0;
-    return (struct i4_location){.file = source->name,
-                                .line = origin->line,
-                                .text = i4_source_line(source, origin->line, &length)};
+    if (origin->source != 0 || origin->line != origin->outer_line)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
+                           locate(program->sources, origin->outer_line), "reached from this line");
 }
 
 bool i4_source_init(struct i4_source *source, struct i4_arena *arena, const char *name,

@@ -9,6 +9,7 @@
 
 enum {
     I4_MAX_PES = 1 << 20,
+    I4_MAX_BANKS = 1 << 21,
     I4_MAX_STATEMENTS = 4000000,
     I4_MAX_SHARED_WORDS = 1 << 26,
     I4_MAX_COST = 1000000,
@@ -58,6 +59,7 @@ struct i4_origin {
     uint32_t source;
     uint32_t line;
     uint32_t outer_line; /* the line of source 0 that led here, through any macros and includes */
+    uint32_t name; /* the symbol that a memory operand was reckoned from, counted from 1; or 0 */
 };
 
 /* It owns all that it points to. */
@@ -72,7 +74,7 @@ struct i4_program {
     uint32_t string_count;
     const char **strings;
     uint32_t symbol_count;
-    struct i4_symbol *symbols;
+    struct i4_symbol *symbols; /* in the order of their spaces, and then of their addresses */
     uint32_t segment_count;
     struct i4_segment *segments; /* in the order of their rows; the words are malloc'ed */
     uint32_t source_count;
@@ -92,6 +94,10 @@ const struct i4_symbol *i4_program_name_at(const struct i4_program *program, enu
 
 /* The file, line and text of an instruction, for a diagnostic. */
 struct i4_location i4_program_locate(const struct i4_program *program, uint32_t pc);
+
+/* If the instruction came through a macro or an include, adds a note of the line that led to it. */
+void i4_program_note_caller(const struct i4_program *program, uint32_t pc,
+                            struct i4_diagnostics *diagnostics);
 
 /* Copies the name and the text into the arena and finds the lines. False when out of memory. */
 bool i4_source_init(struct i4_source *source, struct i4_arena *arena, const char *name,

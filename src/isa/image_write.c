@@ -1,0 +1,101 @@
+#include "base/checksum.h"
+#include "isa/image.h"
+
+static void store(char *at, uint64_t value, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        at[i] = (char)(unsigned char)(value >> 8 * i);
+}
+
+static void put(struct i4_text *image, uint64_t value, size_t size)
+{
+    char bytes[8];
+    store(bytes, value, size);
+    i4_text_append(image, bytes, size);
+}
+
+static void put_text(struct i4_text *image, const char *text)
+{
+    put(image, strlen(text), 4);
+    i4_text_add(image, text);
+}
+
+static void put_config(struct i4_text *image, const struct i4_config *config)
+{
+    put_text(image, config->name);
+    put_text(image, config->network);
+    put(image, config->pes, 4);
+    put(image, config->width, 4);
+    put(image, config->memory, 4);
+    put(image, config->banks, 4);
+    for (size_t i = 0; i < I4_COSTS; i++)
+        put(image, config->costs[i], 4);
+}
+
+static void put_symbol(struct i4_text *image, const struct i4_symbol *symbol)
+{
+    put_text(image, symbol->name);
+    put(image, symbol->space, 1);
+    put(image, symbol->type, 1);
+    put(image, symbol->implicit, 1);
+    put(image, symbol->address, 4);
+    put(image, symbol->size, 4);
+}
+
+static void put_segment(struct i4_text *image, const struct i4_segment *segment)
+{
+    put(image, segment->row, 4);
+    put(image, segment->type, 1);
+    put(image, segment->count, 4);
+    for (size_t i = 0; i < segment->count; i++)
+        put(image, segment->words[i], 8);
+}
+
+static void put_instruction(struct i4_text *image, const struct i4_instruction *instruction,
+                            const struct i4_origin *origin)
+{
+    put(image, instruction->opcode, 1);
+    put(image, instruction->unit, 1);
+    for (size_t i = 0; i < 2; i++) {
+        const struct i4_operand *operand = &instruction->operands[i];
+        put(image, operand->kind, 1);
+        put(image, operand->indexed ? operand->acar : I4_IMAGE_NO_ACAR, 1);
+        put(image, operand->value, 8);
+    }
+    put(image, origin->source, 4);
+    put(image, origin->line, 4);
+    put(image, origin->outer_line, 4);
+    put(image, origin->name, 4);
+}
+
+void i4_image_write(const struct i4_program *program, struct i4_text *image)
+{
+    i4_text_append(image, I4_IMAGE_MAGIC, I4_IMAGE_MAGIC_SIZE);
+    put(image, I4_IMAGE_VERSION, 4);
+    put(image, 0, 8);
+    put_config(image, &program->config);
+    put(image, program->rows, 4);
+    put(image, program->shared_words, 4);
+    put(image, program->source_count, 4);
+    for (uint32_t i = 0; i < program->source_count; i++) {
+        put_text(image, program->sources[i].name);
+        put_text(image, program->sources[i].text);
+    }
+    put(image, program->string_count, 4);
+    for (uint32_t i = 0; i < program->string_count; i++)
+        put_text(image, program->strings[i]);
+    put(image, program->symbol_count, 4);
+    for (uint32_t i = 0; i < program->symbol_count; i++)
+        put_symbol(image, &program->symbols[i]);
+    put(image, program->segment_count, 4);
+    for (uint32_t i = 0; i < program->segment_count; i++)
+        put_segment(image, &program->segments[i]);
+    put(image, program->length, 4);
+    for (uint32_t pc = 0; pc < program->length; pc++)
+        put_instruction(image, &program->code[pc], &program->origins[pc]);
+    put(image, program->entry, 4);
+    if (image->failed)
+        return;
+    store(image->bytes + I4_IMAGE_HEADER_SIZE - 8, image->length + I4_IMAGE_CHECKSUM_SIZE, 8);
+    put(image, i4_crc32(image->bytes, image->length), I4_IMAGE_CHECKSUM_SIZE);
+}
