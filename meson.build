@@ -13,6 +13,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_DEFAULT_SOURCE',
   '-D_XOPEN_SOURCE=700',
+  '-DI4_VERSION="@0@"'.format(meson.project_version()),
   '-ffp-contract=off',
   '-fno-math-errno',
   language: 'c',
@@ -45,7 +46,7 @@ endif
 
 library_sources = []
 subdir('asm')
-foreach part : ['base', 'isa', 'net', 'net/multistage', 'net/exercises', 'config', 'machine', 'engine', 'data', 'setup', 'debug', 'grade', 'sim', 'draw']
+foreach part : ['base', 'isa', 'net', 'net/multistage', 'net/exercises', 'config', 'machine', 'engine', 'data', 'check', 'setup', 'debug', 'grade', 'sim', 'draw']
   if fs.exists('src' / part / 'meson.build')
     subdir('src' / part)
   endif

@@ -45,6 +45,9 @@ struct i4_program *i4_setup_program_from(const struct i4_setup *setup, const cha
                                          struct i4_diagnostics *diagnostics,
                                          struct i4_error *error);
 
+/* Puts the program on another network. */
+bool i4_setup_change_network(struct i4_program *program, const char *spec, struct i4_error *error);
+
 /* A machine at its first step, with its engine and its data files. It borrows *program. */
 struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
                                     struct i4_diagnostics *diagnostics, struct i4_error *error);

@@ -7,9 +7,18 @@ cli_library = static_library(
 )
 cli = declare_dependency(link_with: cli_library, dependencies: core, include_directories: '..')
 
-cli_sources = files('commands.c', 'main.c', 'run.c')
+cli_sources = files(
+  'asm.c',
+  'commands.c',
+  'dis.c',
+  'examples.c',
+  'machine.c',
+  'main.c',
+  'observe.c',
+  'run.c',
+)
 cli_dependencies = [cli]
-cli_arguments = ['-DI4_VERSION="@0@"'.format(meson.project_version())]
+cli_arguments = ['-DI4_DATA_FOLDER="@0@"'.format(get_option('prefix') / get_option('datadir'))]
 foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'grade']
   if fs.exists(part / 'meson.build')
     subdir(part)

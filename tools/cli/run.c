@@ -1,25 +1,254 @@
 /* illiac run */
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "cli/program.h"
+#include "cli/observe.h"
+
+/* Without --dump, a name with more words than this is only mentioned. */
+enum { MOST_WORDS_SHOWN = 1024, MOST_NETWORKS = 32 };
+
+static const struct cli_option options[] = {
+    {"trace", NULL, "show each instruction with its mask", 0},
+    {"stats", NULL, "show the statistics", 0},
+    {"profile", NULL, "show the clocks of each source line", 0},
+    {"check", NULL, "warn of unwritten memory, stray indices and stale registers", 0},
+    {0},
+};
+
+static const char *stop_name(enum i4_stop stop)
+{
+    static const char *const names[] = {
+        [I4_STOP_HALT] = "halted",  [I4_STOP_BUDGET] = "limit",
+        [I4_STOP_FAULT] = "fault",  [I4_STOP_INTERRUPTED] = "interrupted",
+        [I4_STOP_MEMORY] = "error",
+    };
+    return names[stop];
+}
+
+/* Says why and where a run ended, unless it simply halted. */
+static enum cli_exit report_stop(struct cli *cli, const struct i4_machine *machine,
+                                 enum i4_stop stop)
+{
+    const uint32_t pc = machine->control.pc;
+    const uint64_t steps = machine->counters.steps;
+    const bool has_line = pc < machine->program->length;
+    const struct i4_location at =
+        has_line ? i4_program_locate(machine->program, pc) : (struct i4_location){0};
+    struct i4_diagnostics *list = &cli->diagnostics;
+    struct i4_error error;
+    enum cli_exit status = CLI_REFUSED;
+    if (stop == I4_STOP_HALT)
+        return CLI_OK;
+    if (stop == I4_STOP_FAULT) {
+        i4_diagnostics_add(list, I4_SEVERITY_ERROR, at, "%s fault at step %" PRIu64 ": %s",
+                           i4_fault_name(machine->fault.kind), steps + 1, machine->fault.message);
+        cli_answer(cli, "fault", cli_json_fault(machine));
+        status = CLI_FAULT;
+    } else if (stop == I4_STOP_BUDGET) {
+        i4_diagnostics_add(list, I4_SEVERITY_ERROR, at,
+                           "stopped before this line at the limit of %" PRIu64
+                           " steps; --max-steps sets it",
+                           steps);
+        status = CLI_LIMIT;
+    } else if (stop == I4_STOP_INTERRUPTED) {
+        i4_diagnostics_add(list, I4_SEVERITY_NOTE, at,
+                           "interrupted before this line, after %" PRIu64 " steps", steps);
+        status = CLI_INTERRUPTED;
+    } else {
+        i4_setup_explain_memory(machine, &error);
+        i4_diagnostics_add(list, I4_SEVERITY_ERROR, at, "%s", error.message);
+    }
+    if (has_line)
+        i4_program_note_caller(machine->program, pc, list);
+    return status;
+}
+
+/* The part of a name that the program wrote, if it has no size of its own; else all of it. */
+static bool written_part(const struct i4_machine *machine, const struct i4_symbol *symbol,
+                         struct i4_symbol *part)
+{
+    const bool shared = symbol->space == I4_SPACE_SHARED;
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
+    for (uint32_t at = symbol->address; at < symbol->address + symbol->size; at++) {
+        if ((shared ? machine->page_flags[at / I4_SHARED_PAGE] : machine->row_flags[at]) &
+            I4_ROW_WRITTEN) {
+            first = first < at ? first : at;
+            last = at;
+        }
+    }
+    *part = *symbol;
+    if (symbol->implicit && first <= last) {
+        part->address = first;
+        part->size = last - first + 1;
+    }
+    return first <= last;
+}
+
+static void show_written(struct cli *cli, const struct i4_machine *machine)
+{
+    const struct i4_program *program = machine->program;
+    struct i4_text title = {0};
+    for (uint32_t i = 0; i < program->symbol_count; i++) {
+        const struct i4_symbol *symbol = &program->symbols[i];
+        struct i4_symbol part;
+        if (symbol->space == I4_SPACE_CODE || !written_part(machine, symbol, &part))
+            continue;
+        const struct i4_place place = i4_place_of(machine, &part);
+        i4_text_truncate(&title, 0);
+        i4_text_add(&title, symbol->name);
+        if (part.address != symbol->address)
+            i4_text_printf(&title, "+%" PRIu32, part.address - symbol->address);
+        if (place.words <= MOST_WORDS_SHOWN)
+            cli_show_place(cli, machine, i4_text_string(&title), &place);
+        else
+            cli_print(cli, "%s: %zu words; --dump or --save gives them\n", i4_text_string(&title),
+                      place.words);
+    }
+    if (title.length == 0 && machine->output.length == 0 && machine->control.status == I4_HALTED)
+        cli_print_styled(cli, CLI_DIM,
+                         "The program wrote no named row; --dump RGA shows a register.\n");
+    cli->out.failed |= title.failed;
+    i4_text_free(&title);
+}
+
+static bool saves_to_standard_output(const struct cli *cli)
+{
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].option->name, "save") == 0 &&
+            strcmp(strchr(cli->given[i].value, '='), "=-") == 0)
+            return true;
+    return false;
+}
+
+static void show_output(struct cli *cli, const struct i4_machine *machine)
+{
+    const char *output = i4_text_string(&machine->output);
+    if (cli->json)
+        cli_answer(cli, "output", cli_json_text(output));
+    else
+        cli_print(cli, "%s", output);
+    if (machine->output.length >= I4_MAX_OUTPUT)
+        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                           "the output is cut short: the limit for PRINT is 16 MB");
+}
+
+static enum cli_exit run_once(struct cli *cli, struct cli_program *program, bool shows_rows)
+{
+    struct i4_machine *machine = program->machine;
+    struct cli_tally *tallies = NULL;
+    cli_flush(cli);
+    machine->interrupt = cli_catch_interrupt();
+    const enum i4_stop stop = cli_observe(cli, program, &tallies);
+    cli_answer(cli, "status", json_string(stop_name(stop)));
+    cli_answer(cli, "machine", cli_json_config(&machine->config));
+    show_output(cli, machine);
+    if (shows_rows && !cli->json && !cli_value(cli, "dump") && !saves_to_standard_output(cli))
+        show_written(cli, machine);
+    const enum cli_exit delivered = cli_program_deliver(cli, machine);
+    cli_answer(cli, "stats", cli_json_stats(machine));
+    if (tallies)
+        cli_show_profile(cli, machine, tallies);
+    if (cli_value(cli, "stats"))
+        cli_show_stats(cli, machine);
+    free(tallies);
+    cli_flush(cli);
+    const enum cli_exit status = report_stop(cli, machine, stop);
+    return delivered == CLI_OK ? status : delivered;
+}
+
+static void add_comparison(struct cli *cli, const struct i4_machine *machine, json_t *rows)
+{
+    const struct i4_stats stats = i4_machine_stats(machine);
+    json_array_append_new(rows,
+                          json_pack("{so so}", "network", cli_json_text(machine->config.network),
+                                    "stats", cli_json_stats(machine)));
+    cli_print(cli, "%-24s", machine->config.network);
+    if (machine->config.costs[I4_CLASS_HOP])
+        cli_print(cli, " %12" PRIu64, stats.route_steps);
+    else
+        cli_print(cli, " %12s", "not costed");
+    cli_print(cli, " %12" PRIu64 " %9.2f\n", stats.clocks, stats.speedup);
+}
+
+/* The data moved is the same on every network, so only the first run shows or saves any. */
+static enum cli_exit compare(struct cli *cli, struct cli_program *program, char *const *specs,
+                             size_t count)
+{
+    struct i4_error error;
+    for (size_t i = count; i-- > 0;)
+        if (!i4_setup_change_network(program->program, specs[i], &error))
+            return cli_fail(cli, &error);
+    /* Each machine is loaded before the first runs, whose --save may replace a file of --load. */
+    struct i4_machine *others[MOST_NETWORKS] = {0};
+    enum cli_exit status = cli_program_start(cli, program);
+    for (size_t i = 1; i < count && status == CLI_OK; i++) {
+        struct i4_diagnostics repeated = {0};
+        if (i4_setup_change_network(program->program, specs[i], &error))
+            others[i] = i4_setup_machine(&program->setup, program->program, &repeated, &error);
+        i4_diagnostics_free(&repeated);
+        status = others[i] ? CLI_OK : cli_fail(cli, &error);
+    }
+    if (status == CLI_OK)
+        status = run_once(cli, program, false);
+    const bool ran = status == CLI_OK || status == CLI_LIMIT || status == CLI_FAULT;
+    json_t *rows = json_array();
+    if (ran) {
+        cli_print_styled(cli, CLI_BOLD, "%-24s %12s %12s %9s\n", "network", "route steps", "clocks",
+                         "speed-up");
+        add_comparison(cli, program->machine, rows);
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (ran && status != CLI_INTERRUPTED && status != CLI_REFUSED) {
+            others[i]->interrupt = program->machine->interrupt;
+            const enum i4_stop stop = i4_machine_run(others[i], program->max_steps);
+            if (stop != I4_STOP_INTERRUPTED && stop != I4_STOP_MEMORY) {
+                add_comparison(cli, others[i], rows);
+            } else {
+                cli_answer(cli, "status", json_string(stop_name(stop)));
+                status = report_stop(cli, others[i], stop);
+            }
+        }
+        i4_machine_free(others[i]);
+    }
+    cli_answer(cli, "networks", rows);
+    return status;
+}
+
+static enum cli_exit run_on_networks(struct cli *cli, struct cli_program *program, char *list)
+{
+    char *specs[MOST_NETWORKS];
+    size_t count = 0;
+    for (char *rest = list; rest; count++) {
+        if (count == MOST_NETWORKS)
+            return cli_refuse(cli, "--net: too many networks: the limit is %d", MOST_NETWORKS);
+        specs[count] = rest;
+        rest = strchr(rest, '/');
+        if (rest)
+            *rest++ = '\0';
+    }
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].option->name, "net") == 0)
+            cli->given[i].value = list;
+    enum cli_exit status = cli_program_configure(cli, program);
+    if (status == CLI_OK)
+        status = cli_program_assemble(cli, program);
+    return status == CLI_OK ? compare(cli, program, specs, count) : status;
+}
 
 static enum cli_exit run(struct cli *cli)
 {
     struct cli_program program = {0};
-    enum cli_exit status = cli_program_open(cli, &program);
-    if (status == CLI_OK) {
-        struct i4_machine *machine = program.machine;
-        const enum i4_stop stop = i4_machine_run(machine, program.max_steps);
-        cli_answer(cli, "status",
-                   json_string(stop == I4_STOP_HALT    ? "halted"
-                               : stop == I4_STOP_FAULT ? "fault"
-                                                       : "limit"));
-        cli_answer(cli, "stats", cli_json_stats(machine));
-        if (stop == I4_STOP_FAULT)
-            cli_answer(cli, "fault", cli_json_fault(machine));
-        status = cli_program_deliver(cli, machine);
-        if (status == CLI_OK && stop != I4_STOP_HALT)
-            status = stop == I4_STOP_FAULT ? CLI_FAULT : CLI_LIMIT;
+    const char *networks = cli_value(cli, "net");
+    enum cli_exit status = CLI_OK;
+    if (networks && strchr(networks, '/')) {
+        char *list = strdup(networks);
+        status = list ? run_on_networks(cli, &program, list) : cli_refuse(cli, "out of memory");
+        free(list);
+    } else {
+        status = cli_program_open(cli, &program);
+        if (status == CLI_OK)
+            status = run_once(cli, &program, true);
     }
     cli_program_close(&program);
     return status;
@@ -29,9 +258,12 @@ const struct cli_command cli_run_command = {
     .name = "run",
     .arguments = "FILE",
     .summary = "run a source or an image",
+    .details = "A PLACE is NAME[+k][:ROWS][:float|int|hex], a row number, or a register such as\n"
+               "RGA, RGD or ACAR0. Without --dump, the named rows that were written are shown.\n"
+               "--net ring/illiac/omega runs the program on each, and compares them in a table.",
     .example = "illiac run matrix_add.asm --load A=a.csv --load B=b.csv --dump C --stats",
     .least_arguments = 1,
     .most_arguments = 1,
-    .options = {cli_machine_options, cli_data_options},
+    .options = {cli_machine_options, cli_data_options, options},
     .run = run,
 };

@@ -1,0 +1,273 @@
+#include "check/check.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "machine/router.h"
+
+enum slip { UNWRITTEN = 1, STRAYED = 2, DROPPED_BITS = 4, STALE = 8 };
+
+struct i4_checker {
+    const struct i4_machine *machine;
+    struct i4_diagnostics *warnings;
+    uint8_t *warned; /* the slips of each instruction */
+    bool *loaded;    /* the rows that held data at the start */
+    uint64_t *
+        *written; /* for each other row, once it is stored into, a mask of the PEs that have */
+    uint64_t *shared_written;
+    /* For each register, the PEs that a load passed over and that have been disabled ever since. */
+    uint64_t *stale;
+};
+
+struct i4_checker *i4_checker_new(const struct i4_machine *machine, struct i4_diagnostics *warnings)
+{
+    const struct i4_program *program = machine->program;
+    struct i4_checker *checker = malloc(sizeof *checker);
+    if (!checker)
+        return NULL;
+    *checker = (struct i4_checker){
+        .machine = machine,
+        .warnings = warnings,
+        .warned = calloc((size_t)program->length + 1, sizeof *checker->warned),
+        .loaded = calloc(machine->config.memory, sizeof *checker->loaded),
+        .written = calloc(machine->config.memory, sizeof *checker->written),
+        .shared_written = calloc(program->shared_words / 64 + 1, sizeof(uint64_t)),
+        .stale = calloc(I4_REGISTERS * machine->mask_words, sizeof(uint64_t)),
+    };
+    if (!checker->warned || !checker->loaded || !checker->written || !checker->shared_written ||
+        !checker->stale) {
+        i4_checker_free(checker);
+        return NULL;
+    }
+    for (uint32_t row = 0; row < machine->config.memory; row++)
+        checker->loaded[row] = machine->row_flags[row] & I4_ROW_TOUCHED;
+    for (uint32_t word = 0; word < program->shared_words; word++)
+        i4_mask_set(checker->shared_written, word,
+                    machine->page_flags[word / I4_SHARED_PAGE] & I4_ROW_TOUCHED);
+    return checker;
+}
+
+void i4_checker_free(struct i4_checker *checker)
+{
+    if (!checker)
+        return;
+    for (uint32_t row = 0; checker->written && row < checker->machine->config.memory; row++)
+        free(checker->written[row]);
+    free(checker->warned);
+    free(checker->loaded);
+    free(checker->written);
+    free(checker->shared_written);
+    free(checker->stale);
+    free(checker);
+}
+
+static bool has_warned(const struct i4_checker *checker, enum slip slip)
+{
+    return checker->warned[checker->machine->control.pc] & slip;
+}
+
+I4_PRINTF(3, 4)
+static void warn(struct i4_checker *checker, enum slip slip, const char *format, ...)
+{
+    const struct i4_machine *machine = checker->machine;
+    if (has_warned(checker, slip))
+        return;
+    checker->warned[machine->control.pc] |= (uint8_t)slip;
+    va_list arguments;
+    va_start(arguments, format);
+    i4_diagnostics_vadd(checker->warnings, I4_SEVERITY_WARNING,
+                        i4_program_locate(machine->program, machine->control.pc), format,
+                        arguments);
+    va_end(arguments);
+    i4_program_note_caller(machine->program, machine->control.pc, checker->warnings);
+}
+
+static void check_extent(struct i4_checker *checker, uint32_t pe, uint32_t row)
+{
+    const struct i4_program *program = checker->machine->program;
+    const uint32_t pc = checker->machine->control.pc;
+    const struct i4_operand *operand = program->code[pc].operands;
+    const uint32_t name = program->origins[pc].name;
+    if (!name || (!operand->indexed && operand->kind == I4_OPERAND_ROW) ||
+        has_warned(checker, STRAYED))
+        return;
+    const struct i4_symbol *base = &program->symbols[name - 1];
+    if (row - base->address < base->size)
+        return;
+    const struct i4_symbol *other = i4_program_name_at(program, I4_SPACE_ROWS, row);
+    warn(checker, STRAYED,
+         "the index takes PE %" PRIu32 " to %s%+" PRId64 ", but %s has %" PRIu32
+         " row%s; that is %s%s",
+         pe, base->name, (int64_t)row - base->address, base->name, base->size,
+         base->size == 1 ? "" : "s", other ? "a row of " : "a row with no name",
+         other ? other->name : "");
+}
+
+static void check_read(struct i4_checker *checker, uint32_t pe, uint32_t row)
+{
+    if (checker->loaded[row] || (checker->written[row] && i4_mask_get(checker->written[row], pe)) ||
+        has_warned(checker, UNWRITTEN))
+        return;
+    const struct i4_symbol *name =
+        i4_program_name_at(checker->machine->program, I4_SPACE_ROWS, row);
+    warn(checker, UNWRITTEN,
+         "PE %" PRIu32 " reads %s%s%" PRIu32 ", which was never written or loaded, and so gets 0",
+         pe, name ? name->name : "row", name ? "+" : " ", name ? row - name->address : row);
+}
+
+static void note_write(struct i4_checker *checker, uint32_t pe, uint32_t row)
+{
+    if (!checker->written[row])
+        checker->written[row] = calloc(checker->machine->mask_words, sizeof(uint64_t));
+    if (checker->written[row])
+        i4_mask_set(checker->written[row], pe, true);
+    else
+        checker->warnings->failed = true;
+}
+
+static void inspect_memory(struct i4_checker *checker, const struct i4_instruction *instruction)
+{
+    const struct i4_machine *machine = checker->machine;
+    const enum i4_opcode opcode = instruction->opcode;
+    const bool writes = opcode == I4_OP_PUT || (opcode >= I4_OP_STA && opcode <= I4_OP_STX);
+    const bool one_pe = instruction->operands[1].kind != I4_OPERAND_NONE;
+    const int64_t chosen = i4_machine_count(machine, &instruction->operands[1]);
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
+        const uint32_t row = i4_machine_address(machine, instruction->operands, pe);
+        if (row >= machine->config.memory ||
+            !(one_pe ? pe == chosen : i4_machine_is_enabled(machine, pe)))
+            continue;
+        check_extent(checker, pe, row);
+        if (writes)
+            note_write(checker, pe, row);
+        else
+            check_read(checker, pe, row);
+    }
+}
+
+static void inspect_shared(struct i4_checker *checker, const struct i4_instruction *instruction)
+{
+    const struct i4_machine *machine = checker->machine;
+    const uint64_t first = (uint64_t)i4_machine_count(machine, instruction->operands);
+    const uint64_t stride = (uint64_t)i4_machine_count(machine, &instruction->operands[1]);
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
+        const uint64_t word = first + pe * stride;
+        if (word >= machine->program->shared_words || !i4_machine_is_enabled(machine, pe))
+            continue;
+        if (instruction->opcode == I4_OP_STV)
+            i4_mask_set(checker->shared_written, word, true);
+        else if (!i4_mask_get(checker->shared_written, word))
+            warn(checker, UNWRITTEN,
+                 "PE %" PRIu32 " reads shared word %" PRIu64
+                 ", which was never written or loaded, and so gets 0",
+                 pe, word);
+    }
+}
+
+/* 0 where the instruction will fault. */
+static uint64_t operand_value(const struct i4_machine *machine, const struct i4_operand *operand,
+                              uint32_t pe)
+{
+    const uint64_t count = (uint64_t)i4_machine_count(machine, operand);
+    const uint32_t row =
+        i4_operand_is_memory(operand) ? i4_machine_address(machine, operand, pe) : 0;
+    switch (operand->kind) {
+    case I4_OPERAND_REGISTER:
+        return machine->registers[count][pe];
+    case I4_OPERAND_PE:
+        return pe;
+    case I4_OPERAND_ACAR:
+        return machine->control.acars[count];
+    case I4_OPERAND_BUFFER:
+        return count < I4_BUFFER_WORDS ? machine->control.buffer[count] : 0;
+    case I4_OPERAND_INTEGER:
+    case I4_OPERAND_FLOAT:
+        return count;
+    default:
+        return row < machine->config.memory ? i4_machine_row(machine, row)[pe] : 0;
+    }
+}
+
+/* A small negative offset is kept whole, since addresses wrap at 16 bits. */
+static void inspect_ldx(struct i4_checker *checker, const struct i4_operand *operand)
+{
+    const struct i4_machine *machine = checker->machine;
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
+        const int64_t value = (int64_t)operand_value(machine, operand, pe);
+        if (i4_machine_is_enabled(machine, pe) && (value < INT16_MIN || value > UINT16_MAX))
+            warn(checker, DROPPED_BITS,
+                 "LDX keeps 16 bits, so PE %" PRIu32 " gets %u from 0x%016" PRIx64
+                 "; a float needs FIX first",
+                 pe, (unsigned)(uint16_t)value, (uint64_t)value);
+    }
+}
+
+static void check_sender(struct i4_checker *checker, enum i4_register r, uint32_t sender,
+                         uint32_t receiver)
+{
+    const struct i4_machine *machine = checker->machine;
+    if (i4_mask_get(checker->stale + r * machine->mask_words, sender) &&
+        i4_machine_is_enabled(machine, receiver))
+        warn(checker, STALE,
+             "PE %" PRIu32 " receives a stale %s from PE %" PRIu32
+             ", which was disabled when it was loaded; load it before masking, or load RGR",
+             receiver, i4_register_names[r], sender);
+}
+
+static bool has_stale(const struct i4_checker *checker, enum i4_register r)
+{
+    const size_t words = checker->machine->mask_words;
+    for (size_t word = 0; word < words; word++)
+        if (checker->stale[r * words + word])
+            return true;
+    return false;
+}
+
+static void inspect_route(struct i4_checker *checker, const struct i4_instruction *instruction)
+{
+    struct i4_transfer transfer;
+    if (!has_stale(checker, instruction->unit) || has_warned(checker, STALE))
+        return;
+    /* A fault is left for the step itself to meet, so only a copy takes note of it. */
+    struct i4_machine copy = *checker->machine;
+    if (!i4_router_transfer(&copy, instruction, &transfer))
+        return;
+    for (size_t i = 0; i < transfer.count; i++)
+        check_sender(checker, instruction->unit, transfer.sources[i], transfer.destinations[i]);
+}
+
+/* The register that an instruction replaces outright in the enabled PEs, or -1. */
+static int loaded_register(enum i4_opcode opcode)
+{
+    if (opcode == I4_OP_LDA || opcode == I4_OP_LDS || opcode == I4_OP_LDX)
+        return (int)(opcode - I4_OP_LDA);
+    return opcode == I4_OP_CLRA || opcode == I4_OP_LDV || opcode == I4_OP_BCAST ? I4_RGA : -1;
+}
+
+/* A PE that is enabled again was meant to keep its old value, as after ENDWHERE. */
+static void forget_enabled(struct i4_checker *checker)
+{
+    const size_t words = checker->machine->mask_words;
+    for (size_t i = 0; i < I4_REGISTERS * words; i++)
+        checker->stale[i] &= ~checker->machine->modes[I4_E][i % words];
+}
+
+void i4_checker_inspect(struct i4_checker *checker)
+{
+    const struct i4_machine *machine = checker->machine;
+    const struct i4_instruction *instruction = &machine->program->code[machine->control.pc];
+    const enum i4_class class = i4_opcodes[instruction->opcode].cost;
+    forget_enabled(checker);
+    if (i4_operand_is_memory(instruction->operands))
+        inspect_memory(checker, instruction);
+    if (class == I4_CLASS_MEM)
+        inspect_shared(checker, instruction);
+    if (class == I4_CLASS_HOP)
+        inspect_route(checker, instruction);
+    if (instruction->opcode == I4_OP_LDX)
+        inspect_ldx(checker, instruction->operands);
+    const int loaded = loaded_register(instruction->opcode);
+    for (uint32_t pe = 0; loaded >= 0 && pe < machine->config.pes; pe++)
+        i4_mask_set(checker->stale + (size_t)loaded * machine->mask_words, pe,
+                    !i4_machine_is_enabled(machine, pe));
+}
