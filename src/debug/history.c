@@ -1,0 +1,402 @@
+#include "debug/history.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/array.h"
+#include "debug/snapshot.h"
+
+/* A checkpoint is due after this many seconds of running, or after so many times what the last one
+ * took if that is longer. The first bounds the wait for a step back, the second the cost. */
+static const double LEAST_INTERVAL = 0.002;
+static const double RUN_PER_CHECKPOINT = 16;
+
+/* It holds the state on arrival at its step, before any edit made there. */
+struct checkpoint {
+    uint64_t step;
+    size_t output_length;
+    struct i4_snapshot *snapshot;
+};
+
+/* When to take the next checkpoint. */
+struct pace {
+    double interval; /* seconds */
+    double spent;    /* seconds run since the last one */
+    uint64_t since;  /* its step */
+    uint64_t slice;  /* the steps to run before looking at the clock again */
+};
+
+struct i4_history {
+    struct i4_machine *machine;
+    struct i4_history_options options;
+    struct i4_store store;
+    size_t starting_bytes;
+    struct pace pace;
+    uint64_t furthest;
+    struct i4_text output; /* as far as any checkpoint needs it */
+    struct i4_timeline *timeline;
+    struct i4_edit *edits;
+    size_t edit_count;
+    size_t edit_capacity;
+    size_t edits_made; /* those that the present state includes */
+    size_t count;
+    struct checkpoint checkpoints[I4_MAX_CHECKPOINTS + 1]; /* by step; the first stays for good */
+};
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t present(const struct i4_history *history)
+{
+    return history->machine->counters.steps;
+}
+
+/* The last checkpoint at or before the step. */
+static size_t find_checkpoint(const struct i4_history *history, uint64_t step)
+{
+    size_t low = 0;
+    for (size_t high = history->count; high - low > 1;) {
+        const size_t middle = (low + high) / 2;
+        if (history->checkpoints[middle].step <= step)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void drop_checkpoint(struct i4_history *history, size_t index)
+{
+    struct checkpoint *checkpoint = &history->checkpoints[index];
+    if (history->store.base == checkpoint->snapshot)
+        i4_snapshot_rebase(&history->store, checkpoint[-1].snapshot);
+    i4_snapshot_free(&history->store, checkpoint->snapshot);
+    memmove(checkpoint, checkpoint + 1, (--history->count - index) * sizeof *checkpoint);
+}
+
+/* A gap matters more the nearer it is to the present step, where the user is likely to go next. */
+static size_t least_missed(const struct i4_history *history)
+{
+    const struct checkpoint *checkpoints = history->checkpoints;
+    size_t best = 1;
+    double least = INFINITY;
+    for (size_t i = 1; i < history->count; i++) {
+        const uint64_t next = i + 1 < history->count ? checkpoints[i + 1].step : history->furthest;
+        const double gap = (double)(next - checkpoints[i - 1].step);
+        const double distance = fabs((double)checkpoints[i].step - (double)present(history));
+        const double loss = gap * gap / (distance + gap);
+        if (loss < least) {
+            least = loss;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static bool make_room(struct i4_history *history)
+{
+    const struct i4_store *store = &history->store;
+    const uint64_t cap = history->options.bytes;
+    if (i4_snapshot_cost(store, history->checkpoints[0].snapshot) > cap)
+        return false;
+    while (history->count > 1 &&
+           (history->count > I4_MAX_CHECKPOINTS ||
+            store->bytes - history->starting_bytes + i4_snapshot_cost(store, store->base) > cap))
+        drop_checkpoint(history, least_missed(history));
+    return true;
+}
+
+static bool keep_output(struct i4_history *history)
+{
+    const struct i4_text *output = &history->machine->output;
+    struct i4_text *kept = &history->output;
+    kept->failed = false;
+    if (output->length > kept->length)
+        i4_text_append(kept, output->bytes + kept->length, output->length - kept->length);
+    return !kept->failed;
+}
+
+static void restart_pace(struct i4_history *history)
+{
+    history->pace.spent = 0;
+    history->pace.since = present(history);
+}
+
+/* Without the memory for it the run is still right, and only going back is slower. */
+static void add_checkpoint(struct i4_history *history)
+{
+    const double start = seconds_now();
+    struct i4_snapshot *snapshot =
+        make_room(history) && keep_output(history) ? i4_snapshot_take(&history->store) : NULL;
+    if (snapshot) {
+        const size_t index = find_checkpoint(history, present(history)) + 1;
+        struct checkpoint *checkpoint = &history->checkpoints[index];
+        memmove(checkpoint + 1, checkpoint, (history->count++ - index) * sizeof *checkpoint);
+        *checkpoint =
+            (struct checkpoint){present(history), history->machine->output.length, snapshot};
+    }
+    /* One slow checkpoint may only mean that the host was busy, so the interval moves by degrees.
+     */
+    const double wanted = fmax(LEAST_INTERVAL, RUN_PER_CHECKPOINT * (seconds_now() - start));
+    history->pace.interval = fmin(wanted, 4 * history->pace.interval);
+    restart_pace(history);
+}
+
+static void apply_edit(struct i4_machine *machine, const struct i4_edit *edit)
+{
+    const size_t count = i4_selection_count(machine, &edit->selection);
+    for (size_t i = 0; i < count; i++)
+        i4_selection_set(machine, &edit->selection, i, edit->words[edit->count == 1 ? 0 : i]);
+}
+
+static uint64_t next_edit(const struct i4_history *history)
+{
+    return history->edits_made < history->edit_count ? history->edits[history->edits_made].step
+                                                     : UINT64_MAX;
+}
+
+static void apply_due_edits(struct i4_history *history)
+{
+    while (next_edit(history) == present(history))
+        apply_edit(history->machine, &history->edits[history->edits_made++]);
+}
+
+/* The machine's output was this long before, so it has the room. */
+static void restore_output(struct i4_history *history, size_t length)
+{
+    struct i4_text *output = &history->machine->output;
+    if (length > output->length)
+        i4_text_append(output, history->output.bytes + output->length, length - output->length);
+    i4_text_truncate(output, length);
+}
+
+static void restore(struct i4_history *history, const struct checkpoint *checkpoint)
+{
+    i4_snapshot_restore(&history->store, checkpoint->snapshot);
+    history->machine->fault = (struct i4_fault){0};
+    restore_output(history, checkpoint->output_length);
+    history->edits_made = 0;
+    while (next_edit(history) < checkpoint->step)
+        history->edits_made++;
+    apply_due_edits(history);
+    restart_pace(history);
+}
+
+static bool is_checkpoint_due(const struct i4_history *history)
+{
+    const struct pace *pace = &history->pace;
+    return history->options.spacing ? present(history) - pace->since >= history->options.spacing
+                                    : pace->spent >= pace->interval;
+}
+
+static void arrive(struct i4_history *history)
+{
+    const uint64_t step = present(history);
+    const struct checkpoint *last = &history->checkpoints[find_checkpoint(history, step)];
+    if (step > history->furthest)
+        history->furthest = step;
+    if (last->step == step) {
+        i4_snapshot_adopt(&history->store, last->snapshot);
+        restart_pace(history);
+    } else if (is_checkpoint_due(history) && history->machine->control.status != I4_FAULTED) {
+        add_checkpoint(history);
+    }
+    apply_due_edits(history);
+    if (history->timeline)
+        i4_timeline_note(history->timeline, history->machine);
+}
+
+/* The steps that can run before the history has something to do. */
+static uint64_t free_steps(const struct i4_history *history)
+{
+    const uint64_t step = present(history);
+    const size_t next = find_checkpoint(history, step) + 1;
+    const uint64_t spacing = history->options.spacing;
+    uint64_t end = next_edit(history);
+    if (next < history->count)
+        end = smaller(end, history->checkpoints[next].step);
+    if (history->timeline)
+        end = smaller(end, i4_timeline_due(history->timeline));
+    return smaller(end - step, spacing ? spacing - (step - history->pace.since) % spacing
+                                       : history->pace.slice);
+}
+
+/* A slice aims at a half to a quarter of the interval. */
+static void adjust_pace(struct pace *pace, uint64_t steps, double seconds)
+{
+    pace->spent += seconds;
+    if (seconds > pace->interval / 2)
+        pace->slice = steps / 2 + 1;
+    else if (steps == pace->slice && seconds < pace->interval / 4)
+        pace->slice *= 2;
+}
+
+static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const bool *marks)
+{
+    struct i4_machine *machine = history->machine;
+    const uint64_t before = present(history);
+    const double start = seconds_now();
+    machine->breakpoints = marks;
+    const enum i4_stop stop = i4_machine_run(machine, smaller(steps, free_steps(history)));
+    machine->breakpoints = NULL;
+    adjust_pace(&history->pace, present(history) - before, seconds_now() - start);
+    if (present(history) > before)
+        arrive(history);
+    return stop;
+}
+
+static enum i4_stop stop_at_rest(const struct i4_machine *machine)
+{
+    if (machine->control.status == I4_RUNNING)
+        return I4_STOP_BUDGET;
+    return machine->control.status == I4_HALTED ? I4_STOP_HALT : I4_STOP_FAULT;
+}
+
+enum i4_stop i4_history_run(struct i4_history *history, uint64_t steps, const bool *marks)
+{
+    const struct i4_machine *machine = history->machine;
+    if (marks)
+        steps =
+            smaller(steps, marks[machine->control.pc] ? 1 : next_edit(history) - present(history));
+    const uint64_t end = present(history) + smaller(steps, UINT64_MAX - present(history));
+    enum i4_stop stop = stop_at_rest(machine);
+    while (stop == I4_STOP_BUDGET && present(history) < end) {
+        /* An engine that stops at every step for a mark may never look at the flag itself. */
+        if (machine->interrupt && atomic_load(machine->interrupt))
+            return I4_STOP_INTERRUPTED;
+        stop = run_slice(history, end - present(history), marks);
+    }
+    return stop == I4_STOP_BREAKPOINT ? I4_STOP_BUDGET : stop;
+}
+
+enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step)
+{
+    const struct checkpoint *nearest = &history->checkpoints[find_checkpoint(history, step)];
+    if (step < present(history) || nearest->step > present(history))
+        restore(history, nearest);
+    return i4_history_run(history, step - present(history), NULL);
+}
+
+enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const bool *marks,
+                               i4_visitor *visit, void *context)
+{
+    bool found = false;
+    for (uint64_t end = present(history); end > floor && !found;) {
+        const uint64_t nearest = history->checkpoints[find_checkpoint(history, end - 1)].step;
+        const uint64_t start = nearest > floor ? nearest : floor;
+        enum i4_stop stop = i4_history_seek(history, start);
+        for (bool fresh = true; stop == I4_STOP_BUDGET || stop == I4_STOP_HALT; fresh = false) {
+            found |= visit(context, fresh, end);
+            if (present(history) == end)
+                break;
+            stop = i4_history_run(history, end - present(history), marks);
+        }
+        /* The last step may be the one that passed the cap on memory. */
+        if (stop == I4_STOP_MEMORY && present(history) == end)
+            found |= visit(context, false, end);
+        else if (stop != I4_STOP_BUDGET && stop != I4_STOP_HALT)
+            return stop;
+        end = start;
+    }
+    return I4_STOP_BUDGET;
+}
+
+static void forget_future(struct i4_history *history)
+{
+    struct i4_machine *machine = history->machine;
+    while (history->checkpoints[history->count - 1].step > present(history))
+        drop_checkpoint(history, history->count - 1);
+    while (history->edit_count > history->edits_made)
+        free(history->edits[--history->edit_count].words);
+    i4_text_truncate(&history->output, machine->output.length);
+    if (history->timeline)
+        i4_timeline_cut(history->timeline, present(history));
+    history->furthest = present(history);
+    if (machine->control.status == I4_FAULTED)
+        machine->control.status = I4_RUNNING;
+    machine->fault = (struct i4_fault){0};
+}
+
+bool i4_history_edit(struct i4_history *history, const struct i4_selection *selection,
+                     const uint64_t *words, size_t count, struct i4_error *error)
+{
+    if (!I4_RESERVE(history->edits, history->edit_capacity, history->edit_count + 1))
+        return i4_fail_memory(error);
+    uint64_t *copy = malloc(count * sizeof *copy);
+    if (!copy)
+        return i4_fail_memory(error);
+    memcpy(copy, words, count * sizeof *copy);
+    forget_future(history);
+    history->edits[history->edit_count++] =
+        (struct i4_edit){present(history), *selection, copy, count};
+    apply_due_edits(history);
+    return true;
+}
+
+struct i4_history *i4_history_new(struct i4_machine *machine,
+                                  const struct i4_history_options *options, struct i4_error *error)
+{
+    struct i4_history *history = calloc(1, sizeof *history);
+    if (history) {
+        history->machine = history->store.machine = machine;
+        history->options = *options;
+        history->pace = (struct pace){.interval = LEAST_INTERVAL, .slice = 1};
+        history->timeline = options->timeline ? calloc(1, sizeof *history->timeline) : NULL;
+        history->checkpoints[0].snapshot = i4_snapshot_take(&history->store);
+        history->count = history->checkpoints[0].snapshot != NULL;
+        history->starting_bytes = history->store.bytes;
+    }
+    if (!history || history->count == 0 || (options->timeline && !history->timeline)) {
+        i4_history_free(history);
+        i4_fail_memory(error);
+        return NULL;
+    }
+    arrive(history);
+    return history;
+}
+
+void i4_history_free(struct i4_history *history)
+{
+    if (!history)
+        return;
+    for (size_t i = 0; i < history->count; i++)
+        i4_snapshot_free(&history->store, history->checkpoints[i].snapshot);
+    for (size_t i = 0; i < history->edit_count; i++)
+        free(history->edits[i].words);
+    free(history->edits);
+    free(history->timeline);
+    i4_text_free(&history->output);
+    free(history);
+}
+
+const struct i4_edit *i4_history_edits(const struct i4_history *history, size_t *count)
+{
+    *count = history->edit_count;
+    return history->edits;
+}
+
+uint64_t i4_history_furthest(const struct i4_history *history)
+{
+    return history->furthest;
+}
+
+const struct i4_timeline *i4_history_timeline(const struct i4_history *history)
+{
+    return history->timeline;
+}
+
+struct i4_history_usage i4_history_usage(const struct i4_history *history)
+{
+    return (struct i4_history_usage){
+        history->count - 1, history->store.bytes - history->starting_bytes, history->options.bytes};
+}

@@ -1,0 +1,291 @@
+#include "debug/points.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "debug/effects.h"
+
+static const struct {
+    const char *sign;
+    unsigned relation;
+} relations[] = {
+    {"==", I4_EQUAL},
+    {"!=", I4_LESS | I4_GREATER | I4_UNORDERED},
+    {"<=", I4_LESS | I4_EQUAL},
+    {">=", I4_GREATER | I4_EQUAL},
+    {"<", I4_LESS},
+    {">", I4_GREATER},
+    {"=", I4_EQUAL},
+};
+
+static bool read_comparison(const struct i4_machine *machine, const char *text, const char *sign,
+                            const char *value, struct i4_test *test, struct i4_error *error)
+{
+    while (sign > text && sign[-1] == ' ')
+        sign--;
+    char *place = strndup(text, (size_t)(sign - text));
+    const bool good = (place || i4_fail_memory(error)) &&
+                      i4_selection_parse(machine, place, &test->selection, error) &&
+                      i4_selection_read_value(&test->selection, value, &test->value, error);
+    free(place);
+    return good;
+}
+
+bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
+                   struct i4_error *error)
+{
+    *test = (struct i4_test){.every = strncasecmp(text, "all ", 4) == 0};
+    const char *sign = text + strcspn(text, "=!<>");
+    if ((test->every || strncasecmp(text, "any ", 4) == 0) &&
+        text + 3 + strspn(text + 3, " ") < sign)
+        text += 3 + strspn(text + 3, " ");
+    for (size_t i = 0; i < I4_COUNT(relations) && sign > text; i++) {
+        const size_t length = strlen(relations[i].sign);
+        if (strncmp(sign, relations[i].sign, length) != 0)
+            continue;
+        test->relation = relations[i].relation;
+        return read_comparison(machine, text, sign, sign + length + strspn(sign + length, " "),
+                               test, error);
+    }
+    return i4_fail(error, "write a condition as PLACE [pe K] == != < <= > >= NUMBER, such as "
+                          "RGA pe 3 > 10 or $I0 == 2");
+}
+
+static unsigned compare(enum i4_type type, uint64_t a, uint64_t b)
+{
+    if (type == I4_TYPE_FLOAT) {
+        const double x = i4_word_float(a);
+        const double y = i4_word_float(b);
+        /* Asking for a NaN is the use of naming one. */
+        if (isunordered(x, y))
+            return isnan(x) && isnan(y) ? I4_EQUAL : I4_UNORDERED;
+        return x < y ? I4_LESS : x > y ? I4_GREATER : I4_EQUAL;
+    }
+    if (a == b)
+        return I4_EQUAL;
+    return (type == I4_TYPE_INT ? (int64_t)a < (int64_t)b : a < b) ? I4_LESS : I4_GREATER;
+}
+
+static bool passes(const struct i4_machine *machine, const struct i4_test *test)
+{
+    if (!test->relation)
+        return true;
+    for (size_t i = i4_selection_count(machine, &test->selection); i-- > 0;) {
+        const uint64_t word = i4_selection_get(machine, &test->selection, i);
+        const bool holds = compare(test->selection.place.type, word, test->value) & test->relation;
+        if (holds != test->every)
+            return holds;
+    }
+    return test->every;
+}
+
+/* A line stands for the instructions written on it, and for the first that it brings in. */
+static bool is_on_line(const struct i4_program *program, uint32_t pc, uint32_t source,
+                       uint32_t line)
+{
+    const struct i4_origin *origin = &program->origins[pc];
+    if (origin->source == source && origin->line == line)
+        return true;
+    return source == 0 && origin->outer_line == line && (pc == 0 || origin[-1].outer_line != line);
+}
+
+static bool settle_line(const struct i4_program *program, uint32_t source, uint32_t *line,
+                        struct i4_error *error)
+{
+    uint32_t best = UINT32_MAX;
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        const struct i4_origin *origin = &program->origins[pc];
+        if (origin->source == source && origin->line >= *line && origin->line < best)
+            best = origin->line;
+        if (source == 0 && origin->outer_line >= *line && origin->outer_line < best)
+            best = origin->outer_line;
+    }
+    if (best == UINT32_MAX)
+        return i4_fail(error, "%s has no instruction on or after line %" PRIu32,
+                       program->sources[source].name, *line);
+    *line = best;
+    return true;
+}
+
+static bool settle(const struct i4_machine *machine, struct i4_point *point, struct i4_error *error)
+{
+    const struct i4_program *program = machine->program;
+    if (point->kind == I4_POINT_LINE)
+        return settle_line(program, point->source, &point->line, error);
+    if (point->kind == I4_POINT_LABEL) {
+        if (point->pc >= program->length)
+            return i4_fail(error, "no instruction follows that label");
+        point->source = program->origins[point->pc].source;
+        point->line = program->origins[point->pc].line;
+        return true;
+    }
+    const size_t count = i4_selection_count(machine, &point->watched);
+    if (count > I4_MAX_WATCHED_WORDS)
+        return i4_fail(error,
+                       "that is %zu words, and a watchpoint takes at most %d; name fewer rows",
+                       count, I4_MAX_WATCHED_WORDS);
+    point->seen = calloc(count + 1, sizeof *point->seen);
+    return point->seen || i4_fail_memory(error);
+}
+
+static void free_point(struct i4_point *point)
+{
+    free(point->seen);
+    free(point->text);
+}
+
+const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_point *wanted,
+                                     const char *text, struct i4_error *error)
+{
+    struct i4_point point = *wanted;
+    point.seen = NULL;
+    point.text = text ? strdup(text) : NULL;
+    bool good =
+        points->count < I4_MAX_POINTS ||
+        i4_fail(error, "there may be at most %d breakpoints and watchpoints", I4_MAX_POINTS);
+    if (good &&
+        ((text && !point.text) || !I4_RESERVE(points->items, points->capacity, points->count + 1)))
+        good = i4_fail_memory(error);
+    if (!good || !settle(points->machine, &point, error)) {
+        free_point(&point);
+        return NULL;
+    }
+    point.number = ++points->last_number;
+    points->revision++;
+    points->items[points->count] = point;
+    return &points->items[points->count++];
+}
+
+static struct i4_point *find(const struct i4_points *points, uint32_t number)
+{
+    for (size_t i = 0; i < points->count; i++)
+        if (points->items[i].number == number)
+            return &points->items[i];
+    return NULL;
+}
+
+bool i4_points_remove(struct i4_points *points, uint32_t number)
+{
+    struct i4_point *point = find(points, number);
+    if (!point)
+        return false;
+    free_point(point);
+    points->count--;
+    memmove(point, point + 1, (points->count - (size_t)(point - points->items)) * sizeof *point);
+    points->revision++;
+    return true;
+}
+
+bool i4_points_enable(struct i4_points *points, uint32_t number, bool enabled)
+{
+    struct i4_point *point = find(points, number);
+    if (point)
+        point->disabled = !enabled;
+    points->revision++;
+    return point != NULL;
+}
+
+void i4_points_clear(struct i4_points *points)
+{
+    for (size_t i = 0; i < points->count; i++)
+        free_point(&points->items[i]);
+    free(points->items);
+    points->items = NULL;
+    points->count = points->capacity = 0;
+    points->revision++;
+}
+
+const struct i4_point *i4_points_on_line(const struct i4_points *points, uint32_t source,
+                                         uint32_t line)
+{
+    for (size_t i = 0; i < points->count; i++) {
+        const struct i4_point *point = &points->items[i];
+        if (point->kind != I4_POINT_WATCH && point->source == source && point->line == line)
+            return point;
+    }
+    return NULL;
+}
+
+bool i4_points_toggle_line(struct i4_points *points, uint32_t source, uint32_t line,
+                           struct i4_error *error)
+{
+    if (!settle_line(points->machine->program, source, &line, error))
+        return false;
+    const struct i4_point wanted = {.kind = I4_POINT_LINE, .source = source, .line = line};
+    const struct i4_point *point = i4_points_on_line(points, source, line);
+    if (!point)
+        return i4_points_add(points, &wanted, NULL, error) != NULL;
+    for (; point; point = i4_points_on_line(points, source, line))
+        i4_points_remove(points, point->number);
+    return true;
+}
+
+static bool concerns(const struct i4_machine *machine, const struct i4_point *point, uint32_t pc)
+{
+    if (point->kind == I4_POINT_WATCH)
+        return i4_effect_may_write(machine, &machine->program->code[pc], &point->watched);
+    if (point->kind == I4_POINT_LABEL)
+        return pc == point->pc;
+    return is_on_line(machine->program, pc, point->source, point->line);
+}
+
+bool i4_points_mark(const struct i4_points *points, bool *marks)
+{
+    bool any = false;
+    for (size_t i = 0; i < points->count; i++) {
+        if (points->items[i].disabled)
+            continue;
+        any = true;
+        for (uint32_t pc = 0; pc < points->machine->program->length; pc++)
+            marks[pc] |= concerns(points->machine, &points->items[i], pc);
+    }
+    return any;
+}
+
+bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
+{
+    const struct i4_machine *machine = points->machine;
+    for (size_t i = 0; i < points->count && machine->control.status == I4_RUNNING; i++) {
+        const struct i4_point *point = &points->items[i];
+        if (point->kind != I4_POINT_WATCH && !point->disabled &&
+            concerns(machine, point, machine->control.pc) && passes(machine, &point->test)) {
+            *hit = (struct i4_hit){.number = point->number};
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct i4_hit look_at(const struct i4_machine *machine, const struct i4_point *point)
+{
+    struct i4_hit hit = {.number = point->number, .watch = true};
+    for (size_t i = 0, count = i4_selection_count(machine, &point->watched); i < count; i++) {
+        const uint64_t word = i4_selection_get(machine, &point->watched, i);
+        if (word != point->seen[i] && hit.changed++ == 0) {
+            hit.word = i4_selection_word(machine, &point->watched, i);
+            hit.before = point->seen[i];
+            hit.after = word;
+        }
+        point->seen[i] = word;
+    }
+    return hit;
+}
+
+bool i4_points_look(struct i4_points *points, struct i4_hit *hit)
+{
+    bool found = false;
+    for (size_t i = 0; i < points->count; i++) {
+        const struct i4_point *point = &points->items[i];
+        if (point->kind != I4_POINT_WATCH || point->disabled)
+            continue;
+        const struct i4_hit change = look_at(points->machine, point);
+        if (!found && change.changed > 0 && passes(points->machine, &point->test)) {
+            *hit = change;
+            found = true;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,94 @@
+/* Breakpoints and watchpoints. */
+#ifndef I4_DEBUG_POINTS_H
+#define I4_DEBUG_POINTS_H
+
+#include "debug/selection.h"
+
+enum { I4_MAX_POINTS = 1000, I4_MAX_WATCHED_WORDS = 1 << 24 };
+
+/* A set of these is a relation: LESS | EQUAL is <=. */
+enum { I4_LESS = 1, I4_EQUAL = 2, I4_GREATER = 4, I4_UNORDERED = 8 };
+
+/* "Some word of the selection (or every one) stands in this relation to the value." With no
+ * relation, it always holds. */
+struct i4_test {
+    struct i4_selection selection;
+    unsigned relation;
+    bool every;
+    uint64_t value;
+};
+
+enum i4_point_kind {
+    I4_POINT_LINE,
+    I4_POINT_LABEL,
+    I4_POINT_WATCH,
+};
+
+struct i4_point {
+    uint32_t number; /* from 1; never used twice */
+    enum i4_point_kind kind;
+    bool disabled;
+    uint32_t source; /* of a line or a label */
+    uint32_t line;
+    uint32_t pc; /* of a label */
+    struct i4_selection watched;
+    uint64_t *seen; /* its words when it was last looked at */
+    struct i4_test test;
+    char *text; /* what is watched and the condition, as typed; or NULL */
+};
+
+/* Set `machine` and zero the rest. */
+struct i4_points {
+    const struct i4_machine *machine;
+    struct i4_point *items;
+    size_t count;
+    size_t capacity;
+    uint32_t last_number;
+    uint64_t revision; /* grows with each change */
+};
+
+/* Why a run stopped at a point. */
+struct i4_hit {
+    uint32_t number;
+    bool watch;
+    size_t changed;           /* the watched words that changed */
+    struct i4_selection word; /* the first of them */
+    uint64_t before;
+    uint64_t after;
+};
+
+/* Reads "[any|all] PLACE [pe K] RELATION NUMBER". */
+bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
+                   struct i4_error *error);
+
+/* Copies *wanted, of which it reads the kind, the fields of that kind and the test, and copies the
+ * text. A line without an instruction moves to the next that has one. Returns NULL and fills *error
+ * on failure. A pointer to a point lasts until one is added or removed. */
+const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_point *wanted,
+                                     const char *text, struct i4_error *error);
+
+/* These two give false if there is no such point. */
+bool i4_points_remove(struct i4_points *points, uint32_t number);
+bool i4_points_enable(struct i4_points *points, uint32_t number, bool enabled);
+
+void i4_points_clear(struct i4_points *points);
+
+/* The first breakpoint that was set on this line, or NULL. */
+const struct i4_point *i4_points_on_line(const struct i4_points *points, uint32_t source,
+                                         uint32_t line);
+
+/* Removes the breakpoints of the line (or of the line that it moves to), or else sets one. */
+bool i4_points_toggle_line(struct i4_points *points, uint32_t source, uint32_t line,
+                           struct i4_error *error);
+
+/* Raises the flag of each instruction that has a breakpoint or may change what is watched, and
+ * tells whether any point is enabled. */
+bool i4_points_mark(const struct i4_points *points, bool *marks);
+
+/* Whether a breakpoint stops the machine where it stands. */
+bool i4_points_break(const struct i4_points *points, struct i4_hit *hit);
+
+/* Whether something watched has changed since the last call. */
+bool i4_points_look(struct i4_points *points, struct i4_hit *hit);
+
+#endif
