@@ -69,7 +69,35 @@ core = declare_dependency(
   dependencies: libraries,
 )
 
+# Only what illiac.h declares is exported.
+public_library = shared_library(
+  'illiac',
+  'src/setup/session.c',
+  dependencies: core,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('src/illiac.h')
+import('pkgconfig').generate(
+  name: 'illiac',
+  description: 'An ILLIAC IV-style SIMD array emulator',
+  libraries: ['-L${libdir}', '-lilliac'],
+)
+install_data('README.md', install_dir: get_option('datadir') / 'doc/illiac')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/illiac')
+
 subdir('tools/cli')
+custom_target(
+  'shortcut',
+  output: 'illiac',
+  command: ['ln', '-sf', 'tools/cli/illiac', '@OUTPUT@'],
+  depends: illiac,
+  build_by_default: true,
+)
+if meson.can_run_host_binaries()
+  subdir('tools/manual')
+endif
 foreach part : ['view', 'bench/engine', 'bench/net', 'bench/multistage', 'bench/debug', 'bench/view', 'bench/sim', 'bench/course']
   if fs.exists('tools' / part / 'meson.build')
     subdir('tools' / part)

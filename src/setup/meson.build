@@ -1,1 +1,1 @@
-library_sources += files('load.c', 'options.c', 'program.c', 'session.c')
+library_sources += files('load.c', 'options.c', 'program.c')

@@ -13,7 +13,6 @@ cli_sources = files(
   'dis.c',
   'examples.c',
   'machine.c',
-  'main.c',
   'observe.c',
   'run.c',
 )
@@ -25,10 +24,17 @@ foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'grade']
   endif
 endforeach
 
-illiac = executable(
-  'illiac',
+# The manual is written from the commands' tables, so they are a library too.
+commands_library = static_library(
+  'commands',
   cli_sources,
   c_args: cli_arguments,
+  dependencies: cli_dependencies,
+)
+illiac = executable(
+  'illiac',
+  'main.c',
+  link_whole: commands_library,
   dependencies: cli_dependencies,
   install: true,
 )

@@ -1,0 +1,74 @@
+/* illiac-manual KIND: prints one of the files that are written from the tables. */
+#include <stdio.h>
+
+#include "base/array.h"
+#include "base/file.h"
+#include "manual/manual.h"
+
+static void visit_below(struct i4_text *out, manual_visitor *visit,
+                        const struct cli_command *command, const char *path)
+{
+    visit(out, command, path);
+    for (size_t i = 0; command->subcommands && command->subcommands[i]; i++) {
+        char longer[64];
+        snprintf(longer, sizeof longer, "%.40s %.20s", path, command->subcommands[i]->name);
+        visit_below(out, visit, command->subcommands[i], longer);
+    }
+}
+
+void manual_visit(struct i4_text *out, manual_visitor *visit)
+{
+    visit_below(out, visit, &cli_root, cli_root.name);
+}
+
+const struct cli_option *manual_option(const struct cli_command *command, size_t index)
+{
+    for (size_t table = 0; table <= CLI_OPTION_TABLES && !command->subcommands; table++) {
+        const struct cli_option *option =
+            table < CLI_OPTION_TABLES ? command->options[table] : cli_common_options;
+        for (; option && option->name; option++)
+            if (index-- == 0)
+                return option;
+    }
+    return NULL;
+}
+
+void manual_add_escaped(struct i4_text *out, const char *text, const char *specials,
+                        const char *escape)
+{
+    for (; *text; text++) {
+        if (strchr(specials, *text))
+            i4_text_add(out, escape);
+        i4_text_append(out, text, 1);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*write)(struct i4_text *out);
+    } kinds[] = {
+        {"commands", manual_commands_page},
+        {"instructions", manual_instructions_page},
+        {"man", manual_man_page},
+        {"bash", manual_bash},
+        {"zsh", manual_zsh},
+        {"vim", manual_vim},
+        {"vscode", manual_vscode},
+    };
+    for (size_t i = 0; argc == 2 && i < I4_COUNT(kinds); i++) {
+        if (strcmp(argv[1], kinds[i].name) != 0)
+            continue;
+        struct i4_text out = {0};
+        struct i4_error error;
+        kinds[i].write(&out);
+        const bool written = i4_file_write("-", &out, &error);
+        i4_text_free(&out);
+        if (!written)
+            fprintf(stderr, "illiac-manual: %s\n", error.message);
+        return written ? CLI_OK : CLI_REFUSED;
+    }
+    fputs("usage: illiac-manual commands|instructions|man|bash|zsh|vim|vscode\n", stderr);
+    return CLI_REFUSED;
+}

@@ -1,0 +1,34 @@
+# shellcheck shell=sh disable=SC2034 # the lists are for the scripts that source this
+# The Debian packages that the project needs, and how to install them.
+
+build_packages="gcc libc6-dev meson ninja-build pkg-config flex bison libcsv-dev libedit-dev \
+libjansson-dev libutf8proc-dev"
+view_packages="libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libpng-dev fonts-dejavu-core"
+test_packages="libcmocka-dev xvfb xdotool parallel"
+
+# Shows a command's output only if it fails.
+quietly() {
+    output=$("$@" 2>&1) && return
+    printf '%s\n' "$output" >&2
+    return 1
+}
+
+# Installs those that are missing, and then sets $installed. Away from Debian and its kin it does
+# nothing, and a build that fails names the packages.
+install_packages() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+    missing=
+    for package; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    as_root=
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    echo "Installing${as_root:+, through sudo}:$missing" >&2
+    # One broken repository fails the update, though the others may still serve.
+    quietly $as_root apt-get update || true
+    # shellcheck disable=SC2086 # a list of words
+    quietly $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends $missing && installed=true
+}
