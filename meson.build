@@ -98,11 +98,14 @@ custom_target(
 if meson.can_run_host_binaries()
   subdir('tools/manual')
 endif
-foreach part : ['view', 'bench/engine', 'bench/net', 'bench/multistage', 'bench/debug', 'bench/view', 'bench/sim', 'bench/course']
+benchmark_programs = []
+foreach part : ['view', 'bench/asm', 'bench/engine', 'bench/net', 'bench/multistage', 'bench/debug', 'bench/view', 'bench/sim', 'bench/course']
   if fs.exists('tools' / part / 'meson.build')
     subdir('tools' / part)
   endif
 endforeach
+
+alias_target('benchmarks', illiac, benchmark_programs)
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

@@ -13,15 +13,20 @@ static struct value refuse(struct assembler *as, struct site site, const char *c
 static bool is_numeric(struct assembler *as, struct site site, const struct value *value)
 {
     static const char *const causes[] = {
-        [VALUE_REGISTER] = "a register has no value until the program runs",
+        [VALUE_REGISTER] = "a register has no value while the program is assembled",
         [VALUE_TEXT] = "text is not a number",
         [VALUE_CONDITION] = "a mode bit is not a number; join two with .AND. or .OR.",
         [VALUE_FUNCTION] = "a function needs an argument in brackets",
     };
     if (value->kind == VALUE_INTEGER || value->kind == VALUE_FLOAT)
         return true;
+    const char *hint = "";
+    if (value->kind == VALUE_REGISTER && value->register_kind == I4_OPERAND_PE)
+        hint = "; in FILL the PE's number is PE";
+    else if (value->kind == VALUE_REGISTER && value->register_kind == I4_OPERAND_REGISTER)
+        hint = "; *X indexes by RGX, and a test such as IAG sets the bit for WHERE I";
     if (value->kind != VALUE_BAD)
-        i4_asm_error(as, site, "%s", causes[value->kind]);
+        i4_asm_error(as, site, "%s%s", causes[value->kind], hint);
     return false;
 }
 
@@ -30,7 +35,9 @@ bool i4_asm_number(struct assembler *as, struct site site, const struct value *v
     if (!is_numeric(as, site, value))
         return false;
     if (value->indexed)
-        i4_asm_error(as, site, "an ACAR's index has no value until the program runs");
+        i4_asm_error(as, site,
+                     "an ACAR's index has no value while the program is assembled; X(0) adds it to "
+                     "an address");
     else if (value->prefix && value->prefix != '=')
         i4_asm_error(as, site, "'%c' belongs before a memory operand, not a number", value->prefix);
     else
@@ -116,18 +123,21 @@ static struct value float_binary(struct assembler *as, struct site site, enum te
 }
 
 /* A shift may reach the top bit, as a hex number may, but no further. */
-static struct value shift(struct assembler *as, struct site site, enum term_kind kind, int64_t a,
-                          int64_t b)
+static struct value shift(struct assembler *as, struct site site, enum term_kind kind,
+                          const struct value *value, struct value count)
 {
-    struct value count = integer_value(b);
     if (!i4_asm_within(as, site, &count, 0, 63, "a shift"))
         return bad_value();
-    if (kind == TERM_SHIFT_RIGHT)
-        return integer_value(a >> b);
-    const uint64_t shifted = (uint64_t)a << b;
-    if (a >= 0 ? shifted >> b != (uint64_t)a : (int64_t)shifted >> b != a)
+    const int64_t a = value->integer;
+    const int64_t b = count.integer;
+    const bool has_sign = a < 0 && !value->is_bits;
+    const uint64_t shifted = kind == TERM_SHIFT_LEFT ? (uint64_t)a << b
+                             : has_sign              ? (uint64_t)(a >> b)
+                                                     : (uint64_t)a >> b;
+    if (kind == TERM_SHIFT_LEFT &&
+        (has_sign ? (int64_t)shifted >> b != a : shifted >> b != (uint64_t)a))
         return refuse(as, site, "the result overflows 64 bits");
-    return integer_value((int64_t)shifted);
+    return (struct value){.kind = VALUE_INTEGER, .integer = (int64_t)shifted, .is_bits = !has_sign};
 }
 
 /* False if the result is no 64-bit integer. */
@@ -156,15 +166,20 @@ static bool exact_result(enum term_kind kind, int64_t a, int64_t b, int64_t *res
 }
 
 static struct value integer_binary(struct assembler *as, struct site site, enum term_kind kind,
-                                   enum wanted wanted, int64_t a, int64_t b)
+                                   enum wanted wanted, const struct value *left,
+                                   const struct value *right)
 {
+    const int64_t a = left->integer;
+    const int64_t b = right->integer;
+    const bool is_bits =
+        kind >= TERM_AND && ((left->is_bits && a < 0) || (right->is_bits && b < 0));
     int64_t result = 0;
     if (kind >= TERM_EQUAL)
         return compare(kind, (a > b) - (a < b));
     if (kind == TERM_SHIFT_LEFT || kind == TERM_SHIFT_RIGHT)
-        return shift(as, site, kind, a, b);
+        return shift(as, site, kind, left, *right);
     if (exact_result(kind, a, b, &result))
-        return integer_value(result);
+        return (struct value){.kind = VALUE_INTEGER, .integer = result, .is_bits = is_bits};
     if (wanted == WANT_FLOAT)
         return float_binary(as, site, kind, (double)a, (double)b);
     if (kind != TERM_DIVIDE || b == -1)
@@ -220,7 +235,7 @@ struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kin
     if (kind >= TERM_DIVIDE && kind <= TERM_MOD && value_real(&right) == 0)
         return refuse(as, site, "division by zero");
     struct value result = left.kind == VALUE_INTEGER && right.kind == VALUE_INTEGER
-                              ? integer_binary(as, site, kind, wanted, left.integer, right.integer)
+                              ? integer_binary(as, site, kind, wanted, &left, &right)
                               : float_binary(as, site, kind, value_real(&left), value_real(&right));
     if (result.kind == VALUE_BAD || !carry_index(as, site, kind, &left, &right, &result))
         return bad_value();
@@ -251,6 +266,12 @@ struct value i4_asm_call(struct assembler *as, struct site site, enum builtin fu
         return float_value(cos(real));
     case BUILTIN_SQRT:
         return finite_float(as, site, sqrt(real));
+    case BUILTIN_LOG:
+        return finite_float(as, site, log(real));
+    case BUILTIN_FLOOR:
+        if (argument.kind == VALUE_FLOAT)
+            argument.real = floor(real);
+        return i4_asm_whole(as, site, &argument) ? argument : bad_value();
     case BUILTIN_EXP:
         return finite_float(as, site, exp(real));
     default:

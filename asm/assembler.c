@@ -45,7 +45,7 @@ static enum i4_space space_of(const struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_LABEL)
         return I4_SPACE_CODE;
-    return symbol->directive == DIRECTIVE_SHARED ? I4_SPACE_SHARED : I4_SPACE_ROWS;
+    return is_shared(symbol->directive) ? I4_SPACE_SHARED : I4_SPACE_ROWS;
 }
 
 static struct i4_symbol export_symbol(struct assembler *as, const struct symbol *symbol)

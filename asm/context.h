@@ -51,6 +51,7 @@ struct value {
     uint8_t acar;
     bool indexed;
     bool sealed;  /* the index lies inside brackets, so it is no longer the last thing written */
+    bool is_bits; /* a hex number, or made from one, whose top bit is no sign */
     bool negated; /* -"1X0" */
 };
 
@@ -338,6 +339,17 @@ static inline double value_real(const struct value *value)
 {
     return value->kind == VALUE_FLOAT ? value->real : (double)value->integer;
 }
+
+/* ---- hints.c ---- */
+
+void i4_asm_report_flaw(struct assembler *as, const struct item *item);
+void i4_asm_report_unknown(struct assembler *as, const struct item *item);
+void i4_asm_report_undefined(struct assembler *as, struct site site, const struct name *name,
+                             enum wanted wanted);
+
+/* Both may be NULL. */
+const struct name *i4_asm_second_word(const struct statement *statement);
+const char *i4_asm_standard_file_like(const char *name);
 
 /* ---- expand.c, settings.c, layout.c, encode.c ---- */
 

@@ -1,42 +1,6 @@
 /* The second pass: turns each line of code into an instruction. */
 #include "asm/encode.h"
 
-static bool is_statement(const struct name *name)
-{
-    return (name->opcode && !name->is_ask_alias) || name->directive || name->macro;
-}
-
-static void report_unknown(struct assembler *as, const struct item *item, const struct name *name)
-{
-    const struct statement *statement = item->statement;
-    const struct site site = mnemonic_site(item);
-    if (i4_asm_was_reported(as, site))
-        return;
-    const struct name *second = statement->flaw            ? statement->flaw->second_word
-                                : statement->operand_count ? expression_name(statement->operands)
-                                                           : NULL;
-    const char *nearest = i4_asm_nearest(as, name->spelling, is_statement);
-    if (name->macro) {
-        i4_asm_error(as, site, "the macro %s is used before it is defined", name->spelling);
-        i4_asm_note(as, mnemonic_site(&name->macro->definition), "it is defined here");
-    } else if (second && second->directive == DIRECTIVE_EQU) {
-        i4_asm_error(as, site, "the value is missing; write: NAME EQU expr");
-    } else if (second && is_statement(second) && !second->symbol) {
-        i4_asm_error(as, site, "'%.*s' is no instruction; if it is a label, write '%.*s:'",
-                     QUOTE(site), QUOTE(site));
-    } else if (!second && (name->symbol || (!nearest && !statement->label.name))) {
-        i4_asm_error(as, site,
-                     "'%.*s' is no instruction; an operand goes on the same line as its "
-                     "instruction, and a label ends in ':'",
-                     QUOTE(site));
-    } else if (nearest) {
-        i4_asm_error(as, site, "unknown instruction '%.*s'; did you mean %s?", QUOTE(site),
-                     nearest);
-    } else {
-        i4_asm_error(as, site, "unknown instruction '%.*s'", QUOTE(site));
-    }
-}
-
 static bool refuse_form(struct assembler *as, const struct encoding *encoding, struct site site,
                         const char *cause)
 {
@@ -138,6 +102,8 @@ static bool encode_operands(struct assembler *as, struct encoding *encoding)
                                                             : "too many operands");
     if (given != slots && given != form->required)
         return refuse_form(as, encoding, mnemonic_site(encoding->item), "an operand is missing");
+    if (form->slots[0] == I4_SLOT_OUTPUT && given == 2)
+        return i4_asm_operand(as, encoding, 1, 0) && i4_asm_operand(as, encoding, 0, 1);
     for (; position < given; position++)
         good &= i4_asm_operand(as, encoding, position, written++);
     return good;
@@ -149,11 +115,11 @@ static bool encode_line(struct assembler *as, const struct code_line *line,
     const struct statement *statement = line->item.statement;
     const struct name *mnemonic = line->mnemonic;
     if (mnemonic && !mnemonic->opcode) {
-        report_unknown(as, &line->item, mnemonic);
+        i4_asm_report_unknown(as, &line->item);
         return false;
     }
     if (statement->flaw || !mnemonic) {
-        i4_asm_takes(as, &line->item, 0, 0);
+        i4_asm_report_flaw(as, &line->item);
         return false;
     }
     *encoding = (struct encoding){.item = &line->item,

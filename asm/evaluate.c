@@ -90,37 +90,6 @@ static struct value builtin_value(const struct evaluation *evaluation, struct si
     }
 }
 
-static bool has_value(const struct name *name)
-{
-    return name->symbol || name->builtin;
-}
-
-static void report_undefined(const struct evaluation *evaluation, struct site site,
-                             const struct name *name)
-{
-    struct assembler *as = evaluation->as;
-    if (i4_asm_was_reported(as, site))
-        return;
-    const char *nearest = i4_asm_nearest(as, name->spelling, has_value);
-    if (evaluation->wanted == WANT_CONDITION)
-        i4_asm_error(as, site, "'%.*s' is no mode bit; they are E E1 F F1 G H I J", QUOTE(site));
-    else if (!as->is_expanded)
-        i4_asm_error(as, site,
-                     "'%.*s' is not defined above this line, and REPEAT, IF and PES cannot refer "
-                     "forward",
-                     QUOTE(site));
-    else if (name->key[0] == '@')
-        i4_asm_error(as, site, "'%.*s' is not defined in this macro or under this label",
-                     QUOTE(site));
-    else if (nearest)
-        i4_asm_error(as, site, "'%.*s' is not defined; did you mean %s?", QUOTE(site), nearest);
-    else
-        i4_asm_error(as, site,
-                     "'%.*s' is not defined; declare it with a label, BLK or EQU, or give it with "
-                     "--load or -D",
-                     QUOTE(site));
-}
-
 /* An argument is evaluated once for each use of the macro's body, or nested macros that each use
  * theirs twice would take exponential time. */
 static struct value binding_value(const struct evaluation *evaluation, const struct scope *scope,
@@ -159,7 +128,7 @@ static struct value name_value(const struct evaluation *evaluation, struct site 
     }
     if (name->builtin)
         return builtin_value(evaluation, site, name);
-    report_undefined(evaluation, site, name);
+    i4_asm_report_undefined(evaluation->as, site, name, evaluation->wanted);
     return bad_value();
 }
 
@@ -180,7 +149,9 @@ static struct value leaf_value(const struct evaluation *evaluation, struct site 
 {
     switch (term->kind) {
     case TERM_INTEGER:
-        return integer_value(term->integer);
+    case TERM_BITS:
+        return (struct value){
+            .kind = VALUE_INTEGER, .integer = term->integer, .is_bits = term->kind == TERM_BITS};
     case TERM_NAME:
         return name_value(evaluation, site, term->name);
     case TERM_TEXT:
@@ -221,6 +192,9 @@ static struct value mark(struct assembler *as, struct site site, enum term_kind 
         i4_asm_error(as, site, "'%c' cannot stand before this operand", prefix ? prefix : '[');
         return bad_value();
     }
+    if (kind == TERM_BY_RGS && !value.address)
+        i4_asm_warn(as, site,
+                    "'#' indexes a row by RGS; write '=' for a literal, or #[n] if row n is meant");
     value.prefix = prefix;
     if (kind == TERM_ROW || (kind != TERM_LITERAL && !value.address))
         value.address = ROW_ADDRESS;

@@ -38,10 +38,9 @@ static void count_statement(struct assembler *as, const struct item *item)
 
 static bool is_sound(struct assembler *as, const struct item *item)
 {
-    const struct flaw *flaw = item->statement->flaw;
-    if (flaw)
-        i4_asm_error(as, (struct site){item, flaw->span}, "%s", flaw->message);
-    return !flaw;
+    if (item->statement->flaw)
+        i4_asm_report_flaw(as, item);
+    return !item->statement->flaw;
 }
 
 bool i4_asm_takes(struct assembler *as, const struct item *item, uint32_t least, uint32_t most)
@@ -334,7 +333,7 @@ static void raise_error(struct assembler *as, const struct item *item)
 {
     const char *message = i4_asm_takes(as, item, 1, 1) ? i4_asm_text(as, item, 0) : NULL;
     if (message)
-        i4_asm_error(as, mnemonic_site(item), "%s", message);
+        i4_asm_limit(as, mnemonic_site(item), "%s", message);
 }
 
 static void expand_directive(struct assembler *as, const struct item *item, struct range *range,
@@ -359,15 +358,17 @@ static void expand_directive(struct assembler *as, const struct item *item, stru
     case DIRECTIVE_END:
         end_file(as, item, range);
         break;
-    case DIRECTIVE_ENDM:
-    case DIRECTIVE_ENDR:
     case DIRECTIVE_ELSE:
     case DIRECTIVE_ENDIF:
+        i4_asm_error(as, mnemonic_site(item), "this %s belongs to no IF; after WHERE, write %s",
+                     i4_asm_directive_syntax(directive),
+                     directive == DIRECTIVE_ELSE ? "ELSEWHERE" : "ENDWHERE");
+        break;
+    case DIRECTIVE_ENDM:
+    case DIRECTIVE_ENDR:
         i4_asm_error(as, mnemonic_site(item), "this %s belongs to no %s",
                      i4_asm_directive_syntax(directive),
-                     directive == DIRECTIVE_ENDM   ? "MACRO"
-                     : directive == DIRECTIVE_ENDR ? "REPEAT"
-                                                   : "IF");
+                     directive == DIRECTIVE_ENDM ? "MACRO" : "REPEAT");
         break;
     default:
         i4_asm_set(as, item, directive);
@@ -380,6 +381,14 @@ static const struct name *mnemonic_of(const struct item *item)
     struct name *written = item->statement->mnemonic.name;
     const struct name *meant = written ? i4_asm_substitute(written, &item) : NULL;
     return meant && (meant->opcode || meant->macro) ? meant : written;
+}
+
+/* After "X DATA 1", each use of X would otherwise be a second error. */
+static void spare_missing_label(const struct item *item, const struct name *mnemonic)
+{
+    const struct name *second = i4_asm_second_word(item->statement);
+    if (mnemonic && !mnemonic->opcode && second && (second->opcode || second->directive))
+        item->statement->mnemonic.name->lacks_colon = true;
 }
 
 static void expand_statement(struct assembler *as, struct item *item, struct range *range)
@@ -408,6 +417,7 @@ static void expand_statement(struct assembler *as, struct item *item, struct ran
         } else if (mnemonic || item->statement->flaw) {
             count_statement(as, item);
             APPEND(as, as->instructions, ((struct code_line){*item, mnemonic}));
+            spare_missing_label(item, mnemonic);
             as->bare_labels.count = 0;
         }
     }

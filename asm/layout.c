@@ -20,7 +20,8 @@ static bool is_fill(enum directive directive)
 enum i4_type i4_asm_symbol_type(const struct symbol *symbol)
 {
     const enum directive directive = symbol->directive;
-    return directive == DIRECTIVE_IBLK || directive == DIRECTIVE_INT || directive == DIRECTIVE_IFILL
+    return directive == DIRECTIVE_IBLK || directive == DIRECTIVE_ISHARED ||
+                   directive == DIRECTIVE_INT || directive == DIRECTIVE_IFILL
                ? I4_TYPE_INT
                : I4_TYPE_FLOAT;
 }
@@ -28,7 +29,7 @@ enum i4_type i4_asm_symbol_type(const struct symbol *symbol)
 static struct symbol *add_block(struct assembler *as, const struct item *item,
                                 enum directive directive)
 {
-    struct symbol **last = directive == DIRECTIVE_SHARED ? &as->last_shared : &as->last_rows;
+    struct symbol **last = is_shared(directive) ? &as->last_shared : &as->last_rows;
     struct symbol *block = i4_asm_symbol_new(as, SYMBOL_BLOCK, item);
     block->directive = directive;
     block->block = *last;
@@ -49,7 +50,7 @@ void i4_asm_declare(struct assembler *as, const struct item *item, enum directiv
 {
     const bool sound = i4_asm_takes(as, item, 1, is_list(directive) ? UINT32_MAX : 1);
     const bool labelled = item->statement->label.name != NULL;
-    struct symbol *block = directive == DIRECTIVE_SHARED ? as->last_shared : as->last_rows;
+    struct symbol *block = is_shared(directive) ? as->last_shared : as->last_rows;
     struct symbol *continued =
         !labelled && !as->bare_labels.count && block && block->directive == directive ? block
                                                                                       : NULL;
@@ -77,7 +78,7 @@ static int64_t block_size(struct assembler *as, const struct symbol *block)
         return (int64_t)((block->values + i4_asm_size(as)->pes - 1) / i4_asm_size(as)->pes);
     if (is_fill(block->directive) || block->values == 0)
         return (int64_t)block->values;
-    const bool shared = block->directive == DIRECTIVE_SHARED;
+    const bool shared = is_shared(block->directive);
     const struct site site = operand_site(&block->definition, 0);
     struct value size = i4_asm_attempt(as, &block->definition, 0, WANT_EXACT, NO_PE);
     const bool good =
@@ -97,14 +98,14 @@ struct value i4_asm_block_address(struct assembler *as, struct symbol *block)
             return address;
         address.integer += block_size(as, before);
     }
-    address.address = block->directive == DIRECTIVE_SHARED ? SHARED_ADDRESS : ROW_ADDRESS;
+    address.address = is_shared(block->directive) ? SHARED_ADDRESS : ROW_ADDRESS;
     return address;
 }
 
 static void report_overflow(struct assembler *as, const struct symbol *block, int64_t end)
 {
     const struct site site = mnemonic_site(&block->definition);
-    if (block->directive == DIRECTIVE_SHARED)
+    if (is_shared(block->directive))
         i4_asm_error(as, site, "this brings shared memory to %" PRId64 " words: the limit is %d",
                      end, I4_MAX_SHARED_WORDS);
     else
@@ -116,7 +117,7 @@ static void report_overflow(struct assembler *as, const struct symbol *block, in
 
 static void measure(struct assembler *as, struct symbol *block)
 {
-    const bool shared = block->directive == DIRECTIVE_SHARED;
+    const bool shared = is_shared(block->directive);
     const int64_t room = shared ? I4_MAX_SHARED_WORDS : as->program->config.memory;
     i4_asm_resolve(as, block);
     if (!is_list(block->directive) && !is_fill(block->directive) && block->values > 0)
@@ -215,10 +216,15 @@ static void fill_line(struct assembler *as, const struct data_line *line,
     const struct item *item = &line->item;
     const uint32_t pes = as->program->config.pes;
     if (is_fill(line->block->directive)) {
+        const size_t errors = as->errors;
         segment->count = pes;
-        for (uint32_t pe = 0; pe < pes; pe++)
-            if (!data_word(as, item, 0, pe, segment->type, &segment->words[pe]))
-                break;
+        for (uint32_t pe = 0; pe < pes; pe++) {
+            if (data_word(as, item, 0, pe, segment->type, &segment->words[pe]))
+                continue;
+            if (as->errors > errors)
+                i4_asm_note(as, mnemonic_site(item), i4_asm_format(as, "first in PE %" PRIu32, pe));
+            break;
+        }
         return;
     }
     for (size_t i = 0; i < item->statement->operand_count; i++)

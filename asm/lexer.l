@@ -62,6 +62,8 @@ operator  mod|div|xor
     BEGIN(COMMENT);
 }
 "//"           { FLAW("'//' is no operator: write ';' to open a comment, or 'div' to divide"); }
+"/*"           { FLAW("a comment opens with ';' and runs to the end of the line"); }
+"&&"|"||"|"!"  { FLAW("'%s' is no operator: join comparisons with & or |, and negate one with == 0", yytext); }
 "^"|"**"       {
     FLAW("'%s' is no operator: write 'xor' for exclusive or, or 1 << n for a power of two", yytext);
 }

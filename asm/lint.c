@@ -21,6 +21,10 @@ static struct holding operand_holding(const struct lint *lint, const struct enco
     if (base)
         return (struct holding){
             i4_asm_symbol_type(base) == I4_TYPE_INT ? HOLDS_INTEGER : HOLDS_FLOAT, site};
+    if (operand->kind == I4_OPERAND_REGISTER && operand->value == I4_RGX)
+        return (struct holding){HOLDS_INTEGER, site};
+    if (operand->kind == I4_OPERAND_ACAR && lint->acars[operand->value].kind <= HOLDS_FLOAT)
+        return lint->acars[operand->value];
     if (operand->kind == I4_OPERAND_REGISTER)
         return lint->registers[operand->value];
     if (operand->kind == I4_OPERAND_PE ||
@@ -82,6 +86,28 @@ static void check_types(struct assembler *as, const struct lint *lint,
     if (!warn_of_type(as, encoding, operand_holding(lint, encoding), encoding->sites[0]) &&
         reads_rga(encoding))
         warn_of_type(as, encoding, lint->registers[I4_RGA], mnemonic_site(encoding->item));
+}
+
+/* These work on bits of either type, but not on a mixture, nor to make an index of a float. */
+static void check_mixture(struct assembler *as, const struct lint *lint,
+                          const struct encoding *encoding)
+{
+    const enum i4_opcode opcode = encoding->instruction.opcode;
+    const struct holding rga = lint->registers[I4_RGA];
+    const struct holding x = operand_holding(lint, encoding);
+    const bool compares =
+        encoding->info->reads == I4_READS_BITS && opcode >= I4_OP_IAG && opcode <= I4_OP_JSN;
+    if (compares && rga.kind != HOLDS_UNKNOWN && x.kind != HOLDS_UNKNOWN && rga.kind != x.kind)
+        i4_asm_warn(as, encoding->sites[0],
+                    "%s compares bits, but one side is an integer and the other a float; "
+                    "IAE, IAG and IAL compare floats",
+                    encoding->info->mnemonic);
+    if (opcode == I4_OP_LDX && x.kind == HOLDS_FLOAT)
+        warn_of_type(as, encoding, x, encoding->sites[0]);
+    if ((opcode == I4_OP_CHSA || opcode == I4_OP_SAP) && rga.kind == HOLDS_INTEGER)
+        i4_asm_warn(as, mnemonic_site(encoding->item),
+                    "%s changes only the sign bit; for an integer, use %s",
+                    encoding->info->mnemonic, counterpart(opcode));
 }
 
 static void check_store(struct assembler *as, const struct lint *lint,
@@ -171,15 +197,21 @@ static void follow_control(struct lint *lint, const struct encoding *encoding)
     case I4_OP_LIT:
         acar->kind = encoding->is_loop_word ? HOLDS_LOOP_WORD : HOLDS_UNKNOWN;
         break;
+    case I4_OP_LEADO:
+    case I4_OP_COUNT:
+    case I4_OP_FIRST:
+        *acar = (struct holding){HOLDS_INTEGER, mnemonic_site(encoding->item)};
+        break;
+    case I4_OP_LDC:
+    case I4_OP_FETCH:
+        *acar = operand_holding(lint, encoding);
+        break;
     case I4_OP_CLC:
     case I4_OP_LDL:
     case I4_OP_EXCHL:
     case I4_OP_CAND:
-    case I4_OP_LEADO:
-    case I4_OP_COUNT:
-    case I4_OP_FIRST:
-    case I4_OP_LDC:
-    case I4_OP_FETCH:
+    case I4_OP_CSHL:
+    case I4_OP_CSHR:
         *acar = unknown;
         break;
     default:
@@ -191,6 +223,7 @@ void i4_asm_lint(struct assembler *as, struct lint *lint, const struct encoding 
 {
     const enum i4_opcode opcode = encoding->instruction.opcode;
     check_types(as, lint, encoding);
+    check_mixture(as, lint, encoding);
     check_fields(as, lint, encoding);
     if (opcode >= I4_OP_STA && opcode <= I4_OP_STS)
         check_store(as, lint, encoding);

@@ -141,8 +141,9 @@ static void add_ask_alias(struct assembler *as, const char *alias, enum i4_opcod
 
 void i4_asm_add_builtins(struct assembler *as)
 {
-    static const char *const builtins[BUILTINS] = {NULL, "NPE", "LOGN", "WIDTH", "HEIGHT", "PI",
-                                                   "PE", "sin", "cos",  "sqrt",  "exp",    "abs"};
+    static const char *const builtins[BUILTINS] = {NULL,  "NPE", "LOGN",  "WIDTH", "HEIGHT",
+                                                   "PI",  "PE",  "sin",   "cos",   "sqrt",
+                                                   "exp", "log", "floor", "abs"};
     for (size_t code = 0; code < I4_OPCODES; code++)
         if (i4_opcodes[code].mnemonic)
             name_of(as, i4_opcodes[code].mnemonic)->opcode = (uint8_t)code;

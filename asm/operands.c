@@ -22,7 +22,7 @@ static bool refuse(struct assembler *as, const struct encoding *encoding, struct
         [I4_SLOT_MASK] = "an address mask in quotes, such as \"1X0\"",
         [I4_SLOT_OUTPUT] = "text in quotes, a row, a register or a literal",
     };
-    i4_asm_error(as, site, "%s needs %s here", encoding->info->mnemonic, wanted[slot]);
+    i4_asm_error(as, site, "here %s needs %s", encoding->info->mnemonic, wanted[slot]);
     return false;
 }
 
@@ -141,6 +141,22 @@ static bool encode_literal(struct assembler *as, struct site site, enum i4_readi
     return true;
 }
 
+static bool refuse_bare_number(struct assembler *as, struct site site, const struct value *value)
+{
+    char number[I4_NUMBER_SIZE];
+    const char *index = value->indexed ? i4_asm_format(as, "(%d)", value->acar) : "";
+    if (value->kind == VALUE_FLOAT) {
+        i4_asm_error(as, site, "a literal needs '=': write =%s",
+                     i4_float_format(value->real, number));
+        return false;
+    }
+    i4_word_format((uint64_t)value->integer, I4_TYPE_INT, number);
+    i4_asm_error(as, site,
+                 "a bare number is ambiguous: write =%s%s for the value, or [%s]%s for the row",
+                 number, index, number, index);
+    return false;
+}
+
 static bool is_count(enum i4_slot slot)
 {
     return slot == I4_SLOT_COUNT || slot == I4_SLOT_INDEX;
@@ -158,13 +174,8 @@ static bool encode_number(struct assembler *as, struct encoding *encoding, size_
         encoding->bases[position] = value->base;
         return encode_row(as, site, value, operand);
     }
-    if (takes_rows && takes_literals && !value->prefix) {
-        i4_asm_error(as, site,
-                     "a bare number is ambiguous: write =%.*s for the value, or [%.*s] "
-                     "for the row",
-                     QUOTE(site), QUOTE(site));
-        return false;
-    }
+    if (takes_rows && takes_literals && !value->prefix)
+        return refuse_bare_number(as, site, value);
     /* A row's name as a count or a control-unit word is a slip, unless '=' asks for its number. */
     const bool is_row = value->address == ROW_ADDRESS && value->prefix != '=' &&
                         slot != I4_SLOT_LITERAL && slot != I4_SLOT_INDEX;

@@ -71,6 +71,16 @@ void i4_parser_unexpected(struct parser *parser)
     else if (parser->at_end)
         i4_parser_flaw(parser, before, "a value is missing after '%.*s'",
                        (int)(before.end - before.start), parser->line_text + before.start);
+    else if (parser->previous_after_value && *text == '=')
+        i4_parser_flaw(parser, token,
+                       "unexpected '='; compare with ==, or put a comma before a literal");
+    else if (parser->previous_after_value && *text == '[')
+        i4_parser_flaw(
+            parser, token,
+            "unexpected '['; write X+1 for the next row, or X(0) to add an ACAR's index");
+    else if (*text == ',' && parser->brackets > 0)
+        i4_parser_flaw(parser, token,
+                       "unexpected ','; a bracket is open, and a function takes one argument");
     else if (parser->previous_after_value && *text == '#')
         i4_parser_flaw(parser, token, "after a statement, a comment opens with ';', not '#'");
     else if (parser->previous_after_value && parser->after_value && !strchr(")]", *text))

@@ -158,6 +158,9 @@ const struct file *i4_asm_include(struct assembler *as, struct site site, const 
                      "cannot include %s: only your own files and the standard macros may be "
                      "included",
                      name);
+    else if (!exists && i4_asm_standard_file_like(name))
+        i4_asm_error(as, site, "cannot include %s: %s; did you mean the standard \"%s\"?", path,
+                     strerror(cause), i4_asm_standard_file_like(name));
     else if (!exists)
         i4_asm_error(as, site, "cannot include %s: %s", path, strerror(cause));
     else if (stat(real_path, &status) != 0 || !S_ISREG(status.st_mode))

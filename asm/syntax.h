@@ -16,6 +16,11 @@ enum directive {
 #include "asm/directives.def"
 };
 
+static inline bool is_shared(enum directive directive)
+{
+    return directive == DIRECTIVE_SHARED || directive == DIRECTIVE_ISHARED;
+}
+
 enum builtin {
     NO_BUILTIN,
     BUILTIN_NPE,
@@ -28,6 +33,8 @@ enum builtin {
     BUILTIN_COS,
     BUILTIN_SQRT,
     BUILTIN_EXP,
+    BUILTIN_LOG,
+    BUILTIN_FLOOR,
     BUILTIN_ABS,
     BUILTINS,
 };
@@ -45,6 +52,7 @@ struct name {
     bool is_ask_alias;
     bool is_label;     /* the parser has seen it as one */
     bool is_mentioned; /* in some expression */
+    bool lacks_colon;  /* it stands where a label would, which has been reported */
     bool was_builtin;  /* a REPEAT, IF or PES has used its built-in meaning */
 };
 
@@ -56,6 +64,7 @@ struct word {
 
 enum term_kind {
     TERM_INTEGER,
+    TERM_BITS, /* written in hex, octal or binary */
     TERM_FLOAT,
     TERM_HUGE,      /* a decimal integer beyond 64 bits, held as a float */
     TERM_TWO_TO_63, /* the same, but an integer once it is negated */

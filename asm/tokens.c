@@ -43,7 +43,7 @@ static bool read_bits(struct parser *parser, const char *text, int base, struct 
 {
     char *end = NULL;
     errno = 0;
-    *term = (struct term){.kind = TERM_INTEGER, .integer = (int64_t)strtoull(text + 2, &end, base)};
+    *term = (struct term){.kind = TERM_BITS, .integer = (int64_t)strtoull(text + 2, &end, base)};
     if (*end || end == text + 2 || tolower((unsigned char)text[3]) == 'x')
         return malformed(parser, text, "is not a number");
     return errno != ERANGE || malformed(parser, text, "does not fit in 64 bits");

@@ -7,6 +7,14 @@
 
 enum slip { UNWRITTEN = 1, STRAYED = 2, DROPPED_BITS = 4, STALE = 8 };
 
+/* A stale word that the last route brought to an enabled PE. */
+struct arrival {
+    bool is_stale;
+    enum i4_register r;
+    uint32_t sender;
+    uint32_t receiver;
+};
+
 struct i4_checker {
     const struct i4_machine *machine;
     struct i4_diagnostics *warnings;
@@ -15,6 +23,8 @@ struct i4_checker {
     uint64_t *
         *written; /* for each other row, once it is stored into, a mask of the PEs that have */
     uint64_t *shared_written;
+    struct arrival arrival;
+    bool rgr_loaded;
     /* For each register, the PEs that a load passed over and that have been disabled ever since. */
     uint64_t *stale;
 };
@@ -41,6 +51,8 @@ struct i4_checker *i4_checker_new(const struct i4_machine *machine, struct i4_di
     }
     for (uint32_t row = 0; row < machine->config.memory; row++)
         checker->loaded[row] = machine->row_flags[row] & I4_ROW_TOUCHED;
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++)
+        checker->rgr_loaded |= machine->registers[I4_RGR][pe] != 0;
     for (uint32_t word = 0; word < program->shared_words; word++)
         i4_mask_set(checker->shared_written, word,
                     machine->page_flags[word / I4_SHARED_PAGE] & I4_ROW_TOUCHED);
@@ -130,7 +142,7 @@ static void inspect_memory(struct i4_checker *checker, const struct i4_instructi
     const struct i4_machine *machine = checker->machine;
     const enum i4_opcode opcode = instruction->opcode;
     const bool writes = opcode == I4_OP_PUT || (opcode >= I4_OP_STA && opcode <= I4_OP_STX);
-    const bool one_pe = instruction->operands[1].kind != I4_OPERAND_NONE;
+    const bool one_pe = instruction->operands[1].kind == I4_OPERAND_INTEGER;
     const int64_t chosen = i4_machine_count(machine, &instruction->operands[1]);
     for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
         const uint32_t row = i4_machine_address(machine, instruction->operands, pe);
@@ -202,16 +214,21 @@ static void inspect_ldx(struct i4_checker *checker, const struct i4_operand *ope
     }
 }
 
-static void check_sender(struct i4_checker *checker, enum i4_register r, uint32_t sender,
-                         uint32_t receiver)
+/* A stale word is a slip only if it is used under the mask that made it stale. */
+static void inspect_use(struct i4_checker *checker, const struct i4_instruction *instruction)
 {
-    const struct i4_machine *machine = checker->machine;
-    if (i4_mask_get(checker->stale + r * machine->mask_words, sender) &&
-        i4_machine_is_enabled(machine, receiver))
+    const struct i4_operand *operand = instruction->operands;
+    const bool reads_rgr = instruction->opcode == I4_OP_STR ||
+                           (operand->kind == I4_OPERAND_REGISTER && operand->value == I4_RGR);
+    if (checker->arrival.is_stale && reads_rgr)
         warn(checker, STALE,
-             "PE %" PRIu32 " receives a stale %s from PE %" PRIu32
+             "PE %" PRIu32 " uses a stale %s routed from PE %" PRIu32
              ", which was disabled when it was loaded; load it before masking, or load RGR",
-             receiver, i4_register_names[r], sender);
+             checker->arrival.receiver, i4_register_names[checker->arrival.r],
+             checker->arrival.sender);
+    if (reads_rgr || instruction->opcode == I4_OP_LDR ||
+        i4_opcodes[instruction->opcode].cost == I4_CLASS_MODE)
+        checker->arrival.is_stale = false;
 }
 
 static bool has_stale(const struct i4_checker *checker, enum i4_register r)
@@ -226,14 +243,23 @@ static bool has_stale(const struct i4_checker *checker, enum i4_register r)
 static void inspect_route(struct i4_checker *checker, const struct i4_instruction *instruction)
 {
     struct i4_transfer transfer;
-    if (!has_stale(checker, instruction->unit) || has_warned(checker, STALE))
+    if (instruction->unit == I4_RGR && !checker->rgr_loaded)
+        warn(checker, STALE,
+             "this routes RGR, which was never loaded; name the register, as in %s $A, …",
+             i4_opcodes[instruction->opcode].mnemonic);
+    checker->arrival.is_stale = false;
+    if (!has_stale(checker, instruction->unit))
         return;
     /* A fault is left for the step itself to meet, so only a copy takes note of it. */
     struct i4_machine copy = *checker->machine;
     if (!i4_router_transfer(&copy, instruction, &transfer))
         return;
-    for (size_t i = 0; i < transfer.count; i++)
-        check_sender(checker, instruction->unit, transfer.sources[i], transfer.destinations[i]);
+    const uint64_t *stale = checker->stale + instruction->unit * copy.mask_words;
+    for (size_t i = transfer.count; i-- > 0;)
+        if (i4_mask_get(stale, transfer.sources[i]) &&
+            i4_machine_is_enabled(&copy, transfer.destinations[i]))
+            checker->arrival = (struct arrival){true, instruction->unit, transfer.sources[i],
+                                                transfer.destinations[i]};
 }
 
 /* The register that an instruction replaces outright in the enabled PEs, or -1. */
@@ -258,12 +284,14 @@ void i4_checker_inspect(struct i4_checker *checker)
     const struct i4_instruction *instruction = &machine->program->code[machine->control.pc];
     const enum i4_class class = i4_opcodes[instruction->opcode].cost;
     forget_enabled(checker);
+    inspect_use(checker, instruction);
     if (i4_operand_is_memory(instruction->operands))
         inspect_memory(checker, instruction);
     if (class == I4_CLASS_MEM)
         inspect_shared(checker, instruction);
     if (class == I4_CLASS_HOP)
         inspect_route(checker, instruction);
+    checker->rgr_loaded |= class == I4_CLASS_HOP || instruction->opcode == I4_OP_LDR;
     if (instruction->opcode == I4_OP_LDX)
         inspect_ldx(checker, instruction->operands);
     const int loaded = loaded_register(instruction->opcode);

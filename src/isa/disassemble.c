@@ -6,7 +6,7 @@
 
 #include "base/unicode.h"
 
-enum { LABEL_WIDTH = 8, MNEMONIC_WIDTH = 6, VALUES_A_LINE = 8 };
+enum { LABEL_WIDTH = 8, MNEMONIC_WIDTH = 9, VALUES_A_LINE = 8 };
 
 struct writer {
     const struct i4_program *program;
@@ -170,9 +170,10 @@ static void add_instruction(const struct writer *writer, uint32_t pc)
     } else if (info->form->unit == I4_UNIT_ACAR && info->form->slots[0] == I4_SLOT_LABEL) {
         separator = ",";
     }
+    const bool text_first = info->form->slots[0] == I4_SLOT_OUTPUT && instruction->operands[1].kind;
     for (size_t i = 0; i < 2 && instruction->operands[i].kind != I4_OPERAND_NONE; i++) {
         i4_text_add(out, separator);
-        add_operand(writer, pc, i);
+        add_operand(writer, pc, i ^ text_first);
         separator = ", ";
     }
 }
@@ -312,7 +313,7 @@ static void add_code(const struct writer *writer, const bool *is_target)
         if (pc < program->length)
             add_instruction(writer, pc);
         else
-            i4_text_add(out, program->entry ? "END   " : "END");
+            i4_text_add(out, program->entry ? "END      " : "END");
         if (pc == program->length && program->entry)
             add_label(writer, program->entry);
         i4_text_add(out, "\n");

@@ -23,7 +23,8 @@ FORM(ROUTE_TEXT, "[r,] \"f\"", REGISTER, TEXT, NONE, 1);
 FORM(LABEL, "label", NONE, LABEL, NONE, 1);
 FORM(BITS_BRANCH, "b, label", NONE, CONDITION, LABEL, 2);
 FORM(ASSERTION, "b[, \"text\"]", NONE, CONDITION, TEXT, 1);
-FORM(OUTPUT, "\"text\" or x", NONE, OUTPUT, NONE, 1);
+/* Given both, the text is written first but stored second, so that x is where it always is. */
+FORM(OUTPUT, "\"text\" or [\"text\",] x", NONE, OUTPUT, TEXT, 1);
 FORM(CU, "", ACAR, NONE, NONE, 0);
 FORM(CU_LITERAL, "value or increment, limit, index", ACAR, LITERAL, NONE, 1);
 FORM(CU_INDEX, "k", ACAR, INDEX, NONE, 1);

@@ -34,14 +34,20 @@ bool i4_plain_print(struct i4_machine *machine, const struct i4_instruction *ins
 {
     struct i4_text *output = &machine->output;
     const size_t before = output->length;
-    if (instruction->operands->kind == I4_OPERAND_TEXT) {
-        if (before < I4_MAX_OUTPUT)
-            write_text(output, machine->program->strings[instruction->operands->value]);
-    } else if (i4_plain_fetch(machine, instruction)) {
-        write_values(machine, instruction);
-    } else {
+    const struct i4_operand *operands = instruction->operands;
+    const char *const *strings = machine->program->strings;
+    if (operands->kind != I4_OPERAND_TEXT && !i4_plain_fetch(machine, instruction))
         return false;
+    if (before == I4_MAX_OUTPUT)
+        return true;
+    if (operands[1].kind == I4_OPERAND_TEXT) {
+        write_text(output, strings[operands[1].value]);
+        write_text(output, " ");
     }
+    if (operands->kind == I4_OPERAND_TEXT)
+        write_text(output, strings[operands->value]);
+    else
+        write_values(machine, instruction);
     write_text(output, "\n");
     machine->out_of_memory = output->failed;
     if (output->failed)

@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "engine/engine.h"
 
 enum { PATH_SIZE = 64 };
 
@@ -18,7 +19,8 @@ static enum cli_exit show_help(struct cli *cli, const char *path)
 
 static enum cli_exit show_version(struct cli *cli)
 {
-    cli_print(cli, "illiac %s\n", I4_VERSION);
+    cli_print(cli, "illiac %s (vector path: %s)\n", I4_VERSION, i4_engine_vector_path());
+    cli_answer(cli, "vector_path", json_string(i4_engine_vector_path()));
     cli_answer(cli, "version", json_string(I4_VERSION));
     return CLI_OK;
 }
@@ -50,7 +52,9 @@ static bool descend(struct cli *cli, char path[PATH_SIZE], const char *word)
         }
         i4_suggestion_consider(&suggestion, (*sub)->name);
     }
-    if (suggestion.best)
+    if (cli->command == &cli_root && strchr(word, '.'))
+        cli_refuse(cli, "'%s' is no command; did you mean 'illiac run %s'?", word, word);
+    else if (suggestion.best)
         cli_refuse(cli, "unknown command '%s'; did you mean '%s %s'?", word, path, suggestion.best);
     else
         cli_refuse(cli, "unknown %s '%s'; '%s --help' lists the commands",

@@ -1,36 +1,75 @@
 /* A machine's state, as text and as JSON. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "cli/program.h"
 
 /* Shared words are shown a line of banks at a time, if that is no wider than this. */
 enum { WIDEST_BANKS = 32, WORDS_A_LINE = 8, MOST_PICTURED = 64 };
+enum { LONGEST_LINE = 100, ROUNDED_DIGITS = 6 };
 
 static int digits_of(size_t number)
 {
     return snprintf(NULL, 0, "%zu", number);
 }
 
-static int widest_value(const struct i4_machine *machine, const struct i4_place *place)
+/* How the values of a place are written. */
+struct format {
+    bool rounded;
+    int width;
+    bool has_subnormal; /* which is what a small integer looks like as a float */
+};
+
+static const char *value_text(const struct i4_machine *machine, const struct i4_place *place,
+                              size_t index, bool rounded, char text[I4_NUMBER_SIZE])
 {
-    size_t widest = 1;
+    const uint64_t word = i4_place_get(machine, place, index);
+    if (!rounded || isnan(i4_word_float(word)))
+        return i4_word_format(word, place->type, text);
+    snprintf(text, I4_NUMBER_SIZE, "%.*g", ROUNDED_DIGITS, i4_word_float(word));
+    return text;
+}
+
+static struct format measure(const struct i4_machine *machine, const struct i4_place *place,
+                             bool rounded)
+{
+    struct format format = {.rounded = rounded, .width = 1};
     for (size_t i = 0; i < place->words; i++) {
-        char number[I4_NUMBER_SIZE];
-        const size_t width =
-            strlen(i4_word_format(i4_place_get(machine, place, i), place->type, number));
-        widest = width > widest ? width : widest;
+        char text[I4_NUMBER_SIZE];
+        const int width = (int)strlen(value_text(machine, place, i, rounded, text));
+        format.width = width > format.width ? width : format.width;
+        format.has_subnormal |=
+            fpclassify(i4_word_float(i4_place_get(machine, place, i))) == FP_SUBNORMAL;
     }
-    return (int)widest;
+    return format;
+}
+
+/* Floats are exact unless that would make the lines too long to read. */
+static struct format choose_format(struct cli *cli, const struct i4_machine *machine,
+                                   const struct i4_place *place, size_t across)
+{
+    struct format format = measure(machine, place, false);
+    if (place->type != I4_TYPE_FLOAT)
+        return format;
+    if (format.width > 2 * ROUNDED_DIGITS && across * (size_t)(format.width + 2) > LONGEST_LINE) {
+        format = measure(machine, place, true);
+        cli_print_styled(cli, CLI_DIM, "  (to %d digits; --json and --save are exact)",
+                         ROUNDED_DIGITS);
+    }
+    if (format.has_subnormal)
+        cli_print_styled(cli, CLI_DIM, "  (if these are integers, add :int)");
+    return format;
 }
 
 static void show_line(struct cli *cli, const struct i4_machine *machine,
-                      const struct i4_place *place, size_t first, size_t count, int width)
+                      const struct i4_place *place, size_t first, size_t count,
+                      struct format format)
 {
     for (size_t i = first; i < first + count && i < place->words; i++) {
-        char number[I4_NUMBER_SIZE];
-        i4_text_printf(&cli->out, "  %*s", width,
-                       i4_word_format(i4_place_get(machine, place, i), place->type, number));
+        char text[I4_NUMBER_SIZE];
+        i4_text_printf(&cli->out, "  %*s", format.width,
+                       value_text(machine, place, i, format.rounded, text));
     }
     i4_text_add(&cli->out, "\n");
 }
@@ -65,7 +104,7 @@ void cli_show_place(struct cli *cli, const struct i4_machine *machine, const cha
                           : by_rows ? config->pes
                                     : config->width;
     const size_t period = shared || by_rows ? place->words : config->pes;
-    const int width = widest_value(machine, place);
+    const struct format format = choose_format(cli, machine, place, across);
     cli_print(cli, "\n");
     for (size_t i = 0; i < place->words; i += across) {
         if (many && !by_rows && i % period == 0)
@@ -76,7 +115,7 @@ void cli_show_place(struct cli *cli, const struct i4_machine *machine, const cha
                          : by_rows ? "row"
                                    : "PE",
                          digits_of(by_rows ? period / across - 1 : period - 1), label);
-        show_line(cli, machine, place, i, across, width);
+        show_line(cli, machine, place, i, across, format);
     }
 }
 

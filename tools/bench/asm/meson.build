@@ -1,0 +1,14 @@
+bench_asm = executable(
+  'bench-asm',
+  'main.c',
+  dependencies: core,
+  include_directories: '../..',
+  build_by_default: false,
+)
+benchmark_programs += bench_asm
+benchmark(
+  'assembler',
+  bench_asm,
+  args: [illiac, meson.project_source_root() / 'programs/matrix_add.asm'],
+  verbose: true,
+)
