@@ -1,56 +1,265 @@
 #include "base/decode.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/unicode.h"
 
-static bool convert(struct i4_text *text, const char *encoding, struct i4_error *error)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return i4_fail(error, "unknown encoding '%s'", encoding);
-    struct i4_text result = {0};
-    char *from = text->bytes;
-    size_t left = text->length;
-    bool valid = true;
-    while (valid && left > 0) {
-        char chunk[4096];
-        char *to = chunk;
-        size_t room = sizeof chunk;
-        valid = iconv(converter, &from, &left, &to, &room) != (size_t)-1 || errno == E2BIG;
-        i4_text_append(&result, chunk, sizeof chunk - room);
+enum { CONTROL_Z = 0x1A, NO_BREAK_SPACE = 0xA0, LONGEST_CHARACTER = 4, SAMPLE_BYTES = 4096 };
+
+static const char utf8[] = "UTF-8";
+
+struct signature {
+    const char *bytes;
+    size_t length;
+    const char *meaning;
+};
+
+#define SIGNATURE(bytes, meaning)                                                                  \
+    {                                                                                              \
+        bytes, sizeof(bytes) - 1, meaning                                                          \
     }
-    iconv_close(converter);
-    i4_text_free(valid ? text : &result);
-    if (!valid)
-        return i4_fail(error, "the text is not valid %s", encoding);
-    *text = result;
+
+static const struct signature byte_order_marks[] = {
+    SIGNATURE("\xEF\xBB\xBF", utf8),       SIGNATURE("\xFF\xFE\0\0", "UTF-32LE"),
+    SIGNATURE("\0\0\xFE\xFF", "UTF-32BE"), SIGNATURE("\xFF\xFE", "UTF-16LE"),
+    SIGNATURE("\xFE\xFF", "UTF-16BE"),     SIGNATURE("\x84\x31\x95\x33", "GB18030"),
+};
+
+static const struct signature other_formats[] = {
+    SIGNATURE("PK\3\4", "a ZIP archive, such as an .xlsx, .ods, .docx or .npz file; unpack it, or "
+                        "save it as CSV, .npy or plain text"),
+    SIGNATURE("\xD0\xCF\x11\xE0", "an .xls or .doc file; save it as CSV or plain text"),
+    SIGNATURE("{\\rtf", "rich text (RTF); save it as plain text"),
+    SIGNATURE("%PDF-", "a PDF document; copy its text into a plain text file"),
+    SIGNATURE("\x1F\x8B", "compressed with gzip; unpack it first"),
+    SIGNATURE("MATLAB 5.0 MAT", "a MATLAB .mat file; write the matrix with writematrix"),
+    SIGNATURE("MATLAB 7.3 MAT", "a MATLAB .mat file; write the matrix with writematrix"),
+    SIGNATURE("\x93NUMPY", "a NumPy array, which only --load reads"),
+};
+
+static const char *match(const struct signature *list, size_t count, const struct i4_text *text)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text->length >= list[i].length && !memcmp(text->bytes, list[i].bytes, list[i].length))
+            return list[i].meaning;
+    return NULL;
+}
+
+/* Without a BOM, UTF-16 shows in the zero half of each ASCII character. */
+static const char *guess_utf16(const struct i4_text *text)
+{
+    const size_t length = text->length < SAMPLE_BYTES ? text->length : SAMPLE_BYTES;
+    size_t zeros[2] = {0, 0};
+    for (size_t at = 0; at < length; at++)
+        zeros[at % 2] += text->bytes[at] == '\0';
+    for (size_t half = 0; half < 2; half++)
+        if (zeros[half] > length / 8 && zeros[half] > 4 * zeros[1 - half])
+            return half ? "UTF-16LE" : "UTF-16BE";
+    return NULL;
+}
+
+static bool is_letter(unsigned char byte)
+{
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+static bool is_digit(unsigned char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* Whether a well-formed GBK pair reads better as Windows-1252: an accent, a quote or a no-break
+ * space before a word, or the two accents within "Größe". */
+static bool looks_western(unsigned char before, const unsigned char pair[2])
+{
+    return is_letter(pair[1]) || is_digit(pair[1]) || pair[0] == NO_BREAK_SPACE ||
+           pair[1] == NO_BREAK_SPACE || (is_letter(before) && pair[0] >= 0xDF && pair[1] >= 0xDF);
+}
+
+/* Much Western text is also valid GB18030, so each character has a vote. */
+static bool looks_chinese(const unsigned char *bytes, size_t length, bool is_last)
+{
+    ptrdiff_t votes = 0;
+    for (size_t at = 0; at < length; at++) {
+        if (bytes[at] < 0x80)
+            continue;
+        if (!is_last && length - at < LONGEST_CHARACTER)
+            break;
+        const unsigned char *next = bytes + at;
+        const bool is_long =
+            length - at >= 4 && is_digit(next[1]) && next[2] > 0x80 && is_digit(next[3]);
+        if (next[0] == 0x80 || (!is_long && (next[1] < 0x40 || next[1] == 0x7F)))
+            return false;
+        /* Two dashes or no-break spaces among digits are not a four-byte character. */
+        const bool western = is_long ? next[0] >= 0x96 : looks_western(at ? next[-1] : 0, next);
+        votes += western ? -1 : 1;
+        at += is_long ? 3 : 1;
+    }
+    return votes >= 0;
+}
+
+/* The length of the part that is valid UTF-8; *is_ascii says whether that is all it is. */
+static size_t measure_utf8(const struct i4_text *text, bool *is_ascii)
+{
+    *is_ascii = true;
+    for (size_t at = 0; at < text->length;) {
+        const size_t start = at;
+        uint64_t eight = UINT64_MAX;
+        if (text->length - at >= sizeof eight)
+            memcpy(&eight, text->bytes + at, sizeof eight);
+        if (!(eight & 0x8080808080808080U))
+            at += sizeof eight;
+        else if (i4_utf8_next(text->bytes, text->length, &at) == I4_CHAR_BROKEN)
+            return start;
+        else
+            *is_ascii &= at == start + 1;
+    }
+    return text->length;
+}
+
+static bool open_converter(struct i4_decoder *decoder, struct i4_error *error)
+{
+    decoder->converter = iconv_open(utf8, decoder->encoding);
+    decoder->converts = (intptr_t)decoder->converter != -1;
+    if (decoder->converts)
+        return true;
+    if (errno == ENOMEM)
+        return i4_fail_memory(error);
+    return i4_fail(error, "unknown encoding '%s'; 'iconv -l' lists those that this host knows",
+                   decoder->encoding);
+}
+
+static bool start(struct i4_decoder *decoder, const struct i4_text *bytes, struct i4_error *error)
+{
+    const char *format = match(other_formats, I4_COUNT(other_formats), bytes);
+    const char *marked = match(byte_order_marks, I4_COUNT(byte_order_marks), bytes);
+    if (format)
+        return i4_fail(error, "this is %s", format);
+    if (marked || !decoder->encoding)
+        decoder->encoding = marked ? marked : guess_utf16(bytes);
+    return !decoder->encoding || decoder->encoding == utf8 || open_converter(decoder, error);
+}
+
+/* Adds UTF-8 text, with each kind of line end made a newline. */
+static bool add_lines(struct i4_decoder *decoder, const char *text, size_t length,
+                      struct i4_text *out, struct i4_error *error)
+{
+    const char *end = text + length;
+    if (!decoder->started && length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
+        text += 3;
+    decoder->started = true;
+    while (text < end) {
+        text += decoder->after_return && *text == '\n';
+        const size_t size = strcspn(text, "\r\n");
+        const size_t kept = size < (size_t)(end - text) ? size : (size_t)(end - text);
+        i4_text_append(out, text, kept);
+        decoder->in_line |= kept > 0;
+        decoder->after_return = false;
+        text += kept;
+        if (text == end)
+            break;
+        if (*text == '\0')
+            return i4_fail(error, "line %zu holds a zero byte, so this is not a text file",
+                           decoder->lines + 1);
+        decoder->after_return = *text++ == '\r';
+        decoder->in_line = false;
+        decoder->lines++;
+        i4_text_append(out, "\n", 1);
+    }
     return true;
 }
 
-static void normalise_lines(struct i4_text *text)
+static bool convert(struct i4_decoder *decoder, const struct i4_text *bytes, size_t *used,
+                    struct i4_text *out, struct i4_error *error)
 {
-    size_t length = 0;
-    for (size_t at = strncmp(i4_text_string(text), "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-         at < text->length; at++) {
-        if (text->bytes[at] != '\r')
-            text->bytes[length++] = text->bytes[at];
-        else if (text->bytes[at + 1] != '\n')
-            text->bytes[length++] = '\n';
+    char *from = bytes->bytes;
+    size_t left = bytes->length;
+    for (bool more = left > 0; more;) {
+        char chunk[SAMPLE_BYTES];
+        char *to = chunk;
+        size_t room = sizeof chunk - 1;
+        more = iconv(decoder->converter, &from, &left, &to, &room) == (size_t)-1 && errno == E2BIG;
+        *to = '\0';
+        if (!add_lines(decoder, chunk, (size_t)(to - chunk), out, error))
+            return false;
     }
-    i4_text_truncate(text, length);
-    if (length == 0 || text->bytes[length - 1] != '\n')
-        i4_text_add(text, "\n");
+    *used = bytes->length - left;
+    return true;
+}
+
+/* Takes the bytes as they are if they are UTF-8, and else settles on another encoding. */
+static bool pass_or_guess(struct i4_decoder *decoder, const struct i4_text *bytes, bool is_last,
+                          size_t *used, struct i4_text *out, struct i4_error *error)
+{
+    bool is_ascii = true;
+    *used = measure_utf8(bytes, &is_ascii);
+    if (decoder->encoding || bytes->length - *used < (is_last ? 1 : LONGEST_CHARACTER)) {
+        decoder->encoding = is_ascii ? decoder->encoding : utf8;
+        return add_lines(decoder, i4_text_string(bytes), *used, out, error);
+    }
+    decoder->encoding = looks_chinese((const unsigned char *)bytes->bytes, bytes->length, is_last)
+                            ? "GB18030"
+                            : "WINDOWS-1252";
+    return open_converter(decoder, error) && convert(decoder, bytes, used, out, error);
+}
+
+/* DOS tools end a file with Ctrl-Z, and an editor may then add a newline. */
+static void finish(const struct i4_decoder *decoder, struct i4_text *out)
+{
+    size_t end = out->length;
+    while (end > 0 && out->bytes[end - 1] == '\n')
+        end--;
+    const size_t last = end;
+    while (end > 0 && out->bytes[end - 1] == CONTROL_Z)
+        end--;
+    if (end < last)
+        i4_text_truncate(out, end);
+    if (out->length ? out->bytes[out->length - 1] != '\n' : decoder->in_line || !decoder->lines)
+        i4_text_add(out, "\n");
+}
+
+bool i4_decoder_feed(struct i4_decoder *decoder, struct i4_text *bytes, bool is_last,
+                     struct i4_text *out, struct i4_error *error)
+{
+    size_t used = 0;
+    if (!decoder->started && !decoder->converts && !start(decoder, bytes, error))
+        return false;
+    if (decoder->converts ? !convert(decoder, bytes, &used, out, error)
+                          : !pass_or_guess(decoder, bytes, is_last, &used, out, error))
+        return false;
+    const size_t left = bytes->length - used;
+    const bool ends_oddly = left == 1 && bytes->bytes[used] == CONTROL_Z;
+    if (left >= (is_last && !ends_oddly ? 1 : LONGEST_CHARACTER))
+        return i4_fail(error,
+                       "line %zu is not valid %s; save the file as UTF-8, or name its encoding "
+                       "with --encoding",
+                       decoder->lines + 1, decoder->encoding);
+    if (left > 0)
+        memmove(bytes->bytes, bytes->bytes + used, left);
+    i4_text_truncate(bytes, left);
+    if (is_last)
+        finish(decoder, out);
+    return !out->failed || i4_fail_memory(error);
+}
+
+void i4_decoder_free(struct i4_decoder *decoder)
+{
+    if (decoder->converts)
+        iconv_close(decoder->converter);
+    *decoder = (struct i4_decoder){0};
 }
 
 bool i4_text_decode(struct i4_text *text, const char *encoding, struct i4_error *error)
 {
-    if (encoding && !convert(text, encoding, error))
-        return false;
-    if (!i4_utf8_is_valid(text->bytes, text->length) || strlen(i4_text_string(text)) < text->length)
-        return i4_fail(error, "this is not UTF-8 text; name its encoding with --encoding");
-    normalise_lines(text);
-    return !text->failed || i4_fail_memory(error);
+    struct i4_decoder decoder = {.encoding = encoding};
+    struct i4_text result = {0};
+    const bool good = text->failed ? i4_fail_memory(error)
+                                   : i4_decoder_feed(&decoder, text, true, &result, error);
+    i4_decoder_free(&decoder);
+    i4_text_free(good ? text : &result);
+    if (good)
+        *text = result;
+    return good;
 }

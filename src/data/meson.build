@@ -1,1 +1,13 @@
-library_sources += files('place.c', 'table.c')
+library_sources += files(
+  'brackets.c',
+  'cells.c',
+  'layout.c',
+  'lines.c',
+  'npy.c',
+  'numeral.c',
+  'place.c',
+  'reader.c',
+  'rows.c',
+  'separator.c',
+  'table.c',
+)

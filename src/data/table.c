@@ -1,81 +1,53 @@
+/* Writing tables. */
 #include "data/table.h"
 
-#include <csv.h>
-#include <errno.h>
-#include <stdlib.h>
-
-#include "base/array.h"
-#include "base/decode.h"
 #include "base/file.h"
+#include "data/reader.h"
 
-struct reader {
-    struct i4_table *table;
-    size_t capacity;
-    size_t in_row;
-    uint32_t line;
-    const char *problem;
-};
-
-static void on_field(void *field, size_t length, void *context)
+static void format_row(const struct i4_table *table, size_t first, const char *separator,
+                       struct i4_text *out)
 {
-    struct reader *reader = context;
-    struct i4_table *table = reader->table;
-    char *end = NULL;
-    errno = 0;
-    const uint64_t word = table->type == I4_TYPE_FLOAT ? i4_float_word(strtod(field, &end))
-                                                       : (uint64_t)strtoll(field, &end, 10);
-    if (reader->problem)
-        return;
-    if (length == 0 || *end || errno)
-        reader->problem = "a value is not a number";
-    else if (!I4_RESERVE(table->words, reader->capacity, table->count + 1))
-        reader->problem = "out of memory";
-    else
-        table->words[table->count++] = word;
-    reader->in_row++;
+    for (size_t i = 0; i < table->columns; i++) {
+        char number[I4_NUMBER_SIZE];
+        i4_text_add(out, i ? separator : "");
+        i4_text_add(out, i4_numeral_format(table->words[first + i], table->type, number));
+    }
 }
 
-static void on_row(int terminator, void *context)
+static void format_text(const struct i4_table *table, const char *separator, struct i4_text *out)
 {
-    struct reader *reader = context;
-    (void)terminator;
-    if (!reader->table->columns)
-        reader->table->columns = reader->in_row;
-    if (!reader->problem && reader->in_row && reader->in_row != reader->table->columns)
-        reader->problem = "this row is not as long as the first";
-    reader->line += !reader->problem;
-    reader->in_row = 0;
+    for (size_t first = 0; first < table->count; first += table->columns) {
+        const size_t start = out->length;
+        format_row(table, first, separator, out);
+        if (i4_separator_is_doubtful(i4_text_string(out) + start, out->length - start)) {
+            i4_text_truncate(out, start);
+            format_row(table, first, ", ", out);
+        }
+        i4_text_add(out, "\n");
+    }
 }
 
-bool i4_table_read(const char *path, const char *encoding, struct i4_table *table,
-                   struct i4_diagnostics *diagnostics, struct i4_error *error)
+bool i4_table_check_path(const char *path, struct i4_error *error)
 {
-    struct i4_text text = {0};
-    struct reader reader = {.table = table, .line = 1};
-    struct csv_parser parser;
-    const bool good = i4_file_read(path, I4_MAX_TABLE_BYTES, "a data file", &text, error) &&
-                      i4_text_decode(&text, encoding, error);
-    csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL);
-    if (good)
-        csv_parse(&parser, text.bytes, text.length, on_field, on_row, &reader);
-    csv_free(&parser);
-    i4_text_free(&text);
-    if (!reader.problem)
-        return good;
-    i4_diagnostics_add(diagnostics, I4_SEVERITY_ERROR,
-                       (struct i4_location){.file = path, .line = reader.line}, "%s",
-                       reader.problem);
-    return i4_fail(error, "cannot load %s", path);
+    static const char *const foreign[] = {".xlsx", ".xls", ".ods", ".npz", ".mat"};
+    for (size_t i = 0; i < I4_COUNT(foreign); i++)
+        if (i4_path_has_suffix(path, foreign[i]))
+            return i4_fail(error, "cannot write %s: tables are saved as .csv, .tsv or .npy", path);
+    return true;
 }
 
 bool i4_table_write(const char *path, const struct i4_table *table, struct i4_error *error)
 {
+    if (!i4_table_check_path(path, error))
+        return false;
+    struct i4_table whole = *table;
     struct i4_text text = {0};
-    for (size_t i = 0; i < table->count; i++) {
-        char number[I4_NUMBER_SIZE];
-        i4_text_add(&text, i4_word_format(table->words[i], table->type, number));
-        i4_text_add(&text, (i + 1) % table->columns == 0 || i + 1 == table->count ? "\n" : ",");
-    }
+    if (whole.columns == 0 || whole.count % whole.columns != 0)
+        whole.columns = 1;
+    if (i4_path_has_suffix(path, ".npy"))
+        i4_npy_format(&whole, &text);
+    else
+        format_text(&whole, i4_path_has_suffix(path, ".tsv") ? "\t" : ",", &text);
     const bool done = i4_file_write(path, &text, error);
     i4_text_free(&text);
     return done;

@@ -1,4 +1,4 @@
-/* Tables of numbers in files. */
+/* Tables of numbers in files: text in its many dialects, and NumPy's .npy. */
 #ifndef I4_DATA_TABLE_H
 #define I4_DATA_TABLE_H
 
@@ -7,21 +7,37 @@
 
 enum { I4_MAX_TABLE_BYTES = 1 << 30 };
 
+/* A reader goes this many values past the room, so that its caller can say how many there are. */
+enum { I4_TABLE_SURPLUS = 1 << 20 };
+
 /* The words are malloc'ed, in reading order. */
 struct i4_table {
     enum i4_type type;
     uint64_t *words;
     size_t count;
     size_t columns;
+
+    /* What a reader may know of the place to be filled. They bound its memory, and tell it when a
+     * first row or column that counts 0, 1, 2, … cannot be data. */
+    size_t row_words; /* the PEs, or 1; 0 if there is no place */
+    size_t room;
 };
 
-/* Reads words of table->type into the otherwise empty *table; the caller frees them either way.
- * `encoding` may be NULL. A fault in the contents goes to *diagnostics with its line, as do notes
- * of what was skipped; *error is filled on any failure. */
+/* Reads words of table->type into *table, which has none yet; the caller frees them either way.
+ * "-" is standard input, and `encoding` may be NULL. A fault in the contents goes to *diagnostics
+ * with its line, as do notes of what was skipped; *error is filled on any failure. */
 bool i4_table_read(const char *path, const char *encoding, struct i4_table *table,
                    struct i4_diagnostics *diagnostics, struct i4_error *error);
 
-/* Replaces the file atomically. The last line may be short. */
+/* The same for a file's bytes. */
+bool i4_table_parse(const char *name, const char *bytes, size_t length, struct i4_table *table,
+                    struct i4_diagnostics *diagnostics, struct i4_error *error);
+
+/* Refuses a name, such as c.xlsx, that promises a format which is not written. */
+bool i4_table_check_path(const char *path, struct i4_error *error);
+
+/* Replaces the file atomically with one that reads back to the same bits: .npy or tab-separated
+ * .tsv by its suffix, and else CSV. Words that do not fill their columns are written as one. */
 bool i4_table_write(const char *path, const struct i4_table *table, struct i4_error *error);
 
 #endif

@@ -1,0 +1,135 @@
+/* Reading a table's file a piece at a time, so that memory follows the place and not the file. */
+#include "data/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/unicode.h"
+
+enum { FIRST_PIECE = 1 << 16 };
+
+static bool refuse_size(struct reader *reader)
+{
+    return i4_reader_refuse(reader, NULL, NULL,
+                            "the file is too large: the limit for a data file is 1 GB");
+}
+
+static bool fail_system(const struct reader *reader)
+{
+    return i4_fail(reader->error, "cannot read %s: %s", reader->name, strerror(errno));
+}
+
+static bool fetch_from_file(struct reader *reader, size_t count, struct i4_text *bytes)
+{
+    const size_t end = bytes->length + count;
+    if (!I4_RESERVE(bytes->bytes, bytes->capacity, end + 1))
+        return i4_fail_memory(reader->error);
+    for (ssize_t got = 1; got > 0 && bytes->length < end;) {
+        got = read(reader->file, bytes->bytes + bytes->length, end - bytes->length);
+        if (got < 0)
+            return fail_system(reader);
+        bytes->length += (size_t)got;
+    }
+    bytes->bytes[bytes->length] = '\0';
+    return true;
+}
+
+bool i4_reader_fetch(struct reader *reader, size_t count, struct i4_text *bytes)
+{
+    const size_t before = bytes->length;
+    const size_t left = reader->length - reader->offset;
+    if (reader->file < 0)
+        i4_text_append(bytes, reader->bytes + reader->offset, count < left ? count : left);
+    else if (!fetch_from_file(reader, count, bytes))
+        return false;
+    if (bytes->failed)
+        return i4_fail_memory(reader->error);
+    reader->offset += bytes->length - before;
+    return reader->offset <= I4_MAX_TABLE_BYTES || refuse_size(reader);
+}
+
+size_t i4_reader_most(const struct reader *reader)
+{
+    const struct i4_table *table = reader->table;
+    return table->row_words ? table->room + I4_TABLE_SURPLUS : I4_MAX_TABLE_BYTES;
+}
+
+bool i4_reader_add(struct reader *reader, uint64_t word)
+{
+    struct i4_table *table = reader->table;
+    if (table->count == i4_reader_most(reader))
+        return i4_reader_refuse(reader, NULL, NULL,
+                                "there are more than %zu values, but the place has room for %zu",
+                                table->count, table->room);
+    if (!I4_RESERVE(table->words, reader->capacity, table->count + 1))
+        return i4_fail_memory(reader->error);
+    table->words[table->count++] = word;
+    return true;
+}
+
+void i4_reader_report(struct reader *reader, enum i4_severity severity, const struct line *line,
+                      const struct cell *cell, const char *format, ...)
+{
+    struct i4_location at = {.file = reader->name};
+    if (line) {
+        at.line = line->number;
+        at.text = line->text;
+    }
+    if (line && cell) {
+        at.column = (uint32_t)i4_utf8_count(line->text, (size_t)(cell->text - line->text)) + 1;
+        at.span = (uint32_t)i4_utf8_count(cell->text, cell->length);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    i4_diagnostics_vadd(reader->diagnostics, severity, at, format, arguments);
+    va_end(arguments);
+    if (severity == I4_SEVERITY_ERROR)
+        i4_error_set(reader->error, I4_ERROR_INPUT, "cannot load %s", reader->name);
+}
+
+static bool read_table(struct reader *reader)
+{
+    struct i4_text bytes = {0};
+    const bool good =
+        i4_reader_fetch(reader, FIRST_PIECE, &bytes) &&
+        (i4_npy_is(&bytes) ? i4_npy_read(reader, &bytes) : i4_lines_read(reader, &bytes));
+    i4_text_free(&bytes);
+    free(reader->held);
+    i4_arena_free(&reader->arena);
+    return reader->diagnostics->failed ? i4_fail_memory(reader->error) : good;
+}
+
+bool i4_table_read(const char *path, const char *encoding, struct i4_table *table,
+                   struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    const bool is_piped = strcmp(path, "-") == 0;
+    struct reader reader = {.name = is_piped ? "<stdin>" : path,
+                            .encoding = encoding,
+                            .table = table,
+                            .diagnostics = diagnostics,
+                            .error = error,
+                            .file = is_piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)};
+    if (reader.file < 0)
+        return fail_system(&reader);
+    struct stat status;
+    const bool too_large = fstat(reader.file, &status) == 0 && status.st_size > I4_MAX_TABLE_BYTES;
+    const bool good = too_large ? refuse_size(&reader) : read_table(&reader);
+    if (!is_piped)
+        close(reader.file);
+    return good;
+}
+
+bool i4_table_parse(const char *name, const char *bytes, size_t length, struct i4_table *table,
+                    struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    return read_table(&(struct reader){.name = name,
+                                       .table = table,
+                                       .diagnostics = diagnostics,
+                                       .error = error,
+                                       .file = -1,
+                                       .bytes = bytes,
+                                       .length = length});
+}

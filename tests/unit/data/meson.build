@@ -1,0 +1,5 @@
+test_programs += [
+  {'name': 'decode', 'sources': files('decode.c')},
+  {'name': 'table', 'sources': files('table.c')},
+  {'name': 'table-files', 'sources': files('files.c')},
+]
