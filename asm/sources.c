@@ -73,7 +73,10 @@ struct file *i4_asm_add_file(struct assembler *as, const char *name, const char 
     char *folded = i4_asm_alloc(as, length + 2);
     size_t used = 0;
     enum quoting quoting = UNQUOTED;
-    for (size_t at = 0; at < length;)
+    const bool is_ascii = i4_utf8_count(text, length) == length;
+    if (is_ascii)
+        memcpy(folded, text, used = length);
+    for (size_t at = 0; at < length && !is_ascii;)
         used += fold_next(text, length, &at, &quoting, folded + used);
     i4_asm_parse(as, file, folded, used);
     return file;

@@ -1,0 +1,3 @@
+        IF    NPE > 8
+        ERROR "at most 8 PEs"
+        ENDIF

@@ -1,0 +1,3 @@
+        REPEAT NPE
+        ENDR
+        PES   8

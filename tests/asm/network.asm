@@ -1,0 +1,2 @@
+        PES   10
+        NETWORK "hypercube:8"

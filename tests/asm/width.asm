@@ -1,0 +1,2 @@
+        PES   10
+        WIDTH 4

@@ -1,0 +1,24 @@
+# illiac, but with the allocation that FAIL_ALLOCATION numbers made to fail.
+wrapped = ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'strdup', 'strndup', 'mmap', 'mmap64']
+illiac_failing = executable(
+  'illiac-failing',
+  ['failing_allocator.c', '../../tools/cli/main.c'],
+  link_whole: commands_library,
+  dependencies: cli_dependencies,
+  link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
+)
+test_environment += {'ILLIAC_FAILING': illiac_failing.full_path()}
+
+foreach name : ['run', 'commands', 'sizes']
+  test_programs += {'name': name, 'sources': files(name + '.c'), 'suite': 'host'}
+endforeach
+test_programs += {
+  'name': 'failures',
+  'sources': files('failures.c'),
+  'suite': 'host',
+  'depends': illiac_failing,
+}
+if meson.can_run_host_binaries()
+  test_environment += {'ILLIAC_MANUAL': manual.full_path()}
+  test_programs += {'name': 'manual', 'sources': files('manual.c'), 'suite': 'host', 'depends': manual}
+endif

@@ -1,0 +1,68 @@
+/* Each folder includes only those below it; docs/architecture.md has the picture. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "support/test.h"
+
+#define MACHINE "base isa net config machine"
+#define SETUP MACHINE " asm engine data setup"
+
+static const char *const layers[][2] = {
+    {"src/base", "base"},
+    {"src/isa", "base isa"},
+    {"src/net", "base net"},
+    {"src/config", "base isa net config"},
+    {"asm", "base isa net config asm"},
+    {"src/machine", MACHINE},
+    {"src/engine", MACHINE " engine"},
+    {"src/data", MACHINE " data"},
+    {"src/check", MACHINE " check"},
+    {"src/setup", SETUP},
+    {"src/debug", SETUP " debug"},
+    {"src/grade", SETUP " grade"},
+    {"src/sim", "base net sim"},
+    {"src/draw", "base net draw"},
+};
+
+static void folders_include_only_lower_layers(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(layers); i++) {
+        const struct test_result *result =
+            test_shell("cd \"$ILLIAC_ROOT\" && grep -rE '^#include \"[^\"]*/' %s "
+                       ">\"$SCRATCH/includes\" || exit 9\n"
+                       "grep -vE \"#include \\\"($(echo %s | tr ' ' '|'))/\" \"$SCRATCH/includes\"",
+                       layers[i][0], layers[i][1]);
+        assert_string_equal(result->out, "");
+        assert_int_equal(result->status, 1);
+    }
+    assert_int_equal(strtol(test_shell("ls -d \"$ILLIAC_ROOT\"/src/*/ | wc -l")->out, NULL, 10),
+                     I4_COUNT(layers) - 1);
+}
+
+static void only_the_view_includes_sdl(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        test_shell("cd \"$ILLIAC_ROOT\" && grep -rl '#include <SDL' asm src tools/cli")->out, "");
+    assert_string_equal(test_shell("ldd \"$ILLIAC\" | grep -ci sdl")->out, "0\n");
+}
+
+static void libraries_neither_print_nor_exit(void **state)
+{
+    (void)state;
+    assert_string_equal(test_shell("cd \"$ILLIAC_ROOT\" && grep -rnE "
+                                   "'(^|[^_a-z(])(f?printf|f?puts|exit|abort)\\(' asm src")
+                            ->out,
+                        "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(folders_include_only_lower_layers),
+        cmocka_unit_test(only_the_view_includes_sdl),
+        cmocka_unit_test(libraries_neither_print_nor_exit),
+    };
+    return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
+}

@@ -1,0 +1,15 @@
+foreach name : [
+  'base',
+  'check',
+  'config',
+  'image',
+  'instructions',
+  'language',
+  'limits',
+  'machine',
+  'place',
+]
+  test_programs += {'name': name, 'sources': files(name + '.c')}
+endforeach
+test_programs += {'name': 'layers', 'sources': files('layers.c'), 'suite': 'host'}
+test_programs += {'name': 'session', 'sources': files('session.c', '../../src/setup/session.c')}
