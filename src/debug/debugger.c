@@ -120,7 +120,8 @@ enum i4_event i4_debugger_forward(struct i4_debugger *debugger, uint64_t steps)
     const uint64_t left = debugger->max_steps - present(debugger);
     const uint64_t end = present(debugger) + (steps < left ? steps : left);
     const bool *marks = marks_of_points(debugger);
-    return marks ? run_to(debugger, end, marks, NULL) : i4_debugger_goto(debugger, end);
+    return marks || steps == 0 ? run_to(debugger, end, marks, NULL)
+                               : i4_debugger_goto(debugger, end);
 }
 
 /* The goal can only be reached by a RET or from one of its own instructions. */

@@ -144,7 +144,7 @@ static enum i4_flow on_row(const struct inquiry *inquiry)
                    ? from(inquiry, I4_FLOW_COPIED, I4_PLACE_ACAR, instruction->unit, I4_NO_PE)
                    : I4_FLOW_NONE;
     if (!i4_machine_is_enabled(inquiry->machine, (size_t)pe))
-        return I4_FLOW_NONE;
+        return I4_FLOW_MASKED;
     return from(inquiry, I4_FLOW_COPIED, I4_PLACE_REGISTER,
                 (uint64_t)instruction->opcode - I4_OP_STA, pe);
 }
@@ -181,7 +181,7 @@ static enum i4_flow on_register(const struct inquiry *inquiry)
         return on_route(inquiry);
     if (target != I4_RGB && target != I4_RGR &&
         !i4_machine_is_enabled(inquiry->machine, (size_t)pe))
-        return I4_FLOW_NONE;
+        return I4_FLOW_MASKED;
     if (is_load(opcode))
         return from_operand(inquiry, I4_FLOW_COPIED, pe);
     if (opcode == I4_OP_BCAST)

@@ -10,6 +10,7 @@ bool i4_effect_may_write(const struct i4_machine *machine, const struct i4_instr
 
 enum i4_flow {
     I4_FLOW_NONE,     /* the word is not written */
+    I4_FLOW_MASKED,   /* it would be, if its PE were enabled */
     I4_FLOW_COMPUTED, /* it is worked out, or comes from the program's text */
     I4_FLOW_COMBINED, /* it is worked out from the source, which is RGR, and more */
     I4_FLOW_COPIED,   /* from the source */

@@ -180,10 +180,18 @@ static void restore_output(struct i4_history *history, size_t length)
     i4_text_truncate(output, length);
 }
 
+/* The instruction at fault changed nothing. */
+static void forget_fault(struct i4_machine *machine)
+{
+    if (machine->control.status == I4_FAULTED)
+        machine->control.status = I4_RUNNING;
+    machine->fault = (struct i4_fault){0};
+}
+
 static void restore(struct i4_history *history, const struct checkpoint *checkpoint)
 {
     i4_snapshot_restore(&history->store, checkpoint->snapshot);
-    history->machine->fault = (struct i4_fault){0};
+    forget_fault(history->machine);
     restore_output(history, checkpoint->output_length);
     history->edits_made = 0;
     while (next_edit(history) < checkpoint->step)
@@ -225,6 +233,8 @@ static uint64_t free_steps(const struct i4_history *history)
     uint64_t end = next_edit(history);
     if (next < history->count)
         end = smaller(end, history->checkpoints[next].step);
+    if (history->options.stepper)
+        end = smaller(end, history->furthest);
     if (history->timeline)
         end = smaller(end, i4_timeline_due(history->timeline));
     return smaller(end - step, spacing ? spacing - (step - history->pace.since) % spacing
@@ -244,10 +254,13 @@ static void adjust_pace(struct pace *pace, uint64_t steps, double seconds)
 static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const bool *marks)
 {
     struct i4_machine *machine = history->machine;
+    const struct i4_history_options *options = &history->options;
     const uint64_t before = present(history);
     const double start = seconds_now();
     machine->breakpoints = marks;
-    const enum i4_stop stop = i4_machine_run(machine, smaller(steps, free_steps(history)));
+    const enum i4_stop stop = options->stepper && before == history->furthest
+                                  ? options->stepper(options->context)
+                                  : i4_machine_run(machine, smaller(steps, free_steps(history)));
     machine->breakpoints = NULL;
     adjust_pace(&history->pace, present(history) - before, seconds_now() - start);
     if (present(history) > before)
@@ -284,6 +297,8 @@ enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step)
     const struct checkpoint *nearest = &history->checkpoints[find_checkpoint(history, step)];
     if (step < present(history) || nearest->step > present(history))
         restore(history, nearest);
+    else if (step == present(history))
+        forget_fault(history->machine);
     return i4_history_run(history, step - present(history), NULL);
 }
 
@@ -322,9 +337,7 @@ static void forget_future(struct i4_history *history)
     if (history->timeline)
         i4_timeline_cut(history->timeline, present(history));
     history->furthest = present(history);
-    if (machine->control.status == I4_FAULTED)
-        machine->control.status = I4_RUNNING;
-    machine->fault = (struct i4_fault){0};
+    forget_fault(machine);
 }
 
 bool i4_history_edit(struct i4_history *history, const struct i4_selection *selection,

@@ -8,10 +8,15 @@
 
 enum { I4_DEFAULT_HISTORY = 256 << 20, I4_MAX_CHECKPOINTS = 1024 };
 
+/* Runs one step of the machine, as i4_machine_run would. */
+typedef enum i4_stop i4_stepper(void *context);
+
 struct i4_history_options {
-    uint64_t bytes;   /* the cap on the checkpoints beyond the starting state */
-    uint64_t spacing; /* steps between checkpoints; 0 goes by the time that they take */
-    bool timeline;    /* keep one, at the price of running the first steps in small pieces */
+    uint64_t bytes;      /* the cap on the checkpoints beyond the starting state */
+    uint64_t spacing;    /* steps between checkpoints; 0 goes by the time that they take */
+    bool timeline;       /* keep one, at the price of running the first steps in small pieces */
+    i4_stepper *stepper; /* for the steps that have not run before, or NULL */
+    void *context;
 };
 
 /* A change that the user made at a step. It is made again whenever the run arrives there. */
@@ -41,7 +46,8 @@ void i4_history_free(struct i4_history *history);
  * I4_STOP_BUDGET may then come early. It never gives I4_STOP_BREAKPOINT. */
 enum i4_stop i4_history_run(struct i4_history *history, uint64_t steps, const bool *marks);
 
-/* Goes to the state after that many steps, or as far towards it as the run gets. */
+/* Goes to the state after that many steps, or as far towards it as the run gets. A fault is not a
+ * step: it is met only on the way to a later one. */
 enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step);
 
 /* Called with the machine at the start of a stretch (`fresh`), and then at each pause up to and

@@ -1,9 +1,16 @@
 library_sources += files(
+  'commands.c',
+  'console.c',
   'debugger.c',
   'effects.c',
+  'help.c',
   'history.c',
+  'inspecting.c',
+  'moving.c',
   'points.c',
   'selection.c',
   'snapshot.c',
+  'stopping.c',
   'timeline.c',
+  'why.c',
 )

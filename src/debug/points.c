@@ -115,13 +115,8 @@ static bool settle(const struct i4_machine *machine, struct i4_point *point, str
     const struct i4_program *program = machine->program;
     if (point->kind == I4_POINT_LINE)
         return settle_line(program, point->source, &point->line, error);
-    if (point->kind == I4_POINT_LABEL) {
-        if (point->pc >= program->length)
-            return i4_fail(error, "no instruction follows that label");
-        point->source = program->origins[point->pc].source;
-        point->line = program->origins[point->pc].line;
+    if (point->kind == I4_POINT_LABEL)
         return true;
-    }
     const size_t count = i4_selection_count(machine, &point->watched);
     if (count > I4_MAX_WATCHED_WORDS)
         return i4_fail(error,
@@ -134,20 +129,35 @@ static bool settle(const struct i4_machine *machine, struct i4_point *point, str
 static void free_point(struct i4_point *point)
 {
     free(point->seen);
-    free(point->text);
+    free(point->texts);
+}
+
+static bool copy_texts(struct i4_point *point)
+{
+    struct i4_text texts = {0};
+    i4_text_add(&texts, point->subject ? point->subject : "");
+    i4_text_append(&texts, "", 1);
+    const size_t second = texts.length;
+    i4_text_add(&texts, point->condition ? point->condition : "");
+    point->texts = texts.bytes;
+    if (texts.failed)
+        return false;
+    point->subject = point->subject ? texts.bytes : NULL;
+    point->condition = point->condition ? texts.bytes + second : NULL;
+    return true;
 }
 
 const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_point *wanted,
-                                     const char *text, struct i4_error *error)
+                                     struct i4_error *error)
 {
     struct i4_point point = *wanted;
     point.seen = NULL;
-    point.text = text ? strdup(text) : NULL;
+    point.texts = NULL;
     bool good =
         points->count < I4_MAX_POINTS ||
         i4_fail(error, "there may be at most %d breakpoints and watchpoints", I4_MAX_POINTS);
     if (good &&
-        ((text && !point.text) || !I4_RESERVE(points->items, points->capacity, points->count + 1)))
+        (!copy_texts(&point) || !I4_RESERVE(points->items, points->capacity, points->count + 1)))
         good = i4_fail_memory(error);
     if (!good || !settle(points->machine, &point, error)) {
         free_point(&point);
@@ -217,7 +227,7 @@ bool i4_points_toggle_line(struct i4_points *points, uint32_t source, uint32_t l
     const struct i4_point wanted = {.kind = I4_POINT_LINE, .source = source, .line = line};
     const struct i4_point *point = i4_points_on_line(points, source, line);
     if (!point)
-        return i4_points_add(points, &wanted, NULL, error) != NULL;
+        return i4_points_add(points, &wanted, error) != NULL;
     for (; point; point = i4_points_on_line(points, source, line))
         i4_points_remove(points, point->number);
     return true;
@@ -261,7 +271,7 @@ bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
 
 static struct i4_hit look_at(const struct i4_machine *machine, const struct i4_point *point)
 {
-    struct i4_hit hit = {.number = point->number, .watch = true};
+    struct i4_hit hit = {.number = point->number, .watch = true, .step = machine->counters.steps};
     for (size_t i = 0, count = i4_selection_count(machine, &point->watched); i < count; i++) {
         const uint64_t word = i4_selection_get(machine, &point->watched, i);
         if (word != point->seen[i] && hit.changed++ == 0) {

@@ -34,7 +34,9 @@ struct i4_point {
     struct i4_selection watched;
     uint64_t *seen; /* its words when it was last looked at */
     struct i4_test test;
-    char *text; /* what is watched and the condition, as typed; or NULL */
+    const char *subject;   /* what is watched, as typed; or NULL */
+    const char *condition; /* the test likewise */
+    char *texts;           /* holds those two */
 };
 
 /* Set `machine` and zero the rest. */
@@ -51,6 +53,7 @@ struct i4_points {
 struct i4_hit {
     uint32_t number;
     bool watch;
+    uint64_t step;            /* that made the change */
     size_t changed;           /* the watched words that changed */
     struct i4_selection word; /* the first of them */
     uint64_t before;
@@ -61,11 +64,11 @@ struct i4_hit {
 bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
                    struct i4_error *error);
 
-/* Copies *wanted, of which it reads the kind, the fields of that kind and the test, and copies the
- * text. A line without an instruction moves to the next that has one. Returns NULL and fills *error
- * on failure. A pointer to a point lasts until one is added or removed. */
+/* Copies *wanted, with its two texts, and numbers it. A line without an instruction moves to the
+ * next that has one. Returns NULL and fills *error on failure. A pointer to a point lasts until one
+ * is added or removed. */
 const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_point *wanted,
-                                     const char *text, struct i4_error *error);
+                                     struct i4_error *error);
 
 /* These two give false if there is no such point. */
 bool i4_points_remove(struct i4_points *points, uint32_t number);

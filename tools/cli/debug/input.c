@@ -1,0 +1,44 @@
+#include "cli/debug/input.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+/* Unlike read, poll is never resumed after a signal, so Ctrl-C ends the wait. */
+static enum cli_read fill(struct cli_input *input)
+{
+    if (input->next < input->end)
+        return CLI_READ_LINE;
+    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1) < 0)
+        return errno == EINTR ? CLI_READ_INTERRUPTED : CLI_READ_FAILED;
+    const ssize_t count = read(STDIN_FILENO, input->bytes, sizeof input->bytes);
+    if (count <= 0)
+        return count == 0 || errno == EBADF ? CLI_READ_END : CLI_READ_FAILED;
+    input->next = 0;
+    input->end = (size_t)count;
+    return CLI_READ_LINE;
+}
+
+bool cli_input_is_wide(struct cli_input *input)
+{
+    return fill(input) == CLI_READ_LINE && input->end >= 2 &&
+           (memcmp(input->bytes, "\xFF\xFE", 2) == 0 || memcmp(input->bytes, "\xFE\xFF", 2) == 0);
+}
+
+enum cli_read cli_input_read(struct cli_input *input, bool whole, size_t limit,
+                             struct i4_text *line)
+{
+    for (;;) {
+        const enum cli_read outcome = fill(input);
+        if (outcome != CLI_READ_LINE)
+            return outcome == CLI_READ_END && line->length > 0 ? CLI_READ_LINE : outcome;
+        const char *start = input->bytes + input->next;
+        const char *newline = whole ? NULL : memchr(start, '\n', input->end - input->next);
+        const size_t length = newline ? (size_t)(newline - start) : input->end - input->next;
+        const size_t room = limit + 1 - line->length;
+        i4_text_append(line, start, length < room ? length : room);
+        input->next += length + (newline != NULL);
+        if (newline || line->failed)
+            return CLI_READ_LINE;
+    }
+}
