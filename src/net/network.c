@@ -1,95 +1,165 @@
-/* The ILLIAC spiral: links to ±1 and ±WIDTH, modulo N. */
+/* Puts each question to the network's topology, or answers it the slow, general way. */
 #include "net/network.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/number.h"
-
-struct i4_network {
-    char spec[32];
-    uint32_t nodes;
-    uint32_t width;
-};
-
-enum { LINKS = 4 };
-
-struct i4_network *i4_network_new(const char *spec, const struct i4_fit *fit,
-                                  struct i4_error *error)
-{
-    struct i4_network spiral = {.nodes = fit->pes, .width = fit->width};
-    snprintf(spiral.spec, sizeof spiral.spec, "illiac:%u", fit->pes);
-    if (strcmp(spec, "illiac") != 0 && strcmp(spec, spiral.spec) != 0) {
-        i4_fail(error, "unknown network '%s'", spec);
-        return NULL;
-    }
-    struct i4_network *network = malloc(sizeof *network);
-    if (!network) {
-        i4_fail_memory(error);
-        return NULL;
-    }
-    *network = spiral;
-    return network;
-}
-
-void i4_network_free(struct i4_network *network)
-{
-    free(network);
-}
+#include "base/unicode.h"
+#include "net/topologies/topology.h"
 
 const char *i4_network_spec(const struct i4_network *network)
 {
     return network->spec;
 }
 
-static uint32_t across(const struct i4_network *network, uint32_t node, unsigned link)
+const struct i4_shape *i4_network_shape(const struct i4_network *network)
 {
-    const int64_t offsets[LINKS] = {network->width, -(int64_t)network->width, 1, -1};
-    return i4_wrap(node + offsets[link], network->nodes);
+    return &network->shape;
 }
 
-/* distances[v] is one more than the distance between 0 and v. */
-static void search(const struct i4_network *network, uint32_t *distances, uint32_t *queue)
+const struct i4_multistage *i4_network_multistage(const struct i4_network *network)
 {
-    distances[0] = 1;
-    for (uint32_t head = 0, tail = 1; head < tail; head++) {
-        for (unsigned link = 0; link < LINKS; link++) {
-            const uint32_t next = across(network, queue[head], link);
-            if (!distances[next]) {
-                distances[next] = distances[queue[head]] + 1;
-                queue[tail++] = next;
-            }
-        }
+    return network->shape.family == I4_FAMILY_MULTISTAGE ? &network->shape.multistage : NULL;
+}
+
+bool i4_number_parse(const char *text, uint32_t count, uint32_t *number, struct i4_error *error)
+{
+    struct i4_text folded = {0};
+    i4_utf8_add_folded(&folded, text, strlen(text));
+    uint64_t value = 0;
+    const bool parsed = folded.failed
+                            ? i4_fail_memory(error)
+                            : i4_count_parse(i4_text_string(&folded), 0, count - 1, &value, error);
+    i4_text_free(&folded);
+    *number = (uint32_t)value;
+    return parsed;
+}
+
+bool i4_network_parse_terminal(const struct i4_network *network, const char *text,
+                               uint32_t *terminal, struct i4_error *error)
+{
+    const struct i4_shape *shape = &network->shape;
+    if (i4_number_parse(text, shape->terminals, terminal, error))
+        return true;
+    i4_error_prefix(error, "no such %s on %s",
+                    shape->nodes == shape->terminals ? "node" : "terminal", network->spec);
+    return false;
+}
+
+uint32_t i4_network_node(const struct i4_network *network, uint32_t terminal)
+{
+    const struct i4_shape *shape = &network->shape;
+    const uint32_t leaf = terminal / shape->concentration;
+    if (shape->dragonfly.leaves == shape->dragonfly.routers)
+        return leaf;
+    return leaf / shape->dragonfly.leaves * shape->dragonfly.routers +
+           leaf % shape->dragonfly.leaves;
+}
+
+uint32_t i4_network_first_terminal(const struct i4_network *network, uint32_t node)
+{
+    const struct i4_shape *shape = &network->shape;
+    const struct i4_dragonfly_shape *dragonfly = &shape->dragonfly;
+    if (dragonfly->leaves != dragonfly->routers) {
+        if (node % dragonfly->routers >= dragonfly->leaves)
+            return I4_NO_NODE;
+        node = node / dragonfly->routers * dragonfly->leaves + node % dragonfly->routers;
     }
+    return node < shape->terminals / shape->concentration ? node * shape->concentration
+                                                          : I4_NO_NODE;
+}
+
+uint32_t i4_network_ports(const struct i4_network *network, uint32_t node)
+{
+    const struct i4_wiring *wiring = network->topology->wiring;
+    return wiring->ports ? wiring->ports(&network->shape, node) : network->shape.ports;
+}
+
+uint32_t i4_network_neighbour(const struct i4_network *network, uint32_t node, uint32_t port)
+{
+    if (port >= i4_network_ports(network, node))
+        return I4_NO_NODE;
+    return network->topology->wiring->neighbour(&network->shape, node, port);
+}
+
+uint32_t i4_network_port_to(const struct i4_network *network, uint32_t node, uint32_t to)
+{
+    const uint32_t ports = i4_network_ports(network, node);
+    for (uint32_t port = 0; port < ports; port++)
+        if (network->topology->wiring->neighbour(&network->shape, node, port) == to)
+            return port;
+    return I4_NO_PORT;
+}
+
+uint32_t i4_network_back_port(const struct i4_network *network, uint32_t node, uint32_t port)
+{
+    const struct i4_wiring *wiring = network->topology->wiring;
+    const uint32_t neighbour = i4_network_neighbour(network, node, port);
+    if (neighbour == I4_NO_NODE)
+        return I4_NO_PORT;
+    return wiring->back_port ? wiring->back_port(&network->shape, node, port)
+                             : i4_network_port_to(network, neighbour, node);
+}
+
+uint32_t i4_network_next_port(const struct i4_network *network, uint32_t node, uint32_t terminal)
+{
+    if (node == i4_network_node(network, terminal))
+        return I4_NO_PORT;
+    return network->topology->wiring->next_port(&network->shape, node, terminal);
+}
+
+static uint32_t next_node(const struct i4_network *network, uint32_t node, uint32_t terminal)
+{
+    return i4_network_neighbour(network, node, i4_network_next_port(network, node, terminal));
+}
+
+uint32_t i4_network_hops(const struct i4_network *network, uint32_t node, uint32_t terminal)
+{
+    if (network->topology->wiring->hops)
+        return network->topology->wiring->hops(&network->shape, node, terminal);
+    uint32_t hops = 0;
+    while ((node = next_node(network, node, terminal)) != I4_NO_NODE)
+        hops++;
+    return hops;
+}
+
+size_t i4_network_route(const struct i4_network *network, uint32_t source, uint32_t destination,
+                        uint32_t *nodes, size_t capacity)
+{
+    uint32_t node = i4_network_node(network, source);
+    const size_t count = (size_t)i4_network_hops(network, node, destination) + 1;
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        nodes[i] = node;
+        node = next_node(network, node, destination);
+    }
+    return count;
+}
+
+char *i4_network_port_name(const struct i4_network *network, uint32_t node, uint32_t port,
+                           char out[I4_PORT_NAME_SIZE])
+{
+    if (network->topology->wiring->port_name)
+        network->topology->wiring->port_name(&network->shape, node, port, out);
+    else
+        snprintf(out, I4_PORT_NAME_SIZE, "direct");
+    return out;
 }
 
 bool i4_network_steps(struct i4_network *network, const struct i4_transfer *transfer,
                       uint64_t *steps)
 {
-    const uint32_t nodes = network->nodes;
-    uint32_t *distances = calloc((size_t)nodes * (2 + LINKS), sizeof *distances);
-    if (!distances)
-        return false;
-    uint32_t *loads = distances + 2 * (size_t)nodes;
-    search(network, distances, distances + nodes);
     *steps = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        uint32_t node = transfer->sources[i];
-        uint32_t left = i4_wrap((int64_t)node - transfer->destinations[i], nodes);
-        if (distances[left] - 1 > *steps)
-            *steps = distances[left] - 1;
-        for (unsigned link = 0; left != 0;) {
-            if (distances[across(network, left, link)] >= distances[left]) {
-                link++;
-                continue;
-            }
-            if (++loads[node * LINKS + link] > *steps)
-                ++*steps;
-            node = across(network, node, link);
-            left = across(network, left, link);
-        }
+    if (transfer->count == 0)
+        return true;
+    return network->topology->steps ? network->topology->steps(network, transfer, steps)
+                                    : i4_walk_steps(network, transfer, steps);
+}
+
+bool i4_network_shift_steps(const struct i4_network *network, uint32_t pes, uint32_t distance,
+                            uint64_t *steps)
+{
+    if (distance == 0) {
+        /* A multistage network takes even a word that stays through its stages. */
+        *steps = network->shape.family == I4_FAMILY_MULTISTAGE;
+        return network->shape.kind != I4_NET_BASELINE;
     }
-    free(distances);
-    return true;
+    return pes == network->shape.terminals && network->topology->shift_steps &&
+           network->topology->shift_steps(&network->shape, distance, steps);
 }

@@ -1,0 +1,120 @@
+#include "net/notation.h"
+
+#include <ctype.h>
+
+#include "base/array.h"
+#include "base/number.h"
+#include "base/unicode.h"
+
+static const char *spelling_of(int32_t character)
+{
+    static const struct {
+        int32_t character;
+        const char *spelling;
+    } spellings[] = {
+        {0x03C3, "shuffle"}, {0x03B2, "butterfly"}, {0x03C1, "reverse"}, {0x03B5, "exchange"},
+        {0x2192, "->"},      {0x27F6, "->"},        {0x21A6, "->"},      {0x2218, "*"},
+        {0x00B7, "*"},       {0x208A, "+"},         {0x208B, "-"},
+    };
+    for (size_t i = 0; i < I4_COUNT(spellings); i++)
+        if (spellings[i].character == character)
+            return spellings[i].spelling;
+    return NULL;
+}
+
+/* The plain form of a superscript, or 0. */
+static int32_t lowered(int32_t character)
+{
+    if (character == 0x2070 || (character >= 0x2074 && character <= 0x2079))
+        return '0' + character - 0x2070;
+    if (character == 0xB2 || character == 0xB3)
+        return '0' + character - 0xB0;
+    return character == 0xB9 ? '1' : character == 0x207B ? '-' : 0;
+}
+
+static int32_t plain_form(int32_t character)
+{
+    if (character >= 0x2080 && character <= 0x2089)
+        return '0' + character - 0x2080;
+    if (character == I4_CHAR_BROKEN)
+        return 0xFFFD;
+    if (character < 0x80)
+        return isspace(character) ? ' ' : tolower(character);
+    return lowered(character) ? lowered(character) : character;
+}
+
+bool i4_notation_normalise(const char *text, struct i4_text *out, struct i4_error *error)
+{
+    const size_t length = strlen(text);
+    bool raised = false;
+    for (size_t at = 0; at < length;) {
+        const int32_t character = i4_char_fold(i4_utf8_next(text, length, &at));
+        if (character == I4_CHAR_DROPPED)
+            continue;
+        if (lowered(character) && !raised)
+            i4_text_add(out, "^");
+        raised = lowered(character) != 0;
+        if (spelling_of(character))
+            i4_text_add(out, spelling_of(character));
+        else
+            i4_utf8_add(out, plain_form(character));
+    }
+    i4_text_add(out, " ");
+    return !out->failed || i4_fail_memory(error);
+}
+
+bool i4_notation_accept(const char **at, const char *token)
+{
+    *at += strspn(*at, " ");
+    if (strncmp(*at, token, strlen(token)) != 0)
+        return false;
+    *at += strlen(token);
+    return true;
+}
+
+bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struct i4_error *error)
+{
+    char word[80] = "";
+    *at += strspn(*at, " ");
+    if (!isdigit((unsigned char)**at))
+        return i4_fail_expected(error, *at, "a number");
+    for (size_t i = 0; isalnum((unsigned char)**at); i++) {
+        if (i + 1 == sizeof word)
+            return i4_fail(error, "'%.20s…' has too many digits", word);
+        word[i] = *(*at)++;
+    }
+    uint64_t value = 0;
+    if (!i4_count_parse(word, 0, count - 1, &value, error))
+        return false;
+    *number = (uint32_t)value;
+    return true;
+}
+
+/* The bytes of a text that a message quotes. */
+static int quoted_length(const char *text, size_t most)
+{
+    size_t length = strnlen(text, most + 1);
+    if (length > most)
+        length = i4_utf8_floor(text, most);
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return (int)length;
+}
+
+void i4_notation_expected(const char *at, const char *what, struct i4_error *error)
+{
+    at += strspn(at, " ");
+    if (*at)
+        i4_error_set(error, I4_ERROR_INPUT, "expected %s, but found '%.*s'", what,
+                     quoted_length(at, 20), at);
+    else
+        i4_error_set(error, I4_ERROR_INPUT, "expected %s at the end", what);
+}
+
+void i4_notation_blame(struct i4_error *error, const char *subject, const char *text)
+{
+    enum { MOST = 80 };
+    if (error->kind == I4_ERROR_INPUT)
+        i4_error_prefix(error, "%s '%.*s%s'", subject, quoted_length(text, MOST), text,
+                        strnlen(text, MOST + 1) > MOST ? "…" : "");
+}

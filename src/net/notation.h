@@ -1,0 +1,26 @@
+/* What the readers of functions, pairs and paths share. */
+#ifndef I4_NET_NOTATION_H
+#define I4_NET_NOTATION_H
+
+#include "base/text.h"
+
+/* Adds the text in lower-case ASCII where it can: Greek letters become names, sub- and superscripts
+ * digits and "^", arrows "->", "∘" a star, and white space a space. `out->bytes` is then not NULL.
+ */
+bool i4_notation_normalise(const char *text, struct i4_text *out, struct i4_error *error);
+
+/* Skips spaces, and then `token` if it is there. */
+bool i4_notation_accept(const char **at, const char *token);
+
+/* Skips spaces, and reads a number below `count`, written as 13, 0b1101 or 0xd. */
+bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struct i4_error *error);
+
+/* Fails with "expected WHAT, but found …". */
+void i4_notation_expected(const char *at, const char *what, struct i4_error *error);
+
+#define i4_fail_expected(error, at, what) (i4_notation_expected(at, what, error), i4_failure())
+
+/* Puts "SUBJECT 'text': " before a message about the input, and cuts a long text short. */
+void i4_notation_blame(struct i4_error *error, const char *subject, const char *text);
+
+#endif

@@ -1,0 +1,41 @@
+/* The bus. Any terminal reaches any other in one step, but one word moves at a time. */
+#include "net/topologies/topology.h"
+
+static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
+                           uint64_t *steps)
+{
+    (void)network;
+    uint64_t moving = 0;
+    for (size_t i = 0; i < transfer->count; i++)
+        moving += transfer->sources[i] != transfer->destinations[i];
+    *steps = moving;
+    return true;
+}
+
+static bool shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)
+{
+    (void)distance;
+    *steps = shape->terminals;
+    return true;
+}
+
+static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    i4_topology_complete.formulas(shape, facts);
+    i4_facts_set(facts, I4_FACT_LINKS, 1, "the bus itself");
+    i4_facts_set(facts, I4_FACT_DEGREE, 1, "a node's tap on the bus");
+    i4_facts_set(facts, I4_FACT_CONNECTIVITY, 1, "the bus itself");
+    i4_facts_set(facts, I4_FACT_BISECTION, 1, "the bus itself");
+}
+
+const struct i4_topology i4_topology_bus = {
+    .description = {"bus", "N", "shared bus", "over the bus, one word at a time"},
+    .family = I4_FAMILY_SWITCHED,
+    .fewest_numbers = 1,
+    .most_numbers = 1,
+    .build = i4_complete_build,
+    .wiring = &i4_complete_wiring,
+    .steps = transfer_steps,
+    .shift_steps = shift_steps,
+    .formulas = formulas,
+};

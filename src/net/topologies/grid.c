@@ -1,0 +1,345 @@
+/* Meshes and tori of any dimension. Lines, rings and the Dawning machines are special cases. */
+#include "net/topologies/topology.h"
+
+static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
+{
+    shape->one_way = shape->kind == I4_NET_URING;
+    shape->grid.wraps = shape->one_way || shape->kind == I4_NET_RING || shape->kind == I4_NET_TORUS;
+    shape->grid.plain = true;
+    shape->grid.dimensions = size->count;
+    shape->ports = shape->one_way ? 1 : 2 * size->count;
+    shape->nodes = 1;
+    for (unsigned i = 0; i < size->count; i++) {
+        shape->grid.sizes[i] = size->of[i];
+        if (!i4_shape_count(shape, (uint64_t)shape->nodes * size->of[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool build_dawning1000(struct i4_shape *shape, const struct i4_size *size,
+                              struct i4_error *error)
+{
+    (void)size;
+    return build(shape, &(struct i4_size){.count = 2, .of = {6, 6}}, error);
+}
+
+/* Axes are counted in the order of routing: axis 0 is the last dimension. */
+static uint32_t axis_size(const struct i4_shape *shape, uint32_t axis)
+{
+    return shape->grid.sizes[shape->grid.dimensions - 1 - axis];
+}
+
+static uint32_t neighbour(const struct i4_shape *shape, uint32_t node, uint32_t port)
+{
+    uint32_t stride = 1;
+    for (uint32_t axis = 0; axis < port / 2; axis++)
+        stride *= axis_size(shape, axis);
+    const uint32_t size = axis_size(shape, port / 2);
+    const uint32_t place = node / stride % size;
+    const bool down = port % 2;
+    if (size == 1 || (shape->grid.wraps && size == 2 && down))
+        return I4_NO_NODE;
+    if (place != (down ? 0 : size - 1))
+        return down ? node - stride : node + stride;
+    if (!shape->grid.wraps)
+        return I4_NO_NODE;
+    return down ? node + (size - 1) * stride : node - (size - 1) * stride;
+}
+
+static uint32_t back_port(const struct i4_shape *shape, uint32_t node, uint32_t port)
+{
+    (void)node;
+    if (shape->one_way)
+        return I4_NO_PORT;
+    return shape->grid.wraps && axis_size(shape, port / 2) == 2 ? port : port ^ 1;
+}
+
+struct leg {
+    uint32_t length;
+    bool down;
+};
+
+static inline struct leg leg_between(const struct i4_shape *shape, uint32_t size, uint32_t from,
+                                     uint32_t to)
+{
+    const uint32_t ahead = i4_ring_ahead(from, to, size);
+    const bool down = shape->grid.wraps ? !shape->one_way && 2 * ahead > size : to < from;
+    return (struct leg){down ? size - ahead : ahead, down};
+}
+
+static uint32_t next_port(const struct i4_shape *shape, uint32_t node, uint32_t terminal)
+{
+    for (uint32_t axis = 0;; axis++) {
+        const uint32_t size = axis_size(shape, axis);
+        const struct leg leg = leg_between(shape, size, node % size, terminal % size);
+        if (leg.length)
+            return 2 * axis + leg.down;
+        node /= size;
+        terminal /= size;
+    }
+}
+
+static uint32_t hops(const struct i4_shape *shape, uint32_t node, uint32_t terminal)
+{
+    uint32_t total = 0;
+    for (uint32_t axis = 0; node != terminal; axis++) {
+        const uint32_t size = axis_size(shape, axis);
+        total += leg_between(shape, size, node % size, terminal % size).length;
+        node /= size;
+        terminal /= size;
+    }
+    return total;
+}
+
+static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port, char *out)
+{
+    (void)node;
+    const char sign = port % 2 ? '-' : '+';
+    if (shape->grid.dimensions <= 3)
+        snprintf(out, I4_PORT_NAME_SIZE, "%c%c", sign,
+                 shape->grid.dimensions == 1 ? '1' : "XYZ"[port / 2]);
+    else
+        snprintf(out, I4_PORT_NAME_SIZE, "%cD%" PRIu32, sign, port / 2);
+}
+
+/* Along one axis, a word is where its destination is on the axes before and where its source is on
+ * those after. Adds the leg to each word's length, and gives the heaviest load. */
+static uint32_t load_axis(struct i4_network *network, const struct i4_transfer *transfer,
+                          uint32_t stride, uint32_t size, uint32_t *lengths)
+{
+    const struct i4_shape *shape = &network->shape;
+    const struct i4_loads loads = network->loads;
+    for (size_t i = 0; i < transfer->count; i++) {
+        const uint32_t source = transfer->sources[i] / stride;
+        const uint32_t from = source % size;
+        const uint32_t to = transfer->destinations[i] / stride % size;
+        const struct leg leg = leg_between(shape, size, from, to);
+        const size_t line = (size_t)(source / size) * stride + transfer->destinations[i] % stride;
+        i4_loads_add_arc(loads, line * size + (leg.down ? shape->nodes : 0), size,
+                         leg.down ? to : from, leg.length);
+        lengths[i] += leg.length;
+    }
+    return i4_loads_take_deepest(loads);
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
+                           uint64_t *steps)
+{
+    const struct i4_shape *shape = &network->shape;
+    uint32_t *lengths = i4_network_table(network, transfer->count * sizeof *lengths);
+    if (!lengths || !i4_loads_reserve(&network->loads, 2 * (size_t)shape->nodes))
+        return false;
+    memset(lengths, 0, transfer->count * sizeof *lengths);
+    uint32_t most = 0;
+    for (uint32_t axis = 0, stride = 1; stride < shape->nodes; stride *= axis_size(shape, axis++))
+        most = i4_max(most, load_axis(network, transfer, stride, axis_size(shape, axis), lengths));
+    for (size_t i = 0; i < transfer->count; i++)
+        most = i4_max(most, lengths[i]);
+    *steps = most;
+    return true;
+}
+
+/* A shift adds digit by digit. All the words in one line have the same carry, so they rotate as one
+ * and no link carries more words than the longest of their legs has links. That leaves the longest
+ * route to find, over the carries that can occur. */
+bool i4_grid_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)
+{
+    uint32_t longest[2] = {1, 0}; /* by carry: one more than the links so far, or 0 if impossible */
+    for (uint32_t axis = 0; axis < shape->grid.dimensions; axis++) {
+        const uint32_t size = axis_size(shape, axis);
+        uint32_t next[2] = {0, 0};
+        for (uint32_t carry = 0; carry < 2; carry++) {
+            const uint32_t digit = distance % size + carry;
+            if (longest[carry] && digit < size)
+                next[0] =
+                    i4_max(next[0], longest[carry] + leg_between(shape, size, 0, digit).length);
+            if (longest[carry] && digit > 0)
+                next[1] = i4_max(next[1],
+                                 longest[carry] + leg_between(shape, size, size - digit, 0).length);
+        }
+        memcpy(longest, next, sizeof longest);
+        distance /= size;
+    }
+    *steps = i4_max(longest[0], longest[1]) - 1;
+    return true;
+}
+
+/* Cuts across the longest dimension. If that is odd, the middle layer is halved in the same way.
+ * This is the least for meshes (Azizoğlu and Eğecioğlu) and tori (Arjona Aroca and Fernández
+ * Anta), but neither result covers a torus with odd rings and rings of two. */
+static void bisect(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    struct i4_grid_shape grid = shape->grid;
+    uint32_t layer = shape->nodes;
+    uint32_t links = 0;
+    unsigned cuts = 0;
+    bool has_pair = false;
+    for (uint32_t size = 1; size % 2 && layer > 1; cuts++) {
+        uint32_t *longest = grid.sizes;
+        for (unsigned i = 0; i < grid.dimensions; i++) {
+            longest = grid.sizes[i] > *longest ? &grid.sizes[i] : longest;
+            has_pair |= grid.sizes[i] == 2;
+        }
+        size = *longest;
+        *longest = 1;
+        layer /= size;
+        links += grid.wraps && (size > 2 || shape->one_way) ? 2 * layer : layer;
+    }
+    i4_facts_set(facts, I4_FACT_BISECTION, links, "%s%s",
+                 grid.dimensions == 1 ? "a cut in the middle"
+                                      : "a cut across the longest dimension",
+                 cuts > 1 ? ", with a step in it because that is odd" : "");
+    facts->of[I4_FACT_BISECTION].exact = !(grid.wraps && has_pair && cuts > 1);
+}
+
+struct totals {
+    double links;
+    double distances; /* from an average node to all the others */
+    uint32_t degree;
+    uint32_t least_degree;
+    uint32_t diameter;
+};
+
+static struct totals add_up_axes(const struct i4_shape *shape)
+{
+    struct totals totals = {0};
+    for (unsigned i = 0; i < shape->grid.dimensions; i++) {
+        const uint64_t size = shape->grid.sizes[i];
+        const uint64_t lines = shape->nodes / size;
+        const uint32_t ends = i4_min((uint32_t)size - 1, 2);
+        const uint64_t round_ring = shape->one_way ? size * (size - 1) / 2 : size * size / 4;
+        totals.links += (double)(lines * (shape->grid.wraps && size > 2 ? size : size - 1));
+        totals.distances += shape->grid.wraps ? (double)(lines * round_ring)
+                                              : (double)(lines * (size * size - 1)) / 3;
+        totals.degree += ends;
+        totals.least_degree += shape->grid.wraps ? ends : size > 1;
+        totals.diameter += (uint32_t)(shape->grid.wraps && !shape->one_way ? size / 2 : size - 1);
+    }
+    return totals;
+}
+
+static void line_formulas(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    const struct totals totals = add_up_axes(shape);
+    const uint32_t n = shape->nodes;
+    const bool ring = shape->grid.wraps && !shape->one_way;
+    i4_facts_set(facts, I4_FACT_LINKS, shape->one_way ? n : totals.links,
+                 shape->one_way || totals.links == n ? "N" : "N - 1");
+    i4_facts_set(facts, I4_FACT_DEGREE, shape->one_way ? 2 : totals.degree,
+                 shape->one_way ? "one link in and one out" : "a link to each side");
+    i4_facts_set(facts, I4_FACT_DIAMETER, totals.diameter, ring ? "⌊N/2⌋" : "N - 1");
+    i4_facts_set(facts, I4_FACT_MEAN_DISTANCE, totals.distances / (n - 1),
+                 ring             ? "⌊N²/4⌋ / (N - 1)"
+                 : shape->one_way ? "N/2"
+                                  : "(N + 1)/3");
+    i4_facts_set(facts, I4_FACT_CONNECTIVITY, shape->one_way ? 1 : totals.least_degree,
+                 ring ? "a node's own links" : "every link is needed");
+}
+
+/* Writes a term for each dimension, such as "⌊8/2⌋ + ⌊8/2⌋", unless there are many. */
+static void set_diameter(const struct i4_shape *shape, uint32_t diameter, struct i4_facts *facts)
+{
+    const char *before = shape->grid.wraps ? "⌊" : "(";
+    const char *after = shape->grid.wraps ? "/2⌋" : " - 1)";
+    i4_facts_set(facts, I4_FACT_DIAMETER, diameter, "Σ %sk%s over the sizes k", before, after);
+    char *working = facts->of[I4_FACT_DIAMETER].working;
+    for (unsigned i = 0; shape->grid.dimensions <= 4 && i < shape->grid.dimensions; i++)
+        snprintf(working + strlen(working), sizeof facts->of->working - strlen(working),
+                 " %c %s%" PRIu32 "%s", i ? '+' : '=', before, shape->grid.sizes[i], after);
+}
+
+static void mesh_formulas(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    const struct totals totals = add_up_axes(shape);
+    const bool wraps = shape->grid.wraps;
+    i4_facts_set(facts, I4_FACT_LINKS, totals.links,
+                 wraps ? "N × degree / 2" : "Σ (k - 1) N/k over the sizes k");
+    i4_facts_set(facts, I4_FACT_DEGREE, totals.degree, "2 for each dimension%s",
+                 totals.degree < shape->ports ? ", but 1 if its size is 2 and none if 1" : "");
+    set_diameter(shape, totals.diameter, facts);
+    i4_facts_set(facts, I4_FACT_MEAN_DISTANCE, totals.distances / (shape->nodes - 1),
+                 "N/(N - 1) × Σ %s", wraps ? "⌊k²/4⌋/k" : "(k² - 1)/3k");
+    i4_facts_set(facts, I4_FACT_CONNECTIVITY, totals.least_degree,
+                 wraps ? "a node's own links" : "a corner's links");
+}
+
+static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    if (shape->grid.dimensions == 1)
+        line_formulas(shape, facts);
+    else
+        mesh_formulas(shape, facts);
+    bisect(shape, facts);
+    const struct totals totals = add_up_axes(shape);
+    const bool symmetric = totals.least_degree == totals.degree;
+    i4_facts_set(facts, I4_FACT_SYMMETRIC, symmetric,
+                 symmetric ? "a shift takes any node to any other"
+                           : "the outermost nodes have fewer links");
+}
+
+static const struct i4_wiring wiring = {
+    .neighbour = neighbour,
+    .next_port = next_port,
+    .back_port = back_port,
+    .hops = hops,
+    .port_name = port_name,
+};
+
+#define GRID                                                                                       \
+    .wiring = &wiring, .steps = transfer_steps, .shift_steps = i4_grid_shift_steps,                \
+    .formulas = formulas
+#define ONE_DIMENSION GRID, .fewest_numbers = 1, .most_numbers = 1, .build = build
+#define DIMENSIONS(most)                                                                           \
+    GRID, .separator = 'x', .fewest_numbers = 2, .most_numbers = (most), .fit = i4_fit_rows,       \
+          .build = build
+
+const struct i4_topology i4_topology_line = {
+    .description = {"line", "N", "linear array", "the only path"},
+    .family = I4_FAMILY_DIRECT,
+    ONE_DIMENSION,
+};
+
+const struct i4_topology i4_topology_ring = {
+    .description = {"ring", "N", "ring", "the shorter way round, upward on a tie"},
+    .family = I4_FAMILY_DIRECT,
+    ONE_DIMENSION,
+};
+
+const struct i4_topology i4_topology_uring = {
+    .description = {"uring", "N", "one-way ring", "upward, the only way"},
+    .family = I4_FAMILY_DIRECT,
+    ONE_DIMENSION,
+};
+
+const struct i4_topology i4_topology_mesh = {
+    .description = {"mesh", "AxB[xC…]", "mesh", "X then Y: the last-named dimension first"},
+    .family = I4_FAMILY_DIRECT,
+    DIMENSIONS(I4_MAX_DIMENSIONS),
+};
+
+const struct i4_topology i4_topology_torus = {
+    .description = {"torus", "AxB[xC…]", "torus (k-ary n-cube)",
+                    "X then Y, each the shorter way round and upward on a tie"},
+    .family = I4_FAMILY_DIRECT,
+    DIMENSIONS(I4_MAX_DIMENSIONS),
+};
+
+const struct i4_topology i4_topology_dawning1000 = {
+    .description = {"dawning1000", "",
+                    "Dawning 1000: a 6×6 wormhole mesh of 32 compute, 2 service and 2 I/O nodes, "
+                    "each joined to it at 33 MB/s",
+                    "X then Y"},
+    .family = I4_FAMILY_MACHINE,
+    .build = build_dawning1000,
+    GRID,
+};
+
+const struct i4_topology i4_topology_dawning2000 = {
+    .description = {"dawning2000", "AxB",
+                    "Dawning 2000: a wormhole mesh with 16-bit channels at 50 MHz and 4-flit "
+                    "buffers",
+                    "X then Y"},
+    .family = I4_FAMILY_MACHINE,
+    DIMENSIONS(2),
+};

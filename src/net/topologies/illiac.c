@@ -1,0 +1,162 @@
+/* The ILLIAC spiral: links to ±WIDTH and ±1, modulo N. */
+#include <stdlib.h>
+
+#include "net/topologies/topology.h"
+
+enum { SOUTH, NORTH, EAST, WEST, PORTS };
+
+static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
+{
+    shape->ports = PORTS;
+    return i4_shape_rows(shape, size, error);
+}
+
+static int32_t offset_of(const struct i4_shape *shape, uint32_t port)
+{
+    const int32_t length = port < EAST ? (int32_t)shape->grid.sizes[1] : 1;
+    return port % 2 ? -length : length;
+}
+
+static uint32_t neighbour(const struct i4_shape *shape, uint32_t node, uint32_t port)
+{
+    /* In a small or narrow array, a link may repeat an earlier one or lead nowhere. */
+    const uint32_t ring = port < EAST ? shape->grid.sizes[0] : shape->nodes;
+    if (ring <= 1 + port % 2 || (port >= EAST && shape->grid.sizes[1] == 1))
+        return I4_NO_NODE;
+    return i4_wrap((int64_t)node + offset_of(shape, port), shape->nodes);
+}
+
+struct moves {
+    int32_t rows; /* of ±WIDTH, which come first */
+    int32_t ones;
+};
+
+static inline int32_t shorter_way(uint32_t ahead, uint32_t size)
+{
+    return (int32_t)ahead - (2 * ahead > size ? (int32_t)size : 0);
+}
+
+/* Either stop in the row short of the goal and go on by +1, or in the next and come back by -1. Of
+ * equally short ways, the order of the links prefers the most +WIDTH, then the most -WIDTH. */
+static inline struct moves plan_route(const struct i4_shape *shape, uint32_t node, uint32_t to)
+{
+    const uint32_t height = shape->grid.sizes[0];
+    const uint32_t width = shape->grid.sizes[1];
+    const uint32_t ahead = i4_ring_ahead(node, to, shape->nodes);
+    const struct moves under = {shorter_way(ahead / width, height), (int32_t)(ahead % width)};
+    const struct moves over = {shorter_way(ahead / width + 1, height), under.ones - (int32_t)width};
+    const int32_t saving = abs(under.rows) + under.ones - abs(over.rows) + over.ones;
+    const bool preferred =
+        over.rows > 0 || under.rows > 0 ? over.rows > under.rows : over.rows < under.rows;
+    return saving > 0 || (saving == 0 && preferred) ? over : under;
+}
+
+static uint32_t length_of(struct moves moves)
+{
+    return (uint32_t)(abs(moves.rows) + abs(moves.ones));
+}
+
+static uint32_t next_port(const struct i4_shape *shape, uint32_t node, uint32_t terminal)
+{
+    const struct moves moves = plan_route(shape, node, terminal);
+    if (moves.rows)
+        return moves.rows > 0 ? SOUTH : NORTH;
+    return moves.ones > 0 ? EAST : WEST;
+}
+
+static uint32_t hops(const struct i4_shape *shape, uint32_t node, uint32_t terminal)
+{
+    return length_of(plan_route(shape, node, terminal));
+}
+
+static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port, char *out)
+{
+    (void)node;
+    snprintf(out, I4_PORT_NAME_SIZE, "%+" PRId32, offset_of(shape, port));
+}
+
+/* Each column is a ring, and so is the whole spiral. They share the counters in turn. */
+static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
+                           uint64_t *steps)
+{
+    const struct i4_shape *shape = &network->shape;
+    const uint32_t nodes = shape->nodes;
+    const uint32_t height = shape->grid.sizes[0];
+    const uint32_t width = shape->grid.sizes[1];
+    int32_t *ones = i4_network_table(network, transfer->count * sizeof *ones);
+    if (!ones || !i4_loads_reserve(&network->loads, 2 * (size_t)nodes))
+        return false;
+    const struct i4_loads loads = network->loads;
+    uint32_t most = 0;
+    for (size_t i = 0; i < transfer->count; i++) {
+        const uint32_t from = transfer->sources[i];
+        const struct moves moves = plan_route(shape, from, transfer->destinations[i]);
+        const uint32_t back = moves.rows < 0 ? (uint32_t)-moves.rows : 0;
+        i4_loads_add_arc(loads, (back ? nodes : 0) + from % width * height, height,
+                         i4_ring_ahead(back, from / width, height), (uint32_t)abs(moves.rows));
+        most = i4_max(most, length_of(moves));
+        ones[i] = moves.ones;
+    }
+    most = i4_max(most, i4_loads_take_deepest(loads));
+    for (size_t i = 0; i < transfer->count; i++) {
+        const uint32_t forward = ones[i] > 0 ? (uint32_t)ones[i] : 0;
+        i4_loads_add_arc(loads, forward ? 0 : nodes, nodes,
+                         i4_ring_ahead(forward, transfer->destinations[i], nodes),
+                         (uint32_t)abs(ones[i]));
+    }
+    *steps = i4_max(most, i4_loads_take_deepest(loads));
+    return true;
+}
+
+static bool shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)
+{
+    *steps = hops(shape, 0, distance);
+    return true;
+}
+
+/* With an even width no smaller than the height, no cut beats the one between columns. Either every
+ * column is split, at 2 links each; or each side has a whole column, and the spiral changes sides
+ * twice a row; or one side lies within r rows and c split columns, at 2(r + c) links with
+ * rc ≥ N/2. */
+static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    const uint32_t height = shape->grid.sizes[0];
+    const uint32_t width = shape->grid.sizes[1];
+    i4_facts_set(facts, I4_FACT_SYMMETRIC, true, "a shift takes any node to any other");
+    if (height == 1 || width == 1) {
+        i4_facts_set(facts, I4_FACT_BISECTION, i4_min(shape->nodes - 1, 2), "it is a ring");
+        return;
+    }
+    if (height > 2)
+        i4_facts_set(facts, I4_FACT_DEGREE, PORTS, "±1 and ±%" PRIu32, width);
+    if (height == width)
+        i4_facts_set(facts, I4_FACT_DIAMETER, width - 1, "√N - 1 = %" PRIu32 " - 1", width);
+    if (height > width)
+        i4_facts_set(facts, I4_FACT_BISECTION, 2 * width + 2,
+                     "2 × WIDTH + 2: two cuts between rows");
+    else
+        i4_facts_set(facts, I4_FACT_BISECTION, 2 * height + 2 * (width % 2),
+                     "2 links in each of %" PRIu32 " rows%s", height,
+                     width % 2 ? ", and 2 in the middle column" : "");
+    facts->of[I4_FACT_BISECTION].exact = height <= width && width % 2 == 0 && height > 2;
+}
+
+static const struct i4_wiring wiring = {
+    .neighbour = neighbour,
+    .next_port = next_port,
+    .hops = hops,
+    .port_name = port_name,
+};
+
+const struct i4_topology i4_topology_illiac = {
+    .description = {"illiac", "N[,WIDTH]", "ILLIAC spiral: ±1 and ±WIDTH, modulo N",
+                    "the first of +WIDTH, -WIDTH, +1, -1 that lies on a shortest path"},
+    .family = I4_FAMILY_SINGLE_STAGE,
+    .fewest_numbers = 1,
+    .most_numbers = 2,
+    .build = build,
+    .wiring = &wiring,
+    .steps = transfer_steps,
+    .shift_steps = shift_steps,
+    .formulas = formulas,
+};
