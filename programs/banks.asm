@@ -24,7 +24,7 @@ PITCH   EQU     NPE
         ERROR   "PITCH must be at least the number of PEs, and that at most 512"
         ENDIF
 
-M:      SHARED  NPE * PITCH
+M:      ISHARED NPE * PITCH
 ROW:    IBLK    1
 COLUMN: IBLK    1
 DIAGONAL: IBLK  1

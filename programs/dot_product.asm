@@ -38,6 +38,5 @@ TERM:   LDS     $A                      ; the sum so far
 COMBINE:
         REDUCE  ADRN
         LDC(0)  $A
-        PRINT   "The dot product is"
-        PRINT   $C0
+        PRINT   "The dot product is", $C0
         HALT

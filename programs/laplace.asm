@@ -34,6 +34,5 @@ SWEEP:  ALIT(0) 1                       ; count the sweeps
         ANY     I.AND.E, SWEEP          ; so only the enabled ones may be asked
         ENDWHERE
 
-        PRINT   "The number of sweeps was"
-        IPRINT  $I0
+        IPRINT  "The number of sweeps was", $I0
         HALT

@@ -14,8 +14,6 @@ X:      FILL    (37 * PE + 11) mod 101
         IAE     X                       ; I := it is mine
         FIRST(1) I                      ; -1 if there is none, as when a number is NaN
 
-        PRINT   "The maximum is"
-        PRINT   $C0
-        PRINT   "and the first PE that holds it is"
-        IPRINT  $C1
+        PRINT   "The maximum is", $C0
+        IPRINT  "The first PE that holds it is", $C1
         HALT

@@ -25,6 +25,5 @@ PACKED: BLK     1
         STR     PACKED
 
         COUNT(0) I
-        PRINT   "The count of positive numbers is"
-        IPRINT  $C0
+        IPRINT  "The count of positive numbers is", $C0
         HALT

@@ -35,6 +35,5 @@ X:      FILL    PE + 1
 
         ENABLE  0, 0
         LDC(0)  $A                      ; PE 0 hands the sum to the control unit, in ACAR0
-        PRINT   "The sum is"
-        PRINT   $C0
+        PRINT   "The sum is", $C0
         HALT

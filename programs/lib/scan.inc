@@ -9,6 +9,7 @@
 
 SCAN    MACRO   op
         WHERE   E               ; only to save the mask
+        ENABLE
         REPEAT  LOGN, k
         RTL     $A, 1 << k
         ENABLE  1 << k, NPE - 1 ; what the PEs below these received has wrapped round
@@ -19,8 +20,8 @@ SCAN    MACRO   op
 
 SCAN_EXCLUSIVE MACRO op, neutral
         WHERE   E
-        RTL     $A, 1
         ENABLE
+        RTL     $A, 1
         LDA     $R
         ENABLE  0, 0
         LDA     neutral
