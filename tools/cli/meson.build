@@ -1,7 +1,16 @@
 # illiac-view reads the same options as illiac, so it links this too.
 cli_library = static_library(
   'cli',
-  files('help.c', 'json.c', 'options.c', 'output.c', 'program.c', 'show.c'),
+  files(
+    'help.c',
+    'json.c',
+    'observe.c',
+    'options.c',
+    'output.c',
+    'profile.c',
+    'program.c',
+    'show.c',
+  ),
   dependencies: core,
   include_directories: '..',
 )
@@ -13,7 +22,6 @@ cli_sources = files(
   'dis.c',
   'examples.c',
   'machine.c',
-  'observe.c',
   'run.c',
 )
 cli_dependencies = [cli]

@@ -4,176 +4,129 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "check/check.h"
+#include "cli/profile.h"
 #include "isa/disassemble.h"
 
-enum { INSTRUCTION_WIDTH = 26, FLUSH_BYTES = 1 << 14, BAR_WIDTH = 10 };
+enum { INSTRUCTION_WIDTH = 26, FLUSH_BYTES = 1 << 14 };
+
+const struct cli_option cli_observe_options[] = {
+    {"trace", NULL, "show each instruction with its mask", 0},
+    {"stats", NULL, "show the statistics", 0},
+    {"profile", NULL, "show the clocks of each source line", 0},
+    {"check", NULL, "warn of unwritten memory, stray indices and stale registers", 0},
+    {0},
+};
+
+struct cli_observer {
+    struct cli *cli;
+    struct i4_machine *machine;
+    struct i4_checker *checker;
+    struct cli_tally *tallies;
+    bool traces;
+    bool has_heading;
+    struct i4_text text;
+};
+
+bool cli_observer_is_wanted(const struct cli *cli)
+{
+    return cli_value(cli, "trace") || cli_value(cli, "check") || cli_value(cli, "profile");
+}
+
+struct cli_observer *cli_observer_new(struct cli *cli, struct i4_machine *machine)
+{
+    const bool checks = cli_value(cli, "check");
+    const bool profiles = cli_value(cli, "profile");
+    struct cli_observer *observer = malloc(sizeof *observer);
+    if (!observer)
+        return NULL;
+    *observer = (struct cli_observer){
+        .cli = cli,
+        .machine = machine,
+        .checker = checks ? i4_checker_new(machine, &cli->diagnostics) : NULL,
+        .tallies = profiles ? calloc((size_t)machine->program->length + 1, sizeof(struct cli_tally))
+                            : NULL,
+        .traces = cli_value(cli, "trace"),
+    };
+    if ((observer->checker || !checks) && (observer->tallies || !profiles))
+        return observer;
+    cli_observer_free(observer);
+    return NULL;
+}
+
+void cli_observer_free(struct cli_observer *observer)
+{
+    if (!observer)
+        return;
+    i4_checker_free(observer->checker);
+    free(observer->tallies);
+    i4_text_free(&observer->text);
+    free(observer);
+}
 
 /* With --json the trace goes to standard error, since it may be too long to hold. */
-static bool flush_trace(struct cli *cli)
+bool cli_observer_flush(struct cli_observer *observer)
 {
-    if (cli->json)
+    struct cli *cli = observer->cli;
+    if (cli->json) {
         fputs(i4_text_string(&cli->out), stderr);
+        i4_text_truncate(&cli->out, 0);
+    }
     return cli_flush(cli) && !cli->out.failed;
 }
 
-static void trace(struct cli *cli, const struct i4_machine *machine, uint32_t pc,
-                  struct i4_text *text)
+static void trace(struct cli_observer *observer, uint32_t pc)
 {
+    struct cli *cli = observer->cli;
+    struct i4_text *text = &observer->text;
+    const struct i4_machine *machine = observer->machine;
     const struct i4_program *program = machine->program;
-    const bool in_array = i4_class_is_array(i4_opcodes[program->code[pc].opcode].cost);
-    struct i4_text instruction = {0};
-    i4_disassemble_instruction(program, pc, &instruction);
-    i4_text_truncate(text, 0);
-    i4_text_add_padded(text, i4_text_string(&instruction), in_array ? INSTRUCTION_WIDTH : 0);
+    if (!observer->has_heading)
+        cli_print_styled(cli, CLI_BOLD, "%7s %5s %8s  %-*s %s\n", "step", "line", "clocks",
+                         INSTRUCTION_WIDTH, "instruction", "PEs enabled");
+    observer->has_heading = true;
     cli_print_styled(cli, CLI_DIM, "%7" PRIu64 " %5" PRIu32 " %8" PRIu64, machine->counters.steps,
                      program->origins[pc].outer_line, i4_machine_stats(machine).clocks);
+    i4_text_truncate(text, 0);
+    i4_disassemble_instruction(program, pc, text);
     cli_print(cli, "  %s", i4_text_string(text));
-    if (in_array) {
+    if (i4_class_is_array(i4_opcodes[program->code[pc].opcode].cost)) {
+        const size_t width = i4_utf8_width(text->bytes, text->length);
+        i4_text_repeat(&cli->out, ' ', width < INSTRUCTION_WIDTH ? INSTRUCTION_WIDTH - width : 0);
         i4_text_truncate(text, 0);
         cli_add_mask(text, machine);
         cli_print_styled(cli, CLI_ACCENT, " %s", i4_text_string(text));
     }
     cli_print(cli, "\n");
-    cli->out.failed |= instruction.failed || text->failed;
-    i4_text_free(&instruction);
+    cli->out.failed |= text->failed;
 }
 
-static void tally(struct cli_tally *tally, const struct i4_counters *before,
-                  const struct i4_counters *after)
+enum i4_stop cli_observer_step(struct cli_observer *observer)
 {
-    tally->steps++;
-    tally->clocks += (after->tc > after->ta ? after->tc : after->ta) -
-                     (before->tc > before->ta ? before->tc : before->ta);
-    tally->array_clocks += after->array_clocks - before->array_clocks;
-    tally->work_instructions += after->work_instructions - before->work_instructions;
-    tally->enabled += after->enabled - before->enabled;
+    struct i4_machine *machine = observer->machine;
+    const struct i4_counters before = machine->counters;
+    const uint32_t pc = machine->control.pc;
+    if (observer->checker && machine->control.status == I4_RUNNING)
+        i4_checker_inspect(observer->checker);
+    const enum i4_stop stop = i4_machine_run(machine, 1);
+    if (machine->counters.steps == before.steps)
+        return stop;
+    if (observer->tallies)
+        cli_tally_add(&observer->tallies[pc], &before, &machine->counters);
+    if (observer->traces)
+        trace(observer, pc);
+    const struct i4_text *out = &observer->cli->out;
+    const bool is_stuck =
+        (out->length > FLUSH_BYTES || out->failed) && !cli_observer_flush(observer);
+    const bool is_interrupted = machine->interrupt && atomic_load(machine->interrupt);
+    return stop == I4_STOP_BUDGET && (is_stuck || is_interrupted) ? I4_STOP_INTERRUPTED : stop;
 }
 
-static enum i4_stop step_through(struct cli *cli, struct cli_program *program,
-                                 struct i4_checker *checker, struct cli_tally *tallies)
+void cli_observer_report(struct cli_observer *observer)
 {
-    struct i4_machine *machine = program->machine;
-    const bool traces = cli_value(cli, "trace");
-    struct i4_text text = {0};
-    enum i4_stop stop = i4_machine_run(machine, 0);
-    if (traces)
-        cli_print_styled(cli, CLI_BOLD, "%7s %5s %8s  %-*s %s\n", "step", "line", "clocks",
-                         INSTRUCTION_WIDTH, "instruction", "PEs enabled");
-    while (stop == I4_STOP_BUDGET && machine->counters.steps < program->max_steps) {
-        const struct i4_counters before = machine->counters;
-        const uint32_t pc = machine->control.pc;
-        if (checker)
-            i4_checker_inspect(checker);
-        stop = i4_machine_run(machine, 1);
-        if (machine->counters.steps == before.steps)
-            break;
-        if (tallies)
-            tally(&tallies[pc], &before, &machine->counters);
-        if (traces)
-            trace(cli, machine, pc, &text);
-        if (stop == I4_STOP_BUDGET && atomic_load(machine->interrupt))
-            stop = I4_STOP_INTERRUPTED;
-        if ((cli->out.length > FLUSH_BYTES || cli->out.failed) && !flush_trace(cli))
-            stop = I4_STOP_INTERRUPTED;
-    }
-    flush_trace(cli);
-    i4_text_free(&text);
-    return stop;
-}
-
-enum i4_stop cli_observe(struct cli *cli, struct cli_program *program, struct cli_tally **tallies)
-{
-    struct i4_machine *machine = program->machine;
-    const bool checks = cli_value(cli, "check");
-    const bool profiles = cli_value(cli, "profile");
-    if (!checks && !profiles && !cli_value(cli, "trace"))
-        return i4_machine_run(machine, program->max_steps);
-    struct i4_checker *checker = checks ? i4_checker_new(machine, &cli->diagnostics) : NULL;
-    *tallies = profiles ? calloc((size_t)machine->program->length + 1, sizeof **tallies) : NULL;
-    enum i4_stop stop = I4_STOP_MEMORY;
-    if ((checker || !checks) && (*tallies || !profiles))
-        stop = step_through(cli, program, checker, *tallies);
-    i4_checker_free(checker);
-    return stop;
-}
-
-static int compare_lines(const void *first, const void *second)
-{
-    const struct cli_tally *a = first;
-    const struct cli_tally *b = second;
-    if (a->source != b->source)
-        return a->source < b->source ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
-}
-
-/* Returns how many lines ran. */
-static size_t merge_lines(const struct i4_program *program, struct cli_tally *tallies)
-{
-    for (uint32_t pc = 0; pc < program->length; pc++) {
-        tallies[pc].source = program->origins[pc].source;
-        tallies[pc].line = program->origins[pc].line;
-    }
-    qsort(tallies, program->length, sizeof *tallies, compare_lines);
-    size_t count = 0;
-    for (uint32_t pc = 0; pc < program->length; pc++) {
-        const struct cli_tally next = tallies[pc];
-        if (next.steps == 0)
-            continue;
-        if (count == 0 || compare_lines(&tallies[count - 1], &next) != 0) {
-            tallies[count++] = next;
-            continue;
-        }
-        struct cli_tally *line = &tallies[count - 1];
-        line->steps += next.steps;
-        line->clocks += next.clocks;
-        line->array_clocks += next.array_clocks;
-        line->work_instructions += next.work_instructions;
-        line->enabled += next.enabled;
-    }
-    return count;
-}
-
-static void show_line(struct cli *cli, const struct i4_machine *machine,
-                      const struct cli_tally *line)
-{
-    const uint64_t total = i4_machine_stats(machine).clocks;
-    const double share = total ? (double)line->clocks / (double)total : 0;
-    size_t length = 0;
-    const char *text =
-        i4_source_line(&machine->program->sources[line->source], line->line, &length);
-    cli_print(cli, "%12" PRIu64 " %5.1f%% ", line->clocks, 100 * share);
-    cli_print_styled(cli, CLI_ACCENT, "%-*.*s", BAR_WIDTH, (int)(share * BAR_WIDTH + 0.5),
-                     "##########");
-    cli_print(cli, " %10" PRIu64, line->steps);
-    if (line->work_instructions)
-        cli_print(cli, " %7.0f%%",
-                  100 * (double)line->enabled /
-                      ((double)line->work_instructions * machine->config.pes));
-    else
-        cli_print(cli, " %8s", "");
-    cli_print_styled(cli, CLI_DIM, " %5" PRIu32 " |", line->line);
-    cli_print(cli, " %.*s\n", (int)length, text);
-}
-
-void cli_show_profile(struct cli *cli, const struct i4_machine *machine, struct cli_tally *tallies)
-{
-    const struct i4_program *program = machine->program;
-    const size_t count = merge_lines(program, tallies);
-    json_t *lines = json_array();
-    cli_print_styled(cli, CLI_BOLD, "%12s %6s %-*s %10s %8s %5s\n", "clocks", "share", BAR_WIDTH,
-                     "", "steps", "enabled", "line");
-    for (size_t i = 0; i < count; i++) {
-        const struct cli_tally *line = &tallies[i];
-        const char *file = program->sources[line->source].name;
-        if (line->source != (i ? line[-1].source : 0))
-            cli_print_styled(cli, CLI_BOLD, "In %s\n", file);
-        show_line(cli, machine, line);
-        json_array_append_new(lines,
-                              json_pack("{so si so so so}", "file", cli_json_text(file), "line",
-                                        (int)line->line, "steps", cli_json_count(line->steps),
-                                        "clocks", cli_json_count(line->clocks), "array_clocks",
-                                        cli_json_count(line->array_clocks)));
-    }
-    cli_answer(cli, "profile", lines);
+    if (observer->tallies)
+        cli_show_profile(observer->cli, observer->machine, observer->tallies);
+    if (cli_value(observer->cli, "stats"))
+        cli_show_stats(observer->cli, observer->machine);
 }

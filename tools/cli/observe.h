@@ -1,25 +1,27 @@
-/* --trace, --profile and --check: running a program one step at a time. */
+/* --trace, --check, --profile and --stats: watching a program one step at a time. */
 #ifndef I4_CLI_OBSERVE_H
 #define I4_CLI_OBSERVE_H
 
 #include "cli/program.h"
 
-/* What one instruction has cost. */
-struct cli_tally {
-    uint32_t source;
-    uint32_t line;
-    uint64_t steps;
-    uint64_t clocks; /* by which it put off the end of the run */
-    uint64_t array_clocks;
-    uint64_t work_instructions;
-    uint64_t enabled;
-};
+extern const struct cli_option cli_observe_options[];
 
-/* Runs the program as the options ask. With --profile, *tallies gets one for each instruction, to
- * be freed by the caller. */
-enum i4_stop cli_observe(struct cli *cli, struct cli_program *program, struct cli_tally **tallies);
+struct cli_observer;
 
-/* Merges the tallies by source line, and shows them as text or as "profile". */
-void cli_show_profile(struct cli *cli, const struct i4_machine *machine, struct cli_tally *tallies);
+/* Whether an option asks that each step go through the observer. */
+bool cli_observer_is_wanted(const struct cli *cli);
+
+/* For a machine at its first step. NULL when out of memory. */
+struct cli_observer *cli_observer_new(struct cli *cli, struct i4_machine *machine);
+void cli_observer_free(struct cli_observer *observer);
+
+/* Runs one step. If the trace cannot be written, the result is I4_STOP_INTERRUPTED. */
+enum i4_stop cli_observer_step(struct cli_observer *observer);
+
+/* Writes what is pending of the trace. */
+bool cli_observer_flush(struct cli_observer *observer);
+
+/* Shows the profile and the statistics, if they were asked for. No step may follow. */
+void cli_observer_report(struct cli_observer *observer);
 
 #endif

@@ -122,8 +122,9 @@ static bool check_target(const struct cli *cli, const struct cli_given *given,
     const char *path = strchr(given->value, '=') + 1;
     if (cli->json && strcmp(path, "-") == 0)
         return i4_fail(error, "standard output is taken by --json; use --dump");
-    return !i4_path_is_same(path, cli->arguments[0]) ||
-           i4_fail(error, "%s is the program itself", path);
+    if (i4_path_is_same(path, cli->arguments[0]))
+        return i4_fail(error, "%s is the program itself", path);
+    return i4_table_check_path(path, error);
 }
 
 static bool deliver(struct cli *cli, const struct i4_machine *machine,

@@ -7,14 +7,6 @@
 /* Without --dump, a name with more words than this is only mentioned. */
 enum { MOST_WORDS_SHOWN = 1024, MOST_NETWORKS = 32 };
 
-static const struct cli_option options[] = {
-    {"trace", NULL, "show each instruction with its mask", 0},
-    {"stats", NULL, "show the statistics", 0},
-    {"profile", NULL, "show the clocks of each source line", 0},
-    {"check", NULL, "warn of unwritten memory, stray indices and stale registers", 0},
-    {0},
-};
-
 static const char *stop_name(enum i4_stop stop)
 {
     static const char *const names[] = {
@@ -133,13 +125,26 @@ static void show_output(struct cli *cli, const struct i4_machine *machine)
                            "the output is cut short: the limit for PRINT is 16 MB");
 }
 
+static enum i4_stop run_observed(struct cli_observer *observer, uint64_t steps)
+{
+    enum i4_stop stop = I4_STOP_BUDGET;
+    for (uint64_t step = 0; step < steps && stop == I4_STOP_BUDGET; step++)
+        stop = cli_observer_step(observer);
+    cli_observer_flush(observer);
+    return stop;
+}
+
 static enum cli_exit run_once(struct cli *cli, struct cli_program *program, bool shows_rows)
 {
     struct i4_machine *machine = program->machine;
-    struct cli_tally *tallies = NULL;
+    struct cli_observer *observer = cli_observer_new(cli, machine);
+    if (!observer)
+        return cli_refuse(cli, "out of memory");
     cli_flush(cli);
     machine->interrupt = cli_catch_interrupt();
-    const enum i4_stop stop = cli_observe(cli, program, &tallies);
+    const enum i4_stop stop = cli_observer_is_wanted(cli)
+                                  ? run_observed(observer, program->max_steps)
+                                  : i4_machine_run(machine, program->max_steps);
     cli_answer(cli, "status", json_string(stop_name(stop)));
     cli_answer(cli, "machine", cli_json_config(&machine->config));
     show_output(cli, machine);
@@ -147,11 +152,8 @@ static enum cli_exit run_once(struct cli *cli, struct cli_program *program, bool
         show_written(cli, machine);
     const enum cli_exit delivered = cli_program_deliver(cli, machine);
     cli_answer(cli, "stats", cli_json_stats(machine));
-    if (tallies)
-        cli_show_profile(cli, machine, tallies);
-    if (cli_value(cli, "stats"))
-        cli_show_stats(cli, machine);
-    free(tallies);
+    cli_observer_report(observer);
+    cli_observer_free(observer);
     cli_flush(cli);
     const enum cli_exit status = report_stop(cli, machine, stop);
     return delivered == CLI_OK ? status : delivered;
@@ -264,6 +266,6 @@ const struct cli_command cli_run_command = {
     .example = "illiac run matrix_add.asm --load A=a.csv --load B=b.csv --dump C --stats",
     .least_arguments = 1,
     .most_arguments = 1,
-    .options = {cli_machine_options, cli_data_options, options},
+    .options = {cli_machine_options, cli_data_options, cli_observe_options},
     .run = run,
 };

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/unicode.h"
-#include "cli/program.h"
+#include "cli/observe.h"
 #include "manual/manual.h"
 
 static const struct {
@@ -26,6 +26,7 @@ static const struct {
 } shared[] = {
     {cli_machine_options, "Machine options"},
     {cli_data_options, "Data options"},
+    {cli_observe_options, "Watching options"},
 };
 
 static const char conventions[] =

@@ -1,0 +1,97 @@
+#include "cli/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { BAR_WIDTH = 10 };
+
+void cli_tally_add(struct cli_tally *tally, const struct i4_counters *before,
+                   const struct i4_counters *after)
+{
+    tally->steps++;
+    tally->clocks += (after->tc > after->ta ? after->tc : after->ta) -
+                     (before->tc > before->ta ? before->tc : before->ta);
+    tally->array_clocks += after->array_clocks - before->array_clocks;
+    tally->work_instructions += after->work_instructions - before->work_instructions;
+    tally->enabled += after->enabled - before->enabled;
+}
+
+static int compare_lines(const void *first, const void *second)
+{
+    const struct cli_tally *a = first;
+    const struct cli_tally *b = second;
+    if (a->source != b->source)
+        return a->source < b->source ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* Returns how many lines ran. */
+static size_t merge_lines(const struct i4_program *program, struct cli_tally *tallies)
+{
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        tallies[pc].source = program->origins[pc].source;
+        tallies[pc].line = program->origins[pc].line;
+    }
+    qsort(tallies, program->length, sizeof *tallies, compare_lines);
+    size_t count = 0;
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        const struct cli_tally next = tallies[pc];
+        if (next.steps == 0)
+            continue;
+        if (count == 0 || compare_lines(&tallies[count - 1], &next) != 0) {
+            tallies[count++] = next;
+            continue;
+        }
+        struct cli_tally *line = &tallies[count - 1];
+        line->steps += next.steps;
+        line->clocks += next.clocks;
+        line->array_clocks += next.array_clocks;
+        line->work_instructions += next.work_instructions;
+        line->enabled += next.enabled;
+    }
+    return count;
+}
+
+static void show_line(struct cli *cli, const struct i4_machine *machine,
+                      const struct cli_tally *line)
+{
+    const uint64_t total = i4_machine_stats(machine).clocks;
+    const double share = total ? (double)line->clocks / (double)total : 0;
+    size_t length = 0;
+    const char *text =
+        i4_source_line(&machine->program->sources[line->source], line->line, &length);
+    cli_print(cli, "%12" PRIu64 " %5.1f%% ", line->clocks, 100 * share);
+    cli_print_styled(cli, CLI_ACCENT, "%-*.*s", BAR_WIDTH, (int)(share * BAR_WIDTH + 0.5),
+                     "##########");
+    cli_print(cli, " %10" PRIu64, line->steps);
+    if (line->work_instructions)
+        cli_print(cli, " %7.0f%%",
+                  100 * (double)line->enabled /
+                      ((double)line->work_instructions * machine->config.pes));
+    else
+        cli_print(cli, " %8s", "");
+    cli_print_styled(cli, CLI_DIM, " %5" PRIu32 " |", line->line);
+    cli_print(cli, " %.*s\n", (int)length, text);
+}
+
+void cli_show_profile(struct cli *cli, const struct i4_machine *machine, struct cli_tally *tallies)
+{
+    const struct i4_program *program = machine->program;
+    const size_t count = merge_lines(program, tallies);
+    json_t *lines = json_array();
+    cli_print_styled(cli, CLI_BOLD, "%12s %6s %-*s %10s %8s %5s\n", "clocks", "share", BAR_WIDTH,
+                     "", "steps", "enabled", "line");
+    for (size_t i = 0; i < count; i++) {
+        const struct cli_tally *line = &tallies[i];
+        const char *file = program->sources[line->source].name;
+        if (line->source != (i ? line[-1].source : 0))
+            cli_print_styled(cli, CLI_BOLD, "In %s\n", file);
+        show_line(cli, machine, line);
+        json_array_append_new(lines,
+                              json_pack("{so si so so so}", "file", cli_json_text(file), "line",
+                                        (int)line->line, "steps", cli_json_count(line->steps),
+                                        "clocks", cli_json_count(line->clocks), "array_clocks",
+                                        cli_json_count(line->array_clocks)));
+    }
+    cli_answer(cli, "profile", lines);
+}
