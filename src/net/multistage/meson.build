@@ -1,11 +1,17 @@
 library_sources += files(
+  'census.c',
   'clashes.c',
+  'control.c',
   'fewest.c',
   'first_fit.c',
+  'items.c',
   'looping.c',
   'multistage.c',
   'plan.c',
+  'reroute.c',
   'routes.c',
+  'settings.c',
+  'states.c',
   'switches.c',
   'terminals.c',
 )

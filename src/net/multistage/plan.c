@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +45,11 @@ static bool split(struct i4_plan *plan, bool all_links_work)
     return !rearrange || loop_each_pass(plan);
 }
 
+static bool has_spare_paths(const struct i4_multistage *net)
+{
+    return net->kind == I4_MULTISTAGE_ADM || net->kind == I4_MULTISTAGE_BENES;
+}
+
 static bool fill(struct i4_plan *plan, const struct i4_plan_options *options,
                  struct i4_error *error)
 {
@@ -58,7 +62,18 @@ static bool fill(struct i4_plan *plan, const struct i4_plan_options *options,
     if (!plan->routes || !plan->pass_routes || !plan->passes || !plan->order || !plan->starts ||
         !i4_multistage_route_all(&plan->net, &plan->pairs, plan->routes))
         return i4_fail_memory(error);
-    return split(plan, options->failed_count == 0) || i4_fail_memory(error);
+    const bool all_links_work = options->failed_count == 0;
+    /* Looping already makes the best of a whole Beneš network. */
+    const bool reroute =
+        !all_links_work || (options->reroute && plan->net.kind == I4_MULTISTAGE_ADM);
+    if (reroute && !i4_plan_reroute(plan, options, error))
+        return false;
+    if (!split(plan, all_links_work))
+        return i4_fail_memory(error);
+    /* Other paths might need fewer passes, unless it takes two and one has been ruled out. */
+    if (reroute && plan->blocked && has_spare_paths(&plan->net))
+        plan->fewest = plan->pass_count == 2 && !plan->gave_up;
+    return true;
 }
 
 struct i4_plan *i4_plan_new(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
@@ -99,26 +114,4 @@ void i4_plan_free(struct i4_plan *plan)
     free(plan->order);
     free(plan->starts);
     free(plan);
-}
-
-void i4_plan_states(const struct i4_plan *plan, uint32_t pass, uint8_t *states)
-{
-    const struct i4_multistage *net = &plan->net;
-    memset(states, 0, (size_t)net->columns * net->rows);
-    if (pass >= plan->pass_count)
-        return;
-    for (uint32_t at = plan->starts[pass]; at < plan->starts[pass + 1]; at++) {
-        const uint64_t route = plan->pass_routes[plan->order[at]];
-        uint32_t line = i4_multistage_enter(net, plan->pairs.sources[plan->order[at]]);
-        for (unsigned column = 0; column < net->columns; column++) {
-            uint8_t *state = &states[(size_t)column * net->rows + i4_multistage_row(net, line)];
-            const unsigned port = i4_route_port(net, route, column);
-            if (!i4_switch_joins(net, *state, line, port))
-                *state |= (uint8_t)i4_switch_state_for(net, line, port);
-            /* Within a pass, only two copies of one word can ask for both. */
-            if (*state == (I4_SWITCH_STRAIGHT | I4_SWITCH_CROSS))
-                *state = line & 1 ? I4_SWITCH_LOWER : I4_SWITCH_UPPER;
-            line = i4_multistage_step(net, column, line, route);
-        }
-    }
 }

@@ -4,8 +4,8 @@
 
 #include "net/multistage/multistage.h"
 
-/* The most terminals, and the most pairs, of a plan. */
-enum { I4_PLAN_MOST = 1 << 20 };
+/* The most terminals, and the most pairs, of a plan; and of one that is rerouted. */
+enum { I4_PLAN_MOST = 1 << 20, I4_REROUTE_MOST = 1024 };
 
 /* The link that leaves a switch by one port. */
 struct i4_stage_link {
@@ -43,6 +43,7 @@ struct i4_plan {
     uint64_t *routes; /* of each pair, if all set out at once */
     uint64_t steps;   /* the most words on one line */
     bool blocked;
+    bool gave_up; /* rerouting found no way through, but ran out of time to rule one out */
     struct i4_clashes conflicts; /* two paths first want one output */
     struct i4_clashes contested; /* the first pair wants it straight, the second crossed */
 
@@ -62,6 +63,16 @@ void i4_plan_free(struct i4_plan *plan);
 
 /* Stores the state of each switch in a pass, at states[column * rows + row]. */
 void i4_plan_states(const struct i4_plan *plan, uint32_t pass, uint8_t *states);
+
+struct i4_setting {
+    unsigned column;
+    uint32_t row;
+    unsigned state;
+};
+
+/* Lists the switches in use in a pass, by column and then by row, and returns how many. The list
+ * needs room for `columns` entries for each pair of the pass. */
+size_t i4_plan_settings(const struct i4_plan *plan, uint32_t pass, struct i4_setting *settings);
 
 /* Pairs with the same word may share a line. */
 static inline uint32_t i4_plan_word(const struct i4_plan *plan, uint32_t pair)

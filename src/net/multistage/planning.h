@@ -11,9 +11,8 @@
 void i4_sort_by_key(const uint32_t *keys, size_t count, uint32_t key_count, uint32_t *order,
                     uint32_t *starts);
 
-/* Changes `routes` to avoid the failed links, and each other if a way is found. *settled is false
- * if the search gave up. */
-bool i4_plan_reroute(struct i4_plan *plan, const struct i4_plan_options *options, bool *settled,
+/* Changes `routes` to avoid the failed links, and each other if a way is found. */
+bool i4_plan_reroute(struct i4_plan *plan, const struct i4_plan_options *options,
                      struct i4_error *error);
 
 /* Fills in steps, blocked, conflicts and contested. `by_word` lists the pairs, with those of a word

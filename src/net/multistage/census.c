@@ -1,0 +1,94 @@
+#include "net/multistage/census.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { EXACT_BITS = 53, EXACT_SIZE = 16 };
+
+static struct i4_amount exactly(uint64_t count)
+{
+    return (struct i4_amount){count, log10((double)count)};
+}
+
+static struct i4_amount factorial(uint32_t size)
+{
+    if (size > EXACT_SIZE) {
+        /* Stirling's series; the next term is under 10⁻⁷. */
+        const double n = size;
+        return (struct i4_amount){0,
+                                  (n * log(n) - n + log(2 * M_PI * n) / 2 + 1 / (12 * n)) / M_LN10};
+    }
+    uint64_t product = 1;
+    for (uint32_t factor = 2; factor <= size; factor++)
+        product *= factor;
+    return exactly(product);
+}
+
+static uint64_t lucas(uint32_t index)
+{
+    uint64_t current = 2;
+    uint64_t next = 1;
+    while (index-- > 0) {
+        next += current;
+        current = next - current;
+    }
+    return current;
+}
+
+/* Before stage 0 the even cells and the odd cells are two data manipulators of half the size. Stage
+ * 0 then swaps neighbours round the ring, in one of Lucas(N) ways, or turns the whole ring. All but
+ * the four ways that move every word are told apart by which words move, so
+ *
+ *     P(N) = (Lucas(N) − 2)·P(N/2)² + U(N/2)²,
+ *
+ * where U counts what passes either as it is or turned by one. U is N! up to N = 4. At N = 8 both
+ * depend only on which words change parity, and 62 of the 70 possible sets will do. Beyond that
+ * only U ≥ P is used. */
+static struct i4_amount count_data_manipulator(uint32_t size)
+{
+    uint64_t passable = 2;
+    for (uint32_t half = 2; half < size && half < EXACT_SIZE; half *= 2) {
+        const uint64_t either = half < 8 ? passable : factorial(half).exact / 70 * 62;
+        passable = (lucas(2 * half) - 2) * passable * passable + either * either;
+    }
+    struct i4_amount amount = exactly(passable);
+    for (uint32_t whole = 2 * EXACT_SIZE; whole <= size; whole *= 2) {
+        const double ways = whole * log10((1 + sqrt(5)) / 2);
+        amount = (struct i4_amount){0, 2 * amount.log10 + ways + log10(1 - pow(10, -ways))};
+    }
+    return amount;
+}
+
+struct i4_census i4_multistage_census(const struct i4_multistage *net)
+{
+    struct i4_census census = {.permutations = factorial(net->size)};
+    const uint64_t switches = (uint64_t)net->columns * net->rows;
+    if (net->kind == I4_MULTISTAGE_BENES) {
+        census.passable = census.permutations;
+    } else if (net->kind == I4_MULTISTAGE_ADM) {
+        census.passable = count_data_manipulator(net->size);
+        census.lower_bound = net->size > EXACT_SIZE;
+    } else if (switches <= EXACT_BITS) {
+        census.passable = exactly(UINT64_C(1) << switches);
+    } else {
+        census.passable.log10 = (double)switches * log10(2);
+    }
+    return census;
+}
+
+char *i4_amount_format(struct i4_amount amount, char out[I4_NUMBER_SIZE])
+{
+    if (amount.exact) {
+        snprintf(out, I4_NUMBER_SIZE, "%" PRIu64, amount.exact);
+        return out;
+    }
+    int exponent = (int)floor(amount.log10);
+    int digits = (int)lround(pow(10, amount.log10 - exponent + 3));
+    if (digits == 10000) {
+        digits /= 10;
+        exponent++;
+    }
+    snprintf(out, I4_NUMBER_SIZE, "%d.%03de%d", digits / 1000, digits % 1000, exponent);
+    return out;
+}

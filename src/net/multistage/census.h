@@ -1,0 +1,24 @@
+/* How many of the N! permutations a multistage network passes at once. */
+#ifndef I4_NET_MULTISTAGE_CENSUS_H
+#define I4_NET_MULTISTAGE_CENSUS_H
+
+#include "base/number.h"
+#include "net/multistage/multistage.h"
+
+struct i4_amount {
+    uint64_t exact; /* 0 above 2⁵³ */
+    double log10;
+};
+
+struct i4_census {
+    struct i4_amount passable;
+    struct i4_amount permutations;
+    bool lower_bound; /* `passable` is only that: on the data manipulator, from N = 32 */
+};
+
+struct i4_census i4_multistage_census(const struct i4_multistage *net);
+
+/* "40320" or "2.631e35". Returns out. */
+char *i4_amount_format(struct i4_amount amount, char out[I4_NUMBER_SIZE]);
+
+#endif
