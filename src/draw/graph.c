@@ -1,0 +1,308 @@
+/* A network of nodes and links. A link bends as little as will take it clear of the other nodes. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "draw/layout.h"
+#include "draw/page.h"
+
+enum { UNIT = 60, RADIUS = 14, CLEARANCE = 20, GHOST_REACH = 48, BENDS = 14, LANE = 5 };
+
+/* A parabola from the middle of one node to the middle of another. */
+struct arc {
+    struct i4_point from;
+    struct i4_point to;
+    double bend; /* how far its middle lies to the right of the straight way */
+};
+
+struct drawing {
+    const struct i4_diagram *figure;
+    const struct i4_network *network;
+    const struct i4_shape *shape;
+    struct i4_layout layout; /* in pixels */
+    struct i4_point least;   /* with `most`, the corners of all that is drawn */
+    struct i4_point most;
+    float *bends;    /* of each port's link, seen from that port */
+    uint16_t *words; /* drawn so far on each port's link */
+    struct i4_text *svg;
+};
+
+static size_t slot(const struct drawing *drawing, uint32_t node, uint32_t port)
+{
+    return (size_t)node * drawing->shape->ports + port;
+}
+
+static double length_of(struct arc arc)
+{
+    return hypot(arc.to.x - arc.from.x, arc.to.y - arc.from.y);
+}
+
+/* The point a share of the way along, moved `aside` to the right. */
+static struct i4_point point_at(struct arc arc, double share, double aside)
+{
+    const double dx = arc.to.x - arc.from.x;
+    const double dy = arc.to.y - arc.from.y;
+    const double out = (4 * share * (1 - share) * arc.bend + aside) / length_of(arc);
+    return (struct i4_point){arc.from.x + share * dx - out * dy,
+                             arc.from.y + share * dy + out * dx};
+}
+
+/* How near the arc comes to a node that lies beside it, up to CLEARANCE. */
+static double nearest_miss(const struct drawing *drawing, struct arc arc)
+{
+    const double length = length_of(arc);
+    const double dx = (arc.to.x - arc.from.x) / length;
+    const double dy = (arc.to.y - arc.from.y) / length;
+    double nearest = CLEARANCE;
+    for (uint32_t node = 0; node < drawing->layout.count; node++) {
+        const double x = drawing->layout.points[node].x - arc.from.x;
+        const double y = drawing->layout.points[node].y - arc.from.y;
+        const double share = (x * dx + y * dy) / length;
+        if (share < 0.001 || share > 0.999)
+            continue;
+        const double gap = fabs(y * dx - x * dy - 4 * share * (1 - share) * arc.bend);
+        const double slope = 4 * (1 - 2 * share) * arc.bend / length;
+        if (gap < nearest * (1 + fabs(slope)))
+            nearest = fmin(nearest, gap / hypot(1, slope));
+    }
+    return nearest;
+}
+
+/* Tries each side in turn, starting with the one that faces the middle of the figure. */
+static double choose_bend(const struct drawing *drawing, struct arc arc, bool one_way)
+{
+    const struct i4_point middle = {drawing->layout.extent.x / 2, drawing->layout.extent.y / 2};
+    const double facing = (middle.y - arc.from.y) * (arc.to.x - arc.from.x) -
+                          (middle.x - arc.from.x) * (arc.to.y - arc.from.y);
+    const bool in_a_row = drawing->layout.extent.y == 0;
+    if (in_a_row && one_way)
+        return -0.3 * length_of(arc) - 8;
+    const double step = (facing < -1 ? -1 : 1) * fmax(8, length_of(arc) / 24);
+    double best = 0;
+    double best_miss = 0;
+    for (int attempt = 0; attempt <= 2 * BENDS && best_miss < CLEARANCE; attempt++) {
+        const int steps = (attempt + 1) / 2;
+        arc.bend = step * (attempt % 2 ? steps : -steps);
+        const double miss = nearest_miss(drawing, arc);
+        if (miss > best_miss) {
+            best = arc.bend;
+            best_miss = miss;
+        }
+    }
+    return best;
+}
+
+static struct arc arc_of(const struct drawing *drawing, uint32_t node, uint32_t port)
+{
+    const struct i4_point *points = drawing->layout.points;
+    return (struct arc){points[node], points[i4_network_neighbour(drawing->network, node, port)],
+                        drawing->bends[slot(drawing, node, port)]};
+}
+
+/* A link round the edge of a flat grid is drawn as two stubs. Each ends at a ghost: the number of
+ * the far node, where that node would be if the grid went on. */
+static bool find_ghost(const struct drawing *drawing, struct arc arc, struct i4_point *ghost)
+{
+    const struct i4_grid_shape *grid = &drawing->shape->grid;
+    if (grid->dimensions != 2 || grid->sizes[0] < 3 || grid->sizes[1] < 3 ||
+        grid->sizes[0] * grid->sizes[1] != drawing->shape->nodes)
+        return false;
+    const double across = round((arc.to.x - arc.from.x) / UNIT);
+    const double down = round((arc.to.y - arc.from.y) / UNIT);
+    const bool wraps_across = fabs(across) > 1;
+    const bool wraps_down = fabs(down) > 1;
+    *ghost = arc.from;
+    ghost->x += wraps_across ? -copysign(GHOST_REACH, across) : across * UNIT;
+    if (!wraps_across || drawing->shape->kind != I4_NET_ILLIAC)
+        ghost->y += wraps_down ? -copysign(GHOST_REACH, down) : down * UNIT;
+    return wraps_across || wraps_down;
+}
+
+static void include(struct drawing *drawing, struct i4_point point, double room)
+{
+    drawing->least = (struct i4_point){fmin(drawing->least.x, point.x - room),
+                                       fmin(drawing->least.y, point.y - room)};
+    drawing->most = (struct i4_point){fmax(drawing->most.x, point.x + room),
+                                      fmax(drawing->most.y, point.y + room)};
+}
+
+static void shape_link(struct drawing *drawing, uint32_t node, uint32_t port)
+{
+    const uint32_t next = i4_network_neighbour(drawing->network, node, port);
+    const uint32_t back = i4_network_back_port(drawing->network, node, port);
+    struct arc arc = arc_of(drawing, node, port);
+    struct i4_point ghost;
+    if (find_ghost(drawing, arc, &ghost)) {
+        include(drawing, arc.from, GHOST_REACH + RADIUS);
+        include(drawing, arc.to, GHOST_REACH + RADIUS);
+        return;
+    }
+    arc.bend = choose_bend(drawing, arc, back == I4_NO_PORT);
+    /* Links with the same ends fan out. */
+    for (uint32_t other = 0; other < port; other++)
+        if (i4_network_neighbour(drawing->network, node, other) == next)
+            arc.bend += 2 * LANE;
+    drawing->bends[slot(drawing, node, port)] = (float)arc.bend;
+    if (back != I4_NO_PORT)
+        drawing->bends[slot(drawing, next, back)] = (float)-arc.bend;
+    for (int quarter = 1; quarter < 4; quarter++)
+        include(drawing, point_at(arc, quarter / 4.0, 0), RADIUS);
+}
+
+static bool has_own_terminals(const struct i4_shape *shape)
+{
+    return shape->terminals != shape->nodes || shape->concentration > 1;
+}
+
+static struct i4_point arrange(struct drawing *drawing)
+{
+    struct i4_layout *layout = &drawing->layout;
+    const double unit = drawing->shape->kind == I4_NET_CM2 ? 1.5 * UNIT : UNIT;
+    const double room = has_own_terminals(drawing->shape) ? 60 : RADIUS + LANE;
+    layout->extent = (struct i4_point){layout->extent.x * unit, layout->extent.y * unit};
+    for (uint32_t node = 0; node < layout->count; node++) {
+        struct i4_point *point = &layout->points[node];
+        *point = (struct i4_point){point->x * unit, point->y * unit};
+        include(drawing, *point, room);
+    }
+    for (uint32_t node = 0; node < layout->count; node++)
+        for (uint32_t port = 0; port < i4_network_ports(drawing->network, node); port++)
+            if (i4_link_starts_here(drawing->network, node, port))
+                shape_link(drawing, node, port);
+    for (uint32_t node = 0; node < layout->count; node++) {
+        layout->points[node].x -= drawing->least.x;
+        layout->points[node].y -= drawing->least.y;
+    }
+    return (struct i4_point){drawing->most.x - drawing->least.x,
+                             drawing->most.y - drawing->least.y};
+}
+
+/* From the rim of one node to the rim of the other. */
+static void draw_arc(struct i4_text *svg, struct arc arc, double aside, struct i4_pen pen,
+                     bool arrow)
+{
+    const double rim = fmin(0.4, RADIUS / hypot(length_of(arc), 4 * arc.bend));
+    const struct i4_point from = point_at(arc, rim, aside);
+    const struct i4_point to = point_at(arc, 1 - rim, aside);
+    const double inner = 1 - 2 * rim;
+    const struct i4_point control = point_at(arc, 0.5, aside + arc.bend * inner * inner);
+    if (arc.bend == 0)
+        i4_svg_line(svg, from, to, pen);
+    else
+        i4_svg_curve(svg, from, control, to, pen);
+    if (arrow)
+        i4_svg_arrowhead(svg, control, to, pen.stroke);
+}
+
+static void draw_link(struct drawing *drawing, struct arc arc, double aside, struct i4_pen pen,
+                      bool arrow)
+{
+    struct i4_point out;
+    struct i4_point in;
+    if (find_ghost(drawing, arc, &out) &&
+        find_ghost(drawing, (struct arc){arc.to, arc.from, 0}, &in)) {
+        draw_arc(drawing->svg, (struct arc){arc.from, out, 0}, aside, pen, arrow);
+        arc.from = in;
+    }
+    draw_arc(drawing->svg, arc, aside, pen, arrow);
+}
+
+static void draw_links(struct drawing *drawing, uint32_t node)
+{
+    const struct i4_network *network = drawing->network;
+    for (uint32_t port = 0; port < i4_network_ports(network, node); port++) {
+        const uint32_t next = i4_network_neighbour(network, node, port);
+        if (next == I4_NO_NODE)
+            continue;
+        const struct arc arc = arc_of(drawing, node, port);
+        if (i4_link_starts_here(network, node, port))
+            draw_link(drawing, arc, 0, i4_diagram_wire(drawing->figure),
+                      i4_network_back_port(network, node, port) == I4_NO_PORT);
+        /* Several stubs may share a ghost; the one that goes squarely to it, or to a corner, names
+         * it. */
+        struct i4_point ghost;
+        if (find_ghost(drawing, arc, &ghost) && fabs(ghost.x - arc.from.x) < UNIT - 1 &&
+            fabs(ghost.y - arc.from.y) < UNIT - 1)
+            i4_svg_text(drawing->svg, ghost, (struct i4_font){.size = 11, .colour = "#666666"},
+                        "%" PRIu32, next);
+    }
+}
+
+/* Words keep to the right, so those going opposite ways never meet. */
+static void draw_path(struct drawing *drawing, size_t pair)
+{
+    const struct i4_network *network = drawing->network;
+    const uint32_t destination = drawing->figure->pairs->destinations[pair];
+    uint32_t node = i4_network_node(network, drawing->figure->pairs->sources[pair]);
+    const struct i4_pen pen = i4_diagram_pen(drawing->figure, pair);
+    i4_diagram_begin_pair(drawing->figure, pair, drawing->svg);
+    for (uint32_t port; (port = i4_network_next_port(network, node, destination)) != I4_NO_PORT;) {
+        const unsigned lane = drawing->words[slot(drawing, node, port)]++ % 3U;
+        const double aside = drawing->figure->pairs->count > 1 ? 3 + 4.0 * lane : 0;
+        draw_link(drawing, arc_of(drawing, node, port), aside, pen, true);
+        node = i4_network_neighbour(network, node, port);
+    }
+    i4_svg_end_group(drawing->svg);
+}
+
+/* Outside the circle of a dragonfly, and otherwise below the node. */
+static void label_terminals(struct drawing *drawing, uint32_t node)
+{
+    const uint32_t first = i4_network_first_terminal(drawing->network, node);
+    if (first == I4_NO_NODE)
+        return;
+    struct i4_point at = drawing->layout.points[node];
+    double angle = M_PI / 2;
+    if (drawing->shape->family == I4_FAMILY_DRAGONFLY)
+        angle = atan2(at.y + drawing->least.y - drawing->layout.extent.y / 2,
+                      at.x + drawing->least.x - drawing->layout.extent.x / 2);
+    at.x += drawing->shape->kind == I4_NET_CM2 ? 28 : 42 * cos(angle);
+    at.y += 26 * sin(angle);
+    const struct i4_font font = {.size = 11, .colour = "#555555"};
+    if (drawing->shape->concentration == 1)
+        i4_svg_text(drawing->svg, at, font, "%" PRIu32, first);
+    else
+        i4_svg_text(drawing->svg, at, font, "%" PRIu32 "–%" PRIu32, first,
+                    first + drawing->shape->concentration - 1);
+}
+
+static void draw_node(struct drawing *drawing, uint32_t node)
+{
+    const struct i4_point at = drawing->layout.points[node];
+    const bool router = has_own_terminals(drawing->shape);
+    i4_svg_circle(drawing->svg, at, RADIUS,
+                  (struct i4_pen){I4_INK, 1.2, NULL, router ? "#e8e8e8" : "#fff"});
+    i4_svg_text(drawing->svg, at, (struct i4_font){.size = drawing->layout.count > 100 ? 10 : 12},
+                "%" PRIu32, node);
+    if (router)
+        label_terminals(drawing, node);
+}
+
+bool i4_draw_graph(const struct i4_diagram *figure, struct i4_text *svg, struct i4_error *error)
+{
+    struct drawing drawing = {
+        .figure = figure,
+        .network = figure->network,
+        .shape = i4_network_shape(figure->network),
+        .svg = svg,
+    };
+    if (!i4_layout_init(&drawing.layout, figure->network, error))
+        return false;
+    const size_t slots = slot(&drawing, drawing.layout.count, 1);
+    drawing.bends = calloc(slots, sizeof *drawing.bends);
+    drawing.words = calloc(slots, sizeof *drawing.words);
+    const bool ready = drawing.bends && drawing.words;
+    if (ready) {
+        i4_page_begin(figure, arrange(&drawing), svg);
+        for (uint32_t node = 0; node < drawing.layout.count; node++)
+            draw_links(&drawing, node);
+        for (size_t pair = 0; pair < i4_diagram_pair_count(figure); pair++)
+            draw_path(&drawing, pair);
+        for (uint32_t node = 0; node < drawing.layout.count; node++)
+            draw_node(&drawing, node);
+    }
+    free(drawing.bends);
+    free(drawing.words);
+    i4_layout_free(&drawing.layout);
+    return ready || i4_fail_memory(error);
+}
