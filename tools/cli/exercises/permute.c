@@ -1,0 +1,150 @@
+/* illiac net permute */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/exercises/subject.h"
+
+/* The busiest link is named if the routes are short enough to walk. */
+enum { MOST_HOPS_WALKED = 1 << 20, MOST_NODES_SHOWN = 24 };
+
+static uint32_t hops_of(const struct cli_subject *subject, size_t pair)
+{
+    return i4_network_hops(subject->network,
+                           i4_network_node(subject->network, subject->pairs.sources[pair]),
+                           subject->pairs.destinations[pair]);
+}
+
+static void print_route(struct cli *cli, const struct cli_subject *subject, size_t pair)
+{
+    const uint32_t source = subject->pairs.sources[pair];
+    const uint32_t destination = subject->pairs.destinations[pair];
+    const int width = cli_digits(i4_network_shape(subject->network)->terminals - 1);
+    uint32_t nodes[MOST_NODES_SHOWN];
+    const size_t count =
+        i4_network_route(subject->network, source, destination, nodes, MOST_NODES_SHOWN);
+    cli_print(cli, "  %*" PRIu32 " → %-*" PRIu32 "  %4zu  ", width, source, width, destination,
+              count - 1);
+    for (size_t i = 0; i < count && i < MOST_NODES_SHOWN; i++)
+        cli_print(cli, " %" PRIu32, nodes[i]);
+    cli_print(cli, "%s\n", count > MOST_NODES_SHOWN ? " …" : "");
+}
+
+static int compare_links(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct i4_port));
+}
+
+static bool print_busiest_link(struct cli *cli, const struct cli_subject *subject, size_t hops)
+{
+    const struct i4_network *network = subject->network;
+    struct i4_port *links = calloc(hops, sizeof *links);
+    if (!links)
+        return false;
+    struct i4_port *next = links;
+    for (size_t pair = 0; pair < subject->pairs.count; pair++) {
+        uint32_t node = i4_network_node(network, subject->pairs.sources[pair]);
+        for (uint32_t left = hops_of(subject, pair); left > 0; left--, next++) {
+            *next = (struct i4_port){
+                node, i4_network_next_port(network, node, subject->pairs.destinations[pair])};
+            node = i4_network_neighbour(network, node, next->port);
+        }
+    }
+    qsort(links, hops, sizeof *links, compare_links);
+    size_t most = 1;
+    struct i4_port busiest = links[0];
+    for (size_t i = 1; i < hops; i++) {
+        if (compare_links(&links[i], &links[i - most]) == 0) {
+            most++;
+            busiest = links[i];
+        }
+    }
+    cli_print(cli, "The busiest link, %" PRIu32 " → %" PRIu32 ", carries %zu %s.\n", busiest.node,
+              i4_network_neighbour(network, busiest.node, busiest.port), most,
+              cli_plural(most, "word", "words"));
+    free(links);
+    return true;
+}
+
+static enum cli_exit explain_links(struct cli *cli, const struct cli_subject *subject)
+{
+    const struct i4_pairs *pairs = &subject->pairs;
+    const struct i4_shape *shape = i4_network_shape(subject->network);
+    if (pairs->count <= CLI_MOST_SHOWN) {
+        cli_print_styled(cli, CLI_DIM, "\n  %-*s  hops   nodes\n",
+                         2 * cli_digits(shape->terminals - 1) + 3, "pair");
+        for (size_t pair = 0; pair < pairs->count; pair++)
+            print_route(cli, subject, pair);
+        cli_print(cli, "\n");
+    }
+    size_t longest = 0;
+    uint32_t most = 0;
+    uint64_t total = 0;
+    for (size_t pair = 0; pair < pairs->count; pair++) {
+        const uint32_t hops = hops_of(subject, pair);
+        longest = hops > most ? pair : longest;
+        most = hops > most ? hops : most;
+        total += hops;
+    }
+    if (total == 0) {
+        cli_print(cli, "No word leaves its node.\n");
+        return CLI_OK;
+    }
+    cli_print(cli, "The longest route, %" PRIu32 " → %" PRIu32 ", has %" PRIu32 " %s.\n",
+              pairs->sources[longest], pairs->destinations[longest], most,
+              cli_plural(most, "hop", "hops"));
+    if (total <= MOST_HOPS_WALKED && !print_busiest_link(cli, subject, (size_t)total))
+        return cli_refuse(cli, "out of memory");
+    cli_print_styled(cli, CLI_DIM,
+                     "Steps are the larger of the longest route and the most words on one link, "
+                     "one way.\nRoute: %s.\n",
+                     i4_network_describe(shape->kind)->route);
+    return CLI_OK;
+}
+
+static enum cli_exit permute_on_links(struct cli *cli, const struct cli_subject *subject)
+{
+    const struct i4_transfer transfer = i4_pairs_transfer(&subject->pairs);
+    uint64_t steps;
+    if (!i4_network_steps(subject->network, &transfer, &steps))
+        return cli_refuse(cli, "out of memory");
+    cli_answer(cli, "steps", cli_json_count(steps));
+    if (cli->json)
+        return CLI_OK;
+    cli_print(cli, "%s, %zu %s: ", i4_network_spec(subject->network), transfer.count,
+              cli_plural(transfer.count, "pair", "pairs"));
+    cli_print_styled(cli, CLI_BOLD, "%" PRIu64 " %s\n", steps, cli_plural(steps, "step", "steps"));
+    const enum i4_net_kind kind = i4_network_shape(subject->network)->kind;
+    if (kind != I4_NET_BUS && kind != I4_NET_CROSSBAR)
+        return explain_links(cli, subject);
+    cli_print_styled(cli, CLI_DIM, "Steps are %s; a word that stays costs nothing.\n",
+                     kind == I4_NET_BUS ? "the words that move" : "the most words for one output");
+    return CLI_OK;
+}
+
+static enum cli_exit run(struct cli *cli)
+{
+    struct cli_subject subject = {0};
+    enum cli_exit status = CLI_REFUSED;
+    if (cli_subject_open(cli, &subject) && cli_subject_read_pairs(cli, &subject) &&
+        cli_subject_plan(cli, &subject)) {
+        if (!subject.plan)
+            status = permute_on_links(cli, &subject);
+        else
+            status = cli->json ? cli_answer_plan(cli, subject.plan) : cli_print_plan(cli, &subject);
+    }
+    cli_subject_close(&subject);
+    return status;
+}
+
+const struct cli_command cli_net_permute_command = {
+    .name = "permute",
+    .arguments = "NET PAIRS",
+    .summary = "send words all at once: the steps, switch settings, conflicts and passes",
+    .details = "PAIRS is a function such as shuffle or '(0 7 6)(1 3)', a list such as\n"
+               "'1->5,5->4' or '2->*', or - to read either from standard input.",
+    .example = "illiac net permute omega:8 '(0 6 4 7 3)(1 5)'",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .options = {cli_transfer_options},
+    .run = run,
+};
