@@ -6,7 +6,7 @@
 ;
 ; Stage s merges runs of 2^(s+1) in this way, rising and falling in turn, so that each two make a
 ; bitonic run for the next stage. Partners always differ in one bit, so this suits a hypercube:
-;       illiac run programs/bitonic_sort.asm --stats --net hypercube/illiac/ring
+;       illiac run programs/bitonic_sort.asm --net hypercube/illiac/ring
 
         INCLUDE "loop.inc"
 

@@ -6,7 +6,7 @@
 ; the next pair, and after n such steps every PE has seen them all.
 ;
 ; The moves wrap round, so a torus is the natural network. Compare:
-;       illiac run programs/cannon.asm --stats --net torus/illiac/mesh/hypercube
+;       illiac run programs/cannon.asm --net torus/illiac/mesh/hypercube
 
         INCLUDE "loop.inc"
 

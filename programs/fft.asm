@@ -8,7 +8,7 @@
 ; results in bit-reversed order, which a last route puts right.
 ;
 ; The sample is a cosine of 3 cycles, so RE ends as N / 2 in PEs 3 and N - 3, and nearly 0 elsewhere.
-;       illiac run programs/fft.asm --stats --net hypercube/omega/illiac/ring
+;       illiac run programs/fft.asm --net hypercube/omega/illiac/ring
 
         INCLUDE "loop.inc"
 

@@ -11,8 +11,8 @@
 ;
 ; The additions take log N steps on any network, but the routes do not. With -D CUBES=1 the PEs pair
 ; off along the dimensions of a cube instead, which suits other networks. Compare route_steps:
-;       illiac run programs/sum.asm --stats --net ring/illiac/hypercube
-;       illiac run programs/sum.asm --stats --net ring/illiac/hypercube -D CUBES=1
+;       illiac run programs/sum.asm --net ring/illiac/hypercube
+;       illiac run programs/sum.asm --net ring/illiac/hypercube -D CUBES=1
 
 CUBES   EQU     0
 

@@ -8,7 +8,7 @@
 ;
 ; A has HEIGHT rows of WIDTH, so T has WIDTH rows of HEIGHT. A shuffle is one step on the network that
 ; is made for it, and many on a grid:
-;       illiac run programs/transpose_shuffle.asm --stats --net shuffle-exchange/illiac
+;       illiac run programs/transpose_shuffle.asm --net shuffle-exchange/illiac
 
         IF      NPE != 1 << LOGN
         ERROR   "shuffles need a number of PEs that is a power of two"

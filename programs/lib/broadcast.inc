@@ -13,6 +13,7 @@
 BROADCAST MACRO pe
         WHERE   E               ; only to save the mask
         ENABLE  pe, pe
+        BCAST   pe              ; changes nothing, but faults if there is no such PE
         SETE    -E
         CLRA
         ENABLE

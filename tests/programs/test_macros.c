@@ -89,6 +89,18 @@ static void broadcasts_copy_one_word_to_each_group(void **state)
     check_terms("BROADCAST_DOWN =1", second_of_column, 35);
 }
 
+static void broadcast_from_outside_the_array_is_a_fault(void **state)
+{
+    (void)state;
+    static const char *const calls[] = {"BROADCAST 12", "BROADCAST_ACROSS =4",
+                                        "BROADCAST_ACROSS =-1", "BROADCAST_DOWN =3"};
+    for (size_t i = 0; i < I4_COUNT(calls); i++) {
+        struct test_program test = start(calls[i], 12);
+        assert_int_equal(i4_machine_run(test.machine, 100), I4_STOP_FAULT);
+        test_close(&test);
+    }
+}
+
 static void check_dump(const char *lines, unsigned pes, const char *place, const char *expected)
 {
     struct test_program test = start(lines, pes);
@@ -145,6 +157,7 @@ int test_macros(void)
         cmocka_unit_test(reductions_count_each_term_once_on_any_number_of_pes),
         cmocka_unit_test(scans_take_the_terms_before_each_pe),
         cmocka_unit_test(broadcasts_copy_one_word_to_each_group),
+        cmocka_unit_test(broadcast_from_outside_the_array_is_a_fault),
         cmocka_unit_test(reduce_gives_every_pe_the_same_rounding),
         cmocka_unit_test(operation_may_be_a_macro_that_does_not_commute),
         cmocka_unit_test(neighbours_wrap_round_and_skip_disabled_pes),
