@@ -1,4 +1,4 @@
-foreach target : ['assembler', 'image']
+foreach target : ['assembler', 'debugger', 'image', 'table']
   sources = files(target + '.c', 'programs.c')
   test_programs += {
     'name': 'fuzz-' + target,

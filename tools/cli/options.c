@@ -1,6 +1,7 @@
 /* Reads a command's options with getopt_long, which is here denied its abbreviations. */
 #include <ctype.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/suggest.h"
@@ -51,10 +52,9 @@ static const struct cli_option *find_option(const struct catalogue *catalogue, c
 
 static bool refuse_unknown(struct cli *cli, const struct catalogue *catalogue, const char *word)
 {
-    char name[64] = "";
+    char name[64];
     const char *typed = word + strspn(word, "-");
-    strncat(name, typed, sizeof name - 1);
-    name[strcspn(name, "=")] = '\0';
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
     struct i4_suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < catalogue->count; i++)
         i4_suggestion_consider(&suggestion, catalogue->options[i]->name);

@@ -159,10 +159,10 @@ static enum cli_exit run_once(struct cli *cli, struct cli_program *program, bool
     return delivered == CLI_OK ? status : delivered;
 }
 
-static void add_comparison(struct cli *cli, const struct i4_machine *machine, json_t *rows)
+static void add_comparison(struct cli *cli, const struct i4_machine *machine)
 {
     const struct i4_stats stats = i4_machine_stats(machine);
-    json_array_append_new(rows,
+    json_array_append_new(json_object_get(cli->answer, "networks"),
                           json_pack("{so so}", "network", cli_json_text(machine->config.network),
                                     "stats", cli_json_stats(machine)));
     cli_print(cli, "%-24s", machine->config.network);
@@ -173,58 +173,63 @@ static void add_comparison(struct cli *cli, const struct i4_machine *machine, js
     cli_print(cli, " %12" PRIu64 " %9.2f\n", stats.clocks, stats.speedup);
 }
 
-/* The data moved is the same on every network, so only the first run shows or saves any. */
-static enum cli_exit compare(struct cli *cli, struct cli_program *program, char *const *specs,
-                             size_t count)
+/* The program on each of several networks. The first machine is the program's own. */
+struct comparison {
+    const char *specs[MOST_NETWORKS];
+    struct i4_machine *machines[MOST_NETWORKS];
+    size_t count;
+};
+
+/* All are loaded before the first runs, since its --save may replace a file of --load. */
+static enum cli_exit start_all(struct cli *cli, struct cli_program *program,
+                               struct comparison *comparison)
 {
     struct i4_error error;
-    for (size_t i = count; i-- > 0;)
-        if (!i4_setup_change_network(program->program, specs[i], &error))
-            return cli_fail(cli, &error);
-    /* Each machine is loaded before the first runs, whose --save may replace a file of --load. */
-    struct i4_machine *others[MOST_NETWORKS] = {0};
+    if (!i4_setup_change_network(program->program, comparison->specs[0], &error))
+        return cli_fail(cli, &error);
     enum cli_exit status = cli_program_start(cli, program);
-    for (size_t i = 1; i < count && status == CLI_OK; i++) {
+    for (size_t i = 1; i < comparison->count && status == CLI_OK; i++) {
         struct i4_diagnostics repeated = {0};
-        if (i4_setup_change_network(program->program, specs[i], &error))
-            others[i] = i4_setup_machine(&program->setup, program->program, &repeated, &error);
+        if (i4_setup_change_network(program->program, comparison->specs[i], &error))
+            comparison->machines[i] =
+                i4_setup_machine(&program->setup, program->program, &repeated, &error);
         i4_diagnostics_free(&repeated);
-        status = others[i] ? CLI_OK : cli_fail(cli, &error);
+        status = comparison->machines[i] ? CLI_OK : cli_fail(cli, &error);
     }
-    if (status == CLI_OK)
-        status = run_once(cli, program, false);
-    const bool ran = status == CLI_OK || status == CLI_LIMIT || status == CLI_FAULT;
-    json_t *rows = json_array();
-    if (ran) {
-        cli_print_styled(cli, CLI_BOLD, "%-24s %12s %12s %9s\n", "network", "route steps", "clocks",
-                         "speed-up");
-        add_comparison(cli, program->machine, rows);
-    }
-    for (size_t i = 1; i < count; i++) {
-        if (ran && status != CLI_INTERRUPTED && status != CLI_REFUSED) {
-            others[i]->interrupt = program->machine->interrupt;
-            const enum i4_stop stop = i4_machine_run(others[i], program->max_steps);
-            if (stop != I4_STOP_INTERRUPTED && stop != I4_STOP_MEMORY) {
-                add_comparison(cli, others[i], rows);
-            } else {
-                cli_answer(cli, "status", json_string(stop_name(stop)));
-                status = report_stop(cli, others[i], stop);
-            }
+    return status;
+}
+
+/* The data moved is the same on every network, so only the first run shows or saves any. */
+static enum cli_exit compare(struct cli *cli, struct cli_program *program,
+                             const struct comparison *comparison)
+{
+    const enum cli_exit status = run_once(cli, program, false);
+    if (status == CLI_REFUSED || status == CLI_INTERRUPTED)
+        return status;
+    cli_answer(cli, "networks", json_array());
+    cli_print_styled(cli, CLI_BOLD, "%-24s %12s %12s %9s\n", "network", "route steps", "clocks",
+                     "speed-up");
+    add_comparison(cli, program->machine);
+    for (struct i4_machine *const *other = comparison->machines + 1;
+         other < comparison->machines + comparison->count && *other; other++) {
+        (*other)->interrupt = program->machine->interrupt;
+        const enum i4_stop stop = i4_machine_run(*other, program->max_steps);
+        if (stop == I4_STOP_INTERRUPTED || stop == I4_STOP_MEMORY) {
+            cli_answer(cli, "status", json_string(stop_name(stop)));
+            return report_stop(cli, *other, stop);
         }
-        i4_machine_free(others[i]);
+        add_comparison(cli, *other);
     }
-    cli_answer(cli, "networks", rows);
     return status;
 }
 
 static enum cli_exit run_on_networks(struct cli *cli, struct cli_program *program, char *list)
 {
-    char *specs[MOST_NETWORKS];
-    size_t count = 0;
-    for (char *rest = list; rest; count++) {
-        if (count == MOST_NETWORKS)
+    struct comparison comparison = {0};
+    for (char *rest = list; rest; comparison.count++) {
+        if (comparison.count == MOST_NETWORKS)
             return cli_refuse(cli, "--net: too many networks: the limit is %d", MOST_NETWORKS);
-        specs[count] = rest;
+        comparison.specs[comparison.count] = rest;
         rest = strchr(rest, '/');
         if (rest)
             *rest++ = '\0';
@@ -235,7 +240,13 @@ static enum cli_exit run_on_networks(struct cli *cli, struct cli_program *progra
     enum cli_exit status = cli_program_configure(cli, program);
     if (status == CLI_OK)
         status = cli_program_assemble(cli, program);
-    return status == CLI_OK ? compare(cli, program, specs, count) : status;
+    if (status == CLI_OK)
+        status = start_all(cli, program, &comparison);
+    if (status == CLI_OK)
+        status = compare(cli, program, &comparison);
+    for (size_t i = 1; i < comparison.count; i++)
+        i4_machine_free(comparison.machines[i]);
+    return status;
 }
 
 static enum cli_exit run(struct cli *cli)
