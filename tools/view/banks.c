@@ -1,0 +1,108 @@
+/* The banks of shared memory, each with the queue of PEs that the last access sent to it. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "view/stage.h"
+
+enum { MOST_COLUMNS = 128, BASE = 24, TITLE = 28, TALLEST_CHIP = 26 };
+
+struct rack {
+    struct box queues;
+    uint32_t banks;
+    uint32_t columns; /* fewer than the banks if those are too many to draw */
+    double width;
+    double chip; /* the height of one word in a queue */
+    struct view_leg cycle;
+};
+
+static uint32_t column_of(const struct rack *rack, uint32_t bank)
+{
+    return (uint32_t)((uint64_t)bank * rack->columns / rack->banks);
+}
+
+static struct box chip_box(const struct rack *rack, uint32_t column, uint32_t turn)
+{
+    const struct box slot = {rack->queues.x + column * rack->width,
+                             box_bottom(rack->queues) - (turn + 1) * rack->chip, rack->width,
+                             rack->chip};
+    return box_inset(slot, rack->width * 0.06, rack->chip > 4 ? 0.75 : 0);
+}
+
+/* Those already served go pale while the access is animated. */
+static void draw_chip(struct view *view, const struct rack *rack, uint32_t pe)
+{
+    const struct view_effect *effect = &view->run->effect;
+    const uint32_t bank = effect->addresses[pe] % rack->banks;
+    const struct box box = chip_box(rack, column_of(rack, bank), effect->turns[pe]);
+    uint32_t colour = effect->bank_loads[bank] > 1 ? view->theme->alarm : view->theme->accent;
+    if (view->player.phase < 1 && effect->turns[pe] < rack->cycle.index)
+        colour = view_tint(view, colour);
+    view_fill_round(&view->canvas, box, 3, colour);
+    if (box.height >= 10 && box.width >= 14)
+        view_text(&view->canvas, box,
+                  view_centred(VIEW_MONO_BOLD, lesser(box.height, 14), view_theme_ink(colour)),
+                  "%" PRIu32, pe);
+}
+
+static void draw_bases(struct view *view, const struct rack *rack, struct box row)
+{
+    const struct view_effect *effect = &view->run->effect;
+    const struct view_theme *theme = view->theme;
+    uint32_t loads[MOST_COLUMNS] = {0};
+    for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++) {
+        uint32_t *load = &loads[column_of(rack, bank)];
+        *load = effect->bank_loads[bank] > *load ? effect->bank_loads[bank] : *load;
+    }
+    for (uint32_t column = 0; column < rack->columns; column++) {
+        const struct box base = box_inset(box_cut_left(&row, rack->width), rack->width * 0.06, 2);
+        const struct box well = {base.x, rack->queues.y, base.width, rack->queues.height};
+        const uint32_t colour = loads[column] > 1 ? theme->alarm : theme->rule;
+        view_fill_round(&view->canvas, well, 3, view_colour_mix(theme->panel, theme->raised, 0.6));
+        view_fill_round(&view->canvas, base, 3, colour);
+        if (rack->width >= 15)
+            view_text(&view->canvas, base, view_centred(VIEW_MONO_BOLD, 13, view_theme_ink(colour)),
+                      "%" PRIu32, column);
+    }
+}
+
+static void draw_title(struct view *view, const struct rack *rack, struct box row)
+{
+    const struct view_effect *effect = &view->run->effect;
+    uint32_t colliding = 0;
+    char text[64];
+    for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++)
+        colliding += effect->bank_loads[bank] > 1;
+    snprintf(text, sizeof text, "collisions in %" PRIu32 " bank%s", colliding,
+             view_number_plural(colliding));
+    if (effect->shares)
+        view_draw_pill(view, &row, colliding ? text : "no collision",
+                       colliding ? view->theme->alarm : view->theme->literal);
+    const struct view_style style = view_style(VIEW_SANS_BOLD, 14, view->theme->text);
+    box_cut_left(&row, view_text(&view->canvas, row, style, "%" PRIu32 " bank%s", rack->banks,
+                                 view_number_plural(rack->banks)));
+    if (effect->shares && view->player.phase < 1)
+        view_text(&view->canvas, row, style, ", cycle %" PRIu32 " of %" PRIu32,
+                  rack->cycle.index + (effect->bank_cycles > 0), effect->bank_cycles);
+    else
+        view_text_span(&view->canvas, row, view_style(VIEW_SANS, 14, view->theme->quiet),
+                       view_span_of(", and the PEs that queue at each"));
+}
+
+void view_draw_banks(struct view *view, struct box box)
+{
+    const struct view_effect *effect = &view->run->effect;
+    const struct i4_config *config = &view->run->machine->config;
+    const struct box title = box_cut_top(&box, TITLE);
+    const struct box bases = box_cut_bottom(&box, BASE);
+    struct rack rack = {.queues = box_inset(box, 0, 1), .banks = config->banks};
+    rack.columns = rack.banks < MOST_COLUMNS ? rack.banks : MOST_COLUMNS;
+    rack.width = box.width / rack.columns;
+    rack.chip = lesser(rack.queues.height / greater(effect->bank_cycles, 1), TALLEST_CHIP);
+    rack.cycle = view_leg_at(effect->bank_cycles, view->player.phase);
+    draw_title(view, &rack, title);
+    draw_bases(view, &rack, bases);
+    /* Downwards, so that of PEs that want the same word, the lowest is on top. */
+    for (uint32_t pe = config->pes; effect->shares && pe-- > 0;)
+        if (effect->addresses[pe] != VIEW_NOWHERE)
+            draw_chip(view, &rack, pe);
+}

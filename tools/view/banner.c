@@ -1,0 +1,130 @@
+/* The instruction that the control unit has just issued, and what it does, in words. */
+#include <inttypes.h>
+
+#include "isa/disassemble.h"
+#include "view/panels.h"
+
+struct banner {
+    struct i4_text statement;
+    struct i4_text caption;
+    struct i4_text tag;
+    uint32_t colour;
+};
+
+/* As the user wrote it, unless a macro's parameters would stand in for the real operands. */
+static struct view_span add_statement(const struct i4_program *program, uint32_t pc,
+                                      struct i4_text *out)
+{
+    const struct i4_origin *origin = &program->origins[pc];
+    struct view_span line = {0};
+    line.bytes = i4_source_line(&program->sources[origin->source], origin->line, &line.length);
+    struct view_span comment = view_cut_comment(&line);
+    const size_t indent = strspn(line.bytes, " \t");
+    if (origin->source == 0 && origin->line == origin->outer_line && indent < line.length)
+        i4_text_append(out, line.bytes + indent, line.length - indent);
+    else
+        i4_disassemble_instruction(program, pc, out);
+    const size_t mark = strspn(comment.bytes, ";% \t");
+    return (struct view_span){comment.bytes + mark,
+                              mark < comment.length ? comment.length - mark : 0};
+}
+
+static void describe_route(const struct view *view, struct i4_text *out)
+{
+    const struct view_traffic *traffic = &view->traffic;
+    const struct view_effect *effect = &view->run->effect;
+    const bool moving = view->player.phase < 1 && traffic->legs > 0;
+    const char *leg = traffic->plan ? "pass" : "hop";
+    if (moving)
+        i4_text_printf(out, "%s %" PRIu32 " of %" PRIu32, leg,
+                       view_leg_at(traffic->legs, view->player.phase).index + 1, traffic->legs);
+    else if (traffic->transfer && !traffic->off_links)
+        i4_text_printf(out, "%" PRIu32 " %s%s", traffic->legs, leg,
+                       traffic->legs == 1 ? ""
+                       : traffic->plan    ? "es"
+                                          : "s");
+    if (view->run->machine->config.costs[I4_CLASS_HOP] > 0 &&
+        (out->length == 0 || effect->route_steps != traffic->legs))
+        i4_text_printf(out, "%s%" PRIu64 " step%s", out->length ? " · " : "", effect->route_steps,
+                       view_number_plural(effect->route_steps));
+}
+
+static void describe_step(const struct view *view, struct banner *banner)
+{
+    const struct view_effect *effect = &view->run->effect;
+    const struct i4_opcode_info *info = &i4_opcodes[effect->instruction->opcode];
+    const struct view_span comment =
+        add_statement(view->run->machine->program, effect->control.pc, &banner->statement);
+    banner->colour = view_class_colour(view, info->cost);
+    if (effect->trapped) {
+        banner->colour = view->theme->alarm;
+        i4_text_add(&banner->tag, "trap");
+        i4_text_add(&banner->caption, "An infinity or NaN arose in the PEs marked F, so the "
+                                      "handler is called and traps are off.");
+        return;
+    }
+    if (comment.length > 0)
+        i4_text_append(&banner->caption, comment.bytes, comment.length);
+    else
+        i4_text_add(&banner->caption, info->meaning);
+    if (effect->routes)
+        describe_route(view, &banner->tag);
+    else if (effect->shares)
+        i4_text_printf(&banner->tag, "%" PRIu32 " bank cycle%s", effect->bank_cycles,
+                       view_number_plural(effect->bank_cycles));
+    else
+        i4_text_add(&banner->tag, i4_class_is_array(info->cost) ? "to the array"
+                                  : info->cost == I4_CLASS_CU   ? "control unit only"
+                                                                : "asks the array");
+}
+
+static void describe(const struct view *view, struct banner *banner)
+{
+    const struct view_run *run = view->run;
+    const struct i4_machine *machine = run->machine;
+    struct i4_error error;
+    banner->colour = view->theme->quiet;
+    if (machine->control.status == I4_FAULTED) {
+        banner->colour = view->theme->alarm;
+        add_statement(machine->program, machine->control.pc, &banner->statement);
+        i4_text_printf(&banner->tag, "%s fault", i4_fault_name(machine->fault.kind));
+        i4_text_add(&banner->caption, machine->fault.message);
+    } else if (run->stop == I4_STOP_MEMORY) {
+        banner->colour = view->theme->alarm;
+        i4_setup_explain_memory(machine, &error);
+        i4_text_add(&banner->statement, "Stopped");
+        i4_text_add(&banner->caption, error.message);
+    } else if (run->effect.instruction) {
+        describe_step(view, banner);
+    } else {
+        i4_text_add(&banner->statement, "Ready");
+        i4_text_add(&banner->caption, "Space plays, → takes one step, ? lists the keys");
+    }
+}
+
+void view_draw_banner(struct view *view, struct box box)
+{
+    struct view_canvas *canvas = &view->canvas;
+    struct banner banner = {0};
+    describe(view, &banner);
+    view_fill_round(canvas, box, VIEW_RADIUS, view->theme->panel);
+    view_stroke_round(canvas, box, VIEW_RADIUS, 2,
+                      banner.colour == view->theme->text ? view->theme->link : banner.colour);
+    struct box room = box_inset(box, 18, 7);
+    struct box top = box_cut_top(&room, 36);
+    if (banner.tag.length > 0)
+        view_draw_pill(view, &top, i4_text_string(&banner.tag), banner.colour);
+    const double size = clamp(top.width / 0.61 / ((double)banner.statement.length + 1), 17, 27);
+    view_draw_statement(view, top, size, view_span_of(i4_text_string(&banner.statement)));
+    const struct view_span caption = view_span_of(i4_text_string(&banner.caption));
+    const struct view_style style = view_style(VIEW_SANS, 16, view->theme->quiet);
+    if (view_text_width(canvas, style, caption) <= room.width)
+        view_text_span(canvas, room, style, caption);
+    else
+        view_text_wrap(canvas, box_inset(room, 0, -2), 15, view_style(VIEW_SANS, 13, style.colour),
+                       caption);
+    view->out_of_memory |= banner.statement.failed || banner.caption.failed || banner.tag.failed;
+    i4_text_free(&banner.statement);
+    i4_text_free(&banner.caption);
+    i4_text_free(&banner.tag);
+}

@@ -1,0 +1,94 @@
+/* Breakpoints are kept by line, since one instruction may come from two: a macro's and its use's.
+ */
+#include <string.h>
+
+#include "base/array.h"
+#include "view/view.h"
+
+bool view_has_breakpoint(const struct view *view, uint32_t line)
+{
+    for (size_t i = 0; i < view->breakpoints.count; i++)
+        if (view->breakpoints.lines[i] == line)
+            return true;
+    return false;
+}
+
+static uint32_t first_line_with_code(const struct i4_program *program, uint32_t line)
+{
+    uint32_t nearest = VIEW_NOWHERE;
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        const struct i4_origin *origin = &program->origins[pc];
+        if (origin->outer_line >= line && origin->outer_line < nearest)
+            nearest = origin->outer_line;
+        if (origin->source == 0 && origin->line >= line && origin->line < nearest)
+            nearest = origin->line;
+    }
+    return nearest;
+}
+
+/* A line that uses a macro stops the run at the first of its instructions only. */
+static void mark_instructions(struct view *view)
+{
+    const struct i4_program *program = view->run->machine->program;
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        const struct i4_origin *origin = &program->origins[pc];
+        const bool is_first = pc == 0 || origin[-1].outer_line != origin->outer_line;
+        view->run->breakpoints[pc] =
+            (is_first && view_has_breakpoint(view, origin->outer_line)) ||
+            (origin->source == 0 && view_has_breakpoint(view, origin->line));
+    }
+}
+
+uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting setting)
+{
+    struct view_breakpoints *list = &view->breakpoints;
+    const uint32_t nearest = first_line_with_code(view->run->machine->program, line);
+    if (nearest == VIEW_NOWHERE)
+        return 0;
+    size_t at = 0;
+    while (at < list->count && list->lines[at] != nearest)
+        at++;
+    if (at < list->count && setting == VIEW_FLIP)
+        list->lines[at] = list->lines[--list->count];
+    else if (at == list->count && I4_RESERVE(list->lines, list->capacity, list->count + 1))
+        list->lines[list->count++] = nearest;
+    else if (at == list->count)
+        view->out_of_memory = true;
+    mark_instructions(view);
+    return nearest;
+}
+
+static bool is_same_line(const struct i4_source *a, uint32_t in_a, const struct i4_source *b,
+                         uint32_t in_b)
+{
+    size_t lengths[2] = {0};
+    if (in_a > a->line_count || in_b < 1 || in_b > b->line_count)
+        return false;
+    const char *first = i4_source_line(a, in_a, &lengths[0]);
+    const char *second = i4_source_line(b, in_b, &lengths[1]);
+    return lengths[0] == lengths[1] && memcmp(first, second, lengths[0]) == 0;
+}
+
+void view_move_breakpoints(struct view *view, const struct i4_source *from,
+                           const struct i4_source *to)
+{
+    for (size_t i = 0; i < view->breakpoints.count; i++) {
+        uint32_t *line = &view->breakpoints.lines[i];
+        for (uint32_t distance = 0; distance < *line + to->line_count; distance++) {
+            const bool below = is_same_line(from, *line, to, *line + distance);
+            if (below || (distance < *line && is_same_line(from, *line, to, *line - distance))) {
+                *line = below ? *line + distance : *line - distance;
+                break;
+            }
+        }
+    }
+}
+
+void view_renew_breakpoints(struct view *view)
+{
+    const size_t count = view->breakpoints.count;
+    view->breakpoints.count = 0;
+    /* Each is put back no later in the list than where it is read from. */
+    for (size_t i = 0; i < count; i++)
+        view_set_breakpoint(view, view->breakpoints.lines[i], VIEW_SET);
+}

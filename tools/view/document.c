@@ -1,0 +1,147 @@
+#include "view/document.h"
+
+#include <sys/stat.h>
+
+#include "base/array.h"
+#include "base/decode.h"
+#include "base/file.h"
+#include "base/random.h"
+
+/* 0 for what cannot be read twice, or at all. */
+static uint64_t stamp_file(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size,
+                              (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
+    uint64_t stamp = 1;
+    for (size_t i = 0; i < I4_COUNT(facts); i++)
+        stamp = i4_random_mix(stamp + facts[i]);
+    return stamp;
+}
+
+static uint64_t stamp_others(const struct view_document *document)
+{
+    const struct i4_text *paths = &document->paths;
+    uint64_t stamp = 0;
+    for (size_t at = 0; at < paths->length; at += strlen(paths->bytes + at) + 1)
+        stamp += stamp_file(paths->bytes + at);
+    return stamp;
+}
+
+static void watch(struct view_document *document, const char *path)
+{
+    struct i4_text *paths = &document->paths;
+    for (size_t at = 0; at < paths->length; at += strlen(paths->bytes + at) + 1)
+        if (strcmp(paths->bytes + at, path) == 0)
+            return;
+    if (strcmp(path, document->cli->arguments[0]) != 0)
+        i4_text_append(paths, path, strlen(path) + 1);
+}
+
+/* A failed reading does not tell which files it included, so none is ever forgotten. */
+static void watch_others(struct view_document *document)
+{
+    const struct i4_program *program = document->program.program;
+    const struct i4_strings *data = &document->program.setup.load_files;
+    const struct i4_diagnostics *diagnostics = &document->cli->diagnostics;
+    for (size_t i = 0; program && i < program->source_count; i++)
+        watch(document, program->sources[i].name);
+    for (size_t i = 0; i < data->count; i++)
+        watch(document, data->items[i]);
+    for (size_t i = 0; i < diagnostics->count; i++)
+        watch(document, diagnostics->items[i].file);
+}
+
+static bool copy_source(const struct view_document *document, struct i4_source *copy,
+                        struct i4_arena *arena)
+{
+    const struct i4_program *program = document->program.program;
+    const char *path = document->cli->arguments[0];
+    if (program && program->source_count > 0)
+        return i4_source_init(copy, arena, program->sources->name, program->sources->text,
+                              strlen(program->sources->text));
+    struct i4_text text = {0};
+    struct i4_error error;
+    const bool copied = document->status == CLI_NOT_ASSEMBLED && stamp_file(path) &&
+                        i4_file_read(path, I4_MAX_SOURCE_BYTES, "a source", &text, &error) &&
+                        i4_text_decode(&text, document->program.setup.assembler.encoding, &error) &&
+                        i4_source_init(copy, arena, path, i4_text_string(&text), text.length);
+    i4_text_free(&text);
+    return copied;
+}
+
+static void renew_source(struct view_document *document)
+{
+    struct i4_source source = {0};
+    struct i4_arena arena = {0};
+    if (copy_source(document, &source, &arena)) {
+        view_move_breakpoints(document->view, &document->source, &source);
+        i4_arena_free(&document->arena);
+        document->source = source;
+        document->arena = arena;
+        document->view->source = &document->source;
+    } else {
+        i4_arena_free(&arena);
+    }
+}
+
+static void forget_program(struct view_document *document)
+{
+    struct cli_program *program = &document->program;
+    view_detach(document->view);
+    i4_machine_free(program->machine);
+    i4_program_free(program->program);
+    program->machine = NULL;
+    program->program = NULL;
+}
+
+static enum cli_exit start(struct view_document *document)
+{
+    struct cli_program *program = &document->program;
+    const struct view_limits limits = {program->max_steps, document->history_bytes};
+    const enum cli_exit status = cli_program_start(document->cli, program);
+    struct i4_error error;
+    if (status != CLI_OK ||
+        view_attach(document->view, program->machine, &program->setup, limits, &error))
+        return status;
+    return cli_fail(document->cli, &error);
+}
+
+enum cli_exit view_document_read(struct view_document *document)
+{
+    struct cli *cli = document->cli;
+    struct view *view = document->view;
+    /* Before the reading, so that a save during it is not missed. */
+    document->stamp = stamp_file(cli->arguments[0]);
+    forget_program(document);
+    i4_diagnostics_free(&cli->diagnostics);
+    cli->diagnostics_shown = 0;
+    view->diagnostics = &cli->diagnostics;
+    document->status = cli_program_assemble(cli, &document->program);
+    renew_source(document);
+    if (document->status == CLI_OK)
+        document->status = start(document);
+    watch_others(document);
+    view->out_of_memory |= document->paths.failed;
+    document->stamp = document->stamp ? document->stamp + stamp_others(document) : 0;
+    document->last_stamp = document->stamp;
+    return document->status;
+}
+
+bool view_document_is_stale(struct view_document *document)
+{
+    const uint64_t own = stamp_file(document->cli->arguments[0]);
+    const uint64_t previous = document->last_stamp;
+    document->last_stamp = own + stamp_others(document);
+    return own != 0 && document->last_stamp == previous && previous != document->stamp;
+}
+
+void view_document_close(struct view_document *document)
+{
+    view_detach(document->view);
+    cli_program_close(&document->program);
+    i4_arena_free(&document->arena);
+    i4_text_free(&document->paths);
+}

@@ -1,0 +1,173 @@
+#include "view/effect.h"
+
+#include <stdlib.h>
+
+#include "machine/router.h"
+
+bool view_effect_init(struct view_effect *effect, const struct i4_config *config)
+{
+    const size_t pes = config->pes;
+    uint64_t *words = calloc((I4_REGISTERS + 1) * pes, sizeof *words);
+    uint32_t *numbers = calloc(4 * pes + config->banks, sizeof *numbers);
+    *effect = (struct view_effect){.replaced = words, .addresses = numbers, .modes = malloc(pes)};
+    if (!words || !numbers || !effect->modes)
+        return false;
+    for (size_t r = 0; r < I4_REGISTERS; r++)
+        effect->registers[r] = words + (r + 1) * pes;
+    effect->turns = numbers + pes;
+    effect->ends = numbers + 2 * pes;
+    effect->bank_loads = numbers + 4 * pes;
+    return true;
+}
+
+void view_effect_free(struct view_effect *effect)
+{
+    free(effect->replaced);
+    free(effect->addresses);
+    free(effect->modes);
+}
+
+void view_effect_forget(struct view_effect *effect)
+{
+    effect->instruction = NULL;
+    effect->stores = false;
+    effect->shares = false;
+    effect->routes = false;
+    effect->trapped = false;
+}
+
+static void note_stores(struct view_effect *effect, const struct i4_machine *machine)
+{
+    const struct i4_instruction *instruction = effect->instruction;
+    const int64_t chosen = i4_machine_count(machine, &instruction->operands[1]);
+    effect->stores = true;
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
+        const uint32_t row = i4_machine_address(machine, instruction->operands, pe);
+        const bool acts =
+            row < machine->config.memory &&
+            (instruction->opcode == I4_OP_PUT ? pe == chosen : i4_machine_is_enabled(machine, pe));
+        effect->addresses[pe] = acts ? row : VIEW_NOWHERE;
+        effect->replaced[pe] = acts ? i4_machine_row(machine, row)[pe] : 0;
+    }
+}
+
+/* A bank serves one word a cycle, the lowest PE first. With a stride of 0 all want one word. */
+static void note_banks(struct view_effect *effect, const struct i4_machine *machine)
+{
+    const uint64_t first = (uint64_t)i4_machine_count(machine, effect->instruction->operands);
+    const uint64_t stride = (uint64_t)i4_machine_count(machine, &effect->instruction->operands[1]);
+    memset(effect->bank_loads, 0, machine->config.banks * sizeof *effect->bank_loads);
+    effect->shares = true;
+    effect->bank_cycles = 0;
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
+        const uint64_t word = first + pe * stride;
+        effect->addresses[pe] = VIEW_NOWHERE;
+        if (!i4_machine_is_enabled(machine, pe) || word >= machine->program->shared_words)
+            continue;
+        uint32_t *load = &effect->bank_loads[word % machine->config.banks];
+        *load = stride == 0 ? 1 : *load + 1;
+        effect->addresses[pe] = (uint32_t)word;
+        effect->turns[pe] = *load - 1;
+        effect->bank_cycles = *load > effect->bank_cycles ? *load : effect->bank_cycles;
+    }
+}
+
+static void note_transfer(struct view_effect *effect, const struct i4_machine *machine)
+{
+    /* The router records a fault in the machine that it is given, so it gets a copy. */
+    struct i4_machine probe = *machine;
+    struct i4_transfer *transfer = &effect->transfer;
+    effect->routes = i4_router_transfer(&probe, effect->instruction, transfer);
+    if (!effect->routes)
+        return;
+    const size_t bytes = transfer->count * sizeof *effect->ends;
+    transfer->sources = memcpy(effect->ends, transfer->sources, bytes);
+    transfer->destinations = memcpy(effect->ends + transfer->count, transfer->destinations, bytes);
+    effect->route_steps = machine->counters.route_steps;
+}
+
+void view_effect_before(struct view_effect *effect, const struct i4_machine *machine)
+{
+    const struct i4_instruction *instruction = &machine->program->code[machine->control.pc];
+    const enum i4_opcode opcode = instruction->opcode;
+    view_effect_forget(effect);
+    effect->instruction = instruction;
+    effect->control = machine->control;
+    for (size_t r = 0; r < I4_REGISTERS; r++)
+        memcpy(effect->registers[r], machine->registers[r], machine->config.pes * sizeof(uint64_t));
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++)
+        effect->modes[pe] = i4_machine_mode(machine, pe);
+    if ((opcode >= I4_OP_STA && opcode <= I4_OP_STX) || opcode == I4_OP_PUT)
+        note_stores(effect, machine);
+    else if (i4_opcodes[opcode].cost == I4_CLASS_MEM)
+        note_banks(effect, machine);
+    else if (i4_opcodes[opcode].cost == I4_CLASS_HOP)
+        note_transfer(effect, machine);
+}
+
+void view_effect_after(struct view_effect *effect, const struct i4_machine *machine)
+{
+    effect->route_steps = machine->counters.route_steps - effect->route_steps;
+    effect->trapped = i4_class_is_work(i4_opcodes[effect->instruction->opcode].cost) &&
+                      machine->control.call_depth > effect->control.call_depth;
+    if (machine->control.status == I4_FAULTED)
+        view_effect_forget(effect);
+}
+
+uint64_t view_effect_word(const struct view_effect *effect, const struct i4_machine *machine,
+                          const struct i4_place *place, uint32_t index)
+{
+    if (effect->instruction && place->kind == I4_PLACE_REGISTER)
+        return effect->registers[place->address][index];
+    if (effect->instruction && place->kind == I4_PLACE_MODE)
+        return effect->modes[index];
+    if (effect->stores && place->kind == I4_PLACE_ROWS &&
+        effect->addresses[index] == place->address)
+        return effect->replaced[index];
+    return i4_place_get(machine, place, index);
+}
+
+static enum i4_register written_register(enum i4_opcode opcode)
+{
+    if (opcode >= I4_OP_LDA && opcode <= I4_OP_LDX)
+        return (enum i4_register)(opcode - I4_OP_LDA);
+    if (opcode == I4_OP_XI || opcode == I4_OP_XD)
+        return I4_RGX;
+    return i4_opcodes[opcode].cost == I4_CLASS_HOP ? I4_RGR : I4_RGA;
+}
+
+bool view_effect_target(const struct view_effect *effect, const struct i4_machine *machine,
+                        enum i4_place_kind *kind, uint32_t *address)
+{
+    if (!effect->instruction)
+        return false;
+    const enum i4_opcode opcode = effect->instruction->opcode;
+    *kind = effect->stores ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
+    *address = effect->stores ? VIEW_NOWHERE : written_register(opcode);
+    for (uint32_t pe = 0; *address == VIEW_NOWHERE && pe < machine->config.pes; pe++)
+        *address = effect->addresses[pe];
+    if (effect->stores)
+        return *address != VIEW_NOWHERE;
+    const bool tests = opcode >= I4_OP_IAG && opcode <= I4_OP_JSN;
+    return effect->routes || (i4_class_is_work(i4_opcodes[opcode].cost) && !tests);
+}
+
+bool view_effect_broadcast(const struct view_effect *effect, uint64_t *word)
+{
+    const struct i4_opcode_info *info = &i4_opcodes[effect->instruction->opcode];
+    const struct i4_operand *operand = effect->instruction->operands;
+    if (!i4_class_is_work(info->cost) || info->form->slots[0] != I4_SLOT_WORD ||
+        !i4_operand_is_scalar(operand))
+        return false;
+    const struct i4_machine then = {.control = effect->control};
+    const int64_t count = i4_machine_count(&then, operand);
+    if (operand->kind == I4_OPERAND_ACAR)
+        *word = effect->control.acars[operand->value];
+    else if (operand->kind == I4_OPERAND_BUFFER)
+        *word = effect->control.buffer[count];
+    else if (operand->kind == I4_OPERAND_INTEGER && info->reads == I4_READS_FLOAT)
+        *word = i4_float_word((double)count);
+    else
+        *word = (uint64_t)count;
+    return true;
+}

@@ -1,0 +1,62 @@
+/* What the last step did: the state that it replaced, and the words that it moved. */
+#ifndef I4_VIEW_EFFECT_H
+#define I4_VIEW_EFFECT_H
+
+#include "data/place.h"
+#include "net/network.h"
+
+#define VIEW_NOWHERE UINT32_MAX
+
+struct view_effect {
+    const struct i4_instruction *instruction; /* NULL at the start, and at a fault */
+    struct i4_control control;                /* as it was; so are the registers and modes */
+    uint64_t *registers[I4_REGISTERS];
+    uint8_t *modes; /* RGD of each PE */
+
+    /* For each PE, the row that it stored into or the shared word that it reached, or
+     * VIEW_NOWHERE; and what that held before. */
+    bool stores;
+    bool shares;
+    uint32_t *addresses;
+    uint64_t *replaced;
+
+    uint32_t *turns;      /* the bank cycle in which each PE is served, from 0 */
+    uint32_t *bank_loads; /* the distinct words asked of each bank */
+    uint32_t bank_cycles;
+
+    bool routes;
+    struct i4_transfer transfer;
+    uint32_t *ends; /* holds the transfer's lists */
+    uint64_t route_steps;
+
+    bool trapped;
+};
+
+/* False when out of memory. Free it either way. */
+bool view_effect_init(struct view_effect *effect, const struct i4_config *config);
+void view_effect_free(struct view_effect *effect);
+
+/* To be called on either side of one step of a running machine. */
+void view_effect_before(struct view_effect *effect, const struct i4_machine *machine);
+void view_effect_after(struct view_effect *effect, const struct i4_machine *machine);
+
+void view_effect_forget(struct view_effect *effect);
+
+/* A word of a place of one row, as it was before the step. Shared words are given as they are. */
+uint64_t view_effect_word(const struct view_effect *effect, const struct i4_machine *machine,
+                          const struct i4_place *place, uint32_t index);
+
+/* Whether the PE was enabled when the step began. */
+static inline bool view_effect_was_enabled(const struct view_effect *effect, uint32_t pe)
+{
+    return effect->modes[pe] >> (I4_BITS - 1 - I4_E) & 1;
+}
+
+/* The register or row that the step wrote, if it wrote one. */
+bool view_effect_target(const struct view_effect *effect, const struct i4_machine *machine,
+                        enum i4_place_kind *kind, uint32_t *address);
+
+/* The one word that the control unit sent with the instruction, if there was one. */
+bool view_effect_broadcast(const struct view_effect *effect, uint64_t *word);
+
+#endif

@@ -1,0 +1,206 @@
+#include "view/font.h"
+
+#include <SDL_ttf.h>
+#include <fontconfig/fontconfig.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/random.h"
+
+enum { SLOTS = 8192, MOST_GLYPHS = SLOTS / 2, MOST_BYTES = 32 << 20, FIRST_SIZE = 16 };
+
+struct candidate {
+    TTF_Font *font; /* opened when first needed */
+    int size;
+    bool unusable;
+};
+
+struct face {
+    FcFontSet *order;
+    struct candidate *candidates; /* one for each font of `order` */
+};
+
+struct slot {
+    uint64_t key; /* 0 if free */
+    struct view_glyph glyph;
+};
+
+struct view_fonts {
+    FcConfig *config;
+    struct face faces[VIEW_FACES];
+    struct slot slots[SLOTS];
+    size_t glyphs;
+    size_t bytes;
+    struct i4_arena arena;
+    bool failed;
+};
+
+static TTF_Font *open_candidate(struct face *face, int index, int size)
+{
+    struct candidate *candidate = &face->candidates[index];
+    if (!candidate->font && !candidate->unusable) {
+        FcChar8 *path = NULL;
+        int number = 0;
+        FcPatternGetInteger(face->order->fonts[index], FC_INDEX, 0, &number);
+        if (FcPatternGetString(face->order->fonts[index], FC_FILE, 0, &path) == FcResultMatch)
+            candidate->font = TTF_OpenFontIndex((const char *)path, FIRST_SIZE, number);
+        candidate->unusable = !candidate->font;
+        if (candidate->font)
+            TTF_SetFontHinting(candidate->font, TTF_HINTING_LIGHT);
+    }
+    if (candidate->font && candidate->size != size && TTF_SetFontSize(candidate->font, size) != 0)
+        return NULL;
+    candidate->size = size;
+    return candidate->font;
+}
+
+static bool has_outline(const FcPattern *font, uint32_t character)
+{
+    FcCharSet *characters = NULL;
+    FcBool outline = FcFalse;
+    FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
+    return outline && FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
+           FcCharSetHasChar(characters, character);
+}
+
+static TTF_Font *find_font(struct face *face, int size, uint32_t character)
+{
+    TTF_Font *font = NULL;
+    for (int i = 0; !font && i < face->order->nfont; i++)
+        if (has_outline(face->order->fonts[i], character))
+            font = open_candidate(face, i, size);
+    return font;
+}
+
+static bool sort_fonts(FcConfig *config, struct face *face, const char *name)
+{
+    FcResult result = FcResultNoMatch;
+    FcPattern *pattern = FcNameParse((const FcChar8 *)name);
+    if (pattern && FcConfigSubstitute(config, pattern, FcMatchPattern)) {
+        /* Han characters take their Chinese forms unless the locale prefers others. */
+        FcPatternAddString(pattern, FC_LANG, (const FcChar8 *)"zh-cn");
+        FcDefaultSubstitute(pattern);
+        face->order = FcFontSort(config, pattern, FcTrue, NULL, &result);
+    }
+    if (pattern)
+        FcPatternDestroy(pattern);
+    if (face->order)
+        face->candidates = calloc((size_t)face->order->nfont + 1, sizeof *face->candidates);
+    return face->candidates != NULL;
+}
+
+static bool find_faces(struct view_fonts *fonts, struct i4_error *error)
+{
+    static const char *const names[VIEW_FACES] = {"sans\\-serif", "sans\\-serif:bold", "monospace",
+                                                  "monospace:bold"};
+    fonts->config = FcInitLoadConfigAndFonts();
+    for (size_t i = 0; i < VIEW_FACES; i++)
+        if (!fonts->config || !sort_fonts(fonts->config, &fonts->faces[i], names[i]) ||
+            !find_font(&fonts->faces[i], FIRST_SIZE, '0'))
+            return i4_fail(error, "no font could be opened; install one, such as DejaVu "
+                                  "(the package fonts-dejavu-core on Debian)");
+    return true;
+}
+
+struct view_fonts *view_fonts_new(struct i4_error *error)
+{
+    struct view_fonts *fonts = calloc(1, sizeof *fonts);
+    if (!fonts || TTF_Init() != 0) {
+        free(fonts);
+        i4_fail_memory(error);
+        return NULL;
+    }
+    if (find_faces(fonts, error))
+        return fonts;
+    view_fonts_free(fonts);
+    return NULL;
+}
+
+void view_fonts_free(struct view_fonts *fonts)
+{
+    if (!fonts)
+        return;
+    for (struct face *face = fonts->faces; face < fonts->faces + VIEW_FACES; face++) {
+        for (int i = 0; face->candidates && i < face->order->nfont; i++)
+            if (face->candidates[i].font)
+                TTF_CloseFont(face->candidates[i].font);
+        if (face->order)
+            FcFontSetDestroy(face->order);
+        free(face->candidates);
+    }
+    if (fonts->config)
+        FcConfigDestroy(fonts->config);
+    TTF_Quit();
+    i4_arena_free(&fonts->arena);
+    free(fonts);
+}
+
+static bool keep_coverage(struct view_fonts *fonts, const SDL_Surface *surface,
+                          struct view_glyph *glyph)
+{
+    const size_t width = (size_t)surface->w;
+    uint8_t *coverage = i4_arena_alloc(&fonts->arena, width * (size_t)surface->h);
+    if (!coverage)
+        return false;
+    for (size_t y = 0; y < (size_t)surface->h; y++)
+        memcpy(coverage + y * width, (const uint8_t *)surface->pixels + y * (size_t)surface->pitch,
+               width);
+    glyph->coverage = coverage;
+    glyph->width = surface->w;
+    glyph->height = surface->h;
+    fonts->bytes += width * (size_t)surface->h;
+    return true;
+}
+
+static bool render(struct view_fonts *fonts, struct face *face, int size, uint32_t character,
+                   struct view_glyph *glyph)
+{
+    TTF_Font *font = find_font(face, size, character);
+    if (!font)
+        return character != '?' && render(fonts, face, size, '?', glyph);
+    int left = 0;
+    int right = 0;
+    int low = 0;
+    int high = 0;
+    if (TTF_GlyphMetrics32(font, character, &left, &right, &low, &high, &glyph->advance) != 0)
+        return false;
+    if (right <= left)
+        return true;
+    /* The surface starts at the pen and the font's ascent, unless the glyph reaches past them. In
+     * a shaded surface a pixel's index is its coverage. */
+    glyph->left = left < 0 ? left : 0;
+    glyph->top = high > TTF_FontAscent(font) ? -high : -TTF_FontAscent(font);
+    SDL_Surface *surface = TTF_RenderGlyph32_Shaded(
+        font, character, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
+    const bool kept = surface && keep_coverage(fonts, surface, glyph);
+    SDL_FreeSurface(surface);
+    return kept;
+}
+
+const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_face face, int size,
+                                          uint32_t character)
+{
+    if (fonts->glyphs >= MOST_GLYPHS || fonts->bytes >= MOST_BYTES) {
+        memset(fonts->slots, 0, sizeof fonts->slots);
+        i4_arena_free(&fonts->arena);
+        fonts->glyphs = 0;
+        fonts->bytes = 0;
+    }
+    const uint64_t key = (uint64_t)size << 34 | (uint64_t)face << 32 | character;
+    size_t at = i4_random_mix(key) % SLOTS;
+    while (fonts->slots[at].key && fonts->slots[at].key != key)
+        at = (at + 1) % SLOTS;
+    struct slot *slot = &fonts->slots[at];
+    if (!slot->key) {
+        slot->key = key;
+        fonts->glyphs++;
+        fonts->failed |= !render(fonts, &fonts->faces[face], size, character, &slot->glyph);
+    }
+    return &slot->glyph;
+}
+
+bool view_fonts_failed(const struct view_fonts *fonts)
+{
+    return fonts->failed;
+}

@@ -1,0 +1,33 @@
+/* The system's fonts, as pictures of single characters. A character that the first choice lacks,
+ * such as a Chinese one, comes from the next font in fontconfig's order that has it. */
+#ifndef I4_VIEW_FONT_H
+#define I4_VIEW_FONT_H
+
+#include "base/error.h"
+
+enum view_face { VIEW_SANS, VIEW_SANS_BOLD, VIEW_MONO, VIEW_MONO_BOLD, VIEW_FACES };
+
+/* In pixels, from the pen on the baseline. */
+struct view_glyph {
+    int left;
+    int top;
+    int width;
+    int height;
+    int advance;
+    const uint8_t *coverage; /* row by row */
+};
+
+struct view_fonts;
+
+/* Returns NULL and fills *error on failure. */
+struct view_fonts *view_fonts_new(struct i4_error *error);
+void view_fonts_free(struct view_fonts *fonts);
+
+/* It lasts until the next call. Without memory for it, it is blank. */
+const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_face face, int size,
+                                          uint32_t character);
+
+/* Whether a glyph has ever been left blank. */
+bool view_fonts_failed(const struct view_fonts *fonts);
+
+#endif

@@ -1,0 +1,146 @@
+/* Words as colours and as numbers in boxes, and the legend that explains them. */
+#include <float.h>
+#include <stdio.h>
+
+#include "view/stage.h"
+
+enum { HALF_WORD_DIGITS = 8, LEGEND_STEPS = 64 };
+
+static const double LEAST_LEGIBLE = 7.5;
+static const double LETTER_WIDTH = 0.61; /* of a monospaced font's size */
+
+static const uint64_t *words_of(const struct i4_machine *machine, const struct i4_place *place)
+{
+    if (place->kind == I4_PLACE_SHARED)
+        return machine->shared + place->address;
+    if (place->kind == I4_PLACE_ROWS)
+        return i4_machine_row(machine, place->address);
+    return place->kind == I4_PLACE_REGISTER ? machine->registers[place->address] : NULL;
+}
+
+void view_heat_fit(struct view_heat *heat, const struct view *view, const struct i4_place *place,
+                   bool before)
+{
+    const struct view_run *run = view->run;
+    const uint64_t *words = before ? NULL : words_of(run->machine, place);
+    const enum view_format format = view_place_format(view, place);
+    double low = DBL_MAX;
+    double high = -DBL_MAX;
+    bool has_others = false;
+    for (uint32_t i = 0; i < place->words; i++) {
+        const uint64_t word = words    ? words[i]
+                              : before ? view_effect_word(&run->effect, run->machine, place, i)
+                                       : i4_place_get(run->machine, place, i);
+        const double value = view_number_value(word, format);
+        has_others |= !isfinite(value);
+        if (isfinite(value)) {
+            low = lesser(low, value);
+            high = greater(high, value);
+        }
+    }
+    *heat = (struct view_heat){.format = format, .has_others = has_others};
+    if (low <= high) {
+        heat->low = low;
+        heat->high = high;
+    }
+    /* Halves, because the whole range may be too wide for a double. */
+    heat->factor = high > low ? VIEW_HEATS / (high / 2 - low / 2) : 0;
+    for (int i = 0; i < VIEW_HEATS; i++)
+        heat->colours[i] = view_theme_heat(high > low ? i / (VIEW_HEATS - 1.0) : 0.15);
+}
+
+static const char *format_bound(const struct view_heat *heat, double value,
+                                char out[I4_NUMBER_SIZE])
+{
+    if (heat->format == VIEW_HEX && value <= UINT32_MAX)
+        return view_number_format((uint64_t)value, VIEW_HEX, HALF_WORD_DIGITS, out);
+    return view_number_round(value, 7, out);
+}
+
+static void draw_key(struct view *view, struct box *row, uint32_t colour, const char *label)
+{
+    const struct view_style style = view_flush_right(VIEW_SANS, 14, view->theme->text);
+    box_cut_right(row, view_text_span(&view->canvas, *row, style, view_span_of(label)) + 6);
+    const struct box swatch = box_around(box_centre(box_cut_right(row, 16)), 16, 16);
+    view_fill(&view->canvas, swatch, colour);
+    if (colour == view->theme->disabled) {
+        view_fill_hatch(&view->canvas, swatch, view->theme->link);
+        view_stroke_round(&view->canvas, swatch, 0, 1, view->theme->link);
+    }
+    box_cut_right(row, 14);
+}
+
+void view_draw_legend(struct view *view, struct box row, const struct view_heat *heat,
+                      const struct i4_place *place)
+{
+    struct view_canvas *canvas = &view->canvas;
+    const struct i4_machine *machine = view->run->machine;
+    const struct view_style style = view_style(VIEW_MONO, 14, view->theme->text);
+    char number[I4_NUMBER_SIZE];
+    char text[VIEW_NAME_SIZE];
+    snprintf(text, sizeof text, "%s disabled",
+             view_number_group(machine->config.pes - i4_machine_count_enabled(machine), number));
+    draw_key(view, &row, view->theme->disabled, text);
+    if (heat->has_others)
+        draw_key(view, &row, VIEW_NOT_FINITE_COLOUR, "∞, NaN");
+    const struct box title = {row.x, row.y, row.width / 3, row.height};
+    box_cut_left(&row, 14 + view_text(canvas, title, view_style(VIEW_SANS_BOLD, 19, style.colour),
+                                      "%s", view_place_name(view, place, text)));
+    box_cut_left(&row,
+                 8 + view_text(canvas, row, style, "%s", format_bound(heat, heat->low, number)));
+    const struct view_span high = view_span_of(format_bound(heat, heat->high, number));
+    const double width = clamp(row.width - view_text_width(canvas, style, high) - 8, 0, 260);
+    for (size_t i = 0; i < LEGEND_STEPS; i++)
+        view_fill(canvas,
+                  box_inset(box_cut_left(&row, width / LEGEND_STEPS), 0, row.height / 2 - 7),
+                  heat->colours[i * (VIEW_HEATS - 1) / (LEGEND_STEPS - 1)]);
+    box_cut_left(&row, 8);
+    view_text_span(canvas, row, style, high);
+}
+
+struct view_lettering view_lettering_for(struct point box, enum view_format format)
+{
+    const size_t room = format == VIEW_HEX ? HALF_WORD_DIGITS : (size_t)clamp(box.x / 12, 4, 15);
+    return (struct view_lettering){format, room, 2, box};
+}
+
+static double letter_size(const struct view_lettering *lettering, size_t length)
+{
+    const bool is_split = lettering->format == VIEW_HEX && length > HALF_WORD_DIGITS;
+    const double across = is_split ? HALF_WORD_DIGITS : (double)length;
+    const double tallest = lettering->box.y * (lettering->box.y < 30 ? 0.72 : 0.5);
+    return lesser(tallest / (is_split ? 1.7 : 1), lettering->box.x * 0.9 / LETTER_WIDTH / across);
+}
+
+void view_lettering_admit(struct view_lettering *lettering, uint64_t word)
+{
+    char text[I4_NUMBER_SIZE];
+    if (letter_size(lettering, lettering->longest) < LEAST_LEGIBLE)
+        return;
+    const size_t length =
+        strlen(view_number_format(word, lettering->format, lettering->room, text));
+    /* A rare long one, such as -1.2e-17, shrinks by itself and leaves the others large. */
+    const size_t most = lettering->format == VIEW_HEX ? length : lettering->room;
+    if (length > lettering->longest)
+        lettering->longest = length < most ? length : most;
+}
+
+void view_draw_value(struct view *view, struct box box, const struct view_lettering *lettering,
+                     uint64_t word, uint32_t colour)
+{
+    const double size = letter_size(lettering, lettering->longest);
+    char text[I4_NUMBER_SIZE];
+    if (size < LEAST_LEGIBLE)
+        return;
+    const struct view_style style = view_centred(VIEW_MONO_BOLD, lesser(size, 40), colour);
+    view_number_format(word, lettering->format, lettering->room, text);
+    if (lettering->format != VIEW_HEX || strlen(text) <= HALF_WORD_DIGITS) {
+        view_text_span(&view->canvas, box_inset(box, 1, 0), style, view_span_of(text));
+        return;
+    }
+    view_number_format(word, VIEW_HEX, I4_NUMBER_SIZE, text);
+    box = box_around(box_centre(box), box.width, 2.2 * style.size);
+    for (size_t half = 0; half < 2; half++)
+        view_text_span(&view->canvas, box_cut_top(&box, 1.1 * style.size), style,
+                       (struct view_span){text + half * HALF_WORD_DIGITS, HALF_WORD_DIGITS});
+}

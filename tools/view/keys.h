@@ -1,0 +1,28 @@
+/* The keys, as one table for the window and for the help. */
+#ifndef I4_VIEW_KEYS_H
+#define I4_VIEW_KEYS_H
+
+#include "view/view.h"
+
+struct view_key {
+    int32_t code; /* an SDL_Keycode, or 0 */
+    enum view_action action;
+    int argument;
+};
+
+enum { VIEW_KEYS_A_ROW = 6 };
+
+/* One row of the help. With no `meaning` it is a heading, and with no keys it is the mouse's. */
+struct view_binding {
+    const char *caps; /* what is written on the keys, with spaces between them */
+    const char *meaning;
+    struct view_key keys[VIEW_KEYS_A_ROW];
+};
+
+extern const struct view_binding view_bindings[];
+extern const size_t view_binding_count;
+
+/* With `control` held, the keys that zoom the array scale the whole window. */
+void view_press_key(struct view *view, int32_t code, bool control);
+
+#endif

@@ -1,0 +1,40 @@
+/* Words as the view shows them. */
+#ifndef I4_VIEW_NUMBER_H
+#define I4_VIEW_NUMBER_H
+
+#include "base/number.h"
+
+/* Words carry no type, so VIEW_AUTO takes one for an integer if as a float it would be absurdly
+ * small or an unusual NaN. */
+enum view_format { VIEW_AUTO, VIEW_FLOAT, VIEW_INT, VIEW_HEX, VIEW_FORMATS };
+
+extern const char *const view_format_names[VIEW_FORMATS];
+
+static inline bool view_number_is_float(uint64_t word, enum view_format format)
+{
+    const uint64_t reach = 1ULL << 50;
+    return format == VIEW_AUTO ? word + reach >= 2 * reach : format == VIEW_FLOAT;
+}
+
+/* Its place on the heat scale. */
+static inline double view_number_value(uint64_t word, enum view_format format)
+{
+    if (view_number_is_float(word, format))
+        return i4_word_float(word);
+    return format == VIEW_HEX ? (double)word : (double)(int64_t)word;
+}
+
+/* These write at most `room` characters if the number can be rounded to that, and return `out`. */
+char *view_number_format(uint64_t word, enum view_format format, size_t room,
+                         char out[I4_NUMBER_SIZE]);
+char *view_number_round(double value, size_t room, char out[I4_NUMBER_SIZE]);
+
+/* "1,234,567". */
+char *view_number_group(uint64_t count, char out[I4_NUMBER_SIZE]);
+
+static inline const char *view_number_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,0 +1,111 @@
+/* --screenshot and --frames. */
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "view/settings.h"
+
+static bool save(struct view *view, double phase, const char *path, struct i4_error *error)
+{
+    view->player.phase = view->run->effect.instruction ? phase : 1;
+    return view_draw(view, error) && view_canvas_save(&view->canvas, path, error);
+}
+
+static bool save_frame(struct view *view, double phase, const char *folder, uint64_t number,
+                       struct i4_error *error)
+{
+    struct i4_text path = {0};
+    i4_text_printf(&path, "%s/%05" PRIu64 ".png", folder, number);
+    const bool saved = path.failed ? i4_fail_memory(error) : save(view, phase, path.bytes, error);
+    i4_text_free(&path);
+    return saved;
+}
+
+static bool is_interrupted(const struct view *view)
+{
+    return atomic_load(view->run->machine->interrupt);
+}
+
+/* The first frame is the state at --step, and the last is the end of the run. */
+static bool save_frames(struct view *view, const struct view_settings *settings, uint64_t *count,
+                        struct i4_error *error)
+{
+    if (mkdir(settings->frames, 0777) != 0 && errno != EEXIST)
+        return i4_fail(error, "cannot make the folder %s: %s", settings->frames, strerror(errno));
+    uint64_t part = settings->animate;
+    while (!is_interrupted(view)) {
+        if (!save_frame(view, (double)part / (double)settings->animate, settings->frames, *count,
+                        error))
+            return false;
+        cli_progress("frames", ++*count, settings->count);
+        const uint64_t step = view_run_step(view->run);
+        const bool is_whole = part++ == settings->animate || !view->run->effect.instruction;
+        if (*count == settings->count || (is_whole && view_run_is_over(view->run)))
+            break;
+        if (is_whole) {
+            view_seek_now(view, settings->every < UINT64_MAX - step ? step + settings->every
+                                                                    : UINT64_MAX);
+            part = 1;
+        }
+    }
+    return true;
+}
+
+/* `goal` is the step that was asked for. */
+static enum cli_exit report(struct cli *cli, const struct view *view, uint64_t goal)
+{
+    const struct view_run *run = view->run;
+    const struct i4_machine *machine = run->machine;
+    const uint64_t step = view_run_step(run);
+    struct i4_error error;
+    if (is_interrupted(view))
+        return CLI_INTERRUPTED;
+    if (run->stop == I4_STOP_MEMORY) {
+        i4_setup_explain_memory(machine, &error);
+        return cli_fail(cli, &error);
+    }
+    if (machine->control.status == I4_FAULTED) {
+        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_ERROR,
+                           i4_program_locate(machine->program, machine->control.pc), "%s fault: %s",
+                           i4_fault_name(machine->fault.kind), machine->fault.message);
+        return CLI_FAULT;
+    }
+    if (step < goal && machine->control.status == I4_RUNNING) {
+        cli_refuse(cli, "the picture is of step %" PRIu64 ", the limit that --max-steps sets",
+                   step);
+        return CLI_LIMIT;
+    }
+    if (step < goal && goal != UINT64_MAX)
+        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                           "the program halts at step %" PRIu64 ", so the picture is of that",
+                           step);
+    return CLI_OK;
+}
+
+enum cli_exit view_save_pictures(struct view_document *document,
+                                 const struct view_settings *settings)
+{
+    struct cli *cli = document->cli;
+    struct view *view = document->view;
+    struct i4_error error;
+    uint64_t count = 0;
+    if (!view_canvas_resize(&view->canvas, settings->width, settings->height, &error))
+        return cli_fail(cli, &error);
+    view->run->machine->interrupt = cli_catch_interrupt();
+    view_seek_now(view, settings->step);
+    const bool saved =
+        settings->frames
+            ? save_frames(view, settings, &count, &error)
+            : is_interrupted(view) || save(view, settings->phase, settings->screenshot, &error);
+    if (settings->frames) {
+        cli_progress("frames", count, count);
+        cli_answer(cli, "frames", cli_json_count(count));
+    }
+    if (!saved)
+        return cli_fail(cli, &error);
+    if (count == settings->count && !view_run_is_over(view->run) && !cli_value(cli, "count"))
+        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                           "stopped after %" PRIu64 " frames; --count and --every give more",
+                           count);
+    return report(cli, view, settings->step);
+}

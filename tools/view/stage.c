@@ -1,0 +1,157 @@
+/* The stage: the control unit's bus, the chosen scene, its legend and the choice of place. */
+#include "view/stage.h"
+
+enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MOST_TAPS = 32 };
+
+static bool has_diagram(const struct view *view)
+{
+    return view->traffic.has_switches || view->traffic.layout.count > 0;
+}
+
+/* Left to itself, it turns to the diagram for a route that the array cannot show. */
+bool view_shows_network(const struct view *view)
+{
+    if (view->scene != VIEW_EITHER || !has_diagram(view))
+        return view->scene == VIEW_NETWORK && has_diagram(view);
+    return view->follows && view->run->effect.routes && !view->traffic.on_grid &&
+           view_is_slow(view);
+}
+
+static double keep_in_window(double centre, double size, double window)
+{
+    const double margin = lesser(window / size / 2, 0.5);
+    return clamp(centre, margin, 1 - margin);
+}
+
+struct box view_aim_camera(struct view *view, struct box window, struct point size,
+                           double most_zoom)
+{
+    struct view_camera *camera = &view->camera;
+    camera->most_zoom = greater(most_zoom, 1);
+    camera->zoom = clamp(camera->zoom, 1, camera->most_zoom);
+    const double width = size.x * camera->zoom;
+    const double height = size.y * camera->zoom;
+    const struct point middle = box_centre(window);
+    camera->centre.x = keep_in_window(camera->centre.x, width, window.width);
+    camera->centre.y = keep_in_window(camera->centre.y, height, window.height);
+    camera->window = window;
+    camera->picture = (struct box){middle.x - camera->centre.x * width,
+                                   middle.y - camera->centre.y * height, width, height};
+    return camera->picture;
+}
+
+static void draw_broadcast_word(struct view *view, struct point at, uint32_t colour)
+{
+    uint64_t word = 0;
+    char text[I4_NUMBER_SIZE];
+    if (!view_effect_broadcast(&view->run->effect, &word))
+        return;
+    const struct view_style style = view_centred(VIEW_MONO_BOLD, 15, view_theme_ink(colour));
+    const struct view_span value = view_span_of(view_number_format(word, view->format, 12, text));
+    const struct box box = box_around(at, view_text_width(&view->canvas, style, value) + 24, 22);
+    view_fill_round(&view->canvas, box, 11, colour);
+    view_text_span(&view->canvas, box, style, value);
+}
+
+/* It lights from the middle outwards. The arrows point down for an instruction that the PEs obey,
+ * and up for a question to them. */
+static void draw_bus(struct view *view, struct box box)
+{
+    struct view_canvas *canvas = &view->canvas;
+    const struct view_camera *camera = &view->camera;
+    const struct i4_instruction *instruction = view->run->effect.instruction;
+    const enum i4_class class = instruction ? i4_opcodes[instruction->opcode].cost : I4_CLASS_CU;
+    const uint32_t lit = class == I4_CLASS_CU ? view->theme->rule : view_class_colour(view, class);
+    const struct box span = box_overlap(camera->picture, box_inset(camera->window, 0, -1e9));
+    const uint32_t taps = camera->zoom == 1 && camera->columns > 0 && camera->columns <= MOST_TAPS
+                              ? camera->columns
+                              : 8;
+    const struct point hub = {box_centre(box).x, box.y + 11};
+    const double half = span.width / 2 * (1 - 1.0 / taps);
+    const double reach = lesser(view->player.phase / 0.12, 1) * half;
+    view_fill(canvas, (struct box){hub.x - half, hub.y - 1.5, 2 * half, 3}, view->theme->rule);
+    view_fill(canvas, (struct box){hub.x - reach, hub.y - 1.5, 2 * reach, 3}, lit);
+    view_fill(canvas, (struct box){hub.x - 2.5, box.y - VIEW_GAP, 5, VIEW_GAP + 11}, lit);
+    for (uint32_t i = 0; i < taps; i++) {
+        const struct point top = {hub.x - half + span.width * i / taps, hub.y};
+        const struct point end = {top.x, box_bottom(box) - 1};
+        const uint32_t colour = fabs(top.x - hub.x) <= reach + 1 ? lit : view->theme->rule;
+        view_stroke_line(canvas, top, (struct point){end.x, end.y - 4}, 3, colour);
+        if (class == I4_CLASS_WAIT)
+            view_fill_arrowhead(canvas, end, (struct point){top.x, top.y + 2}, 8, colour);
+        else
+            view_fill_arrowhead(canvas, top, end, 8, colour);
+    }
+    if (instruction)
+        draw_broadcast_word(view, hub, lit);
+}
+
+static bool draw_name_tab(struct view *view, struct box *row, uint32_t number)
+{
+    const struct i4_symbol *symbol = &view->run->machine->program->symbols[number];
+    const struct i4_place *place = &view->place;
+    const bool is_shared = symbol->space == I4_SPACE_SHARED;
+    const bool chosen = place->kind == (is_shared ? I4_PLACE_SHARED : I4_PLACE_ROWS) &&
+                        place->address - symbol->address < symbol->size;
+    return symbol->space == I4_SPACE_CODE || symbol->size == 0 ||
+           view_draw_tab(view, row, symbol->name, is_shared ? VIEW_SHOW_SHARED : VIEW_SHOW_ROW,
+                         (int)(is_shared ? number : symbol->address), chosen);
+}
+
+static void draw_tabs(struct view *view, struct box row)
+{
+    const struct i4_program *program = view->run->machine->program;
+    if (has_diagram(view)) {
+        struct box corner = box_cut_right(&row, 42);
+        view_draw_tab(view, &corner, "net", VIEW_TOGGLE_NETWORK, 0, view_shows_network(view));
+        box_cut_right(&row, 6);
+    }
+    view_draw_tab(view, &row, "follow", VIEW_FOLLOW, 0, view->follows);
+    box_cut_left(&row, 6);
+    for (int r = 0; r <= I4_REGISTERS; r++) {
+        const struct i4_place place = view_place_of_register(view, r);
+        char name[VIEW_NAME_SIZE];
+        view_place_name(view, &place, name);
+        /* $A, as in the source, leaves more room for the program's own names than RGA. */
+        name[1] = '$';
+        view_draw_tab(view, &row, name + 1, VIEW_SHOW_REGISTER, r,
+                      place.kind == view->place.kind && place.address == view->place.address);
+    }
+    box_cut_left(&row, 6);
+    for (uint32_t i = 0; i < program->symbol_count; i++)
+        if (!draw_name_tab(view, &row, i))
+            break;
+}
+
+void view_draw_stage(struct view *view, struct box box)
+{
+    const bool shows_network = view_shows_network(view);
+    const bool shows_switches = shows_network && view->traffic.has_switches;
+    const struct i4_place place =
+        shows_switches || (shows_network && view->place.kind == I4_PLACE_SHARED)
+            ? view_place_of_register(view, I4_RGR)
+            : view->place;
+    struct view_heat heat;
+    view_heat_fit(&heat, view, &place, false);
+    view_fill_round(&view->canvas, box, VIEW_RADIUS, view->theme->panel);
+    struct box room = box_inset(box, VIEW_PADDING, 0);
+    const struct box bus = box_cut_top(&room, BUS_HEIGHT);
+    box_cut_bottom(&room, VIEW_PADDING - 2);
+    draw_tabs(view, box_cut_bottom(&room, TABS));
+    view_draw_legend(view, box_cut_bottom(&room, LEGEND), &heat, &place);
+    if (view->run->machine->program->shared_words > 0 && !shows_network)
+        view_draw_banks(view, box_cut_bottom(&room, room.height * 0.42));
+    if (room.width < 1 || room.height < 1)
+        return;
+    view_add_target(view, room, VIEW_STAGE, 0);
+    const struct box outside = view_canvas_clip(&view->canvas, room);
+    view->camera.columns = 0;
+    if (shows_switches)
+        view_draw_switches(view, room, &heat);
+    else if (shows_network)
+        view_draw_nodes(view, room, &place, &heat);
+    else
+        view_draw_array(view, room, &heat);
+    view_canvas_clip(&view->canvas, outside);
+    draw_bus(view, bus);
+}

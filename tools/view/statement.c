@@ -1,0 +1,97 @@
+/* One line of source, coloured. It only has to look right, so it needs no grammar. */
+#include <ctype.h>
+#include <string.h>
+
+#include "view/panels.h"
+
+enum { LONGEST_MNEMONIC = 15 };
+
+uint32_t view_class_colour(const struct view *view, enum i4_class class)
+{
+    if (class == I4_CLASS_HOP)
+        return view->theme->route;
+    if (class == I4_CLASS_MODE)
+        return view->theme->mask;
+    return i4_class_is_work(class) ? view->theme->accent : view->theme->text;
+}
+
+static bool starts_with(struct view_span text, size_t at, const char *prefix)
+{
+    return text.length - at >= strlen(prefix) && !memcmp(text.bytes + at, prefix, strlen(prefix));
+}
+
+struct view_span view_cut_comment(struct view_span *line)
+{
+    bool quoted = false;
+    bool begun = false;
+    size_t at = 0;
+    for (; at < line->length; at++) {
+        const char byte = line->bytes[at];
+        if (!quoted && (byte == ';' || byte == '%' || starts_with(*line, at, "；") ||
+                        (!begun && (byte == '#' || starts_with(*line, at, "//")))))
+            break;
+        quoted ^= byte == '"';
+        begun |= !isspace((unsigned char)byte);
+    }
+    const struct view_span comment = {line->bytes + at, line->length - at};
+    while (at > 0 && isspace((unsigned char)line->bytes[at - 1]))
+        at--;
+    line->length = at;
+    return comment;
+}
+
+static bool is_word(char byte)
+{
+    return isalnum((unsigned char)byte) || byte & 0x80 || (byte && strchr("_@$=.", byte));
+}
+
+static struct view_span take_token(struct view_span *text)
+{
+    const char first = text->bytes[0];
+    size_t end = 1;
+    if (first == '"') {
+        const char *close = memchr(text->bytes + 1, '"', text->length - 1);
+        end = close ? (size_t)(close - text->bytes) + 1 : text->length;
+    }
+    while (end < text->length &&
+           (isspace((unsigned char)first) ? isspace((unsigned char)text->bytes[end])
+                                          : is_word(first) && is_word(text->bytes[end])))
+        end++;
+    const struct view_span token = {text->bytes, end};
+    *text = (struct view_span){text->bytes + end, text->length - end};
+    return token;
+}
+
+static int find_opcode(struct view_span word)
+{
+    char mnemonic[LONGEST_MNEMONIC + 1] = "";
+    if (word.length > LONGEST_MNEMONIC)
+        return -1;
+    memcpy(mnemonic, word.bytes, word.length);
+    return i4_opcode_find(mnemonic);
+}
+
+double view_draw_statement(struct view *view, struct box box, double size, struct view_span text)
+{
+    const double start = box.x;
+    bool has_mnemonic = false;
+    while (text.length > 0 && box.width > 0) {
+        struct view_span token = take_token(&text);
+        struct view_style style = view_style(VIEW_MONO, size, view->theme->text);
+        const char first = token.bytes[0];
+        if (isspace((unsigned char)first)) {
+            token = view_span_of(box.x == start ? "  " : " ");
+        } else if (!has_mnemonic && is_word(first) && !starts_with(text, 0, ":")) {
+            const int opcode = find_opcode(token);
+            has_mnemonic = true;
+            style.face = VIEW_MONO_BOLD;
+            if (opcode >= 0)
+                style.colour = view_class_colour(view, i4_opcodes[opcode].cost);
+        } else if (first == '"' || first == '=' || isdigit((unsigned char)first)) {
+            style.colour = view->theme->literal;
+        }
+        const double width = view_text_width(&view->canvas, style, token);
+        view_text_span(&view->canvas, box_cut_left(&box, width), style, token);
+    }
+    return box.x - start;
+}

@@ -1,0 +1,73 @@
+#include "view/view.h"
+
+#include <stdlib.h>
+
+enum { FIRST_SPEED = 1, SOURCE_WIDTH = 372 };
+
+struct view *view_new(struct i4_error *error)
+{
+    struct view *view = calloc(1, sizeof *view);
+    if (!view) {
+        i4_fail_memory(error);
+        return NULL;
+    }
+    view->theme = &view_dark_theme;
+    view->scale = view->density = 1;
+    view->follows = view->panels = true;
+    view->place.kind = I4_PLACE_REGISTER;
+    view->player = (struct view_player){.speed = FIRST_SPEED, .phase = 1};
+    view->camera = (struct view_camera){.zoom = 1, .most_zoom = 1, .centre = {0.5, 0.5}};
+    view->source_width = SOURCE_WIDTH;
+    view->pointer.at = (struct point){-1, -1};
+    view->canvas.fonts = view_fonts_new(error);
+    if (view->canvas.fonts)
+        return view;
+    free(view);
+    return NULL;
+}
+
+void view_free(struct view *view)
+{
+    if (!view)
+        return;
+    view_detach(view);
+    view_fonts_free(view->canvas.fonts);
+    free(view->breakpoints.lines);
+    view_canvas_free(&view->canvas);
+    free(view);
+}
+
+void view_detach(struct view *view)
+{
+    if (view->run)
+        view_place_name(view, &view->place, view->kept_place);
+    view_traffic_free(&view->traffic);
+    view_run_free(view->run);
+    view->run = NULL;
+    view->source = NULL;
+    view->player = (struct view_player){.speed = view->player.speed, .phase = 1};
+    view->pointer.held.action = VIEW_NOTHING;
+    view->target_count = 0;
+    view->reveals_line = true;
+}
+
+bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_setup *setup,
+                 struct view_limits limits, struct i4_error *error)
+{
+    view_detach(view);
+    view->run = view_run_new(machine, setup, limits, error);
+    if (!view->run)
+        return false;
+    if (!view_traffic_init(&view->traffic, machine)) {
+        view_detach(view);
+        return i4_fail_memory(error);
+    }
+    view->source = machine->program->sources;
+    view->pe = view->pe < machine->config.pes ? view->pe : 0;
+    view->place = view_place_of_register(view, I4_RGA);
+    struct i4_error gone;
+    view->follows = view->follows || !view_show(view, view->kept_place, &gone);
+    view_follow(view);
+    view_renew_breakpoints(view);
+    return true;
+}

@@ -1,0 +1,222 @@
+/* The view as a value: what it shows, and the user's choices. It knows no window. Events go in,
+ * time is passed to it, and it draws on a canvas, so tests and screenshots run the same code. */
+#ifndef I4_VIEW_VIEW_H
+#define I4_VIEW_VIEW_H
+
+#include "view/number.h"
+#include "view/text.h"
+#include "view/theme.h"
+#include "view/traffic.h"
+
+enum view_action {
+    VIEW_NOTHING,
+    VIEW_PLAY,
+    VIEW_STEP,
+    VIEW_BACK,
+    VIEW_RESTART,
+    VIEW_END,
+    VIEW_SKIP, /* the argument is hundredths of the run */
+    VIEW_CHANGE_SPEED,
+    VIEW_FOLLOW,
+    VIEW_SHOW_REGISTER, /* I4_REGISTERS stands for RGD */
+    VIEW_SHOW_ROW,
+    VIEW_SHOW_SHARED, /* the argument is a symbol's number */
+    VIEW_CHANGE_PLACE,
+    VIEW_SET_FORMAT,
+    VIEW_NEXT_FORMAT,
+    VIEW_CHOOSE_PE,
+    VIEW_TOGGLE_NETWORK,
+    VIEW_TOGGLE_BREAKPOINT, /* the argument is a line, or 0 for the next to run */
+    VIEW_ZOOM,              /* in, out, or with 0 to fit */
+    VIEW_CHANGE_SCALE,
+    VIEW_TOGGLE_PANELS,
+    VIEW_TOGGLE_THEME,
+    VIEW_TOGGLE_FULL_SCREEN,
+    VIEW_TOGGLE_HELP,
+    VIEW_ESCAPE,
+    VIEW_QUIT,
+    /* Areas that are dragged, or that the wheel turns. */
+    VIEW_TIMELINE,
+    VIEW_SPEED,
+    VIEW_DIVIDER,
+    VIEW_STAGE,
+    VIEW_SOURCE,
+    VIEW_MEMORY,
+};
+
+/* What a press does in a part of the last frame. Later ones lie on top. */
+struct view_target {
+    struct box box;
+    enum view_action action;
+    int argument;
+};
+
+enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK };
+
+enum { VIEW_NAME_SIZE = 96, VIEW_LEAST_WIDTH = 320, VIEW_LEAST_HEIGHT = 240 };
+enum { VIEW_MOST_TARGETS = 4096, VIEW_SPEEDS = 12, VIEW_WIDTH = 1280, VIEW_HEIGHT = 800 };
+
+#define VIEW_LEAST_SCALE 0.5
+#define VIEW_MOST_SCALE 3.0
+
+/* Steps a second; the last is infinite. */
+extern const double view_speeds[VIEW_SPEEDS];
+
+struct view_player {
+    bool playing;
+    bool seeking;
+    uint64_t goal;  /* of the seek */
+    int speed;      /* in view_speeds */
+    double phase;   /* of the last step's animation; 1 once that is over */
+    double owed;    /* the part of a step that is due */
+    double scouted; /* seconds */
+};
+
+struct view_camera {
+    double zoom; /* 1 fits the whole */
+    double most_zoom;
+    struct point centre; /* as shares of the picture's width and height */
+    struct box picture;  /* where the last frame put it */
+    struct box window;   /* and the part of the stage that it is fitted to */
+    uint32_t columns;    /* of the cells in it that stand for PEs; 0 if a click finds none */
+    uint32_t rows;
+};
+
+struct view_pointer {
+    struct point at;
+    struct point pressed_at;
+    struct view_target held; /* VIEW_NOTHING while the button is up */
+    bool dragged;
+};
+
+struct view_breakpoints {
+    uint32_t *lines;
+    size_t count;
+    size_t capacity;
+};
+
+struct view {
+    struct view_canvas canvas;
+    const struct view_theme *theme;
+    double scale;   /* the user's setting */
+    double density; /* pixels to a unit of the window system */
+
+    /* Borrowed. With `run` NULL, the diagnostics say why there is none. */
+    const struct i4_source *source;
+    const struct i4_diagnostics *diagnostics;
+
+    struct view_run *run;
+    struct view_traffic traffic;
+    struct view_player player;
+    struct view_breakpoints breakpoints;
+
+    struct i4_place place;           /* one row or register, or the words of a shared name */
+    bool follows;                    /* the place is whatever the last step wrote */
+    char kept_place[VIEW_NAME_SIZE]; /* its name, from one run to the next */
+    enum view_format format;
+    enum view_scene scene;
+    uint32_t pe;
+    struct view_camera camera;
+    bool panels;
+    bool help;
+    bool full_screen;
+    bool quitting;
+    bool out_of_memory;
+
+    double source_width;
+    double top_line;   /* of the source; the fraction is left over from the wheel */
+    double top_row;    /* of the chosen PE's memory */
+    bool reveals_line; /* the next frame scrolls to the current line */
+    bool reveals_row;
+
+    struct view_pointer pointer;
+    size_t target_count;
+    struct view_target targets[VIEW_MOST_TARGETS];
+};
+
+/* ---- view.c ---- */
+
+/* Returns NULL and fills *error on failure. */
+struct view *view_new(struct i4_error *error);
+void view_free(struct view *view);
+
+/* Borrows a machine at step 0. Choices that still make sense on it are kept. */
+bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_setup *setup,
+                 struct view_limits limits, struct i4_error *error);
+void view_detach(struct view *view);
+
+/* ---- breakpoints.c ---- */
+
+enum view_setting { VIEW_SET, VIEW_FLIP };
+
+/* Acts on the first line from this one on that has an instruction, and returns it; or 0. */
+uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting setting);
+bool view_has_breakpoint(const struct view *view, uint32_t line);
+
+/* After an edit, each goes to the nearest line with its old text, or else keeps its number. */
+void view_move_breakpoints(struct view *view, const struct i4_source *from,
+                           const struct i4_source *to);
+
+/* Sets them all in a new run. */
+void view_renew_breakpoints(struct view *view);
+
+/* ---- places.c ---- */
+
+struct i4_place view_place_of_register(const struct view *view, int number);
+struct i4_place view_place_of_row(const struct view *view, uint32_t row);
+
+/* Shows a place written as for --dump, or its first row, and stops following. */
+bool view_show(struct view *view, const char *text, struct i4_error *error);
+
+/* Moves through the registers, then the rows given out and then the shared names. */
+void view_change_place(struct view *view, int by);
+
+/* Shows what the last step wrote, if the view follows the program. */
+void view_follow(struct view *view);
+
+/* "RGA", "X+1" or "[7]". Returns out. */
+char *view_place_name(const struct view *view, const struct i4_place *place,
+                      char out[VIEW_NAME_SIZE]);
+enum view_format view_place_format(const struct view *view, const struct i4_place *place);
+
+/* ---- player.c ---- */
+
+void view_play(struct view *view, bool playing);
+void view_step(struct view *view);
+
+/* Pauses, and sets out for that step. A long way is gone over several ticks. */
+void view_seek(struct view *view, uint64_t step);
+
+/* Goes there now, and extends the timeline by a fixed amount of work: for pictures that must come
+ * out the same on every host. */
+void view_seek_now(struct view *view, uint64_t step);
+
+/* Whether steps come slowly enough to be animated. */
+bool view_is_slow(const struct view *view);
+
+/* Whether time changes anything. */
+bool view_is_busy(const struct view *view);
+void view_tick(struct view *view, double seconds);
+
+/* ---- input.c; points are in pixels of the canvas ---- */
+
+void view_act(struct view *view, enum view_action action, int argument);
+void view_press(struct view *view, struct point pixel);
+void view_release(struct view *view);
+void view_turn_wheel(struct view *view, double notches);
+
+/* True if the picture must be drawn again. */
+bool view_move(struct view *view, struct point pixel);
+
+/* ---- frame.c ---- */
+
+/* Fills the canvas, which must have a size. Fails only for want of memory. */
+bool view_draw(struct view *view, struct i4_error *error);
+
+/* "paused", "playing", "halted", …. */
+const char *view_state_name(const struct view *view);
+
+/* Without its folder. */
+const char *view_file_name(const struct view *view);
+
+#endif
