@@ -37,11 +37,12 @@ static bool read_comparison(const struct i4_machine *machine, const char *text, 
 bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
                    struct i4_error *error)
 {
-    *test = (struct i4_test){.every = strncasecmp(text, "all ", 4) == 0};
     const char *sign = text + strcspn(text, "=!<>");
-    if ((test->every || strncasecmp(text, "any ", 4) == 0) &&
-        text + 3 + strspn(text + 3, " ") < sign)
-        text += 3 + strspn(text + 3, " ");
+    const bool every = strncasecmp(text, "all ", 4) == 0;
+    /* Right before the sign, either word is a name in the program. */
+    const bool quantified = (every || strncasecmp(text, "any ", 4) == 0) && text + 4 < sign;
+    *test = (struct i4_test){.every = every && quantified};
+    text += quantified ? 4 : 0;
     for (size_t i = 0; i < I4_COUNT(relations) && sign > text; i++) {
         const size_t length = strlen(relations[i].sign);
         if (strncmp(sign, relations[i].sign, length) != 0)

@@ -24,6 +24,16 @@ static const char *cut_pe(char *text)
     return NULL;
 }
 
+/* The reader of places drops spaces, which would turn "X+1 2" into X+12. */
+static bool check_spaces(const char *text, struct i4_error *error)
+{
+    for (const char *at = strchr(text, ' '); at; at = strchr(at + 1, ' '))
+        if (at > text && !strchr("+:", at[-1]) && !strchr("+:", at[1]))
+            return i4_fail(error, "unexpected '%s'; name one place, and then any PE after 'pe'",
+                           at + 1);
+    return true;
+}
+
 static bool find_place(const struct i4_machine *machine, const char *text,
                        struct i4_selection *selection, struct i4_error *error)
 {
@@ -65,7 +75,7 @@ bool i4_selection_parse(const struct i4_machine *machine, const char *text,
         return i4_fail_memory(error);
     const char *number = cut_pe(name);
     *selection = (struct i4_selection){.pe = I4_NO_PE};
-    const bool good = find_place(machine, name, selection, error) &&
+    const bool good = check_spaces(name, error) && find_place(machine, name, selection, error) &&
                       (!number || narrow(machine, name, number, selection, error));
     free(name);
     return good;
@@ -152,7 +162,8 @@ static bool read_integer(const char *text, uint64_t *word, struct i4_error *erro
 {
     const bool negative = *text == '-';
     const uint64_t most = negative ? (uint64_t)INT64_MAX + 1 : UINT64_MAX;
-    if (!i4_count_parse(text + (negative || *text == '+'), 0, most, word, error))
+    const char *digits = text + (negative || *text == '+');
+    if (!isdigit((unsigned char)*digits) || !i4_count_parse(digits, 0, most, word, error))
         return i4_fail(error, "'%s' is not an integer of 64 bits%s", text,
                        strchr(text, '.') ? "; add :float to the place's name to give a float" : "");
     *word = negative ? 0 - *word : *word;

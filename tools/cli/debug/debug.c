@@ -10,6 +10,7 @@
 #include "base/unicode.h"
 #include "cli/debug/input.h"
 #include "cli/debug/reply.h"
+#include "cli/observe.h"
 
 enum { MAX_SCRIPT = 64 << 20 };
 
@@ -23,10 +24,11 @@ static const struct cli_option options[] = {
 struct sitting {
     struct cli *cli;
     struct cli_program program;
+    struct cli_observer *observer;
     struct i4_console console;
     struct i4_text *scripts; /* one for each option given, empty but for --script */
     bool at_terminal;
-    bool answered;
+    bool answered; /* nothing is left that the JSON has not told */
     bool over;
     enum cli_exit status;
 };
@@ -87,7 +89,9 @@ static void obey(struct sitting *sitting, const char *line, struct i4_location a
     struct cli *cli = sitting->cli;
     struct i4_console *console = &sitting->console;
     struct i4_error error;
-    if (!i4_console_execute(console, line, &error)) {
+    const bool accepted = i4_console_execute(console, line, &error);
+    cli_observer_flush(sitting->observer);
+    if (!accepted) {
         refuse_line(sitting, at, &error);
         return;
     }
@@ -113,6 +117,7 @@ static bool was_interrupted(struct sitting *sitting)
     const bool raised = atomic_exchange(sitting->console.interrupt, false);
     if (raised)
         note_interrupt(sitting);
+    sitting->answered &= !raised || sitting->at_terminal;
     return raised;
 }
 
@@ -204,10 +209,9 @@ static void conclude(struct sitting *sitting)
     cli_debug_answer_position(cli, sitting->console.debugger);
     if (cli_program_deliver(cli, machine) != CLI_OK)
         sitting->status = CLI_REFUSED;
-    if (cli_value(cli, "stats")) {
+    if (cli_value(cli, "stats"))
         cli_answer(cli, "stats", cli_json_stats(machine));
-        cli_show_stats(cli, machine);
-    }
+    cli_observer_report(sitting->observer);
     if (sitting->status == CLI_INTERRUPTED)
         cli_answer(cli, "status", json_string("interrupted"));
     if (cli->json && sitting->answered && cli->diagnostics.count == 0 && !cli_value(cli, "dump") &&
@@ -258,6 +262,11 @@ static enum cli_exit read_scripts(struct sitting *sitting)
     return CLI_OK;
 }
 
+static enum i4_stop observe_step(void *observer)
+{
+    return cli_observer_step(observer);
+}
+
 static enum cli_exit prepare(struct sitting *sitting)
 {
     struct cli *cli = sitting->cli;
@@ -270,6 +279,11 @@ static enum cli_exit prepare(struct sitting *sitting)
         status = read_scripts(sitting);
     if (status != CLI_OK)
         return status;
+    sitting->observer = cli_observer_new(cli, sitting->program.machine);
+    if (!sitting->observer)
+        return cli_refuse(cli, "out of memory");
+    history.stepper = cli_observer_is_wanted(cli) ? observe_step : NULL;
+    history.context = sitting->observer;
     sitting->console.debugger =
         i4_debugger_new(sitting->program.machine, sitting->program.max_steps, &history, &error);
     return sitting->console.debugger ? CLI_OK : cli_fail(cli, &error);
@@ -286,6 +300,7 @@ static enum cli_exit debug(struct cli *cli)
     free(sitting.scripts);
     i4_debugger_free(sitting.console.debugger);
     i4_console_free(&sitting.console);
+    cli_observer_free(sitting.observer);
     cli_program_close(&sitting.program);
     return sitting.status;
 }
@@ -296,9 +311,9 @@ const struct cli_command cli_debug_command = {
     .summary = "step through a program, forwards and backwards",
     .details = "Commands come from a terminal, a pipe or a script; 'help' lists them. With --json\n"
                "each is answered by one line. --dump and --save act on the step that you leave at.",
-    .example = "illiac debug prefix.asm",
+    .example = "illiac debug prefix_sum.asm",
     .least_arguments = 1,
     .most_arguments = 1,
-    .options = {cli_machine_options, cli_data_options, options},
+    .options = {cli_machine_options, cli_data_options, cli_observe_options, options},
     .run = debug,
 };

@@ -1,0 +1,154 @@
+/* What recording costs over a plain run, and how long going back takes. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/random.h"
+#include "bench/clock.h"
+#include "debug/debugger.h"
+#include "setup/setup.h"
+
+enum { ROUNDS = 5, TRIES = 50 };
+
+struct workload {
+    const char *name;
+    const char *pes;
+    const char *rows; /* that the loop rewrites, over and over */
+    uint64_t steps;
+};
+
+static const struct workload workloads[] = {
+    {"64 PEs, 8 rows", "64", "ROWS=8", 10000000},
+    {"64 PEs, 2,000 rows", "64", "ROWS=2000", 10000000},
+    {"4,096 PEs, 64 rows", "4096", "ROWS=64", 400000},
+    {"65,536 PEs, 8 rows", "65536", "ROWS=8", 20000},
+};
+
+/* Every pass gives every word a new value, so no row is ever shared between checkpoints. */
+static const char source[] = "M:    BLK ROWS\n"
+                             "      LDA $PE\n"
+                             "      FLT\n"
+                             "TOP:  LIT(0) 1, ROWS-1, 0\n"
+                             "LOOP: RTL $A, 1\n"
+                             "      ADRN $R\n"
+                             "      ADRN M(0)\n"
+                             "      MLRN =1/3\n"
+                             "      ADRN =1\n"
+                             "      STA M(0)\n"
+                             "      TXLTM(0) ,LOOP\n"
+                             "      JUMP TOP\n";
+
+struct subject {
+    struct i4_setup setup;
+    struct i4_diagnostics diagnostics;
+    struct i4_error error;
+    struct i4_program *program;
+};
+
+struct result {
+    double plain;
+    double recorded;
+    double back; /* the slowest */
+    double jump; /* likewise */
+    struct i4_history_usage usage;
+};
+
+static void check(bool good, const struct subject *subject)
+{
+    if (good)
+        return;
+    fprintf(stderr, "bench-debug: %s\n", subject->error.message);
+    exit(EXIT_FAILURE);
+}
+
+static struct i4_machine *new_machine(struct subject *subject)
+{
+    struct i4_machine *machine =
+        i4_setup_machine(&subject->setup, subject->program, &subject->diagnostics, &subject->error);
+    check(machine, subject);
+    return machine;
+}
+
+static double time_plain(struct subject *subject, uint64_t steps)
+{
+    struct i4_machine *machine = new_machine(subject);
+    const double start = bench_seconds();
+    i4_machine_run(machine, steps);
+    const double seconds = bench_seconds() - start;
+    i4_machine_free(machine);
+    return seconds;
+}
+
+static void time_travel(struct i4_debugger *debugger, uint64_t steps, struct result *result)
+{
+    struct i4_random random = {1};
+    for (int i = 0; i < 2 * TRIES; i++) {
+        const double start = bench_seconds();
+        double *slowest = i < TRIES ? &result->back : &result->jump;
+        if (i < TRIES)
+            i4_debugger_back(debugger, 1);
+        else
+            i4_debugger_goto(debugger, i4_random_below(&random, (uint32_t)steps));
+        *slowest = fmax(*slowest, bench_seconds() - start);
+    }
+}
+
+static double time_recorded(struct subject *subject, uint64_t steps, struct result *travel)
+{
+    struct i4_machine *machine = new_machine(subject);
+    const struct i4_history_options options = {.bytes = I4_DEFAULT_HISTORY};
+    const double start = bench_seconds();
+    struct i4_debugger *debugger = i4_debugger_new(machine, UINT64_MAX, &options, &subject->error);
+    check(debugger, subject);
+    i4_debugger_forward(debugger, steps);
+    const double seconds = bench_seconds() - start;
+    if (travel) {
+        travel->usage = i4_history_usage(debugger->history);
+        time_travel(debugger, steps, travel);
+    }
+    i4_debugger_free(debugger);
+    i4_machine_free(machine);
+    return seconds;
+}
+
+static struct result measure(const struct workload *workload)
+{
+    struct subject subject = {0};
+    struct i4_text text = {0};
+    struct result result = {.plain = INFINITY, .recorded = INFINITY};
+    i4_text_add(&text, source);
+    check(i4_setup_set(&subject.setup, "pes", workload->pes, &subject.error) &&
+              i4_setup_set(&subject.setup, "define", workload->rows, &subject.error),
+          &subject);
+    subject.program = i4_setup_program_from(&subject.setup, "bench.asm", &text,
+                                            &subject.diagnostics, &subject.error);
+    check(subject.program, &subject);
+    /* The first round travels: only there is the checkpoints' memory new to the process. */
+    for (int round = 0; round < ROUNDS; round++) {
+        result.plain = fmin(result.plain, time_plain(&subject, workload->steps));
+        result.recorded = fmin(
+            result.recorded, time_recorded(&subject, workload->steps, round == 0 ? &result : NULL));
+    }
+    i4_text_free(&text);
+    i4_program_free(subject.program);
+    i4_diagnostics_free(&subject.diagnostics);
+    i4_setup_free(&subject.setup);
+    return result;
+}
+
+int main(void)
+{
+    printf("%-20s %9s %9s %9s %8s %8s %12s %6s\n", "workload", "steps", "plain ms", "recording",
+           "back ms", "goto ms", "checkpoints", "MB");
+    for (size_t i = 0; i < I4_COUNT(workloads); i++) {
+        const struct result result = measure(&workloads[i]);
+        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %12zu %6.1f\n", workloads[i].name,
+               workloads[i].steps, 1e3 * result.plain, 100 * (result.recorded / result.plain - 1),
+               1e3 * result.back, 1e3 * result.jump, result.usage.checkpoints,
+               (double)result.usage.bytes / (1 << 20));
+        fflush(stdout);
+    }
+    return 0;
+}
