@@ -35,12 +35,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct i4_machine *machine =
             i4_setup_machine(&(struct i4_setup){0}, program, &diagnostics, &error);
         const struct i4_history_options history = {.bytes = 1 << 16, .spacing = 7};
-        struct i4_console console = {.debugger = i4_debugger_new(machine, STEPS, &history, &error)};
-        fuzz_require(console.debugger != NULL);
+        struct i4_debugger *debugger = i4_debugger_new(machine, STEPS, &history, &error);
+        struct i4_console console = {.debugger = debugger};
+        fuzz_require(debugger != NULL);
         carry_out(&console, script.bytes);
         fuzz_require(machine->counters.steps <= STEPS);
         i4_console_free(&console);
-        i4_debugger_free(console.debugger);
+        i4_debugger_free(debugger);
         i4_machine_free(machine);
         i4_program_free(program);
     }

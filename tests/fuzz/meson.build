@@ -1,4 +1,4 @@
-foreach target : ['assembler', 'debugger', 'image', 'table']
+foreach target : ['assembler', 'debugger', 'image', 'network', 'table']
   sources = files(target + '.c', 'programs.c')
   test_programs += {
     'name': 'fuzz-' + target,
