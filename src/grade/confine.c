@@ -1,0 +1,90 @@
+#include "grade/confine.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+
+struct confinement {
+    const struct i4_lab *lab;
+    const struct i4_submission *submission;
+    struct i4_file_ids *included;
+    size_t bytes; /* read so far */
+    bool is_too_large;
+    bool out_of_memory;
+};
+
+/* The part of the path below the submission's folder, or NULL if it lies elsewhere. */
+static const char *path_within(struct confinement *confinement, const char *real_path)
+{
+    const struct i4_submission *submission = confinement->submission;
+    char folder[PATH_MAX];
+    if (!realpath(submission->own_folder ? submission->own_folder : submission->path, folder)) {
+        confinement->out_of_memory |= errno == ENOMEM;
+        return NULL;
+    }
+    const size_t length =
+        submission->own_folder ? strlen(folder) : (size_t)(strrchr(folder, '/') - folder);
+    const bool is_within = strncmp(real_path, folder, length) == 0 && real_path[length] == '/';
+    return is_within ? real_path + length + 1 : NULL;
+}
+
+/* Where students share a folder, a file of macros is anybody's unless it is named for another's
+ * source; all else there, subfolders too, may be another student's. */
+static bool is_own(struct confinement *confinement, const char *real_path)
+{
+    const struct i4_submission *submission = confinement->submission;
+    const char *name = path_within(confinement, real_path);
+    if (!name || i4_file_ids_have(&confinement->lab->files, real_path))
+        return false;
+    return submission->own_folder || (!strchr(name, '/') && i4_file_is_helper(name) &&
+                                      !i4_file_has_namesake(real_path, submission->path));
+}
+
+static bool may_include(void *context, const char *real_path)
+{
+    struct confinement *confinement = context;
+    struct stat status;
+    if (i4_file_ids_have(confinement->included, real_path))
+        return true;
+    if (!is_own(confinement, real_path) || stat(real_path, &status) != 0)
+        return false;
+    confinement->bytes += (size_t)status.st_size;
+    confinement->is_too_large |= confinement->bytes > confinement->lab->max_file_bytes;
+    confinement->out_of_memory |= !i4_file_ids_add(confinement->included, real_path);
+    return !confinement->is_too_large;
+}
+
+struct i4_program *i4_confine_assemble(const struct i4_lab *lab,
+                                       const struct i4_submission *submission,
+                                       struct i4_file_ids *included,
+                                       struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    const char *path = submission->path;
+    const struct i4_file_ids reference = {.items = lab->files.items, .count = lab->files.count > 0};
+    struct confinement confinement = {.lab = lab, .submission = submission, .included = included};
+    struct i4_setup setup = lab->setup;
+    struct i4_text contents = {0};
+    struct i4_program *program = NULL;
+    /* A teacher may mark the reference itself, with all that it includes. */
+    if (!i4_file_ids_have(&reference, path))
+        setup.assembler.may_include = may_include;
+    setup.assembler.include_context = &confinement;
+    if (i4_file_read(path, lab->max_file_bytes, "a submission", &contents, error)) {
+        confinement.bytes = contents.length;
+        program = i4_setup_program_from(&setup, path, &contents, diagnostics, error);
+    }
+    i4_text_free(&contents);
+    if (!confinement.out_of_memory && !confinement.is_too_large)
+        return program;
+    i4_program_free(program);
+    i4_diagnostics_free(diagnostics);
+    if (confinement.out_of_memory)
+        i4_fail_memory(error);
+    else
+        i4_fail(error, "too much is included: the limit for a submission is %zu MB",
+                lab->max_file_bytes >> 20);
+    return NULL;
+}

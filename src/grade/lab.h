@@ -1,0 +1,78 @@
+/* A lab: what a lab file asks for, and the trials that its reference has worked out. */
+#ifndef I4_GRADE_LAB_H
+#define I4_GRADE_LAB_H
+
+#include <jansson.h>
+
+#include "data/place.h"
+#include "grade/files.h"
+#include "setup/setup.h"
+
+enum {
+    I4_LAB_VERSION = 1,
+    I4_MAX_LAB_BYTES = 1 << 20,
+    I4_MAX_LAB_PLACES = 128,
+    I4_MAX_TRIALS = 1000,
+    I4_MAX_LAB_WORDS = 1 << 26, /* of all the inputs and outputs of all the trials */
+    I4_STATISTICS = 10,
+    I4_COUNTED_STATISTICS = 8, /* the rest are ratios */
+};
+
+/* The names of the members of struct i4_stats, in their order. */
+extern const char *const i4_statistic_names[I4_STATISTICS];
+double i4_statistic(const struct i4_stats *stats, size_t which);
+
+struct i4_bounds {
+    double least;
+    double most;
+};
+
+struct i4_lab_place {
+    const char *text;
+    const json_t *input;   /* NULL for an output */
+    struct i4_place place; /* in the reference; `words` is what every submission must have */
+    size_t offset;         /* among the words of a trial */
+};
+
+/* A zeroed one is empty. Once prepared it does not change, so threads may share it. */
+struct i4_lab {
+    const char *path; /* borrowed */
+    json_t *json;     /* holds the strings */
+    const char *title;
+    const char *reference;
+    const char *machine; /* or NULL */
+    struct i4_setup setup;
+    struct i4_lab_place places[I4_MAX_LAB_PLACES]; /* the inputs, and then the outputs */
+    size_t input_count;
+    size_t place_count;
+    uint64_t trials;
+    uint64_t seed;
+    uint64_t max_steps; /* 0 until it is given or worked out */
+    double tolerance;
+    bool has_tolerance;
+    double points;
+    struct i4_bounds budget[I4_STATISTICS];
+    const atomic_bool *interrupt; /* set by the caller, or NULL */
+
+    struct i4_config config;
+    size_t trial_words;
+    uint64_t *words; /* for each trial, the inputs and the expected outputs */
+    size_t max_file_bytes;
+    struct i4_file_ids files; /* the reference first, and then the rest that the lab reads */
+};
+
+/* These fill *error on failure, and add to *diagnostics what has a place in a file. The lab is to
+ * be freed either way. */
+bool i4_lab_read(struct i4_lab *lab, const char *path, struct i4_diagnostics *diagnostics,
+                 struct i4_error *error);
+
+/* The same for a file's bytes, which it may change. It opens no file. */
+bool i4_lab_parse(struct i4_lab *lab, const char *path, struct i4_text *contents,
+                  struct i4_diagnostics *diagnostics, struct i4_error *error);
+
+/* Draws the inputs, runs the reference on them, and fixes the machine and the limits. */
+bool i4_lab_prepare(struct i4_lab *lab, struct i4_diagnostics *diagnostics, struct i4_error *error);
+
+void i4_lab_free(struct i4_lab *lab);
+
+#endif
