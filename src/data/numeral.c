@@ -9,7 +9,8 @@
 #include "base/array.h"
 
 /* The longest leaves room for the exact decimal expansion of any float. */
-enum { LONGEST_NUMERAL = 1100, LARGEST_EXPONENT = 100000, EXACT_POWERS = 23 };
+enum { LONGEST_NUMERAL = 1100, LARGEST_EXPONENT = 100000 };
+enum { POWERS_OF_FIVE = 27 }; /* that fit in a word */
 
 static const uint64_t sign_bit = 1ULL << 63;
 static const uint64_t infinity_bits = 0x7FFULL << 52;
@@ -105,19 +106,32 @@ static double round_slowly(const char *start, const struct decimal *decimal)
     return strtod(plain, NULL);
 }
 
+/* significand / 10^k is significand / 5^k / 2^k. Both are moved to the top of their words, so that
+ * the quotient has ten or more bits to spare; any remainder sets the last, and so it rounds as it
+ * should. */
+static double divide_exactly(uint64_t significand, int k)
+{
+    __extension__ typedef unsigned __int128 wide;
+    uint64_t divisor = 1;
+    for (uint64_t power = 5, left = (uint64_t)k; left; left /= 2, power *= power)
+        divisor *= left % 2 ? power : 1;
+    const int above = __builtin_clzll(significand);
+    const int below = __builtin_clzll(divisor);
+    const wide dividend = (wide)(significand << above) << 63;
+    const uint64_t quotient = (uint64_t)(dividend / (divisor << below));
+    const bool is_exact = (wide)quotient * (divisor << below) == dividend;
+    const int exponent = below - above - 63 - k;
+    return (double)(quotient | !is_exact) * i4_word_float((uint64_t)(1023 + exponent) << 52);
+}
+
+/* Most numbers in tables are short decimal fractions, on which strtod spends most of the time. */
 static const char *to_float(const char *start, const struct decimal *decimal, uint64_t *word)
 {
-    static const double powers[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    double value = (double)decimal->significand;
-    /* One operation on two exact floats rounds correctly. */
-    if (decimal->significand > 1ULL << 53 || abs(decimal->exponent) >= EXACT_POWERS)
+    double value = 0;
+    if (decimal->inexact || decimal->exponent > 0 || decimal->exponent < -POWERS_OF_FIVE)
         value = round_slowly(start, decimal);
-    else if (decimal->exponent < 0)
-        value /= powers[-decimal->exponent];
-    else
-        value *= powers[decimal->exponent];
+    else if (decimal->significand != 0)
+        value = divide_exactly(decimal->significand, -decimal->exponent);
     *word = i4_float_word(value);
     if (isinf(value) || (value == 0 && decimal->significand != 0))
         return "is out of range: a float's size lies from 5e-324 to 1.8e308; write 0 or inf if "

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "asm/library.h"
 #include "base/file.h"
 
 struct confinement {
@@ -31,16 +32,26 @@ static const char *path_within(struct confinement *confinement, const char *real
     return is_within ? real_path + length + 1 : NULL;
 }
 
-/* Where students share a folder, a file of macros is anybody's unless it is named for another's
- * source; all else there, subfolders too, may be another student's. */
+static const struct i4_library_file *find_standard(const char *name)
+{
+    const struct i4_library_file *file = i4_library;
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    return file->name ? file : NULL;
+}
+
+/* Where students share a folder, all may be another student's but a file of macros that is not
+ * named for another's source. Nor may one stand in for a standard file, as it would for everybody.
+ */
 static bool is_own(struct confinement *confinement, const char *real_path)
 {
     const struct i4_submission *submission = confinement->submission;
     const char *name = path_within(confinement, real_path);
     if (!name || i4_file_ids_have(&confinement->lab->files, real_path))
         return false;
-    return submission->own_folder || (!strchr(name, '/') && i4_file_is_helper(name) &&
-                                      !i4_file_has_namesake(real_path, submission->path));
+    return submission->own_folder ||
+           (!strchr(name, '/') && i4_file_is_helper(name) && !find_standard(name) &&
+            !i4_file_has_namesake(real_path, submission->path));
 }
 
 static bool may_include(void *context, const char *real_path)
@@ -55,6 +66,21 @@ static bool may_include(void *context, const char *real_path)
     confinement->is_too_large |= confinement->bytes > confinement->lab->max_file_bytes;
     confinement->out_of_memory |= !i4_file_ids_add(confinement->included, real_path);
     return !confinement->is_too_large;
+}
+
+static bool check_macros(const struct i4_lab *lab, const struct i4_program *program,
+                         struct i4_error *error)
+{
+    for (uint32_t i = 0; i < program->source_count && lab->forbids_standard_macros; i++) {
+        const struct i4_source *source = &program->sources[i];
+        const struct i4_library_file *file =
+            strncmp(source->name, "lib/", 4) == 0 ? find_standard(source->name + 4) : NULL;
+        if (file && strcmp(file->text, source->text) == 0)
+            return i4_fail(error,
+                           "it includes %s, but this lab is to be done without the standard macros",
+                           file->name);
+    }
+    return true;
 }
 
 struct i4_program *i4_confine_assemble(const struct i4_lab *lab,
@@ -77,13 +103,14 @@ struct i4_program *i4_confine_assemble(const struct i4_lab *lab,
         program = i4_setup_program_from(&setup, path, &contents, diagnostics, error);
     }
     i4_text_free(&contents);
-    if (!confinement.out_of_memory && !confinement.is_too_large)
+    const bool is_cut_short = confinement.out_of_memory || confinement.is_too_large;
+    if (!is_cut_short && (!program || check_macros(lab, program, error)))
         return program;
     i4_program_free(program);
     i4_diagnostics_free(diagnostics);
     if (confinement.out_of_memory)
         i4_fail_memory(error);
-    else
+    else if (confinement.is_too_large)
         i4_fail(error, "too much is included: the limit for a submission is %zu MB",
                 lab->max_file_bytes >> 20);
     return NULL;

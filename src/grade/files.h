@@ -17,7 +17,8 @@ struct i4_file_ids {
     size_t capacity;
 };
 
-/* Fails only for want of memory; a file that does not exist is left out. The caller frees `items`. */
+/* Fails only for want of memory; a file that does not exist is left out. The caller frees `items`.
+ */
 bool i4_file_ids_add(struct i4_file_ids *ids, const char *path);
 bool i4_file_ids_have(const struct i4_file_ids *ids, const char *path);
 

@@ -21,9 +21,10 @@ const char *const i4_statistic_names[I4_STATISTICS] = {
 
 double i4_statistic(const struct i4_stats *stats, size_t which)
 {
-    const uint64_t counts[I4_COUNTED_STATISTICS] = {stats->steps,        stats->array_instructions, stats->routes,
-                               stats->route_steps,  stats->bank_cycles,        stats->clocks,
-                               stats->array_clocks, stats->serial_clocks};
+    const uint64_t counts[I4_COUNTED_STATISTICS] = {stats->steps,        stats->array_instructions,
+                                                    stats->routes,       stats->route_steps,
+                                                    stats->bank_cycles,  stats->clocks,
+                                                    stats->array_clocks, stats->serial_clocks};
     if (which < I4_COUNT(counts))
         return (double)counts[which];
     return which == I4_COUNT(counts) ? stats->speedup : stats->utilization;
@@ -200,13 +201,16 @@ enum key {
     MAX_STEPS,
     BUDGET,
     POINTS,
+    STANDARD_MACROS,
     MACHINE,
     FIRST_OPTION
 };
 
-static const char *const lab_keys[] = {
-    "version", "reference", "inputs", "outputs", "title", "trials", "seed",  "tolerance", "max_steps",
-    "budget",  "points",    "machine", "pes",    "width", "memory", "banks", "net",       "cost"};
+static const char *const lab_keys[] = {"version",   "reference", "inputs", "outputs",
+                                       "title",     "trials",    "seed",   "tolerance",
+                                       "max_steps", "budget",    "points", "standard_macros",
+                                       "machine",   "pes",       "width",  "memory",
+                                       "banks",     "net",       "cost"};
 
 static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_error *error)
 {
@@ -235,6 +239,9 @@ static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_
         return set_budget(lab, value, error);
     case POINTS:
         return get_size(value, &lab->points, error);
+    case STANDARD_MACROS:
+        lab->forbids_standard_macros = json_is_false(value);
+        return json_is_boolean(value) || i4_fail(error, "true or false is needed");
     case MACHINE:
         return get_text(value, &lab->machine, error);
     default:
@@ -281,7 +288,8 @@ static bool load_json(struct i4_lab *lab, const struct i4_text *text,
     i4_text_free(&folded);
     if (lab->json || out_of_memory)
         return lab->json || i4_fail_memory(error);
-    struct i4_location at = {lab->path, (uint32_t)cause.line, (uint32_t)cause.column, 1, text->bytes};
+    struct i4_location at = {lab->path, (uint32_t)cause.line, (uint32_t)cause.column, 1,
+                             text->bytes};
     for (int line = 1; line < cause.line && *at.text; line++)
         at.text += strcspn(at.text, "\n") + 1;
     i4_diagnostics_add(diagnostics, I4_SEVERITY_ERROR, at, "this is not JSON: %s", cause.text);

@@ -51,6 +51,7 @@ struct i4_lab {
     double tolerance;
     bool has_tolerance;
     double points;
+    bool forbids_standard_macros;
     struct i4_bounds budget[I4_STATISTICS];
     const atomic_bool *interrupt; /* set by the caller, or NULL */
 

@@ -92,7 +92,7 @@ static bool run_trials(const struct i4_lab *lab, const struct i4_program *progra
             return refuse(mark, error);
         }
         const enum i4_stop stop = i4_trial_run(lab, &binding, trial, machine, lab->max_steps);
-        const bool good = machine->out_of_memory         ? i4_fail_memory(error)
+        const bool good = machine->out_of_memory        ? i4_fail_memory(error)
                           : stop == I4_STOP_INTERRUPTED ? i4_fail(error, "interrupted")
                                                         : true;
         if (good)

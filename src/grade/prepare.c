@@ -100,7 +100,8 @@ static bool read_input(struct preparation *work, const char *name, struct i4_pla
 
 static bool is_whole(const struct i4_lab_place *input)
 {
-    return input->place.type != I4_TYPE_FLOAT || json_is_true(json_object_get(input->input, "whole"));
+    return input->place.type != I4_TYPE_FLOAT ||
+           json_is_true(json_object_get(input->input, "whole"));
 }
 
 static int64_t whole_bound(const struct i4_lab_place *input, const char *key)
@@ -226,7 +227,8 @@ static bool run_reference(struct preparation *work, size_t trial)
     work->machine = i4_trial_machine(lab, work->program, work->error);
     const uint64_t steps = lab->max_steps ? lab->max_steps : I4_DEFAULT_MAX_STEPS;
     if (!work->machine ||
-        !judge_reference(work, trial, i4_trial_run(lab, &work->binding, trial, work->machine, steps)))
+        !judge_reference(work, trial,
+                         i4_trial_run(lab, &work->binding, trial, work->machine, steps)))
         return false;
     for (size_t i = lab->input_count; i < lab->place_count; i++) {
         uint64_t *words = i4_trial_words(lab, trial, i);

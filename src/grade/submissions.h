@@ -24,7 +24,7 @@ struct i4_submissions {
 struct i4_search {
     const char *const *paths; /* of files and folders */
     size_t path_count;
-    bool student_folders;  /* a folder named is one student's, and not a class's */
+    bool student_folders;              /* a folder named is one student's, and not a class's */
     const struct i4_file_ids *ignored; /* within folders: the lab's own files */
 };
 

@@ -31,7 +31,8 @@ static size_t words_available(const struct i4_machine *machine, const struct i4_
     const size_t stated = place->room > place->words ? place->room : place->words;
     if (!owner || !owner->implicit || stated == 0)
         return stated;
-    const size_t share = (size_t)(owner->address + owner->size - place->address) * machine->config.pes;
+    const size_t share =
+        (size_t)(owner->address + owner->size - place->address) * machine->config.pes;
     return share > stated ? share : stated;
 }
 

@@ -20,7 +20,8 @@ static double points_of(const struct i4_lab *lab, const struct i4_mark *mark)
 static bool has_statistic(const struct i4_lab *lab, const struct i4_mark *mark, size_t which)
 {
     return mark->verdict != I4_VERDICT_ERROR &&
-           (lab->config.costs[I4_CLASS_HOP] || strcmp(i4_statistic_names[which], "route_steps") != 0);
+           (lab->config.costs[I4_CLASS_HOP] ||
+            strcmp(i4_statistic_names[which], "route_steps") != 0);
 }
 
 static json_t *json_of_stats(const struct i4_lab *lab, const struct i4_mark *mark)
@@ -54,10 +55,10 @@ static json_t *json_of_mark(const struct i4_lab *lab, const struct i4_mark *mark
 {
     json_t *result = json_pack(
         "{so ss sf sf so so so so}", "file", cli_json_text(mark->submission->path), "verdict",
-        i4_verdict_name(mark->verdict), "score", score_of(lab, mark), "points", points_of(lab, mark),
-        "passed", cli_json_count(mark->passed), "trials", cli_json_count(lab->trials), "message",
-        cli_json_text(i4_text_string(&mark->message)), "details",
-        cli_json_text(i4_text_string(&mark->details)));
+        i4_verdict_name(mark->verdict), "score", score_of(lab, mark), "points",
+        points_of(lab, mark), "passed", cli_json_count(mark->passed), "trials",
+        cli_json_count(lab->trials), "message", cli_json_text(i4_text_string(&mark->message)),
+        "details", cli_json_text(i4_text_string(&mark->details)));
     if (mark->verdict != I4_VERDICT_ERROR) {
         json_object_set_new(result, "trial", cli_json_count(mark->trial + 1));
         json_object_set_new(result, "stats", json_of_stats(lab, mark));
@@ -136,12 +137,11 @@ static json_t *gradescope_test(const struct i4_lab *lab, const struct i4_mark *m
                    i4_verdict_name(mark->verdict), mark->passed, lab->trials,
                    i4_text_string(&mark->message), mark->message.length ? "\n" : "",
                    i4_text_string(&mark->details));
-    json_t *test = json_pack("{so ss sf sf ss so ss}", "name", cli_json_text(mark->submission->path),
-                             "name_format", "text", "score", points_of(lab, mark), "max_score",
-                             lab->points, "status",
-                             mark->verdict == I4_VERDICT_PASS ? "passed" : "failed", "output",
-                             output.failed ? NULL : cli_json_text(i4_text_string(&output)),
-                             "output_format", "text");
+    json_t *test = json_pack(
+        "{so ss sf sf ss so ss}", "name", cli_json_text(mark->submission->path), "name_format",
+        "text", "score", points_of(lab, mark), "max_score", lab->points, "status",
+        mark->verdict == I4_VERDICT_PASS ? "passed" : "failed", "output",
+        output.failed ? NULL : cli_json_text(i4_text_string(&output)), "output_format", "text");
     i4_text_free(&output);
     return test;
 }
@@ -152,7 +152,8 @@ void cli_format_gradescope(const struct i4_batch *batch, struct i4_text *out)
     json_t *tests = json_array();
     double best = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        out->failed |= json_array_append_new(tests, gradescope_test(batch->lab, &batch->marks[i])) != 0;
+        out->failed |=
+            json_array_append_new(tests, gradescope_test(batch->lab, &batch->marks[i])) != 0;
         best = fmax(best, points_of(batch->lab, &batch->marks[i]));
     }
     json_t *results = json_pack("{sf so}", "score", best, "tests", tests);

@@ -100,7 +100,8 @@ static int check_exports(struct cli *cli, const struct i4_batch *batch)
             is_input |= i4_path_is_same(path, batch->submissions->items[j].path);
         piped += strcmp(path, "-") == 0;
         if (is_input || piped + cli->json > 1) {
-            cli_refuse(cli, "--%s: %s is %s", exports[i].option, is_input ? path : "standard output",
+            cli_refuse(cli, "--%s: %s is %s", exports[i].option,
+                       is_input ? path : "standard output",
                        is_input ? "a submission or a file of the lab" : "already taken");
             return -1;
         }

@@ -1,0 +1,1 @@
+test_programs += {'name': 'labs', 'sources': files('labs.c')}

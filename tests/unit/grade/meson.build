@@ -1,0 +1,5 @@
+test_programs += [
+  {'name': 'lab', 'sources': files('lab.c')},
+  {'name': 'mark', 'sources': files('mark.c')},
+  {'name': 'grade', 'sources': files('command.c'), 'suite': 'host'},
+]
