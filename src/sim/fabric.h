@@ -1,0 +1,82 @@
+/* The routers and links of one run, cycle by cycle. Nothing is scanned: a lane is looked at only
+ * when a flit, a credit or a free lane that it waited for has come. */
+#ifndef I4_SIM_FABRIC_H
+#define I4_SIM_FABRIC_H
+
+#include "sim/calendar.h"
+#include "sim/model.h"
+
+/* Where packets come from and go to. */
+struct i4_workload {
+    void *context;
+
+    /* Asked when a terminal is free to send. Either fills in the packet's destination, creation,
+     * message and length and gives true, or sets *again to the cycle in which to ask next
+     * (I4_SIM_NONE: not before i4_fabric_wake). */
+    bool (*take)(void *context, uint32_t terminal, uint32_t now, struct i4_packet *packet,
+                 uint32_t *again);
+
+    /* Told of each flit that reaches its terminal. */
+    void (*deliver)(void *context, const struct i4_packet *packet, uint32_t now, bool is_tail);
+};
+
+/* A flit crossing a router, or leaving its terminal's queue. */
+struct i4_move {
+    uint32_t cycle;
+    uint32_t departure;     /* on the next channel: later, if speedup has made a queue there */
+    uint32_t packet_number; /* used again once the packet has arrived */
+    const struct i4_packet *packet;
+    uint32_t flit; /* from 0 */
+    uint32_t from; /* lanes */
+    uint32_t to;
+};
+
+struct i4_watcher {
+    void *context;
+    void (*see)(void *context, const struct i4_move *move);
+};
+
+struct i4_list {
+    uint32_t *items;
+    size_t count;
+};
+
+struct i4_fabric {
+    const struct i4_model *model;
+    struct i4_workload workload;
+    struct i4_watcher watcher; /* optional; may be set before a run */
+    uint32_t now;              /* the next cycle to run */
+    uint64_t flit_hops;
+    uint32_t packets_under_way;
+
+    struct i4_channels channels;
+    struct i4_calendar calendar;
+    struct i4_packet *packets;
+    size_t packet_count;
+    size_t packet_capacity;
+    uint32_t unused_packet;
+    uint32_t round;
+    uint32_t *alarms;             /* for each terminal, the cycle that it sleeps until */
+    struct i4_round_trip *trips;  /* for each link, if the rule delays credits */
+    struct i4_list heads;         /* lanes whose first packet is to be routed */
+    struct i4_list movers;        /* lanes with a flit to send, longest unserved first */
+    struct i4_list served, ended; /* in this round: lanes with more to send, and with none */
+    bool failed;
+};
+
+/* Returns NULL and fills *error on failure. The model must outlast the fabric. */
+struct i4_fabric *i4_fabric_new(const struct i4_model *model, struct i4_workload workload,
+                                struct i4_error *error);
+void i4_fabric_free(struct i4_fabric *fabric);
+
+/* Has the workload asked for this terminal in a cycle that has not yet begun, unless the terminal
+ * is sending or has an alarm already. */
+void i4_fabric_wake(struct i4_fabric *fabric, uint32_t terminal, uint32_t cycle);
+
+/* Runs the cycles before `until`. Fails only for want of memory. */
+bool i4_fabric_run(struct i4_fabric *fabric, uint32_t until, struct i4_error *error);
+
+/* Whether nothing more will happen unless a terminal is woken. */
+bool i4_fabric_is_still(const struct i4_fabric *fabric);
+
+#endif

@@ -1,0 +1,23 @@
+/* A job is a number of ranks, each placed at a terminal of its own. */
+#ifndef I4_SIM_JOB_H
+#define I4_SIM_JOB_H
+
+#include "net/network.h"
+
+enum i4_placement { I4_PLACEMENT_CONTIGUOUS, I4_PLACEMENT_ROUND_ROBIN, I4_PLACEMENT_RANDOM };
+
+extern const char *const i4_placement_names[];
+
+struct i4_job {
+    const struct i4_network *network;
+    uint32_t ranks;
+    uint32_t *terminals; /* of each rank */
+    uint32_t *rank_at;   /* each terminal's, or UINT32_MAX */
+};
+
+/* With 0 ranks the job fills the network, which must outlast it. It is to be closed either way. */
+bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t ranks,
+                 enum i4_placement placement, uint64_t seed, struct i4_error *error);
+void i4_job_close(struct i4_job *job);
+
+#endif

@@ -1,0 +1,256 @@
+/* Each sender makes a packet in a cycle with a fixed probability. Only the time of the next is
+ * kept, and the one after it is drawn when that one sets out, so a queue of any length takes no
+ * memory. */
+#include "sim/load.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { BATCHES = 20 };
+static const double student_t = 2.093; /* 95%, for BATCHES - 1 degrees of freedom */
+static const double least_accepted_share = 0.97;
+static const double starved_share = 0.1;
+
+enum period { WARMUP, FIRST_HALF, SECOND_HALF, PERIODS };
+
+struct source {
+    struct i4_random times;
+    struct i4_random targets;
+    uint32_t next;               /* the cycle of its next packet, or I4_SIM_NONE */
+    uint32_t made[PERIODS];      /* packets */
+    uint32_t delivered[PERIODS]; /* flits */
+};
+
+struct batch {
+    uint64_t flits;
+    uint64_t packets;
+    double latency;
+    uint32_t cycles;
+};
+
+struct run {
+    const struct i4_traffic *traffic;
+    struct source *sources; /* by terminal */
+    uint16_t length;
+    double gap_scale; /* 1 / ln(1 - probability) */
+    uint32_t ends[PERIODS];
+    enum period period;
+    uint64_t flits; /* delivered so far */
+    struct batch batches[BATCHES];
+    struct i4_tally tally;
+};
+
+static uint32_t draw_time(const struct run *run, struct source *source, uint32_t earliest)
+{
+    const double time = earliest + log(1 - i4_random_unit(&source->times)) * run->gap_scale;
+    return time < run->ends[SECOND_HALF] ? (uint32_t)time : I4_SIM_NONE;
+}
+
+static void make_packet(const struct run *run, struct source *source)
+{
+    source->made[(source->next >= run->ends[WARMUP]) + (source->next >= run->ends[FIRST_HALF])]++;
+    source->next = draw_time(run, source, source->next + 1);
+}
+
+static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packet *packet,
+                 uint32_t *again)
+{
+    const struct run *run = context;
+    const struct i4_job *job = run->traffic->job;
+    struct source *source = &run->sources[terminal];
+    if (source->next > now) {
+        *again = source->next;
+        return false;
+    }
+    packet->created = source->next;
+    packet->length = run->length;
+    packet->destination =
+        job->terminals[i4_traffic_draw(run->traffic, job->rank_at[terminal], &source->targets)];
+    make_packet(run, source);
+    return true;
+}
+
+static void deliver(void *context, const struct i4_packet *packet, uint32_t now, bool is_tail)
+{
+    struct run *run = context;
+    run->sources[packet->source].delivered[run->period]++;
+    run->flits++;
+    if (is_tail && run->period != WARMUP)
+        i4_tally_add(&run->tally, packet, now - packet->created);
+}
+
+static void start_sources(struct run *run, struct i4_fabric *fabric, double load)
+{
+    const struct i4_job *job = run->traffic->job;
+    const uint64_t seed = fabric->model->settings.seed;
+    run->gap_scale = 1 / log1p(-load / run->length);
+    for (uint32_t rank = 0; rank < job->ranks; rank++) {
+        struct source *source = &run->sources[job->terminals[rank]];
+        source->times = i4_sim_stream(seed, I4_STREAM_TIMES, rank);
+        source->targets = i4_sim_stream(seed, I4_STREAM_TARGETS, rank);
+        const bool sends = load > 0 && !i4_sender_is_silent(&run->traffic->senders[rank]);
+        source->next = sends ? draw_time(run, source, 0) : I4_SIM_NONE;
+        i4_fabric_wake(fabric, job->terminals[rank], source->next);
+    }
+}
+
+static uint32_t batch_end(const struct i4_sim_settings *settings, unsigned batch)
+{
+    return settings->warmup + (uint32_t)((uint64_t)settings->cycles * (batch + 1) / BATCHES);
+}
+
+static bool measure(struct run *run, struct i4_fabric *fabric, const struct i4_monitor *monitor,
+                    struct i4_outcome *outcome, struct i4_error *error)
+{
+    if (!i4_run_until(fabric, run->ends[WARMUP], monitor, outcome, error))
+        return false;
+    for (unsigned i = 0; i < BATCHES; i++) {
+        const struct batch before = {run->flits, run->tally.packets, run->tally.latency,
+                                     fabric->now};
+        run->period = i < BATCHES / 2 ? FIRST_HALF : SECOND_HALF;
+        if (!i4_run_until(fabric, batch_end(&fabric->model->settings, i), monitor, outcome, error))
+            return false;
+        run->batches[i] =
+            (struct batch){run->flits - before.flits, run->tally.packets - before.packets,
+                           run->tally.latency - before.latency, fabric->now - before.cycles};
+    }
+    /* A deadlock may have set in since the last whole slice. */
+    return !i4_model_may_deadlock(fabric->model) || i4_outcome_is_cut_short(outcome) ||
+           i4_deadlock_find(fabric, &outcome->deadlock, error);
+}
+
+/* By the method of batch means; NaN if some batch has nothing to give. */
+static double half_interval(const double means[BATCHES])
+{
+    double sum = 0;
+    double squares = 0;
+    for (unsigned i = 0; i < BATCHES; i++)
+        sum += means[i];
+    for (unsigned i = 0; i < BATCHES; i++)
+        squares += (means[i] - sum / BATCHES) * (means[i] - sum / BATCHES);
+    return student_t * sqrt(squares / (BATCHES - 1) / BATCHES);
+}
+
+static void report_intervals(const struct run *run, struct i4_outcome *outcome)
+{
+    double latencies[BATCHES];
+    double loads[BATCHES];
+    for (unsigned i = 0; i < BATCHES; i++) {
+        const struct batch *batch = &run->batches[i];
+        latencies[i] = batch->packets ? batch->latency / (double)batch->packets : NAN;
+        loads[i] = batch->cycles ? (double)batch->flits / batch->cycles : NAN;
+    }
+    outcome->latency_ci = half_interval(latencies);
+    outcome->accepted_ci = half_interval(loads) / run->traffic->sender_count;
+}
+
+/* In packets. */
+struct flow {
+    double made;
+    double delivered;
+};
+
+static struct flow flow_in(const struct run *run, const struct source *source, enum period period)
+{
+    return (struct flow){source->made[period], (double)source->delivered[period] / run->length};
+}
+
+static struct flow measured_flow(const struct run *run, const struct source *source)
+{
+    const struct flow first = flow_in(run, source, FIRST_HALF);
+    const struct flow second = flow_in(run, source, SECOND_HALF);
+    return (struct flow){first.made + second.made, first.delivered + second.delivered};
+}
+
+/* A backlog keeps growing if it grows in both halves of the measurement, each time by more than a
+ * steady queue's wandering would explain. */
+static bool falls_behind(const struct run *run, const struct source *source)
+{
+    enum { BURST = 4 };
+    for (enum period period = FIRST_HALF; period <= SECOND_HALF; period++) {
+        const struct flow flow = flow_in(run, source, period);
+        if (flow.made - flow.delivered <= BURST + sqrt(flow.made) / 2)
+            return false;
+    }
+    return true;
+}
+
+static void report_loads(const struct run *run, struct i4_outcome *outcome)
+{
+    const struct i4_traffic *traffic = run->traffic;
+    struct flow total = {0};
+    double least = INFINITY;
+    double backlog = 0; /* at the start */
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
+        struct source *source = &run->sources[traffic->job->terminals[rank]];
+        while (source->next < outcome->cycles)
+            make_packet(run, source);
+        const struct flow flow = measured_flow(run, source);
+        total.made += flow.made;
+        total.delivered += flow.delivered;
+        backlog += flow_in(run, source, WARMUP).made - flow_in(run, source, WARMUP).delivered;
+        if (!i4_sender_is_silent(&traffic->senders[rank]))
+            least = fmin(least, flow.delivered);
+    }
+    const uint32_t warmup = run->ends[WARMUP];
+    const double to_load =
+        outcome->cycles > warmup ? (double)run->length / (outcome->cycles - warmup) : NAN;
+    outcome->generated = total.made * to_load / traffic->sender_count;
+    outcome->accepted = total.delivered * to_load / traffic->sender_count;
+    outcome->accepted_min = least * to_load;
+
+    /* Among a few dozen packets, those that happen to be under way at the end are already 3%. */
+    const double shortfall = total.made - total.delivered;
+    outcome->saturated = total.delivered < least_accepted_share * total.made &&
+                         shortfall > 3 * sqrt(2 * backlog + shortfall);
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
+        const struct source *source = &run->sources[traffic->job->terminals[rank]];
+        if (falls_behind(run, source)) {
+            outcome->saturated = true;
+            outcome->starved += measured_flow(run, source).delivered <
+                                starved_share * total.delivered / traffic->sender_count;
+        }
+    }
+}
+
+static void report(const struct run *run, struct i4_outcome *outcome)
+{
+    i4_tally_report(&run->tally, outcome);
+    report_intervals(run, outcome);
+    report_loads(run, outcome);
+    if (outcome->deadlock.count > 0) { /* that, and not the load, is what stopped the packets */
+        outcome->saturated = false;
+        outcome->starved = 0;
+    }
+}
+
+bool i4_load_run(const struct i4_model *model, const struct i4_traffic *traffic, double load,
+                 const struct i4_monitor *monitor, struct i4_outcome *outcome,
+                 struct i4_error *error)
+{
+    const struct i4_sim_settings *settings = &model->settings;
+    *outcome = (struct i4_outcome){.offered = load};
+    if (!i4_model_check_packet(model, settings->packet, error))
+        return false;
+    struct run *run = calloc(1, sizeof *run);
+    struct source *sources = calloc(model->wiring.terminals, sizeof *sources);
+    struct i4_fabric *fabric =
+        i4_fabric_new(model, (struct i4_workload){run, take, deliver}, error);
+    bool done = (run && sources && fabric) || i4_fail_memory(error);
+    if (done) {
+        run->traffic = traffic;
+        run->sources = sources;
+        run->length = (uint16_t)settings->packet;
+        run->ends[WARMUP] = settings->warmup;
+        run->ends[FIRST_HALF] = batch_end(settings, BATCHES / 2 - 1);
+        run->ends[SECOND_HALF] = batch_end(settings, BATCHES - 1);
+        start_sources(run, fabric, load);
+        done = measure(run, fabric, monitor, outcome, error);
+    }
+    if (done)
+        report(run, outcome);
+    i4_fabric_free(fabric);
+    free(sources);
+    free(run);
+    return done;
+}

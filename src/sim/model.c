@@ -1,0 +1,136 @@
+#include "sim/model.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+
+static bool is_grid(const struct i4_shape *shape)
+{
+    return shape->grid.plain || shape->kind == I4_NET_HYPERCUBE || shape->kind == I4_NET_CM2;
+}
+
+static bool prepare_rule(struct i4_model *model, struct i4_error *error)
+{
+    const struct i4_shape *shape = model->wiring.shape;
+    const enum i4_routing routing = model->settings.routing;
+    const bool is_dragonfly = shape->family == I4_FAMILY_DRAGONFLY;
+    if ((routing == I4_ROUTING_ADAPTIVE && !is_grid(shape)) ||
+        (routing >= I4_ROUTING_UGAL_L && !is_dragonfly))
+        return i4_fail(error, "%s routing is for %s; on %s try %s", i4_routing_names[routing],
+                       routing == I4_ROUTING_ADAPTIVE ? "meshes and tori" : "dragonflies",
+                       i4_network_spec(model->wiring.network),
+                       is_dragonfly     ? "ugal-l or par"
+                       : is_grid(shape) ? "min, valiant or adaptive"
+                                        : "min or valiant");
+    if (is_dragonfly)
+        return i4_dragonfly_prepare(model, error);
+    return is_grid(shape) ? i4_grid_prepare(model, error) : i4_graph_prepare(model, error);
+}
+
+static bool count_vcs(struct i4_model *model, struct i4_error *error)
+{
+    struct i4_sim_settings *settings = &model->settings;
+    const char *rule = i4_routing_names[settings->routing];
+    const char *spec = i4_network_spec(model->wiring.network);
+    if (model->vcs_needed > I4_SIM_MAX_VCS)
+        return i4_fail(error, "%s routing on %s needs %u virtual channels, and the limit is %d",
+                       rule, spec, model->vcs_needed, I4_SIM_MAX_VCS);
+    if (settings->vcs == 0)
+        settings->vcs = model->vcs_needed < 2 ? 2 : model->vcs_needed;
+    if (i4_model_may_deadlock(model) && !settings->allows_deadlock)
+        return i4_fail(error,
+                       "%s routing on %s needs %u virtual channels, not %u: give --vcs %u, or "
+                       "--allow-deadlock to see what happens",
+                       rule, spec, model->vcs_needed, settings->vcs, model->vcs_needed);
+    model->lane_bits = i4_log2_ceil(settings->vcs);
+    if ((uint64_t)i4_wiring_channels(&model->wiring) << model->lane_bits > I4_SIM_MAX_LANES)
+        return i4_fail(error,
+                       "%s is too large to simulate with %u virtual channels: the limit is %d in "
+                       "all, their number on a channel being rounded up to a power of two",
+                       spec, settings->vcs, I4_SIM_MAX_LANES);
+    return true;
+}
+
+static uint32_t vcs_below(uint32_t vc)
+{
+    return (uint32_t)((UINT64_C(1) << vc) - 1);
+}
+
+/* The classes share the VCs evenly, except that an escape class has just one. With too few VCs,
+ * neighbouring classes fall on the same one. */
+static void share_vcs(struct i4_model *model)
+{
+    const uint32_t vcs = model->settings.vcs;
+    const uint32_t classes = model->vcs_needed;
+    const bool has_escape = model->settings.routing == I4_ROUTING_ADAPTIVE && vcs >= classes;
+    model->all_vcs = vcs_below(vcs);
+    for (uint32_t i = 0; i < classes; i++) {
+        const uint32_t first = has_escape ? i : i * vcs / classes;
+        const uint32_t end = has_escape && i + 1 < classes ? i + 1 : (i + 1) * vcs / classes;
+        model->class_vcs[i] = (vcs_below(end) & ~vcs_below(first)) | 1U << first;
+    }
+}
+
+struct i4_model *i4_model_new(const struct i4_network *network,
+                              const struct i4_sim_settings *settings, struct i4_error *error)
+{
+    if (settings->router_delay == 0 && (settings->link_delay == 0 || settings->global_delay == 0)) {
+        (void)i4_fail(error,
+                      "a hop must take a cycle: routers and links cannot both have no delay");
+        return NULL;
+    }
+    struct i4_model *model = calloc(1, sizeof *model);
+    if (!model) {
+        (void)i4_fail_memory(error);
+        return NULL;
+    }
+    model->settings = *settings;
+    model->needs_room_for_packet = settings->switching == I4_SWITCHING_CUT_THROUGH ||
+                                   settings->switching == I4_SWITCHING_STORE_AND_FORWARD;
+    if (!i4_wiring_open(&model->wiring, network, error) || !prepare_rule(model, error) ||
+        !count_vcs(model, error)) {
+        i4_model_free(model);
+        return NULL;
+    }
+    share_vcs(model);
+    return model;
+}
+
+void i4_model_free(struct i4_model *model)
+{
+    if (!model)
+        return;
+    i4_wiring_close(&model->wiring);
+    free(model->grid.coordinates);
+    free(model->datelines);
+    free(model->dragonfly.gates);
+    free(model->dragonfly.local_ports);
+    free(model);
+}
+
+bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct i4_error *error)
+{
+    if (model->needs_room_for_packet && flits > model->settings.buffer)
+        return i4_fail(error,
+                       "%s switching needs room for a whole packet, but a buffer holds %u of its "
+                       "%u flits: give --buffer %u",
+                       i4_switching_names[model->settings.switching], model->settings.buffer, flits,
+                       flits);
+    return true;
+}
+
+unsigned i4_model_minimal_links(const struct i4_model *model, uint32_t router, uint32_t terminal,
+                                uint32_t links[2])
+{
+    const struct i4_wiring *wiring = &model->wiring;
+    if (model->grid.coordinates) {
+        links[0] = i4_grid_link(model, router, wiring->exit[terminal], 0);
+        links[1] = i4_grid_link(model, router, wiring->exit[terminal], UINT32_MAX);
+    } else if (i4_wiring_has_choice(wiring, router)) {
+        links[0] = wiring->first_link[router];
+        links[1] = links[0] + 1;
+    } else {
+        links[0] = links[1] = i4_wiring_next(wiring, router, terminal);
+    }
+    return links[0] == links[1] ? 1 : 2;
+}

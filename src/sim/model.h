@@ -1,0 +1,115 @@
+/* A network with its routers and its routing rule. It does not change once it is made, so any
+ * number of runs, in any threads, may share it. */
+#ifndef I4_SIM_MODEL_H
+#define I4_SIM_MODEL_H
+
+#include "sim/channel.h"
+#include "sim/settings.h"
+#include "sim/wiring.h"
+
+enum { I4_SIM_MAX_LANES = 1 << 24 };
+
+/* Where a packet's head is, and how it came there. */
+struct i4_position {
+    uint32_t router;
+    uint32_t channel;
+};
+
+/* Where it goes next, and the VCs that it may take there, a bit each. */
+struct i4_hop {
+    uint32_t channel;
+    uint32_t vcs;
+};
+
+struct i4_model;
+
+/* Asked once at each router that a packet's head reaches. */
+typedef struct i4_hop i4_route(const struct i4_model *model, struct i4_channels *channels,
+                               struct i4_packet *packet, struct i4_position at);
+
+/* A node's coordinates, packed into one word with the fastest dimension lowest. */
+struct i4_grid_tables {
+    uint64_t *coordinates;
+    uint64_t fields[I4_MAX_DIMENSIONS]; /* a mask for each dimension */
+    uint64_t sizes[I4_MAX_DIMENSIONS];  /* shifted like the field */
+    uint8_t dimension_of_bit[64];
+    uint8_t ports; /* for each dimension */
+    bool wraps;
+    uint32_t two_way; /* a bit for each dimension whose rings have links downward */
+};
+
+/* For each link, its place in the graph of the turns that routes take (see datelines.c). */
+struct i4_dateline {
+    uint32_t component;
+    uint32_t rank;
+};
+
+struct i4_dragonfly_tables {
+    uint32_t *gates;       /* global links, by [from group][to group][index] */
+    uint32_t *local_ports; /* by [from][to], as places in a group */
+};
+
+struct i4_model {
+    struct i4_sim_settings settings; /* with `vcs` filled in */
+    struct i4_wiring wiring;
+    i4_route *route;
+    uint32_t vcs_needed;
+    uint32_t leg_classes;               /* that one minimal route needs, outside dragonflies */
+    uint32_t class_vcs[I4_SIM_MAX_VCS]; /* the VCs of each of the `vcs_needed` classes */
+    uint32_t all_vcs;
+    unsigned lane_bits;
+    bool needs_room_for_packet;
+    bool delays_credits;
+    struct i4_grid_tables grid;
+    struct i4_dateline *datelines;
+    struct i4_dragonfly_tables dragonfly;
+};
+
+/* The settings are within the limits of settings.h, and the network must outlast the model. Returns
+ * NULL and fills *error on failure: a rule that the network lacks, too few VCs, and so on. */
+struct i4_model *i4_model_new(const struct i4_network *network,
+                              const struct i4_sim_settings *settings, struct i4_error *error);
+void i4_model_free(struct i4_model *model);
+
+/* Refuses a packet that the switching mode cannot carry through these buffers. */
+bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct i4_error *error);
+
+static inline bool i4_model_may_deadlock(const struct i4_model *model)
+{
+    return model->settings.vcs < model->vcs_needed;
+}
+
+static inline struct i4_hop i4_hop_out(const struct i4_model *model, const struct i4_packet *packet)
+{
+    return (struct i4_hop){i4_wiring_way_out(&model->wiring, packet->destination), model->all_vcs};
+}
+
+/* The one or two links, equally likely, that `min` takes from a router other than the exit. */
+unsigned i4_model_minimal_links(const struct i4_model *model, uint32_t router, uint32_t terminal,
+                                uint32_t links[2]);
+
+/* ---- The families of rules. Each sets `route` and `vcs_needed`, and makes its tables. ---- */
+
+bool i4_grid_prepare(struct i4_model *model, struct i4_error *error);
+bool i4_graph_prepare(struct i4_model *model, struct i4_error *error);
+bool i4_dragonfly_prepare(struct i4_model *model, struct i4_error *error);
+
+/* The link of a dimension-order route. Bit i of `ties` sends a tie in dimension i downward. */
+uint32_t i4_grid_link(const struct i4_model *model, uint32_t router, uint32_t target,
+                      uint32_t ties);
+
+/* Sets `datelines` and `leg_classes`. */
+bool i4_datelines_find(struct i4_model *model, struct i4_error *error);
+
+enum { I4_DATELINES_MAX_ROUTERS = 4096 };
+
+/* The class of a packet on link `out`, if it had `vc_class` on link `in`. */
+static inline unsigned i4_datelines_class(const struct i4_dateline *datelines, uint32_t in,
+                                          uint32_t out, unsigned vc_class)
+{
+    if (datelines[in].component != datelines[out].component)
+        return 0;
+    return vc_class + (datelines[out].rank >= datelines[in].rank);
+}
+
+#endif

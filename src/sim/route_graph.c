@@ -1,0 +1,58 @@
+/* `min` and `valiant` on any network, by asking it for its route. */
+#include "sim/model.h"
+
+static uint32_t minimal_link(const struct i4_wiring *wiring, struct i4_random *random,
+                             uint32_t router, uint32_t terminal)
+{
+    if (i4_wiring_has_choice(wiring, router))
+        return wiring->first_link[router] + i4_random_below(random, 2);
+    return i4_wiring_next(wiring, router, terminal);
+}
+
+static struct i4_hop route(const struct i4_model *model, struct i4_channels *channels,
+                           struct i4_packet *packet, struct i4_position at)
+{
+    const struct i4_wiring *wiring = &model->wiring;
+    bool starts_leg = packet->hops == 0;
+    if (starts_leg) {
+        packet->detoured = model->settings.routing == I4_ROUTING_VALIANT;
+        packet->via[0] = packet->detoured ? i4_random_below(&channels->random, wiring->terminals)
+                                          : packet->destination;
+    }
+    const uint32_t target = packet->via[0];
+    if (packet->detoured && packet->leg == 0 && at.router == wiring->exit[target]) {
+        packet->leg = 1;
+        packet->via[0] = packet->destination;
+        starts_leg = true;
+        if (wiring->stages.columns) /* round again, by that terminal's input */
+            return (struct i4_hop){i4_wiring_next(wiring, at.router, target), model->all_vcs};
+    }
+    if (at.router == wiring->exit[packet->via[0]])
+        return i4_hop_out(model, packet);
+    const uint32_t link = minimal_link(wiring, &channels->random, at.router, packet->via[0]);
+    packet->vc_class =
+        starts_leg || !model->datelines
+            ? 0
+            : (uint8_t)i4_datelines_class(model->datelines, at.channel, link, packet->vc_class);
+    return (struct i4_hop){link,
+                           model->class_vcs[packet->leg * model->leg_classes + packet->vc_class]};
+}
+
+/* These only go forward, or up and then down, so no packet waits on another in a circle. */
+static bool needs_no_datelines(const struct i4_shape *shape)
+{
+    return shape->family == I4_FAMILY_MULTISTAGE || shape->family == I4_FAMILY_SWITCHED ||
+           shape->kind == I4_NET_TREE || shape->kind == I4_NET_STAR ||
+           shape->kind == I4_NET_COMPLETE;
+}
+
+bool i4_graph_prepare(struct i4_model *model, struct i4_error *error)
+{
+    model->leg_classes = 1;
+    if (!needs_no_datelines(model->wiring.shape) && !i4_datelines_find(model, error))
+        return false;
+    model->route = route;
+    model->vcs_needed =
+        model->leg_classes * (model->settings.routing == I4_ROUTING_VALIANT ? 2 : 1);
+    return true;
+}

@@ -1,0 +1,65 @@
+#include "sim/settings.h"
+
+#include <strings.h>
+
+#include "base/suggest.h"
+#include "base/text.h"
+
+const char *const i4_switching_names[] = {"wormhole", "cut-through", "store-and-forward", "circuit",
+                                          NULL};
+
+const char *const i4_routing_names[] = {
+    "min",        "valiant",   "adaptive", "ugal-l", "ugal-g", "ugal-sum", "ugal-l-vc",
+    "ugal-l-vch", "ugal-l-cr", "par",      "t-ugal", "t-par",  "cascade",  NULL,
+};
+
+struct i4_sim_settings i4_sim_defaults(const struct i4_network *network)
+{
+    return (struct i4_sim_settings){
+        .buffer = i4_network_shape(network)->kind == I4_NET_DAWNING2000 ? 4 : 8,
+        .packet = 4,
+        .router_delay = 1,
+        .link_delay = 1,
+        .global_delay = 1,
+        .speedup = 1,
+        .seed = 1,
+        .warmup = 1000,
+        .cycles = 4000,
+    };
+}
+
+struct i4_sim_units i4_sim_units(const struct i4_network *network)
+{
+    switch (i4_network_shape(network)->kind) {
+    case I4_NET_DAWNING1000: /* 33 MB/s; the flit is assumed to be its successor's */
+        return (struct i4_sim_units){2.0 / 33, 2};
+    case I4_NET_DAWNING2000: /* 16 bits at 50 MHz */
+        return (struct i4_sim_units){1.0 / 50, 2};
+    default:
+        return (struct i4_sim_units){0};
+    }
+}
+
+bool i4_sim_choose(const char *const *names, const char *what, const char *typed, unsigned *index,
+                   struct i4_error *error)
+{
+    struct i4_suggestion suggestion = {.typed = typed};
+    for (unsigned i = 0; names[i]; i++) {
+        if (strcasecmp(names[i], typed) == 0) {
+            *index = i;
+            return true;
+        }
+        i4_suggestion_consider(&suggestion, names[i]);
+    }
+    if (suggestion.best)
+        return i4_fail(error, "unknown %s '%s'; did you mean %s?", what, typed, suggestion.best);
+    struct i4_text list = {0};
+    for (unsigned i = 0; names[i]; i++)
+        i4_text_printf(&list, "%s%s", i ? ", " : "", names[i]);
+    if (list.failed)
+        (void)i4_fail_memory(error);
+    else
+        (void)i4_fail(error, "unknown %s '%s'; choose from %s", what, typed, list.bytes);
+    i4_text_free(&list);
+    return false;
+}

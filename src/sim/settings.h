@@ -1,0 +1,85 @@
+/* What a user chooses about a simulation, and the names and limits of the choices. */
+#ifndef I4_SIM_SETTINGS_H
+#define I4_SIM_SETTINGS_H
+
+#include "base/random.h"
+#include "net/network.h"
+
+enum i4_switching {
+    I4_SWITCHING_WORMHOLE,
+    I4_SWITCHING_CUT_THROUGH,
+    I4_SWITCHING_STORE_AND_FORWARD,
+    I4_SWITCHING_CIRCUIT,
+};
+
+enum i4_routing {
+    I4_ROUTING_MIN,
+    I4_ROUTING_VALIANT,
+    I4_ROUTING_ADAPTIVE,
+    I4_ROUTING_UGAL_L, /* this and those below are for dragonflies */
+    I4_ROUTING_UGAL_G,
+    I4_ROUTING_UGAL_SUM,
+    I4_ROUTING_UGAL_L_VC,
+    I4_ROUTING_UGAL_L_VCH,
+    I4_ROUTING_UGAL_L_CR,
+    I4_ROUTING_PAR,
+    I4_ROUTING_T_UGAL,
+    I4_ROUTING_T_PAR,
+    I4_ROUTING_CASCADE,
+    I4_ROUTINGS
+};
+
+enum {
+    I4_SIM_MAX_VCS = 32,
+    I4_SIM_MAX_FLITS = 32768, /* in a buffer or a packet */
+    I4_SIM_MAX_DELAY = 10000,
+    I4_SIM_MAX_SPEEDUP = 16,
+    I4_SIM_MAX_THRESHOLD = 1000000000,
+    I4_SIM_MAX_CYCLES = 1000000000, /* of a warm-up or a measurement; the last cycle of a trace */
+};
+
+struct i4_sim_settings {
+    enum i4_routing routing;
+    enum i4_switching switching;
+    uint32_t vcs;    /* 0: what the routing needs, and at least 2 */
+    uint32_t buffer; /* flits for each VC */
+    uint32_t packet; /* flits */
+    uint32_t router_delay;
+    uint32_t link_delay;
+    uint32_t global_delay;
+    uint32_t speedup;
+    int64_t threshold;
+    bool allows_deadlock; /* with fewer VCs than the routing needs */
+    uint64_t seed;
+    uint32_t warmup;
+    uint32_t cycles;
+};
+
+struct i4_sim_settings i4_sim_defaults(const struct i4_network *network);
+
+/* The length of a cycle and the size of a flit on a real machine; zeros for other networks. */
+struct i4_sim_units {
+    double microseconds;
+    uint32_t flit_bytes;
+};
+
+struct i4_sim_units i4_sim_units(const struct i4_network *network);
+
+/* The names of an enum's values, in its order, and then NULL. */
+extern const char *const i4_switching_names[];
+extern const char *const i4_routing_names[];
+
+/* Finds a name in such a list. `what` is for the message: "routing rule". */
+bool i4_sim_choose(const char *const *names, const char *what, const char *typed, unsigned *index,
+                   struct i4_error *error);
+
+/* Each use of chance has its own stream, so that two rules are compared on the same packets. */
+enum i4_stream { I4_STREAM_ROUTING, I4_STREAM_TIMES, I4_STREAM_TARGETS, I4_STREAM_PLACEMENT };
+
+static inline struct i4_random i4_sim_stream(uint64_t seed, enum i4_stream stream, uint32_t index)
+{
+    return (struct i4_random){
+        i4_random_mix(i4_random_mix(seed) + ((uint64_t)stream << 32 | index))};
+}
+
+#endif

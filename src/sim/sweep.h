@@ -1,0 +1,46 @@
+/* Many runs, shared among threads. Each has a seed and a fabric of its own, so the results do not
+ * depend on how many threads there are. */
+#ifndef I4_SIM_SWEEP_H
+#define I4_SIM_SWEEP_H
+
+#include "sim/load.h"
+#include "sim/trace.h"
+
+enum { I4_SWEEP_MAX_THREADS = 1024 };
+
+enum i4_task_kind {
+    I4_TASK_LOAD,   /* one run at `load` */
+    I4_TASK_SEARCH, /* for the highest load that is not saturated */
+    I4_TASK_TRACE,
+};
+
+struct i4_task {
+    enum i4_task_kind kind;
+    const struct i4_model *model;
+    const struct i4_traffic *traffic; /* or these two: */
+    const struct i4_trace *trace;
+    const struct i4_job *job;
+    double load;
+    double
+        bound; /* or NaN; a load above it is saturated, even if the run is too short to show it */
+
+    /* A search gives the run at the highest load that was carried (0 if none was), or else the run
+     * that deadlocked. */
+    struct i4_outcome outcome;
+    bool is_done;
+};
+
+struct i4_sweep {
+    struct i4_task *tasks;
+    size_t count;
+    unsigned threads;
+    const atomic_bool *interrupt; /* may be NULL; tasks that it stops are not `is_done` */
+
+    /* Optional. Called now and then on the caller's thread, and last with 100. */
+    void (*progress)(unsigned percent);
+};
+
+/* The caller frees each outcome's deadlock, even if this fails. */
+bool i4_sweep_run(const struct i4_sweep *sweep, struct i4_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* Traces: lists of packets, as rows of "cycle,source,destination,flits". */
+#ifndef I4_SIM_TRACE_H
+#define I4_SIM_TRACE_H
+
+#include "sim/job.h"
+#include "sim/post.h"
+
+/* A zeroed trace is empty. Sources and destinations are ranks. */
+struct i4_trace {
+    struct i4_message *messages; /* by cycle; those of one cycle as they were listed */
+    size_t count;
+    size_t capacity;
+    uint32_t longest; /* flits */
+};
+
+/* Reads UTF-8 text into an empty trace, which is to be freed either way. Blank lines and lines that
+ * start with # are skipped, and the first row may name the columns. A message names the line. */
+bool i4_trace_parse(struct i4_trace *trace, const char *text, size_t length, uint32_t ranks,
+                    struct i4_error *error);
+void i4_trace_free(struct i4_trace *trace);
+
+/* Runs until every packet has come. The load offered is over the cycles up to the last creation,
+ * and the load accepted over those up to the last arrival. */
+bool i4_trace_run(const struct i4_model *model, const struct i4_trace *trace,
+                  const struct i4_job *job, const struct i4_monitor *monitor,
+                  struct i4_outcome *outcome, struct i4_error *error);
+
+#endif

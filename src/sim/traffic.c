@@ -1,0 +1,228 @@
+#include "sim/traffic.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "base/number.h"
+#include "base/suggest.h"
+#include "net/function.h"
+
+static const double default_hot_share = 0.1;
+
+static const struct i4_shape *shape_of(const struct i4_traffic *traffic)
+{
+    return i4_network_shape(traffic->job->network);
+}
+
+/* Only on a multistage network does a packet for its own sender have a way to go. */
+static void pair_up(struct i4_traffic *traffic, uint32_t rank, uint32_t partner)
+{
+    if (partner != rank || shape_of(traffic)->family == I4_FAMILY_MULTISTAGE)
+        traffic->senders[rank] = (struct i4_sender){.partner = partner, .partner_share = 1};
+}
+
+static bool fill_uniform(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    (void)detail;
+    (void)error;
+    const uint32_t ranks = traffic->job->ranks;
+    for (uint32_t rank = 0; rank < ranks && ranks > 1; rank++)
+        traffic->senders[rank].count = ranks;
+    return true;
+}
+
+static bool fill_bitcomp(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    (void)detail;
+    const uint32_t ranks = traffic->job->ranks;
+    if (ranks & (ranks - 1))
+        return i4_fail(error, "it needs a power of two of terminals, not %u", ranks);
+    for (uint32_t rank = 0; rank < ranks; rank++)
+        pair_up(traffic, rank, ranks - 1 - rank);
+    return true;
+}
+
+static bool fills_grid(const struct i4_traffic *traffic)
+{
+    const struct i4_shape *shape = shape_of(traffic);
+    return shape->grid.dimensions > 0 && traffic->job->ranks == shape->nodes &&
+           shape->nodes == shape->terminals;
+}
+
+static void shift_on_grid(struct i4_traffic *traffic, bool half_way)
+{
+    const struct i4_grid_shape *grid = &shape_of(traffic)->grid;
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
+        uint32_t partner = 0;
+        uint32_t stride = 1;
+        for (unsigned i = grid->dimensions; i-- > 0; stride *= grid->sizes[i]) {
+            const uint32_t size = grid->sizes[i];
+            partner += (rank / stride + (half_way ? (size + 1) / 2 - 1 : 1)) % size * stride;
+        }
+        pair_up(traffic, rank, partner);
+    }
+}
+
+static bool fill_tornado(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    (void)detail;
+    if (!fills_grid(traffic))
+        return i4_fail(error, "it needs a ring, a mesh or a torus with one rank at every node");
+    shift_on_grid(traffic, true);
+    return true;
+}
+
+static bool fill_neighbor(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    (void)detail;
+    (void)error;
+    if (fills_grid(traffic))
+        shift_on_grid(traffic, false);
+    else
+        for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
+            pair_up(traffic, rank, (rank + 1) % traffic->job->ranks);
+    return true;
+}
+
+/* "TERMINAL" or "TERMINAL,SHARE". */
+static bool read_hot_spot(const char *detail, uint32_t ranks, uint64_t *hot, double *share,
+                          struct i4_error *error)
+{
+    char number[I4_NUMBER_SIZE] = "";
+    const size_t length = strcspn(detail, ",");
+    if (length >= sizeof number)
+        return i4_fail(error, "the terminal's number is too long");
+    memcpy(number, detail, length);
+    if (!i4_count_parse(number, 0, ranks - 1, hot, error))
+        return false;
+    if (detail[length] == '\0')
+        return true;
+    char *end = NULL;
+    *share = strtod(detail + length + 1, &end);
+    if (*end != '\0' || !(*share > 0 && *share <= 1))
+        return i4_fail(error, "the share must be above 0 and at most 1, as in hotspot:0,0.2");
+    return true;
+}
+
+static bool fill_hotspot(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    uint64_t hot = 0;
+    double share = default_hot_share;
+    if (detail && !read_hot_spot(detail, traffic->job->ranks, &hot, &share, error))
+        return false;
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
+        traffic->senders[rank].partner = (uint32_t)hot;
+        traffic->senders[rank].partner_share = rank == hot ? 0 : share;
+    }
+    return fill_uniform(traffic, NULL, error);
+}
+
+/* The groups are those of a contiguous job, so another placement scatters the pattern. */
+static bool fill_next_group(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    (void)detail;
+    const uint32_t size = shape_of(traffic)->dragonfly.terminals;
+    const uint32_t ranks = traffic->job->ranks;
+    if (size == 0 || ranks <= size)
+        return i4_fail(error, "it needs a dragonfly, and the terminals of at least two groups");
+    for (uint32_t rank = 0; rank < ranks; rank++) {
+        const uint32_t next = (rank / size + 1) * size;
+        const uint32_t first = next < ranks ? next : 0;
+        traffic->senders[rank].first = first;
+        traffic->senders[rank].count = ranks - first < size ? ranks - first : size;
+    }
+    return true;
+}
+
+static const struct pattern {
+    const char *name;
+    bool (*fill)(struct i4_traffic *traffic, const char *detail, struct i4_error *error);
+    bool takes_detail;
+} patterns[] = {
+    {"uniform", fill_uniform, false},    {"bitcomp", fill_bitcomp, false},
+    {"tornado", fill_tornado, false},    {"neighbor", fill_neighbor, false},
+    {"neighbour", fill_neighbor, false}, {"next-group", fill_next_group, false},
+    {"hotspot", fill_hotspot, true},
+};
+
+static const struct pattern *find_pattern(const char *text)
+{
+    for (size_t i = 0; i < I4_COUNT(patterns); i++) {
+        const size_t length = strlen(patterns[i].name);
+        if (strncasecmp(text, patterns[i].name, length) == 0 &&
+            (text[length] == '\0' || (text[length] == ':' && patterns[i].takes_detail)))
+            return &patterns[i];
+    }
+    return NULL;
+}
+
+bool i4_traffic_is_named(const char *text)
+{
+    return find_pattern(text) != NULL;
+}
+
+static bool fill_function(struct i4_traffic *traffic, const char *text, struct i4_error *error)
+{
+    struct i4_function *function = i4_function_new(text, traffic->job->ranks, error);
+    if (!function) {
+        struct i4_suggestion suggestion = {.typed = text};
+        for (size_t i = 0; i < I4_COUNT(patterns); i++)
+            i4_suggestion_consider(&suggestion, patterns[i].name);
+        if (suggestion.best && error->kind == I4_ERROR_INPUT)
+            return i4_fail(error, "no such pattern; did you mean %s?", suggestion.best);
+        return false;
+    }
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
+        pair_up(traffic, rank, i4_function_apply(function, rank));
+    i4_function_free(function);
+    return true;
+}
+
+static bool fill(struct i4_traffic *traffic, const char *text, struct i4_error *error)
+{
+    const struct pattern *pattern = find_pattern(text);
+    const char *colon = strchr(text, ':');
+    if (!(pattern ? pattern->fill(traffic, colon ? colon + 1 : NULL, error)
+                  : fill_function(traffic, text, error)))
+        return false;
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
+        traffic->sender_count += !i4_sender_is_silent(&traffic->senders[rank]);
+    return traffic->sender_count > 0 || i4_fail(error, "no terminal would send to another");
+}
+
+bool i4_traffic_open(struct i4_traffic *traffic, const struct i4_job *job, const char *pattern,
+                     struct i4_error *error)
+{
+    *traffic = (struct i4_traffic){job, calloc(job->ranks, sizeof *traffic->senders), 0};
+    if (!traffic->senders)
+        return i4_fail_memory(error);
+    if (fill(traffic, pattern, error))
+        return true;
+    i4_error_prefix(error, "traffic '%.100s' on %s", pattern, i4_network_spec(job->network));
+    return false;
+}
+
+void i4_traffic_close(struct i4_traffic *traffic)
+{
+    free(traffic->senders);
+}
+
+uint32_t i4_traffic_draw(const struct i4_traffic *traffic, uint32_t rank, struct i4_random *random)
+{
+    const struct i4_sender *sender = &traffic->senders[rank];
+    if (sender->partner_share > 0 && i4_random_unit(random) < sender->partner_share)
+        return sender->partner;
+    const uint32_t spread = i4_sender_spread(sender, rank);
+    const uint32_t drawn = sender->first + i4_random_below(random, spread);
+    return drawn + ((spread < sender->count) & (drawn >= rank));
+}
+
+double i4_traffic_share(const struct i4_traffic *traffic, uint32_t from, uint32_t to)
+{
+    const struct i4_sender *sender = &traffic->senders[from];
+    const double share = to == sender->partner ? sender->partner_share : 0;
+    if (to == from || to - sender->first >= sender->count)
+        return share;
+    return share + (1 - sender->partner_share) / i4_sender_spread(sender, from);
+}
