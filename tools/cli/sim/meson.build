@@ -1,0 +1,10 @@
+cli_sources += files(
+  'collective.c',
+  'merge.c',
+  'message.c',
+  'plot.c',
+  'point.c',
+  'report.c',
+  'request.c',
+  'sim.c',
+)
