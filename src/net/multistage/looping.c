@@ -3,106 +3,139 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The two sides of a subnetwork: its first column and its last. */
-enum { SIDES = 2, UNDECIDED = 2 };
+/* The two sides of a subnetwork are its first column and its last. */
+enum { INPUTS, OUTPUTS, SIDES };
+enum { UPPER, LOWER, UNDECIDED };
 
 #define ALONE UINT32_MAX
 
 struct word {
     uint32_t terminal[SIDES];
-    uint32_t mate[SIDES]; /* the word that shares its switch, and so must take the other half */
-    uint32_t choices;     /* the halves taken so far, the outermost in bit 0 */
-    unsigned half;
+    uint32_t pair;
+    uint32_t choices; /* the halves taken so far, the outermost in bit 0 */
 };
 
-/* On each side the words are listed by subnetwork and then by terminal, which puts those of one
- * switch next to each other. An entry is the terminal above the word's index. */
-struct looping {
-    size_t count;
+/* Its words lie by source, and `by_output` lists them by destination, so on either side those of
+ * one switch are next to each other. Keeping them together also keeps the work in the cache. */
+struct subnetwork {
     struct word *words;
-    uint64_t *lists[SIDES];
-    uint64_t *spare;
+    uint32_t *by_output;
+    uint32_t count;
+    unsigned level;
 };
 
-static int compare_entries(const void *a, const void *b)
-{
-    const uint64_t left = *(const uint64_t *)a;
-    const uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
+struct note {
+    uint32_t mate[SIDES]; /* the word that shares its switch, and so must take the other half */
+    uint32_t half;
+    uint32_t place; /* in its half */
+};
 
-static void find_mates(struct looping *looping, unsigned side, unsigned level)
+/* Room for the largest subnetwork, which each uses in turn. */
+struct scratch {
+    struct note *notes;
+    struct word *words;
+    uint32_t *indices;
+};
+
+static void find_mates(const struct subnetwork *part, unsigned side, struct note *notes)
 {
-    const uint64_t *list = looping->lists[side];
-    for (size_t i = 0; i < looping->count; i++) {
-        struct word *word = &looping->words[(uint32_t)list[i]];
-        word->half = UNDECIDED;
-        word->mate[side] = ALONE;
-        if (i + 1 == looping->count)
-            break;
-        struct word *next = &looping->words[(uint32_t)list[i + 1]];
-        if (next->choices != word->choices ||
-            (next->terminal[side] ^ word->terminal[side]) >> (level + 1))
-            continue;
-        next->half = UNDECIDED;
-        next->mate[side] = (uint32_t)list[i];
-        word->mate[side] = (uint32_t)list[++i];
+    for (uint32_t i = 1; i < part->count; i++) {
+        const uint32_t a = side == INPUTS ? i - 1 : part->by_output[i - 1];
+        const uint32_t b = side == INPUTS ? i : part->by_output[i];
+        const uint32_t difference = part->words[a].terminal[side] ^ part->words[b].terminal[side];
+        if (difference >> (part->level + 1) == 0) {
+            notes[a].mate[side] = b;
+            notes[b].mate[side] = a;
+            i++;
+        }
     }
 }
 
 /* Goes from mate to mate, on alternate sides, until the loop closes or the chain ends. */
-static void follow_loop(struct word *words, const struct word *word, unsigned side)
+static void follow_loop(struct note *notes, const struct note *note, unsigned side)
 {
-    while (word->mate[side] != ALONE && words[word->mate[side]].half == UNDECIDED) {
-        struct word *mate = &words[word->mate[side]];
-        mate->half = !word->half;
-        word = mate;
+    while (note->mate[side] != ALONE && notes[note->mate[side]].half == UNDECIDED) {
+        struct note *mate = &notes[note->mate[side]];
+        mate->half = !note->half;
+        note = mate;
         side = !side;
     }
 }
 
-static void choose_halves(struct looping *looping, unsigned level)
+static void choose_halves(const struct subnetwork *part, struct note *notes)
 {
-    for (size_t i = 0; i < looping->count; i++) {
-        struct word *word = &looping->words[(uint32_t)looping->lists[0][i]];
-        if (word->half == UNDECIDED) {
-            word->half = 0;
-            follow_loop(looping->words, word, 0);
-            follow_loop(looping->words, word, 1);
+    for (uint32_t i = 0; i < part->count; i++)
+        notes[i] = (struct note){{ALONE, ALONE}, UNDECIDED, 0};
+    find_mates(part, INPUTS, notes);
+    find_mates(part, OUTPUTS, notes);
+    for (uint32_t i = 0; i < part->count; i++) {
+        if (notes[i].half == UNDECIDED) {
+            notes[i].half = UPPER;
+            follow_loop(notes, &notes[i], INPUTS);
+            follow_loop(notes, &notes[i], OUTPUTS);
         }
-        word->choices |= word->half << level;
     }
 }
 
-/* A stable partition, upper halves first, keeps each new subnetwork together and in order. */
-static void split_list(struct looping *looping, unsigned side)
+/* Moves the upper half's words before the lower's, keeping both orders. Returns how many they are.
+ */
+static uint32_t separate(const struct subnetwork *part, const struct scratch *scratch)
 {
-    uint64_t *list = looping->lists[side];
-    size_t upper = 0;
-    size_t lower = 0;
-    for (size_t i = 0; i < looping->count; i++) {
-        if (looping->words[(uint32_t)list[i]].half)
-            looping->spare[lower++] = list[i];
-        else
-            list[upper++] = list[i];
+    struct word *const words[] = {part->words, scratch->words};
+    uint32_t *const lists[] = {part->by_output, scratch->indices};
+    uint32_t placed[] = {0, 0};
+    uint32_t listed[] = {0, 0};
+    for (uint32_t i = 0; i < part->count; i++) {
+        struct note *note = &scratch->notes[i];
+        struct word word = part->words[i];
+        word.choices |= note->half << part->level;
+        note->place = placed[note->half]++;
+        words[note->half][note->place] = word;
     }
-    memcpy(list + upper, looping->spare, lower * sizeof *list);
+    for (uint32_t i = 0; i < part->count; i++) {
+        const struct note *note = &scratch->notes[part->by_output[i]];
+        lists[note->half][listed[note->half]++] = note->place;
+    }
+    memcpy(part->words + placed[UPPER], scratch->words, placed[LOWER] * sizeof *part->words);
+    memcpy(part->by_output + placed[UPPER], scratch->indices, placed[LOWER] * sizeof(uint32_t));
+    return placed[UPPER];
 }
 
-static void run_levels(struct looping *looping, unsigned levels)
+static void route(struct subnetwork part, unsigned levels, const struct scratch *scratch)
 {
-    for (unsigned side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < looping->count; i++)
-            looping->lists[side][i] = (uint64_t)looping->words[i].terminal[side] << 32 | i;
-        qsort(looping->lists[side], looping->count, sizeof(uint64_t), compare_entries);
+    if (part.count < 2 || part.level == levels)
+        return;
+    choose_halves(&part, scratch->notes);
+    const uint32_t upper = separate(&part, scratch);
+    route((struct subnetwork){part.words, part.by_output, upper, part.level + 1}, levels, scratch);
+    route((struct subnetwork){part.words + upper, part.by_output + upper, part.count - upper,
+                              part.level + 1},
+          levels, scratch);
+}
+
+/* By the first terminal, and then by `pair`. */
+static int compare_words(const void *a, const void *b)
+{
+    const struct word *left = a;
+    const struct word *right = b;
+    if (left->terminal[0] != right->terminal[0])
+        return left->terminal[0] < right->terminal[0] ? -1 : 1;
+    return (left->pair > right->pair) - (left->pair < right->pair);
+}
+
+static void list_words(const struct subnetwork *whole, const struct i4_stage_pairs *pairs,
+                       const uint32_t *order, struct word *spare)
+{
+    for (uint32_t i = 0; i < whole->count; i++) {
+        const uint32_t pair = order ? order[i] : i;
+        whole->words[i] = (struct word){{pairs->sources[pair], pairs->destinations[pair]}, pair, 0};
     }
-    for (unsigned level = 0; level < levels; level++) {
-        for (unsigned side = 0; side < SIDES; side++)
-            find_mates(looping, side, level);
-        choose_halves(looping, level);
-        for (unsigned side = 0; side < SIDES; side++)
-            split_list(looping, side);
-    }
+    qsort(whole->words, whole->count, sizeof *whole->words, compare_words);
+    for (uint32_t i = 0; i < whole->count; i++)
+        spare[i] = (struct word){.terminal = {whole->words[i].terminal[OUTPUTS]}, .pair = i};
+    qsort(spare, whole->count, sizeof *spare, compare_words);
+    for (uint32_t i = 0; i < whole->count; i++)
+        whole->by_output[i] = spare[i].pair;
 }
 
 bool i4_looping_route(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
@@ -110,22 +143,21 @@ bool i4_looping_route(const struct i4_multistage *net, const struct i4_stage_pai
 {
     if (count == 0)
         return true;
-    struct word *words = calloc(count, sizeof *words);
-    uint64_t *lists = calloc(count, (SIDES + 1) * sizeof *lists);
-    const bool ready = words && lists;
+    struct word *words = calloc(count, 2 * sizeof *words);
+    uint32_t *indices = calloc(count, 2 * sizeof *indices);
+    struct note *notes = calloc(count, sizeof *notes);
+    const bool ready = words && indices && notes;
     if (ready) {
-        for (size_t i = 0; i < count; i++) {
-            words[i].terminal[0] = pairs->sources[order ? order[i] : i];
-            words[i].terminal[1] = pairs->destinations[order ? order[i] : i];
-        }
-        struct looping looping = {count, words, {lists, lists + count}, lists + 2 * count};
-        run_levels(&looping, net->bits - 1);
-        for (size_t i = 0; i < count; i++)
-            routes[order ? order[i] : i] =
-                words[i].choices |
-                i4_multistage_route(net, words[i].terminal[0], words[i].terminal[1]);
+        const struct subnetwork whole = {words, indices, (uint32_t)count, 0};
+        const struct scratch scratch = {notes, words + count, indices + count};
+        list_words(&whole, pairs, order, scratch.words);
+        route(whole, net->bits - 1, &scratch);
+        for (const struct word *word = words; word < words + count; word++)
+            routes[word->pair] = word->choices | i4_multistage_route(net, word->terminal[INPUTS],
+                                                                     word->terminal[OUTPUTS]);
     }
     free(words);
-    free(lists);
+    free(indices);
+    free(notes);
     return ready;
 }
