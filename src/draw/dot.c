@@ -85,7 +85,7 @@ static bool add_graph(const struct i4_diagram *figure, struct i4_text *out, stru
     if (!i4_layout_init(&layout, figure->network, error))
         return false;
     begin(figure, shape->one_way, out);
-    i4_text_add(out, "  node [shape=circle];\n");
+    i4_text_add(out, "  splines=true;\n  node [shape=circle];\n");
     if (shape->kind == I4_NET_BUS)
         i4_text_printf(out, "  bus [shape=box, pos=\"%.0f,%.0f\"];\n",
                        layout.extent.x / 2 * points_per_unit, -2 * points_per_unit);
@@ -149,7 +149,7 @@ static void add_plan(const struct i4_diagram *figure, struct i4_text *out)
     for (size_t i = 0; figure->pass == 0 && i < figure->plan->conflicts.count; i++) {
         const struct i4_clash *clash = &figure->plan->conflicts.items[i];
         add_end(net, "  ", clash->column, clash->row * (net->size / net->rows), out);
-        i4_text_add(out, " [color=\"" I4_ALARM "\", penwidth=3, xlabel=conflict];\n");
+        i4_text_add(out, " [color=\"" I4_ALARM "\", penwidth=3, label=\"\\N !\"];\n");
     }
 }
 

@@ -6,7 +6,7 @@
 #include "draw/layout.h"
 #include "draw/page.h"
 
-enum { UNIT = 60, RADIUS = 14, CLEARANCE = 20, GHOST_REACH = 48, BENDS = 14, LANE = 5 };
+enum { UNIT = 68, RADIUS = 14, CLEARANCE = 20, GHOST_REACH = 54, BENDS = 9, LANE = 5 };
 
 /* A parabola from the middle of one node to the middle of another. */
 struct arc {
@@ -68,7 +68,7 @@ static double nearest_miss(const struct drawing *drawing, struct arc arc)
     return nearest;
 }
 
-/* Tries each side in turn, starting with the one that faces the middle of the figure. */
+/* Tries each side in turn, starting outward on a grid and inward on a circle. */
 static double choose_bend(const struct drawing *drawing, struct arc arc, bool one_way)
 {
     const struct i4_point middle = {drawing->layout.extent.x / 2, drawing->layout.extent.y / 2};
@@ -77,7 +77,8 @@ static double choose_bend(const struct drawing *drawing, struct arc arc, bool on
     const bool in_a_row = drawing->layout.extent.y == 0;
     if (in_a_row && one_way)
         return -0.3 * length_of(arc) - 8;
-    const double step = (facing < -1 ? -1 : 1) * fmax(8, length_of(arc) / 24);
+    const double step = ((facing < -1) != (drawing->shape->grid.dimensions > 1) ? -1 : 1) *
+                        fmax(8, length_of(arc) / 24);
     double best = 0;
     double best_miss = 0;
     for (int attempt = 0; attempt <= 2 * BENDS && best_miss < CLEARANCE; attempt++) {
@@ -99,23 +100,49 @@ static struct arc arc_of(const struct drawing *drawing, uint32_t node, uint32_t 
                         drawing->bends[slot(drawing, node, port)]};
 }
 
-/* A link round the edge of a flat grid is drawn as two stubs. Each ends at a ghost: the number of
- * the far node, where that node would be if the grid went on. */
-static bool find_ghost(const struct drawing *drawing, struct arc arc, struct i4_point *ghost)
+/* The way from a node to its neighbour on a flat grid, if the grid went on past its edges. */
+static bool wrap_flat(const struct drawing *drawing, struct arc arc, struct i4_point *way)
 {
-    const struct i4_grid_shape *grid = &drawing->shape->grid;
-    if (grid->dimensions != 2 || grid->sizes[0] < 3 || grid->sizes[1] < 3 ||
-        grid->sizes[0] * grid->sizes[1] != drawing->shape->nodes)
-        return false;
     const double across = round((arc.to.x - arc.from.x) / UNIT);
     const double down = round((arc.to.y - arc.from.y) / UNIT);
     const bool wraps_across = fabs(across) > 1;
     const bool wraps_down = fabs(down) > 1;
-    *ghost = arc.from;
-    ghost->x += wraps_across ? -copysign(GHOST_REACH, across) : across * UNIT;
-    if (!wraps_across || drawing->shape->kind != I4_NET_ILLIAC)
-        ghost->y += wraps_down ? -copysign(GHOST_REACH, down) : down * UNIT;
+    way->x = wraps_across ? -copysign(GHOST_REACH, across) : across * UNIT;
+    way->y = wraps_down ? -copysign(GHOST_REACH, down) : down * UNIT;
+    if (wraps_across && drawing->shape->kind == I4_NET_ILLIAC)
+        way->y = 0;
     return wraps_across || wraps_down;
+}
+
+/* The same in three dimensions, where the reach puts a ghost between the lines of the layers. */
+static bool wrap_solid(const struct drawing *drawing, struct arc arc, struct i4_point *way)
+{
+    const struct i4_point *points = drawing->layout.points;
+    const uint32_t *sizes = drawing->shape->grid.sizes;
+    const struct i4_point depth = {points[(size_t)sizes[1] * sizes[2]].x - points[0].x,
+                                   points[0].y - points[(size_t)sizes[1] * sizes[2]].y};
+    const struct i4_point span = {arc.to.x - arc.from.x, arc.to.y - arc.from.y};
+    const bool level = fabs(span.y) < 1;
+    const bool upright = fabs(span.x) < 1;
+    const double step = level || upright ? points[1].x - points[0].x : hypot(depth.x, depth.y);
+    const double reach = level ? 1.5 * depth.x : upright ? 1.5 * depth.y : GHOST_REACH;
+    *way = (struct i4_point){-span.x * reach / length_of(arc), -span.y * reach / length_of(arc)};
+    return length_of(arc) > 1.5 * step;
+}
+
+/* A link round the edge of a grid is drawn as two stubs. Each ends at a ghost: the number of the
+ * far node, where that node would be if the grid went on. */
+static bool find_ghost(const struct drawing *drawing, struct arc arc, struct i4_point *ghost)
+{
+    const struct i4_grid_shape *grid = &drawing->shape->grid;
+    const bool flat = grid->dimensions == 2 && grid->sizes[0] > 2 && grid->sizes[1] > 2 &&
+                      grid->sizes[0] * grid->sizes[1] == drawing->shape->nodes;
+    const bool solid = grid->dimensions == 3 && grid->sizes[0] > 1 && grid->sizes[2] > 1;
+    struct i4_point way;
+    if (!(flat && wrap_flat(drawing, arc, &way)) && !(solid && wrap_solid(drawing, arc, &way)))
+        return false;
+    *ghost = (struct i4_point){arc.from.x + way.x, arc.from.y + way.y};
+    return true;
 }
 
 static void include(struct drawing *drawing, struct i4_point point, double room)
@@ -133,8 +160,9 @@ static void shape_link(struct drawing *drawing, uint32_t node, uint32_t port)
     struct arc arc = arc_of(drawing, node, port);
     struct i4_point ghost;
     if (find_ghost(drawing, arc, &ghost)) {
-        include(drawing, arc.from, GHOST_REACH + RADIUS);
-        include(drawing, arc.to, GHOST_REACH + RADIUS);
+        include(drawing, ghost, RADIUS);
+        find_ghost(drawing, (struct arc){arc.to, arc.from, 0}, &ghost);
+        include(drawing, ghost, RADIUS);
         return;
     }
     arc.bend = choose_bend(drawing, arc, back == I4_NO_PORT);
@@ -157,7 +185,7 @@ static bool has_own_terminals(const struct i4_shape *shape)
 static struct i4_point arrange(struct drawing *drawing)
 {
     struct i4_layout *layout = &drawing->layout;
-    const double unit = drawing->shape->kind == I4_NET_CM2 ? 1.5 * UNIT : UNIT;
+    const double unit = drawing->shape->kind == I4_NET_CM2 ? 1.3 * UNIT : UNIT;
     const double room = has_own_terminals(drawing->shape) ? 60 : RADIUS + LANE;
     layout->extent = (struct i4_point){layout->extent.x * unit, layout->extent.y * unit};
     for (uint32_t node = 0; node < layout->count; node++) {
@@ -218,11 +246,11 @@ static void draw_links(struct drawing *drawing, uint32_t node)
         if (i4_link_starts_here(network, node, port))
             draw_link(drawing, arc, 0, i4_diagram_wire(drawing->figure),
                       i4_network_back_port(network, node, port) == I4_NO_PORT);
-        /* Several stubs may share a ghost; the one that goes squarely to it, or to a corner, names
-         * it. */
+        /* On an X-Net three stubs share a ghost, and the slanting ones leave it to the square one.
+         */
         struct i4_point ghost;
-        if (find_ghost(drawing, arc, &ghost) && fabs(ghost.x - arc.from.x) < UNIT - 1 &&
-            fabs(ghost.y - arc.from.y) < UNIT - 1)
+        if (find_ghost(drawing, arc, &ghost) && lround(fabs(ghost.x - arc.from.x)) != UNIT &&
+            lround(fabs(ghost.y - arc.from.y)) != UNIT)
             i4_svg_text(drawing->svg, ghost, (struct i4_font){.size = 11, .colour = "#666666"},
                         "%" PRIu32, next);
     }

@@ -57,6 +57,18 @@ static void place_grid(struct i4_layout *layout, const struct i4_grid_shape *gri
         layout->points[node] = point_on(&axes, node);
 }
 
+/* A large hypercube as a Karnaugh map: every link lies in a row or a column, and the long ones
+ * nest. */
+static void place_gray_grid(struct i4_layout *layout, unsigned order)
+{
+    const unsigned across = (order + 1) / 2;
+    const double pitch = 1.5;
+    for (uint32_t row = 0; row < layout->count >> across; row++)
+        for (uint32_t column = 0; column < 1U << across; column++)
+            layout->points[(row ^ row >> 1) << across | (column ^ column >> 1)] =
+                (struct i4_point){column * pitch, row * pitch};
+}
+
 /* Clockwise from the top. */
 static struct i4_point on_circle(double radius, double share)
 {
@@ -142,6 +154,8 @@ static void place(struct i4_layout *layout, const struct i4_shape *shape)
     const bool is_ring = shape->grid.dimensions == 1 && shape->grid.wraps;
     if (shape->family == I4_FAMILY_DRAGONFLY)
         place_groups(layout, &shape->dragonfly);
+    else if ((shape->kind == I4_NET_HYPERCUBE || shape->kind == I4_NET_CM2) && shape->order > 4)
+        place_gray_grid(layout, shape->order);
     else if (shape->grid.dimensions && !is_ring)
         place_grid(layout, &shape->grid);
     else if (shape->kind == I4_NET_CCC)

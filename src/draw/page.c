@@ -79,6 +79,9 @@ static struct key measure_key(const struct i4_diagram *figure, double width)
     if (key.entries > MOST_IN_KEY)
         key.entries = 0;
     key.across = (size_t)fmax(1, width / key.pitch);
+    const size_t lines = (key.entries + key.across - 1) / key.across;
+    if (lines > 1)
+        key.across = (key.entries + lines - 1) / lines;
     return key;
 }
 

@@ -192,9 +192,9 @@ struct i4_pen i4_svg_series_pen(size_t index)
 {
     /* All are dark enough for a photocopier. */
     static const char *const colours[] = {"#0068a8", "#c85200", "#00845f", "#a8397f",
-                                          "#8a6d00", "#5b48c2", "#333333", "#008b9e"};
-    static const char *const dashes[] = {NULL,  "9 4",  "2 3",        "11 3 2 3",
-                                         "5 3", "18 5", "9 3 2 3 2 3"};
+                                          "#8a6d00", "#5b48c2", "#333333"};
+    static const char *const dashes[] = {NULL,  "9 4",  "2 3",         "11 3 2 3",
+                                         "5 3", "18 5", "9 3 2 3 2 3", "2 3 2 8"};
     return (struct i4_pen){colours[index % I4_COUNT(colours)], 2.4,
                            dashes[index % I4_COUNT(dashes)], NULL};
 }

@@ -60,7 +60,7 @@ void i4_svg_text(struct i4_text *svg, struct i4_point at, struct i4_font font, c
 /* A generous estimate, since the reader's fonts are not known. */
 double i4_svg_text_width(const char *text, double size);
 
-/* The pen for one of many lines. The first 56 differ in colour or dashes, and any seven in a row in
+/* The pen for one of many lines. The first 56 differ in colour or dashes, and any eight in a row in
  * their dashes, so that they read in black and white. */
 struct i4_pen i4_svg_series_pen(size_t index);
 

@@ -65,7 +65,8 @@ static void write_caption(const struct cli *cli, const struct cli_subject *subje
         i4_text_printf(caption, ", pass %" PRIu32 " of %" PRIu32, figure->pass,
                        figure->plan->pass_count);
     else if (figure->plan->blocked)
-        i4_text_add(caption, figure->plan->conflicts.count ? ", blocked at !" : ", blocked");
+        i4_text_add(caption,
+                    figure->plan->conflicts.count ? ", blocked (! marks a conflict)" : ", blocked");
 }
 
 static enum cli_exit draw(struct cli *cli, const struct cli_subject *subject, const char *path,

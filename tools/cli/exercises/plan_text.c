@@ -43,8 +43,9 @@ static void print_paths(struct cli *cli, const struct i4_plan *plan)
     const int width = cli_digits(net->size - 1);
     const bool cells = net->kind == I4_MULTISTAGE_ADM;
     cli_print_styled(cli, CLI_BOLD, "\nPaths");
-    cli_print_styled(cli, CLI_DIM, " (the way out of each %s)\n",
-                     cells ? "cell" : "switch, 0 for upper, and the state that takes");
+    cli_print_styled(cli, CLI_DIM, " (%s)\n",
+                     cells ? "the routing tag, then each cell on the way"
+                           : "the outputs taken, 0 for upper; then each switch on the way");
     for (uint32_t pair = 0; pair < plan->pairs.count; pair++) {
         uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
         i4_multistage_trace(net, plan->pairs.sources[pair], plan->routes[pair], lines);
