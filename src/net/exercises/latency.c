@@ -199,12 +199,12 @@ static void add_transmission(const struct problem *problem, struct sum *sum)
     const char *l = problem->shown[I4_LATENCY_LENGTH].text;
     const char *b = problem->shown[I4_LATENCY_BANDWIDTH].text;
     if (problem->switching == ONE_LINK)
-        add(sum, bits / rate, "length / bandwidth", "%s / %s", l, b);
+        add(sum, bits / rate, "length / bandwidth", "%s / (%s)", l, b);
     else if (problem->switching == STORE_AND_FORWARD)
-        add(sum, (nodes + 1) * bits / rate, "(D + 1)·L / B", "(%s + 1) × %s / %s", d, l, b);
+        add(sum, (nodes + 1) * bits / rate, "(D + 1)·L / B", "(%s + 1) × %s / (%s)", d, l, b);
     else
         add(sum, (values[I4_LATENCY_HEADER] * nodes + bits) / rate, "(h·D + L) / B",
-            "(%s × %s + %s) / %s", problem->shown[I4_LATENCY_HEADER].text, d, l, b);
+            "(%s × %s + %s) / (%s)", problem->shown[I4_LATENCY_HEADER].text, d, l, b);
 }
 
 static void add_bits(const struct problem *problem, struct sum *sum)
@@ -215,7 +215,7 @@ static void add_bits(const struct problem *problem, struct sum *sum)
         add(sum, values[I4_LATENCY_SEND], "send", "%s", shown[I4_LATENCY_SEND].text);
     if (problem->terms[I4_LATENCY_DISTANCE])
         add(sum, values[I4_LATENCY_DISTANCE] / values[I4_LATENCY_SPEED], "distance / speed",
-            "%s / %s", shown[I4_LATENCY_DISTANCE].text, shown[I4_LATENCY_SPEED].text);
+            "%s / (%s)", shown[I4_LATENCY_DISTANCE].text, shown[I4_LATENCY_SPEED].text);
     add_transmission(problem, sum);
     if (problem->terms[I4_LATENCY_RECEIVE])
         add(sum, values[I4_LATENCY_RECEIVE], "receive", "%s", shown[I4_LATENCY_RECEIVE].text);

@@ -13,8 +13,10 @@ static const struct {
 } rows[] = {
     {I4_LATENCY_SWITCHING, {"store-and-forward", "circuit", "cut-through", "wormhole"}},
     {I4_LATENCY_BANDWIDTH, {"10 Mb/s", "40 Mb/s", "100 Mb/s", "1 Gb/s", "20 MB/s", "50 MB/s"}},
-    {I4_LATENCY_LENGTH, {"48 B", "64 B", "80 B", "100 B", "128 B", "160 B", "200 B", "256 B"}},
-    {I4_LATENCY_HEADER, {"4 B", "6 B", "8 B", "12 B"}},
+    {I4_LATENCY_LENGTH,
+     {"48 bytes", "64 bytes", "80 bytes", "100 bytes", "128 bytes", "160 bytes", "200 bytes",
+      "256 bytes"}},
+    {I4_LATENCY_HEADER, {"4 bytes", "6 bytes", "8 bytes", "12 bytes"}},
     {I4_LATENCY_INTERMEDIATE, {"2", "3", "4", "5", "6", "7", "8", "9"}},
 };
 
@@ -36,15 +38,17 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     }
     const char *terms[I4_LATENCY_TERMS] = {NULL};
     struct i4_latency latency;
+    i4_text_add(&quiz->working,
+                "L is the length, h the header, B the bandwidth and D the nodes on the way.\n");
     if (!solve(quiz, terms, &latency, &quiz->working, error))
         return false;
-    i4_text_printf(
-        &quiz->question,
-        "A message of L = %s crosses D = %s intermediate nodes, on links of B = %s.\n"
-        "Its header or probe is h = %s. How long does it take under %s switching?\n"
-        "Answer to three figures, with a unit. A byte (B) is 8 bits; M is 10⁶ and G 10⁹.\n",
-        terms[I4_LATENCY_LENGTH], terms[I4_LATENCY_INTERMEDIATE], terms[I4_LATENCY_BANDWIDTH],
-        terms[I4_LATENCY_HEADER], terms[I4_LATENCY_SWITCHING]);
+    i4_text_printf(&quiz->question,
+                   "A message of %s crosses %s intermediate nodes, on links of %s.\n"
+                   "Its header or probe is %s. How long does %s switching take?\n"
+                   "Answer to three figures, with a unit. M is 10⁶ and G is 10⁹.\n",
+                   terms[I4_LATENCY_LENGTH], terms[I4_LATENCY_INTERMEDIATE],
+                   terms[I4_LATENCY_BANDWIDTH], terms[I4_LATENCY_HEADER],
+                   terms[I4_LATENCY_SWITCHING]);
     i4_text_add(&quiz->answer, i4_quantity_format(latency.time, I4_TIME).text);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "net/exercises/units.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,7 +85,9 @@ static bool parse_folded(const char *text, enum i4_dimension dimension, double *
     const char *noun = dimensions[dimension].noun;
     const char *examples = dimensions[dimension].examples;
     char *end;
+    errno = 0;
     const double number = strtod(text, &end);
+    const bool zero = number == 0 && errno != ERANGE;
     if (end == text || strspn(text, " +-.0123456789eE") < (size_t)(end - text))
         return i4_fail(error, "expected %s, not '%s'", noun, text);
     if (number < 0)
@@ -96,10 +99,10 @@ static bool parse_folded(const char *text, enum i4_dimension dimension, double *
     if (unit.dimension != dimension && *name)
         return i4_fail(error, "'%s' is %s: %s takes %s", text, dimensions[unit.dimension].noun,
                        noun, examples);
-    if (unit.dimension != dimension && number != 0)
+    if (unit.dimension != dimension && !zero)
         return i4_fail(error, "'%s' needs a unit: %s", text, examples);
     *value = fabs(number) * unit.times / unit.over;
-    if (number != 0 && (*value < 1e-30 || *value > 1e30))
+    if (!zero && (*value < 1e-30 || *value > 1e30))
         return i4_fail(error, "'%s' is not between 1e-30 and 1e30%s", text,
                        dimensions[dimension].base);
     return true;
@@ -121,11 +124,16 @@ bool i4_quantity_parse(const char *text, enum i4_dimension dimension, double *va
 
 struct i4_quantity_text i4_quantity_format(double value, enum i4_dimension dimension)
 {
-    static const char *const times[] = {" s", " ms", " µs", " ns"};
+    static const char *const times[] = {" ms", " µs", " ns"};
+    static const char *const rates[] = {" kb/s", " Mb/s", " Gb/s"};
     const char *unit = dimensions[dimension].base;
-    for (size_t i = 1; dimension == I4_TIME && i < I4_COUNT(times) && value > 0 && value < 1; i++) {
+    for (size_t i = 0; dimension == I4_TIME && i < I4_COUNT(times) && value > 0 && value < 1; i++) {
         value *= 1000;
         unit = times[i];
+    }
+    for (size_t i = 0; dimension == I4_RATE && i < I4_COUNT(rates) && value >= 1000; i++) {
+        value /= 1000;
+        unit = rates[i];
     }
     struct i4_quantity_text out;
     snprintf(out.text, sizeof out.text, "%.*g%s", dimension == I4_TIME ? 7 : 13, value, unit);

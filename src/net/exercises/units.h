@@ -25,7 +25,7 @@ struct i4_quantity_text {
     char text[48];
 };
 
-/* "1.300667 ms": a time takes the prefix that suits it, and the rest stay in their base units. */
+/* "1.300667 ms": a time or a rate takes the prefix that suits it; the rest stay in base units. */
 struct i4_quantity_text i4_quantity_format(double value, enum i4_dimension dimension);
 
 #endif
