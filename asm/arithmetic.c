@@ -99,27 +99,33 @@ static struct value compare(enum term_kind kind, int order)
     }
 }
 
-static struct value float_binary(struct assembler *as, struct site site, enum term_kind kind,
-                                 double a, double b)
+/* For the operators from + to mod. */
+static double real_result(enum term_kind kind, double a, double b)
 {
     switch (kind) {
     case TERM_ADD:
-        return finite_float(as, site, a + b);
+        return a + b;
     case TERM_SUBTRACT:
-        return finite_float(as, site, a - b);
+        return a - b;
     case TERM_MULTIPLY:
-        return finite_float(as, site, a * b);
+        return a * b;
     case TERM_DIVIDE:
-        return finite_float(as, site, a / b);
+        return a / b;
     case TERM_DIV:
-        return finite_float(as, site, trunc(a / b));
-    case TERM_MOD:
-        return float_value(fmod(a, b));
+        return trunc(a / b);
     default:
-        if (kind >= TERM_EQUAL)
-            return compare(kind, (a > b) - (a < b));
-        return refuse(as, site, "this operator works on the bits of integers, not on floats");
+        return fmod(a, b);
     }
+}
+
+static struct value float_binary(struct assembler *as, struct site site, enum term_kind kind,
+                                 double a, double b)
+{
+    if (kind <= TERM_MOD)
+        return finite_float(as, site, real_result(kind, a, b));
+    if (kind >= TERM_EQUAL)
+        return compare(kind, (a > b) - (a < b));
+    return refuse(as, site, "this operator works on the bits of integers, not on floats");
 }
 
 /* A shift may reach the top bit, as a hex number may, but no further. */
@@ -241,6 +247,41 @@ struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kin
         return bad_value();
     carry_address(kind, &left, &right, &result);
     return result;
+}
+
+static bool is_plain(const struct value *value)
+{
+    return (value->kind == VALUE_INTEGER || value->kind == VALUE_FLOAT) && !value->address &&
+           !value->prefix && !value->indexed && !(value->is_bits && value->integer < 0);
+}
+
+bool i4_asm_binary_in_place(enum term_kind kind, enum wanted wanted, struct value *left,
+                            const struct value *right)
+{
+    const bool is_whole = left->kind == VALUE_INTEGER && right->kind == VALUE_INTEGER;
+    int64_t result = 0;
+    if (kind < TERM_ADD || kind > TERM_XOR || !is_plain(left) || !is_plain(right) ||
+        right->integer == 0)
+        return false;
+    if (is_whole && kind == TERM_SHIFT_RIGHT && left->integer >= 0 &&
+        (uint64_t)right->integer < 64) {
+        left->integer >>= right->integer;
+        return true;
+    }
+    if (is_whole && (kind <= TERM_MOD || kind >= TERM_AND) &&
+        exact_result(kind, left->integer, right->integer, &result)) {
+        left->integer = result;
+        left->is_bits = false;
+        return true;
+    }
+    if (kind > TERM_MOD || (is_whole && wanted != WANT_FLOAT))
+        return false;
+    const double real = real_result(kind, value_real(left), value_real(right));
+    if (!isfinite(real))
+        return false;
+    left->real = real;
+    left->kind = VALUE_FLOAT;
+    return true;
 }
 
 struct value i4_asm_unary(struct assembler *as, struct site site, enum term_kind kind,

@@ -29,10 +29,14 @@ static void add_define(struct assembler *as, const char *define)
 static void warn_of_unused_defines(struct assembler *as)
 {
     for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
-        if (symbol->overrides && !symbol->name->is_mentioned)
+        if (symbol->overrides && symbol->name->builtin && symbol->name->builtin <= BUILTIN_HEIGHT)
             i4_asm_warn(
-                as, (struct site){&symbol->definition, symbol->definition.statement->label.span},
-                "the program never uses '%s'", symbol->name->spelling);
+                as, label_site(&symbol->definition),
+                "this hides the built-in %s, and does not change the machine; --pes and --width do",
+                symbol->name->spelling);
+        else if (symbol->overrides && !symbol->name->is_mentioned)
+            i4_asm_warn(as, label_site(&symbol->definition), "the program never uses '%s'",
+                        symbol->name->spelling);
 }
 
 static bool is_exported(const struct symbol *symbol)

@@ -176,6 +176,7 @@ struct assembler {
     LIST(struct value) stack;
     LIST(struct symbol *) awaited;
     uint64_t stamp;
+    uint64_t pe_uses;
 
     uint32_t max_statements;
     uint64_t statements;
@@ -206,6 +207,11 @@ static inline struct site operand_site(const struct item *item, size_t operand)
 static inline struct site mnemonic_site(const struct item *item)
 {
     return (struct site){item, item->statement->mnemonic.span};
+}
+
+static inline struct site label_site(const struct item *item)
+{
+    return (struct site){item, item->statement->label.span};
 }
 
 /* The two arguments of a "%.*s" that quotes the site. */
@@ -296,7 +302,7 @@ enum wanted { WANT_EXACT, WANT_FLOAT, WANT_CONDITION };
 enum { NO_PE = -1 };
 
 struct value i4_asm_evaluate(struct assembler *as, const struct item *item, size_t operand,
-                             enum wanted wanted, int64_t pe);
+                             enum wanted wanted);
 
 /* The value of a symbol if it is known; otherwise it is put on as->awaited. */
 struct value i4_asm_await(struct assembler *as, struct symbol *symbol, struct site site);
@@ -304,7 +310,14 @@ void i4_asm_resolve(struct assembler *as, struct symbol *symbol);
 
 /* Evaluates without resolving: the result is BAD if as->awaited has grown. */
 struct value i4_asm_attempt(struct assembler *as, const struct item *item, size_t operand,
-                            enum wanted wanted, int64_t pe);
+                            enum wanted wanted);
+
+/* For FILL, once every symbol is resolved: its operand with all that does not depend on PE worked
+ * out, and the value of that in one PE. */
+struct expression i4_asm_fold(struct assembler *as, const struct item *item, enum wanted wanted);
+struct value i4_asm_evaluate_for(struct assembler *as, const struct item *item,
+                                 const struct expression *expression, enum wanted wanted,
+                                 int64_t pe);
 
 /* These report what does not suit, and pass over a BAD value in silence. */
 bool i4_asm_number(struct assembler *as, struct site site, const struct value *value);
@@ -315,6 +328,12 @@ bool i4_asm_within(struct assembler *as, struct site site, struct value *value, 
 
 struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kind kind,
                            enum wanted wanted, struct value left, struct value right);
+
+/* The common case of i4_asm_binary, which a FILL meets millions of times. False, with nothing
+ * changed, unless both are plain numbers and all goes well. */
+bool i4_asm_binary_in_place(enum term_kind kind, enum wanted wanted, struct value *left,
+                            const struct value *right);
+
 struct value i4_asm_unary(struct assembler *as, struct site site, enum term_kind kind,
                           struct value value);
 struct value i4_asm_call(struct assembler *as, struct site site, enum builtin function,

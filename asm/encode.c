@@ -22,7 +22,7 @@ static bool encode_acar(struct assembler *as, struct encoding *encoding)
                            "a bracket that touches the mnemonic names an ACAR, and none is taken");
     if (!needed)
         return true;
-    struct value acar = i4_asm_evaluate(as, item, 0, WANT_EXACT, NO_PE);
+    struct value acar = i4_asm_evaluate(as, item, 0, WANT_EXACT);
     if (!i4_asm_acar(as, operand_site(item, 0), &acar))
         return false;
     encoding->instruction.unit = (uint8_t)acar.integer;
@@ -42,7 +42,7 @@ static bool encode_loop_word(struct assembler *as, struct encoding *encoding)
     bool good = true;
     for (size_t i = 0; i < I4_COUNT(fields); i++) {
         const struct site site = operand_site(encoding->item, i + 1);
-        struct value field = i4_asm_evaluate(as, encoding->item, i + 1, WANT_EXACT, NO_PE);
+        struct value field = i4_asm_evaluate(as, encoding->item, i + 1, WANT_EXACT);
         good &=
             i4_asm_number(as, site, &field) &&
             i4_asm_within(as, site, &field, -fields[i].most - 1, fields[i].most, fields[i].name);
@@ -60,7 +60,7 @@ static bool is_pe_register(const struct value *value)
 
 static bool encode_routed_register(struct assembler *as, struct encoding *encoding)
 {
-    const struct value value = i4_asm_evaluate(as, encoding->item, 0, WANT_EXACT, NO_PE);
+    const struct value value = i4_asm_evaluate(as, encoding->item, 0, WANT_EXACT);
     if (value.kind == VALUE_BAD)
         return false;
     if (!is_pe_register(&value))

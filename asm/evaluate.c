@@ -33,10 +33,10 @@ struct value i4_asm_await(struct assembler *as, struct symbol *symbol, struct si
 static struct value attempt_symbol(struct assembler *as, struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_CONSTANT)
-        return i4_asm_attempt(as, &symbol->definition, 0, WANT_EXACT, NO_PE);
+        return i4_asm_attempt(as, &symbol->definition, 0, WANT_EXACT);
     if (symbol->kind == SYMBOL_BLOCK)
         return i4_asm_block_address(as, symbol);
-    const struct site site = {&symbol->definition, symbol->definition.statement->label.span};
+    const struct site site = label_site(&symbol->definition);
     struct value address = i4_asm_await(as, symbol->block, site);
     address.base = symbol;
     return address;
@@ -68,7 +68,7 @@ static struct value builtin_value(const struct evaluation *evaluation, struct si
                                   struct name *name)
 {
     struct assembler *as = evaluation->as;
-    name->was_builtin |= !as->is_expanded;
+    name->was_builtin |= !as->is_expanded && !site.item->statement->file->is_standard;
     switch (name->builtin) {
     case BUILTIN_NPE:
         return integer_value(i4_asm_size(as)->pes);
@@ -81,6 +81,7 @@ static struct value builtin_value(const struct evaluation *evaluation, struct si
     case BUILTIN_PI:
         return float_value(M_PI);
     case BUILTIN_PE:
+        as->pe_uses++;
         if (evaluation->pe != NO_PE)
             return integer_value(evaluation->pe);
         i4_asm_error(as, site, "PE has a value only in FILL and IFILL; an instruction takes $PE");
@@ -120,7 +121,9 @@ static struct value name_value(const struct evaluation *evaluation, struct site 
         return (struct value){.kind = VALUE_CONDITION,
                               .integer = (int64_t)i4_condition_pack(alone)};
     }
-    struct symbol *symbol = i4_asm_lookup(evaluation->as, site.item, name);
+    /* The standard macros mean the built-in, whatever the user has named alike. */
+    const bool is_builtin = name->builtin && site.item->statement->file->is_standard;
+    struct symbol *symbol = is_builtin ? NULL : i4_asm_lookup(evaluation->as, site.item, name);
     if (symbol) {
         struct value value = i4_asm_await(evaluation->as, symbol, site);
         value.sealed = true;
@@ -273,38 +276,93 @@ static struct value evaluate(const struct evaluation *evaluation, const struct i
     if (as->terms_evaluated > most)
         i4_asm_limit(as, (struct site){item, expression_span(expression)},
                      "too much arithmetic: the limit is %llu operations", (unsigned long long)most);
+    if (!I4_RESERVE(as->stack.items, as->stack.capacity, as->stack.count + expression->count))
+        i4_asm_out_of_memory(as);
     for (uint32_t i = 0; i < expression->count; i++) {
         const struct term *term = &expression->terms[i];
-        const struct site site = {item, term->span};
-        if (term->kind < TERM_NEGATE) {
-            const struct value value = leaf_value(evaluation, site, term);
-            APPEND(as, as->stack, value);
-            continue;
+        struct value *top = as->stack.items + as->stack.count;
+        if (term->kind == TERM_VALUE || term->kind == TERM_PE) {
+            *top = *term->value;
+            top->integer += term->kind == TERM_PE ? evaluation->pe : 0;
+            as->stack.count++;
+        } else if (term->kind < TERM_NEGATE) {
+            /* An argument's own evaluation may move the stack. */
+            const struct value value =
+                leaf_value(evaluation, (struct site){item, term->span}, term);
+            as->stack.items[as->stack.count++] = value;
+        } else if (term->kind < TERM_APPLY) {
+            if (term->kind != TERM_GROUP || top[-1].indexed)
+                top[-1] = unary_value(as, (struct site){item, term->span}, term->kind, top[-1]);
+        } else {
+            if (!i4_asm_binary_in_place(term->kind, evaluation->wanted, top - 2, top - 1))
+                top[-2] = binary_value(evaluation, (struct site){item, term->span}, term->kind,
+                                       top[-2], top[-1]);
+            as->stack.count--;
         }
-        as->stack.count -= term->kind >= TERM_APPLY;
-        struct value *top = &as->stack.items[as->stack.count - 1];
-        *top = term->kind >= TERM_APPLY ? binary_value(evaluation, site, term->kind, top[0], top[1])
-                                        : unary_value(as, site, term->kind, top[0]);
     }
     return as->stack.items[--as->stack.count];
 }
 
-struct value i4_asm_attempt(struct assembler *as, const struct item *item, size_t operand,
-                            enum wanted wanted, int64_t pe)
+struct value i4_asm_evaluate_for(struct assembler *as, const struct item *item,
+                                 const struct expression *expression, enum wanted wanted,
+                                 int64_t pe)
 {
     const struct evaluation evaluation = {as, wanted, pe, ++as->stamp};
-    return evaluate(&evaluation, item, &item->statement->operands[operand]);
+    return evaluate(&evaluation, item, expression);
+}
+
+struct value i4_asm_attempt(struct assembler *as, const struct item *item, size_t operand,
+                            enum wanted wanted)
+{
+    return i4_asm_evaluate_for(as, item, &item->statement->operands[operand], wanted, NO_PE);
 }
 
 struct value i4_asm_evaluate(struct assembler *as, const struct item *item, size_t operand,
-                             enum wanted wanted, int64_t pe)
+                             enum wanted wanted)
 {
     for (;;) {
-        const struct value value = i4_asm_attempt(as, item, operand, wanted, pe);
+        const struct value value = i4_asm_attempt(as, item, operand, wanted);
         if (as->awaited.count == 0)
             return value;
         resolve_awaited(as);
     }
+}
+
+static struct term constant_term(struct assembler *as, struct span span, struct value value)
+{
+    struct value *kept = i4_asm_alloc(as, sizeof *kept);
+    *kept = value;
+    return (struct term){.kind = TERM_VALUE, .span = span, .value = kept};
+}
+
+struct expression i4_asm_fold(struct assembler *as, const struct item *item, enum wanted wanted)
+{
+    const struct expression *whole = item->statement->operands;
+    struct term *terms = i4_asm_alloc(as, whole->count * sizeof *terms);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < whole->count; i++) {
+        const struct term *term = &whole->terms[i];
+        const uint32_t taken = term->kind >= TERM_APPLY ? 2 : term->kind >= TERM_NEGATE;
+        bool is_constant = true;
+        for (uint32_t back = 1; back <= taken; back++)
+            is_constant &= terms[count - back].kind == TERM_VALUE;
+        terms[count++] = *term;
+        if (!is_constant)
+            continue;
+        const struct scope *scope = item->scope;
+        const uint64_t uses = as->pe_uses;
+        struct term *part = &terms[count - 1 - taken];
+        const struct value value =
+            i4_asm_evaluate_for(as, item, &(struct expression){part, taken + 1}, wanted, 0);
+        if (as->pe_uses == uses) {
+            *part = constant_term(as, term->span, value);
+            count -= taken;
+        } else if (term->name->builtin == BUILTIN_PE && !i4_asm_binding(&scope, term->name)) {
+            *part = constant_term(as, term->span, value);
+            part->kind = TERM_PE;
+        }
+    }
+    return (struct expression){terms, count};
 }
 
 bool i4_asm_acar(struct assembler *as, struct site site, struct value *value)

@@ -68,7 +68,7 @@ const char *i4_asm_text(struct assembler *as, const struct item *item, size_t op
     const struct scope *scope = home->scope;
     const bool is_bare = name && !i4_asm_binding(&scope, name) && !i4_asm_lookup(as, home, name);
     const struct value value =
-        is_bare ? integer_value(0) : i4_asm_evaluate(as, item, operand, WANT_EXACT, NO_PE);
+        is_bare ? integer_value(0) : i4_asm_evaluate(as, item, operand, WANT_EXACT);
     if (value.kind == VALUE_TEXT && !value.negated)
         return value.text;
     const struct site site = operand_site(item, operand);
@@ -203,10 +203,8 @@ static void define_macro(struct assembler *as, const struct item *item, struct r
     if (first && (first->statement == item->statement || item->statement->file->is_standard))
         return;
     if (first && !first->statement->file->is_standard) {
-        i4_asm_error(as, (struct site){item, item->statement->label.span},
-                     "the macro %s is already defined", name->spelling);
-        i4_asm_note(as, (struct site){first, first->statement->label.span},
-                    "the first definition is here");
+        i4_asm_error(as, label_site(item), "the macro %s is already defined", name->spelling);
+        i4_asm_note(as, label_site(first), "the first definition is here");
         return;
     }
     struct macro *macro = i4_asm_alloc(as, sizeof *macro);
@@ -234,8 +232,7 @@ static void call_macro(struct assembler *as, const struct item *item, const stru
                      "the macro %s takes %" PRIu32 " argument%s, not %" PRIu32,
                      definition->label.name->spelling, count, count == 1 ? "" : "s",
                      item->statement->operand_count);
-        i4_asm_note(as, (struct site){&macro->definition, definition->label.span},
-                    "it is defined here");
+        i4_asm_note(as, label_site(&macro->definition), "it is defined here");
         return;
     }
     count_expansion(as, item, count / 4);
@@ -256,7 +253,7 @@ static void expand_repeat(struct assembler *as, const struct item *item, struct 
     const bool counts = item->statement->operand_count == 2;
     if (!i4_asm_takes(as, item, 1, 2) || !names_parameters(as, item, 1))
         return;
-    struct value passes = i4_asm_evaluate(as, item, 0, WANT_EXACT, NO_PE);
+    struct value passes = i4_asm_evaluate(as, item, 0, WANT_EXACT);
     if (!i4_asm_number(as, operand_site(item, 0), &passes) ||
         !i4_asm_whole(as, operand_site(item, 0), &passes))
         return;
@@ -286,7 +283,7 @@ static void expand_if(struct assembler *as, const struct item *item, struct rang
         i4_asm_takes(as, &(struct item){middle, item->scope, item->anchor}, 0, 0);
     if (!i4_asm_takes(as, item, 1, 1))
         return;
-    const struct value condition = i4_asm_evaluate(as, item, 0, WANT_EXACT, NO_PE);
+    const struct value condition = i4_asm_evaluate(as, item, 0, WANT_EXACT);
     if (!i4_asm_number(as, operand_site(item, 0), &condition))
         return;
     const struct statement *closer = body.end;

@@ -80,7 +80,7 @@ static int64_t block_size(struct assembler *as, const struct symbol *block)
         return (int64_t)block->values;
     const bool shared = is_shared(block->directive);
     const struct site site = operand_site(&block->definition, 0);
-    struct value size = i4_asm_attempt(as, &block->definition, 0, WANT_EXACT, NO_PE);
+    struct value size = i4_asm_attempt(as, &block->definition, 0, WANT_EXACT);
     const bool good =
         i4_asm_number(as, site, &size) &&
         i4_asm_within(as, site, &size, 0, shared ? I4_MAX_SHARED_WORDS : I4_ADDRESS_SPACE,
@@ -121,7 +121,7 @@ static void measure(struct assembler *as, struct symbol *block)
     const int64_t room = shared ? I4_MAX_SHARED_WORDS : as->program->config.memory;
     i4_asm_resolve(as, block);
     if (!is_list(block->directive) && !is_fill(block->directive) && block->values > 0)
-        i4_asm_evaluate(as, &block->definition, 0, WANT_EXACT, NO_PE);
+        i4_asm_evaluate(as, &block->definition, 0, WANT_EXACT);
     const int64_t size = block_size(as, block);
     const int64_t end = block->value.integer + size;
     if (block->value.kind == VALUE_BAD || block->value.integer > room)
@@ -177,17 +177,19 @@ void i4_asm_lay_out(struct assembler *as)
         i4_asm_resolve(as, symbol);
 }
 
-static bool data_word(struct assembler *as, const struct item *item, size_t operand, int64_t pe,
-                      enum i4_type type, uint64_t *word)
+static bool data_word(struct assembler *as, struct site site, struct value value, enum i4_type type,
+                      uint64_t *word)
 {
-    const struct site site = operand_site(item, operand);
-    struct value value =
-        i4_asm_evaluate(as, item, operand, type == I4_TYPE_FLOAT ? WANT_FLOAT : WANT_EXACT, pe);
     if (!i4_asm_number(as, site, &value) ||
         (type == I4_TYPE_INT && !i4_asm_whole(as, site, &value)))
         return false;
     *word = type == I4_TYPE_INT ? (uint64_t)value.integer : i4_float_word(value_real(&value));
     return true;
+}
+
+static enum wanted wanted_in(const struct i4_segment *segment)
+{
+    return segment->type == I4_TYPE_FLOAT ? WANT_FLOAT : WANT_EXACT;
 }
 
 static struct i4_segment *add_segment(struct assembler *as, const struct data_line *line,
@@ -210,26 +212,31 @@ static struct i4_segment *add_segment(struct assembler *as, const struct data_li
     return segment;
 }
 
-static void fill_line(struct assembler *as, const struct data_line *line,
-                      struct i4_segment *segment)
+static void fill_row(struct assembler *as, const struct item *item, struct i4_segment *segment)
 {
-    const struct item *item = &line->item;
-    const uint32_t pes = as->program->config.pes;
-    if (is_fill(line->block->directive)) {
+    const struct expression expression = i4_asm_fold(as, item, wanted_in(segment));
+    const struct site site = operand_site(item, 0);
+    segment->count = as->program->config.pes;
+    for (uint32_t pe = 0; pe < segment->count; pe++) {
         const size_t errors = as->errors;
-        segment->count = pes;
-        for (uint32_t pe = 0; pe < pes; pe++) {
-            if (data_word(as, item, 0, pe, segment->type, &segment->words[pe]))
-                continue;
-            if (as->errors > errors)
-                i4_asm_note(as, mnemonic_site(item), i4_asm_format(as, "first in PE %" PRIu32, pe));
-            break;
-        }
+        const struct value value =
+            i4_asm_evaluate_for(as, item, &expression, wanted_in(segment), pe);
+        if (data_word(as, site, value, segment->type, &segment->words[pe]))
+            continue;
+        if (as->errors > errors && pe > 0)
+            i4_asm_note(as, mnemonic_site(item), i4_asm_format(as, "first in PE %" PRIu32, pe));
         return;
     }
+}
+
+static void add_values(struct assembler *as, const struct data_line *line,
+                       struct i4_segment *segment)
+{
+    const struct item *item = &line->item;
     for (size_t i = 0; i < item->statement->operand_count; i++)
-        data_word(as, item, i, NO_PE, segment->type, &segment->words[segment->count++]);
-    if (line->block->values == 1 && pes > 1 && segment->words[0] != 0)
+        data_word(as, operand_site(item, i), i4_asm_evaluate(as, item, i, wanted_in(segment)),
+                  segment->type, &segment->words[segment->count++]);
+    if (line->block->values == 1 && as->program->config.pes > 1 && segment->words[0] != 0)
         i4_asm_warn(as, mnemonic_site(item),
                     "only PE 0 gets this value, and the others 0; %s gives it to every PE",
                     segment->type == I4_TYPE_INT ? "IFILL" : "FILL");
@@ -247,6 +254,9 @@ void i4_asm_fill_data(struct assembler *as)
             break;
         if (!segment || line->block != line[-1].block)
             segment = add_segment(as, line, &total);
-        fill_line(as, line, segment);
+        if (is_fill(line->block->directive))
+            fill_row(as, &line->item, segment);
+        else
+            add_values(as, line, segment);
     }
 }

@@ -29,7 +29,7 @@ static bool refuse(struct assembler *as, const struct encoding *encoding, struct
 bool i4_asm_target(struct assembler *as, const struct item *item, size_t written, uint64_t *pc)
 {
     const struct site site = operand_site(item, written);
-    struct value value = i4_asm_evaluate(as, item, written, WANT_EXACT, NO_PE);
+    struct value value = i4_asm_evaluate(as, item, written, WANT_EXACT);
     if (value.kind == VALUE_BAD)
         return false;
     if (value.address != CODE_ADDRESS || value.indexed || value.prefix) {
@@ -241,7 +241,7 @@ bool i4_asm_operand(struct assembler *as, struct encoding *encoding, size_t posi
     const enum wanted wanted = slot == I4_SLOT_CONDITION                 ? WANT_CONDITION
                                : encoding->info->reads == I4_READS_FLOAT ? WANT_FLOAT
                                                                          : WANT_EXACT;
-    struct value value = i4_asm_evaluate(as, encoding->item, written, wanted, NO_PE);
+    struct value value = i4_asm_evaluate(as, encoding->item, written, wanted);
     return encode_value(as, encoding, position, &value) &&
            (i4_slot_takes(slot, operand->kind) || refuse(as, encoding, site, slot));
 }

@@ -165,18 +165,32 @@ static void add_calls(const struct item *item, struct i4_diagnostics *diagnostic
     }
 }
 
+/* What goes wrong inside a standard macro is the user's argument, so the user's line comes first.
+ */
+static void deliver(const struct report *report, struct i4_diagnostics *diagnostics)
+{
+    const struct item *item = &report->item;
+    while (item->statement->file->is_standard && item->scope)
+        item = &item->scope->opener;
+    const bool is_inside = item != &report->item;
+    const struct i4_location place = locate(report->item.statement, report->span);
+    i4_diagnostics_add(diagnostics, report->severity,
+                       is_inside ? locate(item->statement, item->statement->mnemonic.span) : place,
+                       "%s", report->message);
+    if (is_inside)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, place,
+                           "on this line of the standard macro");
+    if (report->note)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
+                           locate(report->note_item.statement, report->note_span), "%s",
+                           report->note);
+    add_calls(item, diagnostics);
+}
+
 void i4_asm_deliver(struct assembler *as, struct i4_diagnostics *diagnostics)
 {
     if (as->reports.count > 1)
         qsort(as->reports.items, as->reports.count, sizeof *as->reports.items, compare_reports);
-    for (size_t i = 0; i < as->reports.count; i++) {
-        const struct report *report = &as->reports.items[i];
-        i4_diagnostics_add(diagnostics, report->severity,
-                           locate(report->item.statement, report->span), "%s", report->message);
-        if (report->note)
-            i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
-                               locate(report->note_item.statement, report->note_span), "%s",
-                               report->note);
-        add_calls(&report->item, diagnostics);
-    }
+    for (size_t i = 0; i < as->reports.count; i++)
+        deliver(&as->reports.items[i], diagnostics);
 }

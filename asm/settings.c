@@ -65,7 +65,7 @@ static const char *word_or_text(struct assembler *as, const struct item *item)
 
 static const char *number_text(struct assembler *as, const struct item *item)
 {
-    struct value value = i4_asm_evaluate(as, item, 0, WANT_EXACT, NO_PE);
+    struct value value = i4_asm_evaluate(as, item, 0, WANT_EXACT);
     const struct site site = operand_site(item, 0);
     if (!i4_asm_number(as, site, &value) || !i4_asm_whole(as, site, &value))
         return NULL;

@@ -89,8 +89,7 @@ static void report_duplicate(struct assembler *as, struct site site, const struc
         return;
     }
     i4_asm_error(as, site, "'%.*s' is already defined", QUOTE(site));
-    i4_asm_note(as, (struct site){&first->definition, earlier->label.span},
-                "the first definition is here");
+    i4_asm_note(as, label_site(&first->definition), "the first definition is here");
 }
 
 static bool is_included_again(const struct symbol *first, const struct item *item)
@@ -101,7 +100,7 @@ static bool is_included_again(const struct symbol *first, const struct item *ite
 
 struct symbol *i4_asm_define(struct assembler *as, const struct item *item, enum symbol_kind kind)
 {
-    const struct site site = {item, item->statement->label.span};
+    const struct site site = label_site(item);
     const struct item *home = item;
     struct name *name = i4_asm_substitute(item->statement->label.name, &home);
     const void *owner = is_local(name) ? local_owner(home) : NULL;

@@ -71,6 +71,8 @@ enum term_kind {
     TERM_NAME,
     TERM_TEXT,
     TERM_REGISTER,
+    TERM_VALUE, /* a part of a FILL that is the same in every PE */
+    TERM_PE,    /* and PE there; its `value` is 0 */
     /* These take one value. */
     TERM_NEGATE,
     TERM_INVERT,
@@ -110,6 +112,7 @@ struct term {
         double real;
         struct name *name;
         const char *text;
+        const struct value *value;
         struct {
             uint8_t kind; /* an enum i4_operand_kind; INTEGER for $In */
             uint8_t number;

@@ -32,7 +32,6 @@ struct i4_layers {
 
 struct i4_preset {
     struct i4_settings settings;
-    uint32_t fewest_pes; /* that it was sold with, if it came in several sizes */
     const char *title;
     const char *routing; /* its network in words */
     const char *masking; /* how the real machine enabled its PEs */

@@ -25,7 +25,6 @@ const struct i4_preset i4_presets[] = {
     },
     {
         .settings = {.name = "mp1", .pes = 16384, .memory = 2048, .network = "mp1"},
-        .fewest_pes = 1024,
         .title = "MasPar MP-1",
         .routing = "the X-Net to eight neighbours, and a global router for GET and SEND",
         .masking = "an enable flag in each PE",

@@ -50,6 +50,7 @@ static void slide_runs_as_it_stands(void **state)
     assert_string_equal(test_json(result, "diagnostics.0.column"), "5");
     assert_contains(test_illiac("run slide.asm --memory 1 --dump ALPHA -D X=1")->err,
                     "never uses 'X'");
+    assert_contains(test_illiac("run slide.asm -D NPE=2")->err, "does not change the machine");
     test_write("full.asm", "X: BLK 2048\nLDA Y");
     assert_contains(test_illiac("run full.asm --dump Y")->err, "no row of memory is free for 'Y'");
 }

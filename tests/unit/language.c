@@ -99,6 +99,19 @@ static void names_hide_built_ins(void **state)
     expect("HALT MACRO\nADD =1\nENDM\nHALT\nHALT", "pes=1", "RGA:int", "2");
 }
 
+static void standard_macros_keep_the_built_ins(void **state)
+{
+    (void)state;
+    expect("INCLUDE \"scan.inc\"\nLOGN EQU 1\nLDA $PE\nSCAN ADD", "pes=4", "RGA:int", "0 1 3 6");
+}
+
+static void fill_sees_pe_through_arguments(void **state)
+{
+    (void)state;
+    expect("M MACRO a, b\nX: IFILL (a + 1)*(2 + b) + a\nENDM\nM PE*2, abs(-1)", "pes=3", "X",
+           "3 11 19");
+}
+
 static void macro_arguments_act_as_if_in_brackets(void **state)
 {
     (void)state;
@@ -217,6 +230,8 @@ int main(void)
         cmocka_unit_test(data_runs_on_into_the_next_row),
         cmocka_unit_test(names_ignore_case_in_any_script),
         cmocka_unit_test(names_hide_built_ins),
+        cmocka_unit_test(standard_macros_keep_the_built_ins),
+        cmocka_unit_test(fill_sees_pe_through_arguments),
         cmocka_unit_test(macro_arguments_act_as_if_in_brackets),
         cmocka_unit_test(macro_arguments_may_be_anything),
         cmocka_unit_test(macros_recurse_under_if),

@@ -104,8 +104,8 @@ static void statements_data_and_arithmetic_are_limited_together(void **state)
     expect_under(1, "A:\nB:\nC:\nD:\nE:\n", "the limit is 1 statements");
     expect_under(100, "PES 3400\nX: FILL 0", NULL);
     expect_under(100, "PES 3401\nX: FILL 0", "the limit is 3400 words");
-    expect_under(100, "PES 2800\nX: FILL 1+2+3+4+5", NULL);
-    expect_under(100, "PES 2900\nX: FILL 1+2+3+4+5", "the limit is 25600 operations");
+    expect_under(100, "PES 2800\nX: FILL PE+2+3+4+5", NULL);
+    expect_under(100, "PES 2900\nX: FILL PE+2+3+4+5", "the limit is 25600 operations");
 }
 
 static void rows_and_shared_words_must_fit(void **state)

@@ -128,7 +128,10 @@ json_t *cli_json_diagnostics(const struct i4_diagnostics *diagnostics);
 /* Adds the value on one line, with floats as short as will read back. */
 void cli_json_format(json_t *value, struct i4_text *out);
 
-/* ---- help.c, commands.c ---- */
+/* ---- dispatch.c, help.c, commands.c ---- */
+
+/* Runs the command, or the one below it that the arguments name, and gives the exit status. */
+int cli_main(const struct cli_command *command, const char *path, int argc, char **argv);
 
 /* `path` is "illiac net map". */
 void cli_help(struct cli *cli, const struct cli_command *command, const char *path);

@@ -2,6 +2,7 @@
 cli_library = static_library(
   'cli',
   files(
+    'dispatch.c',
     'help.c',
     'json.c',
     'observe.c',

@@ -1,0 +1,2 @@
+        INCLUDE "reduce.inc"
+        REDUCE SUM
