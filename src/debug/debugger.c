@@ -144,9 +144,9 @@ enum i4_event i4_debugger_next(struct i4_debugger *debugger)
     if (control->status != I4_RUNNING)
         return i4_debugger_forward(debugger, 1);
     const struct i4_origin *origin = &program->origins[control->pc];
-    const bool expanded = origin->source != 0 || origin->line != origin->outer_line;
+
     struct goal goal = {control->call_depth, control->pc, control->pc};
-    if (expanded && (control->pc == 0 || origin[-1].outer_line != origin->outer_line))
+    if (i4_origin_is_expanded(origin) && i4_program_opens_line(program, control->pc))
         while (goal.end < program->length &&
                program->origins[goal.end].outer_line == origin->outer_line)
             goal.end++;

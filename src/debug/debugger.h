@@ -1,5 +1,4 @@
-/* A program under the user's control: its history, its breakpoints and the ways of moving. The
- * command line and the window are both built on it. */
+/* A program under the user's control: its history, its breakpoints and the ways of moving. */
 #ifndef I4_DEBUG_DEBUGGER_H
 #define I4_DEBUG_DEBUGGER_H
 

@@ -35,7 +35,6 @@ struct i4_history {
     struct pace pace;
     uint64_t furthest;
     struct i4_text output; /* as far as any checkpoint needs it */
-    struct i4_timeline *timeline;
     struct i4_edit *edits;
     size_t edit_count;
     size_t edit_capacity;
@@ -220,8 +219,6 @@ static void arrive(struct i4_history *history)
         add_checkpoint(history);
     }
     apply_due_edits(history);
-    if (history->timeline)
-        i4_timeline_note(history->timeline, history->machine);
 }
 
 /* The steps that can run before the history has something to do. */
@@ -235,8 +232,6 @@ static uint64_t free_steps(const struct i4_history *history)
         end = smaller(end, history->checkpoints[next].step);
     if (history->options.stepper)
         end = smaller(end, history->furthest);
-    if (history->timeline)
-        end = smaller(end, i4_timeline_due(history->timeline));
     return smaller(end - step, spacing ? spacing - (step - history->pace.since) % spacing
                                        : history->pace.slice);
 }
@@ -334,8 +329,6 @@ static void forget_future(struct i4_history *history)
     while (history->edit_count > history->edits_made)
         free(history->edits[--history->edit_count].words);
     i4_text_truncate(&history->output, machine->output.length);
-    if (history->timeline)
-        i4_timeline_cut(history->timeline, present(history));
     history->furthest = present(history);
     forget_fault(machine);
 }
@@ -361,20 +354,19 @@ struct i4_history *i4_history_new(struct i4_machine *machine,
 {
     struct i4_history *history = calloc(1, sizeof *history);
     if (history) {
-        history->machine = history->store.machine = machine;
-        history->options = *options;
-        history->pace = (struct pace){.interval = LEAST_INTERVAL, .slice = 1};
-        history->timeline = options->timeline ? calloc(1, sizeof *history->timeline) : NULL;
+        history->store.machine = machine;
         history->checkpoints[0].snapshot = i4_snapshot_take(&history->store);
-        history->count = history->checkpoints[0].snapshot != NULL;
-        history->starting_bytes = history->store.bytes;
     }
-    if (!history || history->count == 0 || (options->timeline && !history->timeline)) {
-        i4_history_free(history);
+    if (!history || !history->checkpoints[0].snapshot) {
+        free(history);
         i4_fail_memory(error);
         return NULL;
     }
-    arrive(history);
+    history->machine = machine;
+    history->options = *options;
+    history->pace = (struct pace){.interval = LEAST_INTERVAL, .slice = 1};
+    history->count = 1;
+    history->starting_bytes = history->store.bytes;
     return history;
 }
 
@@ -387,7 +379,6 @@ void i4_history_free(struct i4_history *history)
     for (size_t i = 0; i < history->edit_count; i++)
         free(history->edits[i].words);
     free(history->edits);
-    free(history->timeline);
     i4_text_free(&history->output);
     free(history);
 }
@@ -401,11 +392,6 @@ const struct i4_edit *i4_history_edits(const struct i4_history *history, size_t 
 uint64_t i4_history_furthest(const struct i4_history *history)
 {
     return history->furthest;
-}
-
-const struct i4_timeline *i4_history_timeline(const struct i4_history *history)
-{
-    return history->timeline;
 }
 
 struct i4_history_usage i4_history_usage(const struct i4_history *history)

@@ -14,7 +14,6 @@ typedef enum i4_stop i4_stepper(void *context);
 struct i4_history_options {
     uint64_t bytes;      /* the cap on the checkpoints beyond the starting state */
     uint64_t spacing;    /* steps between checkpoints; 0 goes by the time that they take */
-    bool timeline;       /* keep one, at the price of running the first steps in small pieces */
     i4_stepper *stepper; /* for the steps that have not run before, or NULL */
     void *context;
 };
@@ -47,7 +46,8 @@ void i4_history_free(struct i4_history *history);
 enum i4_stop i4_history_run(struct i4_history *history, uint64_t steps, const bool *marks);
 
 /* Goes to the state after that many steps, or as far towards it as the run gets. A fault is not a
- * step: it is met only on the way to a later one. */
+ * step: it is met only on the way to a later one. With the interrupt flag raised, it goes no
+ * further than the nearest checkpoint. */
 enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step);
 
 /* Called with the machine at the start of a stretch (`fresh`), and then at each pause up to and
@@ -70,9 +70,6 @@ const struct i4_edit *i4_history_edits(const struct i4_history *history, size_t 
 
 /* The furthest step that the run has reached. */
 uint64_t i4_history_furthest(const struct i4_history *history);
-
-/* NULL unless the options asked for one. */
-const struct i4_timeline *i4_history_timeline(const struct i4_history *history);
 
 struct i4_history_usage i4_history_usage(const struct i4_history *history);
 

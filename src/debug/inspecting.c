@@ -99,9 +99,10 @@ bool i4_command_set(const struct i4_call *call)
     if (!show_values(call, call->words, call->words) || !check_room(call))
         return false;
     size_t count = 0;
-    uint64_t *words = malloc(strlen(equals + 1) * sizeof *words);
+    char *values = equals + 1;
+    uint64_t *words = calloc(strlen(values), sizeof *words);
     const bool good = (words || i4_fail_memory(call->error)) &&
-                      read_values(call, equals + 1, words, &count) &&
+                      read_values(call, values, words, &count) &&
                       i4_history_edit(call->debugger->history, &call->reply->selection, words,
                                       count, call->error);
     free(words);

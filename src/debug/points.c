@@ -90,7 +90,7 @@ static bool is_on_line(const struct i4_program *program, uint32_t pc, uint32_t s
     const struct i4_origin *origin = &program->origins[pc];
     if (origin->source == source && origin->line == line)
         return true;
-    return source == 0 && origin->outer_line == line && (pc == 0 || origin[-1].outer_line != line);
+    return source == 0 && origin->outer_line == line && i4_program_opens_line(program, pc);
 }
 
 static bool settle_line(const struct i4_program *program, uint32_t source, uint32_t *line,
@@ -220,20 +220,6 @@ const struct i4_point *i4_points_on_line(const struct i4_points *points, uint32_
     return NULL;
 }
 
-bool i4_points_toggle_line(struct i4_points *points, uint32_t source, uint32_t line,
-                           struct i4_error *error)
-{
-    if (!settle_line(points->machine->program, source, &line, error))
-        return false;
-    const struct i4_point wanted = {.kind = I4_POINT_LINE, .source = source, .line = line};
-    const struct i4_point *point = i4_points_on_line(points, source, line);
-    if (!point)
-        return i4_points_add(points, &wanted, error) != NULL;
-    for (; point; point = i4_points_on_line(points, source, line))
-        i4_points_remove(points, point->number);
-    return true;
-}
-
 static bool concerns(const struct i4_machine *machine, const struct i4_point *point, uint32_t pc)
 {
     if (point->kind == I4_POINT_WATCH)
@@ -290,10 +276,11 @@ bool i4_points_look(struct i4_points *points, struct i4_hit *hit)
     bool found = false;
     for (size_t i = 0; i < points->count; i++) {
         const struct i4_point *point = &points->items[i];
-        if (point->kind != I4_POINT_WATCH || point->disabled)
+        if (point->kind != I4_POINT_WATCH || point->disabled ||
+            i4_selection_equals(points->machine, &point->watched, point->seen))
             continue;
         const struct i4_hit change = look_at(points->machine, point);
-        if (!found && change.changed > 0 && passes(points->machine, &point->test)) {
+        if (!found && passes(points->machine, &point->test)) {
             *hit = change;
             found = true;
         }

@@ -60,6 +60,18 @@ struct i4_hit {
     uint64_t after;
 };
 
+/* Whether the instruction comes from a macro or an include, and not straight from its line. */
+static inline bool i4_origin_is_expanded(const struct i4_origin *origin)
+{
+    return origin->source != 0 || origin->line != origin->outer_line;
+}
+
+/* Whether it is the first of those that its line in the main file stands for. */
+static inline bool i4_program_opens_line(const struct i4_program *program, uint32_t pc)
+{
+    return pc == 0 || program->origins[pc - 1].outer_line != program->origins[pc].outer_line;
+}
+
 /* Reads "[any|all] PLACE [pe K] RELATION NUMBER". */
 bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
                    struct i4_error *error);
@@ -79,10 +91,6 @@ void i4_points_clear(struct i4_points *points);
 /* The first breakpoint that was set on this line, or NULL. */
 const struct i4_point *i4_points_on_line(const struct i4_points *points, uint32_t source,
                                          uint32_t line);
-
-/* Removes the breakpoints of the line (or of the line that it moves to), or else sets one. */
-bool i4_points_toggle_line(struct i4_points *points, uint32_t source, uint32_t line,
-                           struct i4_error *error);
 
 /* Raises the flag of each instruction that has a breakpoint or may change what is watched, and
  * tells whether any point is enabled. */

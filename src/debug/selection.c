@@ -143,6 +143,27 @@ void i4_selection_set(struct i4_machine *machine, const struct i4_selection *sel
     i4_place_set(machine, &selection->place, index, word);
 }
 
+bool i4_selection_equals(const struct i4_machine *machine, const struct i4_selection *selection,
+                         const uint64_t *words)
+{
+    const struct i4_place *place = &selection->place;
+    const size_t pes = machine->config.pes;
+    const size_t count = i4_selection_count(machine, selection);
+    const bool by_rows = selection->pe == I4_NO_PE &&
+                         (place->kind == I4_PLACE_ROWS || place->kind == I4_PLACE_REGISTER);
+    for (size_t row = 0; by_rows && row * pes < count; row++) {
+        const uint64_t *now = place->kind == I4_PLACE_ROWS
+                                  ? i4_machine_row(machine, place->address + row)
+                                  : machine->registers[place->address];
+        if (memcmp(now, words + row * pes, pes * sizeof *words) != 0)
+            return false;
+    }
+    for (size_t i = 0; !by_rows && i < count; i++)
+        if (i4_selection_get(machine, selection, i) != words[i])
+            return false;
+    return true;
+}
+
 static bool read_float(const char *text, uint64_t *word, struct i4_error *error)
 {
     char *end = NULL;

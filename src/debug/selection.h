@@ -39,6 +39,10 @@ uint64_t i4_selection_get(const struct i4_machine *machine, const struct i4_sele
 void i4_selection_set(struct i4_machine *machine, const struct i4_selection *selection, size_t i,
                       uint64_t word);
 
+/* Whether its words are these. Whole rows and registers are compared at the speed of memory. */
+bool i4_selection_equals(const struct i4_machine *machine, const struct i4_selection *selection,
+                         const uint64_t *words);
+
 /* Reads a number as a word of the selection's type, and refuses one that it cannot hold. */
 bool i4_selection_read_value(const struct i4_selection *selection, const char *text, uint64_t *word,
                              struct i4_error *error);

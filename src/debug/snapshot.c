@@ -220,10 +220,10 @@ void i4_snapshot_rebase(struct i4_store *store, const struct i4_snapshot *snapsh
 void i4_snapshot_restore(struct i4_store *store, const struct i4_snapshot *snapshot)
 {
     struct i4_machine *machine = store->machine;
-    i4_snapshot_rebase(store, snapshot);
     memcpy(&machine->control, snapshot->control, CONTROL_HEAD);
     machine->counters = snapshot->counters;
     machine->touched_bytes = snapshot->touched_bytes;
+    i4_snapshot_rebase(store, snapshot);
     for (size_t number = 0, count = block_count(machine); number < count; number++) {
         if (!may_differ(machine, number))
             continue;

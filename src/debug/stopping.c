@@ -44,8 +44,9 @@ static bool take_instruction(const struct i4_call *call, uint32_t pc, struct i4_
         return i4_fail(call->error, "that is past the last instruction");
     point->kind = I4_POINT_LABEL;
     point->pc = pc;
-    point->source = program->origins[pc].source;
-    point->line = program->origins[pc].line;
+    const bool outer = i4_program_opens_line(program, pc);
+    point->source = outer ? 0 : program->origins[pc].source;
+    point->line = outer ? program->origins[pc].outer_line : program->origins[pc].line;
     return true;
 }
 

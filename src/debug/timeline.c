@@ -20,12 +20,6 @@ void i4_timeline_note(struct i4_timeline *timeline, const struct i4_machine *mac
                            i4_machine_count_enabled(machine)};
 }
 
-void i4_timeline_cut(struct i4_timeline *timeline, uint64_t step)
-{
-    if (step >> timeline->scale < timeline->count)
-        timeline->count = (size_t)(step >> timeline->scale) + 1;
-}
-
 static const struct i4_sample *sample_at(const struct i4_timeline *timeline, uint64_t index)
 {
     return &timeline->samples[index < timeline->count ? index : timeline->count - 1];

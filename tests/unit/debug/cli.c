@@ -95,6 +95,8 @@ static void json_answers_hold_what_was_asked(void **state)
         {"prefix.asm", "c\nback\ninfo history\n", "history.furthest", "17"},
         {"prefix.asm", "help quit\n", "help",
          "\"quit\\nLeave the debugger.\\nAlso written: q, exit\\n\""},
+        {"trap.asm", "s 3\n", "outer_line", "6"},
+        {"trap.asm", "s 3\nbreak\n", "breakpoint.line", "6"},
         {"trap.asm", "s 4\n", "printed", "\"hello\\n\""},
         {"trap.asm", "s 4\nback\noutput\n", "output", "\"\""},
         {"trap.asm", "s 10\nbt\n", "frames.1.line", "13"},
@@ -160,10 +162,11 @@ static void the_text_tells_where_the_run_is_and_why(void **state)
 static void the_text_shows_includes_traps_banks_and_faults(void **state)
 {
     (void)state;
-    const char *out = debug("trap.asm", "output\nb lib.asm:2\nc\nl\ns 6\ni r\nprint mask\ns\nbt\n"
-                                        "why V+5:int\nwhy V+0\nset V:2 = 3\nwhy V+1\ni h\nc\n"
-                                        "output\nstats\nhelp quit\n")
-                          ->out;
+    const char *out =
+        debug("trap.asm", "output\nb lib.asm:2\nc\nl lib.asm:1\ns 6\ni r\nprint mask\ns\nbt\n"
+                          "why V+5:int\nwhy V+0\nset V:2 = 3\nwhy V+1\ni h\nc\n"
+                          "output\nstats\nhelp quit\n")
+            ->out;
     assert_contains(out, "The program has printed nothing.\nBreakpoint 1 at lib.asm:2\n");
     assert_contains(out,
                     " >   6 |       SAY\n         at lib.asm:2: PRINT \"hello\"\nIn lib.asm\n");

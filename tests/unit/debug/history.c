@@ -1,4 +1,5 @@
 /* Checkpoints, their cap, interrupts and the timeline. */
+#include "debug/timeline.h"
 #include "fixture.h"
 
 /* Each pass changes one of a hundred rows, in three steps. */
@@ -133,41 +134,34 @@ static void a_stepper_sees_each_step_once(void **state)
 
 static void the_timeline_gives_the_mean_enabled_at_any_scale(void **state)
 {
-    struct fixture f = fixture_open("LIT(0) 1,4999,0\nA: ADD =1\nTXLTM(0) ,A\n"
-                                    "ENABLE 0,1\nB: ADD =1\nJUMP B\n",
-                                    "pes=8", (struct i4_history_options){.timeline = true});
-    const struct i4_timeline *timeline = i4_history_timeline(f.debugger->history);
+    static struct i4_timeline timeline;
+    struct test_program test = test_start("LIT(0) 1,4999,0\nA: ADD =1\nTXLTM(0) ,A\n"
+                                          "ENABLE 0,1\nB: ADD =1\nJUMP B\n",
+                                          "pes=8");
     (void)state;
-    assert_true(i4_timeline_enabled(timeline, 0, 0) == 8);
-    fixture_do(&f, "step 40000");
-    assert_int_equal(timeline->scale, 4);
-    assert_true(i4_timeline_enabled(timeline, 0, 10000) == 8);
-    assert_true(i4_timeline_enabled(timeline, 10016, UINT64_MAX) == 2);
-    assert_true(i4_timeline_enabled(timeline, 0, 20000) == (5000 * 8 + 4999 * 2) / 9999.0);
-    fixture_do(&f, "goto 20000");
-    fixture_do(&f, "set mask = 0");
-    fixture_do(&f, "step 1000");
-    assert_true(i4_timeline_enabled(timeline, 20000, 21000) == 0);
-    fixture_close(&f);
+    assert_true(i4_timeline_enabled(&timeline, 0, 1) == 0);
+    while (i4_timeline_due(&timeline) <= 40000) {
+        i4_machine_run(test.machine, i4_timeline_due(&timeline) - test.machine->counters.steps);
+        i4_timeline_note(&timeline, test.machine);
+    }
+    assert_int_equal(timeline.scale, 4);
+    assert_true(i4_timeline_enabled(&timeline, 0, 0) == 8);
+    assert_true(i4_timeline_enabled(&timeline, 0, 10000) == 8);
+    assert_true(i4_timeline_enabled(&timeline, 10016, UINT64_MAX) == 2);
+    assert_true(i4_timeline_enabled(&timeline, 0, 20000) == (5000 * 8 + 4999 * 2) / 9999.0);
+    test_close(&test);
 }
 
-static void a_click_toggles_the_breakpoint_of_a_line(void **state)
+static void a_run_in_pieces_meets_each_breakpoint_once(void **state)
 {
     struct fixture f = fixture_open(sweep, "", (struct i4_history_options){0});
-    struct i4_points *points = &f.debugger->points;
-    struct i4_error error;
     (void)state;
-    assert_true(i4_points_toggle_line(points, 0, 1, &error));
-    assert_non_null(i4_points_on_line(points, 0, 2));
-    /* The last step of a piece reports it, and the first of the next does not. */
+    fixture_do(&f, "break TOP");
     assert_int_equal(i4_debugger_forward(f.debugger, 301), I4_EVENT_ARRIVED);
     assert_int_equal(i4_debugger_forward(f.debugger, 1), I4_EVENT_POINT);
     assert_int_equal(i4_debugger_forward(f.debugger, 1), I4_EVENT_ARRIVED);
     assert_int_equal(i4_debugger_back(f.debugger, 1), I4_EVENT_POINT);
-    assert_true(i4_points_toggle_line(points, 0, 1, &error));
-    assert_int_equal(points->count, 0);
-    assert_false(i4_points_toggle_line(points, 0, 7, &error));
-    assert_string_equal(error.message, "test.asm has no instruction on or after line 7");
+    assert_int_equal(i4_debugger_back(f.debugger, 1), I4_EVENT_ARRIVED);
     fixture_close(&f);
 }
 
@@ -182,7 +176,7 @@ int main(void)
         cmocka_unit_test(going_back_undoes_the_use_of_memory),
         cmocka_unit_test(a_stepper_sees_each_step_once),
         cmocka_unit_test(the_timeline_gives_the_mean_enabled_at_any_scale),
-        cmocka_unit_test(a_click_toggles_the_breakpoint_of_a_line),
+        cmocka_unit_test(a_run_in_pieces_meets_each_breakpoint_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

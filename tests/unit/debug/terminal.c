@@ -135,7 +135,7 @@ static void an_interrupt_drops_the_rest_of_a_script(void **state)
     struct terminal terminal = start("--script=script");
     await(&terminal, "Step 1,", NULL);
     await(&terminal, "(illiac) ", "\003");
-    assert_null(strstr(terminal.screen.bytes, "leave the debugger"));
+    assert_null(strstr(i4_text_string(&terminal.screen), "leave the debugger"));
     type(&terminal, "quit\n");
     assert_int_equal(finish(&terminal), 0);
     const struct test_result *r =

@@ -118,8 +118,7 @@ static void begin(struct walk *walk, uint64_t seed)
     i4_text_add(&source, "RET\n");
     walk->subject = test_start(source.bytes, machines[seed % I4_COUNT(machines)]);
     const struct i4_history_options options = {.bytes = caps[below(walk, I4_COUNT(caps))],
-                                               .spacing = below(walk, 12),
-                                               .timeline = below(walk, 2)};
+                                               .spacing = below(walk, 12)};
     walk->debugger = i4_debugger_new(walk->subject.machine, MOST_STEPS, &options, &error);
     require(walk->debugger);
     i4_text_free(&source);

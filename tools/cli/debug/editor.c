@@ -19,14 +19,8 @@ enum { LINES_REMEMBERED = 1000, SCREEN_WIDTH = 80, MOST_LISTED = 4096 };
     X(el_init)                                                                                     \
     X(el_end)                                                                                      \
     X(el_set)                                                                                      \
-    X(el_source)                                                                                   \
-    X(el_gets)                                                                                     \
-    X(el_line)                                                                                     \
-    X(el_insertstr)                                                                                \
-    X(el_deletestr)                                                                                \
-    X(history_init)                                                                                \
-    X(history_end)                                                                                 \
-    X(history)
+    X(el_wset) X(el_source) X(el_gets) X(el_line) X(el_insertstr) X(el_deletestr) X(history_init)  \
+        X(history_end) X(history)
 
 struct cli_editor {
     const struct i4_console *console;
@@ -138,7 +132,8 @@ static void configure(const struct cli_editor *editor)
     editor->el_set(editor->line, EL_PROMPT, prompt);
     editor->el_set(editor->line, EL_EDITOR, "emacs");
     editor->el_set(editor->line, EL_SIGNAL, 1);
-    editor->el_set(editor->line, EL_ADDFN, "complete", "Complete a word", complete);
+    /* The narrow form leaks its copies of these two strings. */
+    editor->el_wset(editor->line, EL_ADDFN, L"complete", L"Complete a word", complete);
     editor->el_set(editor->line, EL_BIND, "^I", "complete", NULL);
     editor->el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     editor->el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);

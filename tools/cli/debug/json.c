@@ -11,8 +11,12 @@ static void add_line(json_t *object, const struct i4_program *program, uint32_t 
 /* Past the last instruction there is no line. Returns the object. */
 static json_t *add_origin(json_t *object, const struct i4_program *program, uint32_t pc)
 {
-    if (pc < program->length)
-        add_line(object, program, program->origins[pc].source, program->origins[pc].line);
+    if (pc >= program->length)
+        return object;
+    const struct i4_origin *origin = &program->origins[pc];
+    add_line(object, program, origin->source, origin->line);
+    if (i4_origin_is_expanded(origin))
+        json_object_set_new(object, "outer_line", json_integer(origin->outer_line));
     return object;
 }
 

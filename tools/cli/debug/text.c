@@ -36,16 +36,11 @@ static void show_where(struct cli *cli, const struct i4_program *program, uint32
         cli_print(cli, "%s:%" PRIu32, program->sources[source].name, line);
 }
 
-static bool is_expanded(const struct i4_origin *origin)
-{
-    return origin->source != 0 || origin->line != origin->outer_line;
-}
-
 static void show_origin(struct cli *cli, const struct i4_program *program, uint32_t pc)
 {
     const struct i4_origin *origin = &program->origins[pc];
     show_where(cli, program, origin->source, origin->line);
-    if (is_expanded(origin))
+    if (i4_origin_is_expanded(origin))
         cli_print(cli, " (from line %" PRIu32 ")", origin->outer_line);
     cli_print(cli, ": ");
     show_instruction(cli, program, pc);
@@ -86,7 +81,7 @@ void cli_debug_show_position(struct cli *cli, const struct i4_machine *machine)
     show_enabled(cli, machine);
     cli_print(cli, "\n");
     show_source_line(cli, program->sources, origin->outer_line, true, false);
-    if (is_expanded(origin)) {
+    if (i4_origin_is_expanded(origin)) {
         cli_print(cli, "         at ");
         show_where(cli, program, origin->source, origin->line);
         cli_print(cli, ": ");
