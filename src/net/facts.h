@@ -33,7 +33,7 @@ struct i4_facts {
 bool i4_facts_find(const struct i4_network *network, struct i4_facts *facts,
                    struct i4_error *error);
 
-/* The same without formulas or symmetry, to check them against. */
+/* The same without formulas or symmetry, to check them against on a small network of links. */
 bool i4_facts_search(const struct i4_network *network, struct i4_facts *facts,
                      struct i4_error *error);
 

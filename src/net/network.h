@@ -87,6 +87,9 @@ struct i4_fit {
     uint32_t width;
 };
 
+/* The smallest divisor of `nodes` that is at least its square root. */
+uint32_t i4_default_width(uint32_t nodes);
+
 /* Words that move at the same time, word i from sources[i] to destinations[i]. */
 struct i4_transfer {
     size_t count;

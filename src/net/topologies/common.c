@@ -24,8 +24,7 @@ bool i4_shape_power_of_two(struct i4_shape *shape, uint32_t terminals, struct i4
     return i4_shape_count(shape, terminals, error);
 }
 
-/* As on a machine: the smallest divisor that is at least the square root. */
-static uint32_t default_width(uint32_t nodes)
+uint32_t i4_default_width(uint32_t nodes)
 {
     uint32_t height = 1;
     for (uint32_t divisor = 2; divisor * divisor <= nodes; divisor++)
@@ -39,7 +38,7 @@ bool i4_shape_rows(struct i4_shape *shape, const struct i4_size *size, struct i4
     const uint32_t nodes = size->of[0];
     const uint32_t width = size->count > 1                        ? size->of[1]
                            : size->fit && size->fit->pes == nodes ? size->fit->width
-                                                                  : default_width(nodes);
+                                                                  : i4_default_width(nodes);
     if (nodes % width != 0)
         return i4_fail(error, "a width of %" PRIu32 " does not divide %" PRIu32 " nodes", width,
                        nodes);
