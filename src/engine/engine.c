@@ -1,22 +1,116 @@
+/* Building a fast engine for a machine and a host. */
 #include "engine/engine.h"
 
-#include "base/error.h"
+#include <stdlib.h>
+
+#include "engine/fast.h"
+#include "engine/translation.h"
+
+/* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
+enum { TILES_TO_GAIN = 128, LEAST_TILES = 32 };
+
+/* The best that the host can run, if `name` is NULL. */
+static const struct i4_path *find_path(const char *name)
+{
+#if I4_X86_PATHS
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+    if (avx2 && avx512 && (!name || strcmp(name, i4_avx512_path.name) == 0))
+        return &i4_avx512_path;
+    if (avx2 && (!name || strcmp(name, i4_avx2_path.name) == 0))
+        return &i4_avx2_path;
+#endif
+    return !name || strcmp(name, i4_portable_path.name) == 0 ? &i4_portable_path : NULL;
+}
+
+const char *i4_engine_vector_path(void)
+{
+    return find_path(NULL)->name;
+}
+
+static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads)
+{
+    const size_t useful = machine->mask_words / (threads ? LEAST_TILES : TILES_TO_GAIN);
+    if (useful < 2)
+        return 1;
+    const uint32_t allowed = threads ? threads : i4_cores_available();
+    return allowed < useful ? allowed : (uint32_t)useful;
+}
+
+static bool hire_workers(struct i4_fast *fast, uint32_t count)
+{
+    struct i4_machine *machine = fast->machine;
+    const uint64_t last_present = i4_mask_present(machine, machine->mask_words - 1);
+    fast->workers = aligned_alloc(I4_CACHE_LINE, count * sizeof *fast->workers);
+    if (!fast->workers)
+        return false;
+    fast->worker_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        fast->workers[i] = (struct i4_worker){.fast = fast,
+                                              .machine = machine,
+                                              .last_present = last_present,
+                                              .stride = machine->stride,
+                                              .mask_words = machine->mask_words,
+                                              .rows = machine->config.memory,
+                                              .row_flags = machine->row_flags};
+    if (count > 1)
+        fast->team = i4_team_new(fast);
+    return count == 1 || fast->team;
+}
+
+static void free_engine(struct i4_engine *engine)
+{
+    struct i4_fast *fast = (struct i4_fast *)engine;
+    i4_team_free(fast->team);
+    i4_queue_free(fast->queue);
+    i4_plans_free(&fast->plans);
+    i4_arena_free(&fast->arena);
+    free(fast->translation);
+    free(fast->blocks);
+    free(fast->workers);
+    free(fast);
+}
+
+static bool equip(struct i4_fast *fast, uint32_t threads)
+{
+    struct i4_machine *machine = fast->machine;
+    fast->engine = (struct i4_engine){.run = i4_fast_run, .free = free_engine};
+    fast->epoch = 1;
+    fast->leave.run = i4_fast_handler(fast, I4_DO_LEAVE);
+    fast->take_back.run = i4_fast_handler(fast, I4_DO_TAKE_BACK);
+    fast->plans.lanes = fast->path->lanes;
+    fast->blocks = calloc((size_t)machine->program->length + 1, sizeof(struct i4_block *));
+    fast->translation = malloc(sizeof *fast->translation);
+    if (machine->mask_words > 1)
+        fast->queue = i4_queue_new(machine);
+    return fast->blocks && fast->translation && (fast->queue || machine->mask_words == 1) &&
+           i4_plans_reset(&fast->plans, machine) &&
+           hire_workers(fast, count_workers(machine, threads));
+}
 
 bool i4_engine_attach_path(struct i4_machine *machine, uint32_t threads, const char *path,
                            struct i4_error *error)
 {
-    (void)machine;
-    (void)threads;
-    return strcmp(path, i4_engine_vector_path()) == 0 ||
-           i4_fail(error, "this host has no vector path '%s'", path);
+    const struct i4_path *found = find_path(path);
+    if (!found)
+        return i4_fail(error, "this host has no vector path '%s'; its best is %s", path,
+                       i4_engine_vector_path());
+    struct i4_fast *fast = calloc(1, sizeof *fast);
+    if (!fast)
+        return i4_fail_memory(error);
+    fast->machine = machine;
+    fast->path = found;
+    if (!equip(fast, threads)) {
+        free_engine(&fast->engine);
+        return i4_fail_memory(error);
+    }
+    if (machine->engine)
+        machine->engine->free(machine->engine);
+    machine->engine = &fast->engine;
+    return true;
 }
 
 bool i4_engine_attach(struct i4_machine *machine, uint32_t threads, struct i4_error *error)
 {
     return i4_engine_attach_path(machine, threads, i4_engine_vector_path(), error);
-}
-
-const char *i4_engine_vector_path(void)
-{
-    return "portable";
 }

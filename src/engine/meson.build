@@ -1,1 +1,15 @@
-library_sources += files('engine.c')
+library_sources += files(
+  'blocks.c',
+  'emit.c',
+  'engine.c',
+  'path_avx2.c',
+  'path_avx512.c',
+  'path_portable.c',
+  'plans.c',
+  'queue.c',
+  'run.c',
+  'team.c',
+  'translate.c',
+  'translate_control.c',
+  'translate_work.c',
+)

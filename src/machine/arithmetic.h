@@ -9,7 +9,16 @@
 
 #define I4_SIGN_BIT (UINT64_C(1) << 63)
 
+#define I4_QUIET_BIT (UINT64_C(1) << 51)
+
 enum { I4_RGX_MASK = 0xFFFF };
+
+/* Of two NaNs the host keeps one by their order, which a compiler may change. RGA's is chosen
+ * here, so that a run can be replayed on either engine. */
+static inline uint64_t i4_float_result(uint64_t a, double result)
+{
+    return isnan(i4_word_float(a)) ? a | I4_QUIET_BIT : i4_float_word(result);
+}
 
 static inline uint64_t i4_word_shift_left(uint64_t word, uint64_t count)
 {
@@ -48,13 +57,13 @@ static inline uint64_t i4_pe_compute(enum i4_opcode opcode, uint64_t a, uint64_t
     const double real_x = i4_word_float(x);
     switch (opcode) {
     case I4_OP_ADRN:
-        return i4_float_word(real_a + real_x);
+        return i4_float_result(a, real_a + real_x);
     case I4_OP_SBRN:
-        return i4_float_word(real_a - real_x);
+        return i4_float_result(a, real_a - real_x);
     case I4_OP_MLRN:
-        return i4_float_word(real_a * real_x);
+        return i4_float_result(a, real_a * real_x);
     case I4_OP_DVRN:
-        return i4_float_word(real_a / real_x);
+        return i4_float_result(a, real_a / real_x);
     case I4_OP_SQRT:
         return i4_float_word(sqrt(real_a));
     case I4_OP_MAX:

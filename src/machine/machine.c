@@ -7,14 +7,18 @@
 #include "machine/plain.h"
 #include "machine/router.h"
 
-/* Rows begin on a cache line. */
-enum { ROW_ALIGNMENT = 8 };
+/* Rows are padded to whole mask words. Long ones that would all begin at the same place in a page,
+ * and so compete for the same sets of the host's cache, get one more. */
+static size_t stride_of(size_t mask_words)
+{
+    return 64 * (mask_words + (mask_words % 8 == 0 && mask_words > 8));
+}
 
-/* The registers, the scratch row, the masks and both memories share one mapping. It reserves
+/* The registers, the scratch rows, the masks and both memories share one mapping. It reserves
  * nothing, so a page costs only once it is written; calloc refuses the largest machines. */
 static size_t mapped_words(const struct i4_machine *machine)
 {
-    return (I4_REGISTERS + 1 + (size_t)machine->config.memory) * machine->stride +
+    return (I4_REGISTERS + I4_SCRATCH_ROWS + (size_t)machine->config.memory) * machine->stride +
            (I4_BITS + I4_MASK_DEPTH) * machine->mask_words + machine->program->shared_words +
            I4_SHARED_PAGE;
 }
@@ -34,7 +38,7 @@ static bool map_state(struct i4_machine *machine, struct i4_error *error)
     for (size_t r = 0; r < I4_REGISTERS; r++, next += machine->stride)
         machine->registers[r] = next;
     machine->scratch = next;
-    machine->memory = machine->scratch + machine->stride;
+    machine->memory = machine->scratch + I4_SCRATCH_ROWS * machine->stride;
     next = i4_machine_row(machine, machine->config.memory);
     for (size_t bit = 0; bit < I4_BITS; bit++, next += machine->mask_words)
         machine->modes[bit] = next;
@@ -57,18 +61,15 @@ static void set_starting_state(struct i4_machine *machine)
 {
     const struct i4_program *program = machine->program;
     for (size_t word = 0; word < machine->mask_words; word++) {
-        const size_t left = machine->config.pes - 64 * word;
-        machine->modes[I4_E][word] = left < 64 ? (1ULL << left) - 1 : UINT64_MAX;
+        machine->modes[I4_E][word] = i4_mask_present(machine, word);
         machine->modes[I4_E1][word] = machine->modes[I4_E][word];
     }
-    for (uint32_t i = 0; i < program->segment_count; i++)
-        load_segment(machine, &program->segments[i]);
     machine->control.pc = program->entry;
     machine->control.status = program->entry < program->length ? I4_RUNNING : I4_HALTED;
 }
 
-struct i4_machine *i4_machine_new(const struct i4_program *program, const struct i4_config *config,
-                                  struct i4_error *error)
+static struct i4_machine *new_empty(const struct i4_program *program,
+                                    const struct i4_config *config, struct i4_error *error)
 {
     const size_t pages = program->shared_words / I4_SHARED_PAGE + 1;
     struct i4_machine *machine = calloc(1, sizeof *machine + config->memory + pages);
@@ -78,8 +79,8 @@ struct i4_machine *i4_machine_new(const struct i4_program *program, const struct
     }
     machine->program = program;
     machine->config = *config;
-    machine->stride = ((size_t)config->pes + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
     machine->mask_words = ((size_t)config->pes + 63) / 64;
+    machine->stride = stride_of(machine->mask_words);
     machine->row_flags = (uint8_t *)(machine + 1);
     machine->page_flags = machine->row_flags + config->memory;
     machine->max_bytes = UINT64_MAX;
@@ -89,6 +90,28 @@ struct i4_machine *i4_machine_new(const struct i4_program *program, const struct
         return NULL;
     }
     set_starting_state(machine);
+    return machine;
+}
+
+struct i4_machine *i4_machine_new(const struct i4_program *program, const struct i4_config *config,
+                                  struct i4_error *error)
+{
+    struct i4_machine *machine = new_empty(program, config, error);
+    for (uint32_t i = 0; machine && i < program->segment_count; i++)
+        load_segment(machine, &program->segments[i]);
+    return machine;
+}
+
+struct i4_machine *i4_machine_new_taking_data(struct i4_program *program, struct i4_error *error)
+{
+    struct i4_machine *machine = new_empty(program, &program->config, error);
+    for (uint32_t i = 0; machine && i < program->segment_count; i++) {
+        struct i4_segment *segment = &program->segments[i];
+        load_segment(machine, segment);
+        free(segment->words);
+        segment->words = NULL;
+        segment->count = 0;
+    }
     return machine;
 }
 

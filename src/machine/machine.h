@@ -11,6 +11,9 @@ enum { I4_CALL_DEPTH = 1024, I4_MASK_DEPTH = 64, I4_MAX_OUTPUT = 16 << 20, I4_NO
 /* Shared memory is tracked in pages of this many words, as PE memory is in rows. */
 enum { I4_SHARED_PAGE = 512 };
 
+/* The registers, these rows and memory follow one another, `stride` words apart. */
+enum { I4_SCRATCH_ROWS = 2 };
+
 enum i4_status { I4_RUNNING, I4_HALTED, I4_FAULTED };
 
 enum i4_fault_kind {
@@ -73,7 +76,7 @@ struct i4_engine {
 struct i4_machine {
     const struct i4_program *program;
     struct i4_config config;
-    size_t stride;     /* words from one row to the next; at least config.pes */
+    size_t stride;     /* words from one row to the next; those past config.pes mean nothing */
     size_t mask_words; /* words in a mask: PE i is bit i % 64 of word i / 64, and the rest are 0 */
 
     /* The state that a program can see, or that a run reports. */
@@ -98,7 +101,7 @@ struct i4_machine {
     struct i4_engine *engine;     /* owned; NULL for the plain engine */
 
     bool out_of_memory; /* the host refused what the next instruction needs */
-    uint64_t *scratch;  /* a row */
+    uint64_t *scratch;  /* rows that hold nothing between steps */
     struct i4_router *router;
 };
 
@@ -106,6 +109,11 @@ struct i4_machine {
  * failure. */
 struct i4_machine *i4_machine_new(const struct i4_program *program, const struct i4_config *config,
                                   struct i4_error *error);
+
+/* The same for a program's last machine: each segment is emptied once it is loaded, so that the
+ * declared data is never in memory twice. */
+struct i4_machine *i4_machine_new_taking_data(struct i4_program *program, struct i4_error *error);
+
 void i4_machine_free(struct i4_machine *machine);
 
 /* Runs at most `steps` instructions; may be called again to go on. A breakpoint stops the run when
@@ -135,6 +143,13 @@ static inline void i4_machine_touch_shared(struct i4_machine *machine, size_t wo
     if (!(machine->page_flags[word / I4_SHARED_PAGE] & I4_ROW_TOUCHED))
         machine->touched_bytes += I4_SHARED_PAGE * sizeof(uint64_t);
     machine->page_flags[word / I4_SHARED_PAGE] |= (uint8_t)(flags | I4_ROW_TOUCHED | I4_ROW_DIRTY);
+}
+
+/* The bits of a mask's word that stand for a PE. */
+static inline uint64_t i4_mask_present(const struct i4_machine *machine, size_t word)
+{
+    const size_t left = machine->config.pes - 64 * word;
+    return left < 64 ? (1ULL << left) - 1 : UINT64_MAX;
 }
 
 static inline bool i4_mask_get(const uint64_t *mask, size_t pe)

@@ -3,19 +3,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/random.h"
 #include "machine/plain.h"
 #include "net/function.h"
 
-enum { REMEMBERED = 512 };
+/* A loop often goes through a few GETs or SENDs whose partners never change. */
+enum { RECENT_TRANSFERS = 8, RECENT_PES = 1 << 19 };
+
+struct recent {
+    uint32_t *lists; /* the sources, and then the destinations */
+    size_t count;
+    uint64_t steps;
+};
 
 struct i4_router {
     struct i4_network *network;
     uint32_t *sources; /* and, after them, the destinations */
-    struct {
-        uint64_t pattern;
-        uint64_t steps;
-    } costs[REMEMBERED];
+    uint32_t *costs;   /* by the number of a pattern: one more than its steps, or 0 */
+    struct recent recent[RECENT_TRANSFERS];
+    size_t oldest;
     uint32_t function_count;
     struct i4_function *functions[]; /* by the number of their text, read when first used */
 };
@@ -44,7 +49,10 @@ void i4_router_free(struct i4_router *router)
         return;
     for (uint32_t i = 0; i < router->function_count; i++)
         i4_function_free(router->functions[i]);
+    for (size_t i = 0; i < RECENT_TRANSFERS; i++)
+        free(router->recent[i].lists);
     i4_network_free(router->network);
+    free(router->costs);
     free(router->sources);
     free(router);
 }
@@ -54,75 +62,207 @@ struct i4_network *i4_router_network(const struct i4_router *router)
     return router->network;
 }
 
-static bool prepare(struct i4_machine *machine, const struct i4_instruction *instruction)
+static bool want_memory(struct i4_machine *machine)
 {
-    const uint32_t pes = machine->config.pes;
-    const int64_t k = i4_machine_count(machine, instruction->operands);
-    if (instruction->opcode == I4_OP_CUBE && (k < 0 || k > 20 || pes % (2U << k) != 0))
-        return i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE,
-                                "%" PRIu32 " PEs do not pair off along cube dimension %" PRId64,
-                                pes, k);
-    if (instruction->opcode != I4_OP_ROUTE || machine->router->functions[k])
-        return true;
-    struct i4_error error;
-    machine->router->functions[k] = i4_function_new(machine->program->strings[k], pes, &error);
-    if (machine->router->functions[k])
-        return true;
-    machine->out_of_memory = error.kind == I4_ERROR_MEMORY;
-    return !machine->out_of_memory &&
-           i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE, "%s", error.message);
+    machine->out_of_memory = true;
+    return false;
 }
 
-/* Where a fixed pattern takes the word of one PE. */
-static uint32_t destination(const struct i4_machine *machine,
-                            const struct i4_instruction *instruction, uint32_t pe)
+bool i4_router_read_function(const struct i4_machine *machine, uint32_t text,
+                             struct i4_error *error)
 {
-    const uint32_t pes = machine->config.pes;
-    const uint32_t width = machine->config.width;
-    const int64_t k = i4_machine_count(machine, instruction->operands);
-    switch (instruction->opcode) {
+    struct i4_function **function = &machine->router->functions[text];
+    if (!*function)
+        *function = i4_function_new(machine->program->strings[text], machine->config.pes, error);
+    return *function != NULL;
+}
+
+/* Both numbers are below the modulus. */
+static uint32_t add_around(uint32_t a, uint32_t b, uint32_t modulus)
+{
+    return a + b < modulus ? a + b : a + b - modulus;
+}
+
+static uint32_t move_on_grid(const struct i4_config *config, uint32_t pe, uint32_t rows_down,
+                             uint32_t right)
+{
+    const uint32_t column = pe % config->width;
+    return add_around(pe - column, rows_down, config->pes) +
+           add_around(column, right, config->width);
+}
+
+uint32_t i4_pattern_destination(const struct i4_machine *machine, struct i4_pattern pattern,
+                                uint32_t pe)
+{
+    const struct i4_config *config = &machine->config;
+    switch (pattern.opcode) {
     case I4_OP_RTL:
-        return (pe + i4_wrap(k, pes)) % pes;
+        return add_around(pe, pattern.k, config->pes);
     case I4_OP_CUBE:
-        return pe ^ (1U << k);
+        return pe ^ (1U << pattern.k);
     case I4_OP_GRID: {
-        const int64_t right = i4_machine_count(machine, &instruction->operands[1]);
-        const uint32_t row = (pe / width + i4_wrap(k, pes / width)) % (pes / width);
-        return row * width + (pe % width + i4_wrap(right, width)) % width;
+        const uint32_t right = pattern.k % config->width;
+        return move_on_grid(config, pe, pattern.k - right, right);
     }
     default:
-        return i4_function_apply(machine->router->functions[k], pe);
+        return i4_function_apply(machine->router->functions[pattern.k], pe);
     }
 }
 
-bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction *instruction,
-                        struct i4_transfer *transfer)
+uint32_t i4_pattern_source(const struct i4_machine *machine, struct i4_pattern pattern, uint32_t pe)
+{
+    const struct i4_config *config = &machine->config;
+    switch (pattern.opcode) {
+    case I4_OP_RTL:
+        return add_around(pe, config->pes - pattern.k, config->pes);
+    case I4_OP_CUBE:
+        return pe ^ (1U << pattern.k);
+    case I4_OP_GRID: {
+        const uint32_t right = pattern.k % config->width;
+        return move_on_grid(config, pe, config->pes - (pattern.k - right), config->width - right);
+    }
+    default:
+        return i4_function_invert(machine->router->functions[pattern.k], pe);
+    }
+}
+
+static bool make_lists(struct i4_machine *machine, struct i4_transfer *transfer)
 {
     struct i4_router *router = machine->router;
-    const uint32_t pes = machine->config.pes;
-    const bool reads = instruction->opcode == I4_OP_GET;
     if (!router->sources)
-        router->sources = malloc(2 * (size_t)pes * sizeof *router->sources);
-    machine->out_of_memory = !router->sources;
-    if (!router->sources || !prepare(machine, instruction))
-        return false;
-    uint32_t *destinations = router->sources + pes;
+        router->sources = malloc(2 * (size_t)machine->config.pes * sizeof *router->sources);
+    if (!router->sources)
+        return want_memory(machine);
     *transfer = (struct i4_transfer){.sources = router->sources,
-                                     .destinations = destinations,
-                                     .addressed = reads || instruction->opcode == I4_OP_SEND};
+                                     .destinations = router->sources + machine->config.pes};
+    return true;
+}
+
+static bool list_pattern(struct i4_machine *machine, struct i4_pattern pattern,
+                         struct i4_transfer *transfer)
+{
+    const uint32_t pes = machine->config.pes;
+    if (!make_lists(machine, transfer))
+        return false;
+    uint32_t *sources = machine->router->sources;
     for (uint32_t pe = 0; pe < pes; pe++) {
-        if (transfer->addressed && !i4_machine_is_enabled(machine, pe))
+        sources[pe] = pe;
+        sources[pes + pe] = i4_pattern_destination(machine, pattern, pe);
+    }
+    transfer->count = pes;
+    return true;
+}
+
+static bool list_partners(struct i4_machine *machine, bool reads, struct i4_transfer *transfer)
+{
+    const uint32_t pes = machine->config.pes;
+    if (!make_lists(machine, transfer))
+        return false;
+    uint32_t *askers = machine->router->sources + (reads ? pes : 0);
+    uint32_t *partners = machine->router->sources + (reads ? 0 : pes);
+    size_t count = 0;
+    for (uint32_t pe = 0; pe < pes; pe++) {
+        const uint64_t partner = machine->registers[I4_RGS][pe];
+        if (!i4_machine_is_enabled(machine, pe))
             continue;
-        const uint64_t partner = transfer->addressed ? machine->registers[I4_RGS][pe]
-                                                     : destination(machine, instruction, pe);
         if (partner >= pes)
             return i4_machine_fault(machine, I4_FAULT_ROUTE, pe,
                                     "RGS of PE %" PRIu32 " holds %" PRId64
                                     ", which is no PE number from 0 to %" PRIu32,
                                     pe, (int64_t)partner, pes - 1);
-        router->sources[transfer->count] = reads ? (uint32_t)partner : pe;
-        destinations[transfer->count++] = reads ? pe : (uint32_t)partner;
+        askers[count] = pe;
+        partners[count++] = (uint32_t)partner;
     }
+    transfer->count = count;
+    transfer->addressed = true;
+    return true;
+}
+
+static struct i4_pattern pattern_now(const struct i4_machine *machine,
+                                     const struct i4_instruction *instruction)
+{
+    return i4_pattern_of(&machine->config, instruction->opcode,
+                         i4_machine_count(machine, &instruction->operands[0]),
+                         i4_machine_count(machine, &instruction->operands[1]));
+}
+
+bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction *instruction,
+                        struct i4_transfer *transfer)
+{
+    const enum i4_opcode opcode = instruction->opcode;
+    const int64_t k = i4_machine_count(machine, instruction->operands);
+    struct i4_error error;
+    if (opcode == I4_OP_GET || opcode == I4_OP_SEND)
+        return list_partners(machine, opcode == I4_OP_GET, transfer);
+    if (opcode == I4_OP_CUBE && !i4_cube_exists(&machine->config, k))
+        return i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE,
+                                "%" PRIu32 " PEs do not pair off along cube dimension %" PRId64,
+                                machine->config.pes, k);
+    if (opcode == I4_OP_ROUTE && !i4_router_read_function(machine, (uint32_t)k, &error))
+        return error.kind == I4_ERROR_MEMORY
+                   ? want_memory(machine)
+                   : i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE, "%s", error.message);
+    return list_pattern(machine, pattern_now(machine, instruction), transfer);
+}
+
+static bool cost_pattern(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps)
+{
+    struct i4_network *network = machine->router->network;
+    struct i4_transfer transfer;
+    const bool shifts = pattern.opcode == I4_OP_RTL ||
+                        (pattern.opcode == I4_OP_GRID && pattern.k % machine->config.width == 0);
+    if (shifts && i4_network_shift_steps(network, machine->config.pes, pattern.k, steps))
+        return true;
+    return list_pattern(machine, pattern, &transfer) && i4_network_steps(network, &transfer, steps);
+}
+
+bool i4_pattern_steps(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps)
+{
+    struct i4_router *router = machine->router;
+    *steps = 0;
+    if (machine->config.costs[I4_CLASS_HOP] == 0)
+        return true;
+    if (!router->costs)
+        router->costs =
+            calloc(i4_pattern_count(&machine->config, machine->program), sizeof *router->costs);
+    if (!router->costs)
+        return want_memory(machine);
+    uint32_t *cost = &router->costs[i4_pattern_number(&machine->config, pattern)];
+    if (*cost == 0) {
+        if (!cost_pattern(machine, pattern, steps))
+            return want_memory(machine);
+        *cost = (uint32_t)*steps + 1;
+    }
+    *steps = *cost - 1;
+    return true;
+}
+
+static bool is_same(const struct recent *recent, const struct i4_transfer *transfer)
+{
+    const size_t size = transfer->count * sizeof(uint32_t);
+    return recent->lists && recent->count == transfer->count &&
+           memcmp(recent->lists, transfer->sources, size) == 0 &&
+           memcmp(recent->lists + recent->count, transfer->destinations, size) == 0;
+}
+
+/* The larger the array, the fewer are kept, so that they never take more than 4 MB. */
+static bool remember(struct i4_machine *machine, const struct i4_transfer *transfer, uint64_t steps)
+{
+    struct i4_router *router = machine->router;
+    const size_t pes = machine->config.pes;
+    const size_t kept = RECENT_PES / pes < RECENT_TRANSFERS ? RECENT_PES / pes : RECENT_TRANSFERS;
+    struct recent *recent = &router->recent[router->oldest];
+    if (kept == 0)
+        return true;
+    if (!recent->lists)
+        recent->lists = malloc(2 * pes * sizeof *recent->lists);
+    if (!recent->lists)
+        return false;
+    recent->count = transfer->count;
+    recent->steps = steps;
+    memcpy(recent->lists, transfer->sources, transfer->count * sizeof(uint32_t));
+    memcpy(recent->lists + recent->count, transfer->destinations, recent->count * sizeof(uint32_t));
+    router->oldest = (router->oldest + 1) % kept;
     return true;
 }
 
@@ -130,41 +270,35 @@ bool i4_router_steps(struct i4_machine *machine, const struct i4_instruction *in
                      const struct i4_transfer *transfer, uint64_t *steps)
 {
     struct i4_router *router = machine->router;
+    if (!transfer->addressed)
+        return i4_pattern_steps(machine, pattern_now(machine, instruction), steps);
     *steps = 0;
     if (machine->config.costs[I4_CLASS_HOP] == 0)
         return true;
-    if (transfer->addressed) {
-        machine->out_of_memory = !i4_network_steps(router->network, transfer, steps);
-        return !machine->out_of_memory;
+    for (size_t i = 0; i < RECENT_TRANSFERS; i++) {
+        if (is_same(&router->recent[i], transfer)) {
+            *steps = router->recent[i].steps;
+            return true;
+        }
     }
-    /* A shift, a cube or a grid move is known by where it takes PE 0. */
-    const uint64_t which = instruction->opcode == I4_OP_ROUTE ? instruction->operands->value
-                                                              : transfer->destinations[0];
-    const uint64_t pattern = which << 8 | instruction->opcode;
-    const size_t slot = i4_random_mix(pattern) % REMEMBERED;
-    if (router->costs[slot].pattern != pattern) {
-        machine->out_of_memory = !i4_network_steps(router->network, transfer, steps);
-        if (machine->out_of_memory)
-            return false;
-        router->costs[slot].pattern = pattern;
-        router->costs[slot].steps = *steps;
-    }
-    *steps = router->costs[slot].steps;
-    return true;
+    return (i4_network_steps(router->network, transfer, steps) &&
+            remember(machine, transfer, *steps)) ||
+           want_memory(machine);
 }
 
 bool i4_plain_route(struct i4_machine *machine, const struct i4_instruction *instruction,
                     uint64_t *units)
 {
     struct i4_transfer transfer;
+    const uint64_t *words = machine->registers[instruction->unit];
+    uint64_t *rgr = machine->registers[I4_RGR];
     if (!i4_router_transfer(machine, instruction, &transfer) ||
         !i4_router_steps(machine, instruction, &transfer, units))
         return false;
-    memcpy(machine->scratch, machine->registers[instruction->unit],
-           machine->config.pes * sizeof(uint64_t));
+    if (words == rgr)
+        words = memcpy(machine->scratch, rgr, machine->config.pes * sizeof(uint64_t));
     /* Downwards, so that the lowest sender wins. */
     for (size_t i = transfer.count; i-- > 0;)
-        machine->registers[I4_RGR][transfer.destinations[i]] =
-            machine->scratch[transfer.sources[i]];
+        rgr[transfer.destinations[i]] = words[transfer.sources[i]];
     return true;
 }

@@ -1,0 +1,160 @@
+/* Translated code. A block is a straight stretch of instructions, as a list of ops:
+ *
+ *     prologue   the control unit's instructions, and the values that it broadcasts
+ *     probes     array ops that look for a fault or a trap, and change nothing
+ *     body       array ops, which cannot fail
+ *     tail       clocks, and the branch to the next block
+ *
+ * Whatever can go wrong is found before the body, so a block runs whole or is taken back whole. */
+#ifndef I4_ENGINE_BLOCK_H
+#define I4_ENGINE_BLOCK_H
+
+#include "machine/machine.h"
+
+/* Array ops work on one tile at a time: the PEs of one mask word. */
+enum { I4_TILE = 64 };
+
+/* The most instructions in a block, and the most ops that one adds to any part of it. */
+enum { I4_BLOCK_STEPS = 128, I4_OPS_A_STEP = 6 };
+
+/* A line is a register or a row, numbered as they lie in memory. RGA's line is only where it rests,
+ * since ops hold it in the host's registers; as an operand that number names the worker's buffer.
+ */
+enum {
+    I4_LINE_BUFFER = I4_RGA,
+    I4_LINE_TEMP = I4_REGISTERS, /* a copy that other tiles may read */
+    I4_LINE_SPARE,               /* the queue's second place for it */
+    I4_LINE_ROWS = I4_REGISTERS + I4_SCRATCH_ROWS,
+};
+
+/* The places whose use is followed, as bits: bit r for register r, and these. */
+enum {
+    I4_USE_RGA = 1 << I4_RGA,
+    I4_USE_REGISTERS = (1 << I4_REGISTERS) - 1,
+    I4_USE_TEMP = 1 << I4_LINE_TEMP,
+    I4_USE_BUFFER = 1 << I4_LINE_SPARE,
+};
+
+/* How an array op finds its operand. */
+enum i4_access {
+    I4_FROM_LINE,   /* line x */
+    I4_FROM_SCALAR, /* x itself */
+    I4_FROM_RGA,
+    I4_FROM_ROUTE, /* line x, through the plan z */
+    I4_ACCESSES,
+};
+
+/* What the queue must know of an array op. */
+enum {
+    I4_READS_FAR = 1,  /* it reads line x in other tiles */
+    I4_PUTS = 2,       /* it writes line y */
+    I4_SCATTERS = 4,   /* it writes any rows */
+    I4_COPIES_RGA = 8, /* afterwards line y equals RGA */
+    I4_PUSHES = 16,    /* a mask */
+    I4_POPS = 32,
+    I4_DEAD = 64,      /* nothing reads what it writes */
+    I4_RGA_LIVE = 128, /* it or a later op reads the RGA that it finds */
+};
+
+/* Ops that are no instruction, numbered after the opcodes. */
+enum i4_code {
+    I4_DO_REST_RGA = I4_OPCODES, /* to its line */
+    I4_DO_HOLD_RGA,              /* from line x */
+    I4_DO_END_TILE,
+    I4_DO_NUMBER_PES, /* into the buffer */
+    I4_DO_GATHER,     /* row y + line z, into the buffer */
+    I4_DO_SCATTER,    /* line x, to row y + line z */
+    I4_DO_TALLY,      /* x work instructions that cost y in all ran under the present mask */
+    I4_DO_OR_ENABLED, /* line x */
+    I4_DO_PROBE_ROWS, /* row y + line z */
+    I4_DO_PROBE_ASSERTION,
+    I4_DO_PROBE_PARTNERS,
+    I4_DO_PROBE_DIVISORS,
+    I4_DO_PROBE_TRAP, /* of the opcode y */
+
+    /* These put x plus the index of *from, or what that sum names, in *to. */
+    I4_DO_FIND_INTEGER,
+    I4_DO_FIND_FLOAT,
+    I4_DO_FIND_ROW,
+    I4_DO_FIND_PE,
+    I4_DO_FIND_WORD,
+    I4_DO_FIND_SHIFT,
+    I4_DO_FIND_CUBE,
+    I4_DO_FIND_GRID,  /* y is its second count */
+    I4_DO_FIND_PLACE, /* points the next op's `to` at that buffer word */
+    I4_DO_CHECK_DIVISOR,
+    I4_DO_CHECK_DEPTH, /* *to goes from x to x + y, and changes by `nesting` */
+    I4_DO_CHECK_CALLS, /* their depth is not x */
+    I4_DO_VERDICT,     /* on the probes */
+
+    I4_DO_ENQUEUE, /* the next x ops */
+    I4_DO_FLUSH,
+    I4_DO_DELAY,    /* the span x, y, z, and then a route of *from steps */
+    I4_DO_MIND_CAP, /* goes on to the next block, unless the rows touched must be counted first */
+    I4_DO_LEAVE,
+    I4_DO_TAKE_BACK,
+    I4_CODES,
+};
+
+/* Its real type depends on the vector path. */
+typedef void (*i4_handler)(void);
+
+/* A prologue op keeps the old *to in z, so that it can be taken back. It hands a value to an array
+ * op by pointing `to` at one of that op's fields. */
+struct i4_op {
+    i4_handler run;
+    const uint64_t *from;
+    uint64_t *to;
+    uint64_t x, y, z;
+    uint8_t reads, writes; /* I4_USE_…; a write under a mask is a read too */
+    uint8_t traits;
+    int8_t nesting;
+    bool flips[3]; /* a condition is ((mask x ^ first) & (mask y ^ second)) ^ third */
+};
+
+/* The timing rule composes: over any stretch without a wait, tc grows by `control`, and ta becomes
+ * the larger of ta + `array` and the old tc + `floor`. */
+struct i4_span {
+    int64_t control, array, floor;
+};
+
+/* What is known when a block begins. Each context has its own translation. */
+enum {
+    I4_ALL_ENABLED = 1,
+    I4_ALL_LEVELS = 15, /* bit k: all will be enabled after k ENDWHEREs */
+    I4_TRAPS_ON = 16,
+    I4_ONE_STEP = 32, /* the block is to hold one instruction */
+};
+
+struct i4_block {
+    struct i4_op *ops;        /* NULL if the plain engine is to run its first instruction */
+    struct i4_block *next[2]; /* after it; at its branch's label */
+    uint64_t epoch;           /* the call in which it was cleared to run */
+    uint64_t steps;
+    uint64_t runs; /* that the counters do not have yet */
+    struct i4_span span;
+    int64_t wait; /* the clocks of a last instruction that waits for the array */
+    uint32_t pc;
+    uint32_t prologue; /* its ops */
+    uint8_t context;
+    bool translated;
+    struct i4_counters counters; /* of one run, but for the clocks and what only a run can tell */
+    struct i4_block *sibling;    /* at the same pc */
+    struct i4_block *older;      /* of all */
+    struct i4_block *enlisted;   /* of those cleared in this call */
+};
+
+/* Marks each op I4_DEAD and I4_RGA_LIVE as it deserves. Afterwards every register is wanted. */
+static inline void i4_ops_find_dead(struct i4_op *ops, size_t count)
+{
+    unsigned live = I4_USE_REGISTERS;
+    for (struct i4_op *op = ops + count; op-- != ops;) {
+        const bool dead = op->writes && !(op->writes & live);
+        if (!dead)
+            live = (live & ~(unsigned)op->writes) | op->reads;
+        op->traits = (uint8_t)((op->traits & ~(unsigned)I4_RGA_LIVE) | (dead ? I4_DEAD : 0U) |
+                               (live & I4_USE_RGA ? I4_RGA_LIVE : 0U));
+    }
+}
+
+#endif

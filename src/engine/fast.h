@@ -1,0 +1,158 @@
+/* The fast engine's state, and what its parts ask of each other. */
+#ifndef I4_ENGINE_FAST_H
+#define I4_ENGINE_FAST_H
+
+#include <stdalign.h>
+
+#include "engine/block.h"
+#include "engine/plans.h"
+
+#if defined(__x86_64__)
+#define I4_X86_PATHS 1
+#else
+#define I4_X86_PATHS 0
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define I4_SANITIZED 1
+#elif defined(__has_feature)
+#define I4_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define I4_SANITIZED 0
+#endif
+
+enum { I4_CACHE_LINE = 64 };
+
+/* What one thread needs to run array ops. */
+struct i4_worker {
+    alignas(I4_CACHE_LINE) uint64_t buffer[I4_TILE]; /* passes an operand to the next op */
+    uint64_t overflow[I4_TILE]; /* the part of RGA that the host's registers cannot hold */
+    uint64_t offsets[I4_TILE];  /* for a gather's own use */
+
+    struct i4_fast *fast;
+    struct i4_machine *machine;
+    uint64_t last_present; /* the PEs of the last tile */
+    size_t stride;
+    size_t mask_words;
+    uint64_t rows;
+    const uint8_t *row_flags;
+
+    /* The tile in hand. */
+    size_t tile;
+    uint64_t present; /* its PEs */
+    uint64_t *modes;  /* its word of E */
+    uint64_t *top;    /* its word of the first free mask on the stack */
+
+    /* Results, until they are collected. */
+    uint64_t found; /* the OR of what probes and LDC saw */
+    uint64_t enabled;
+    uint64_t serial_clocks;
+    bool has_stored;
+    uint64_t stored[I4_ADDRESS_SPACE / 64]; /* rows whose flags must be raised */
+};
+
+/* Array ops that need no word from another tile that any of them writes. */
+struct i4_phase {
+    struct i4_op *ops; /* the last is I4_DO_END_TILE */
+    size_t mask_depth;
+};
+
+/* The handlers, as built for one set of vector instructions. */
+struct i4_path {
+    const char *name;
+    unsigned lanes;
+
+    /* Runs a cleared block and those that follow, for at most `fuel` steps. */
+    void (*run)(struct i4_fast *fast, struct i4_block *block, uint64_t fuel);
+
+    /* Runs a phase on the tiles from `first` up to `end`. */
+    void (*sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first, size_t end);
+
+    i4_handler handlers[I4_CODES][I4_ACCESSES];
+};
+
+extern const struct i4_path i4_avx512_path, i4_avx2_path, i4_portable_path;
+
+struct i4_fast {
+    struct i4_engine engine;
+    struct i4_machine *machine;
+    const struct i4_path *path;
+    struct i4_plans plans;
+    struct i4_worker *workers; /* the first is the caller's */
+    uint32_t worker_count;
+    struct i4_queue *queue; /* NULL if the array is one tile, whose ops run as they come */
+    struct i4_team *team;   /* NULL for one worker */
+    struct i4_translation *translation;
+
+    struct i4_arena arena;    /* of the blocks */
+    size_t code_bytes;        /* in it */
+    struct i4_block **blocks; /* by pc */
+    struct i4_block *newest;
+    struct i4_block *enlisted;
+    uint64_t epoch;
+
+    /* The part of the machine's state that is kept here during a call. */
+    uint64_t mask_depth;
+    uint64_t route_steps; /* of routes whose pattern depends on an ACAR */
+    bool near_cap;        /* the program could pass max_bytes */
+
+    /* How path->run ended. */
+    struct i4_block *stopped_at; /* NULL: at control.pc, in a context to be found */
+    uint64_t fuel_left;
+    const struct i4_op *failed; /* the op for which that block was taken back, or NULL */
+    struct i4_op leave, take_back;
+};
+
+static inline i4_handler i4_fast_handler(const struct i4_fast *fast, unsigned code)
+{
+    return fast->path->handlers[code][0];
+}
+
+/* Whoever fails below for want of memory records that in the machine. */
+
+/* ---- run.c ---- */
+
+enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, uint64_t steps);
+
+/* ---- blocks.c ---- */
+
+/* The block, which may not be translated yet; NULL on failure. */
+struct i4_block *i4_block_find(struct i4_fast *fast, uint32_t pc, unsigned context);
+
+/* The context of the machine's present state, which must be whole. */
+unsigned i4_context_now(const struct i4_machine *machine);
+
+/* Undoes the prologue as far as the op that failed. */
+void i4_block_take_back(const struct i4_block *block, const struct i4_op *failed);
+
+void i4_blocks_forget(struct i4_fast *fast);
+
+/* ---- translate.c ---- */
+
+bool i4_block_translate(struct i4_fast *fast, struct i4_block *block);
+
+/* ---- queue.c ---- */
+
+/* Returns NULL when out of memory. */
+struct i4_queue *i4_queue_new(const struct i4_machine *machine);
+void i4_queue_free(struct i4_queue *queue);
+
+/* The ops are copied, to be run by the next flush at the latest. */
+void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count);
+
+/* Afterwards the array has caught up, and the first worker has what all have found. */
+void i4_queue_flush(struct i4_fast *fast);
+
+/* ---- team.c ---- */
+
+/* The cores that this process may use. */
+uint32_t i4_cores_available(void);
+
+/* Returns NULL when out of memory. The threads start with the first phase. */
+struct i4_team *i4_team_new(struct i4_fast *fast);
+void i4_team_free(struct i4_team *team);
+
+/* Shares the tiles among the workers, and returns when all are done. */
+void i4_team_sweep(struct i4_team *team, const struct i4_phase *phase);
+
+#endif

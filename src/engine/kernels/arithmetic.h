@@ -1,0 +1,176 @@
+/* What a vector of PEs computes: machine/arithmetic.h, several lanes at a time. */
+#ifndef I4_ENGINE_KERNELS_ARITHMETIC_H
+#define I4_ENGINE_KERNELS_ARITHMETIC_H
+
+#include "engine/kernels/vector.h"
+
+PRIMITIVE signed_vec is_nan(vec a)
+{
+    const float_vec same = (float_vec)a;
+    return (float_vec)a != same;
+}
+
+PRIMITIVE signed_vec is_finite(vec a)
+{
+    return (float_vec)(a & ~I4_SIGN_BIT) < (float_vec)splat(i4_float_word(INFINITY));
+}
+
+/* `sign` is all zeros or all ones. */
+PRIMITIVE vec with_sign(vec a, vec sign)
+{
+    return (a ^ sign) - sign;
+}
+
+PRIMITIVE vec sign_of(vec a)
+{
+    return (vec)((signed_vec)a >> 63);
+}
+
+PRIMITIVE vec to_integer(vec a)
+{
+    const signed_vec fits = (float_vec)(a & ~I4_SIGN_BIT) < 0x1p63;
+    const vec whole = (vec) __builtin_convertvector((float_vec)(a & (vec)fits), signed_vec);
+    const vec limit = (sign_of(a) ^ INT64_MAX) & ~(vec)is_nan(a);
+    return choose(fits, whole, limit);
+}
+
+/* A divisor of zero can only be a disabled PE's, so any result will do. */
+#if LANES == 8
+
+/* A floating quotient is good to 50 bits, a second one divides what the first left over, and then
+ * the remainder is at most one divisor out. */
+PRIMITIVE vec divide(vec a, vec x, bool remainder)
+{
+    const vec dividend = with_sign(a, sign_of(a));
+    const vec divisor = with_sign(x, sign_of(x)) - (vec)(x == 0);
+    const float_vec inverse = 1.0 / __builtin_convertvector(divisor, float_vec);
+    vec quotient =
+        __builtin_convertvector(__builtin_convertvector(dividend, float_vec) * inverse, vec);
+    vec left = dividend - quotient * divisor;
+    const vec more = (vec) __builtin_convertvector(
+        __builtin_convertvector((signed_vec)left, float_vec) * inverse, signed_vec);
+    left -= more * divisor;
+    const vec under = sign_of(left);
+    left += divisor & under;
+    const vec over = (vec)(left >= divisor);
+    left -= divisor & over;
+    quotient += more + under - over;
+    return remainder ? with_sign(left, sign_of(a)) : with_sign(quotient, sign_of(a ^ x));
+}
+
+#else
+
+PRIMITIVE vec divide(vec a, vec x, bool remainder)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        const uint64_t divisor = x[lane] ? x[lane] : 1;
+        a[lane] =
+            remainder ? i4_word_remainder(a[lane], divisor) : i4_word_divide(a[lane], divisor);
+    }
+    return a;
+}
+
+#endif
+
+/* The new value of a register, from the old one and the operand. The code is always a constant, so
+ * only its own case is left. */
+KERNEL vec combine(unsigned code, vec a, vec x)
+{
+    switch (code) {
+    case I4_OP_ADRN:
+        return float_add(a, x);
+    case I4_OP_SBRN:
+        return float_subtract(a, x);
+    case I4_OP_MLRN:
+        return float_multiply(a, x);
+    case I4_OP_DVRN:
+        return float_divide(a, x);
+    case I4_OP_SQRT:
+        return (vec)square_root((float_vec)a);
+    case I4_OP_MAX:
+        return choose(((float_vec)x > (float_vec)a) | is_nan(x), x, a);
+    case I4_OP_MIN:
+        return choose(((float_vec)x < (float_vec)a) | is_nan(x), x, a);
+    case I4_OP_FLT:
+        return (vec) __builtin_convertvector((signed_vec)a, float_vec);
+    case I4_OP_FIX:
+        return to_integer(a);
+    case I4_OP_ADD:
+        return a + x;
+    case I4_OP_SUB:
+        return a - x;
+    case I4_OP_MUL:
+        return a * x;
+    case I4_OP_DIV:
+    case I4_OP_MOD:
+        return divide(a, x, code == I4_OP_MOD);
+    case I4_OP_IMAX:
+        return choose((signed_vec)x > (signed_vec)a, x, a);
+    case I4_OP_IMIN:
+        return choose((signed_vec)x < (signed_vec)a, x, a);
+    case I4_OP_IABS:
+        return with_sign(a, sign_of(a));
+    case I4_OP_INEG:
+        return 0 - a;
+    case I4_OP_AND:
+        return a & x;
+    case I4_OP_OR:
+        return a | x;
+    case I4_OP_EOR:
+        return a ^ x;
+    case I4_OP_SHAL:
+        return x[0] < 64 ? a << x[0] : splat(0);
+    case I4_OP_SHAR:
+        return x[0] < 64 ? a >> x[0] : splat(0);
+    case I4_OP_LDX:
+        return x & (uint64_t)I4_RGX_MASK;
+    case I4_OP_XI:
+        return (a + x) & (uint64_t)I4_RGX_MASK;
+    case I4_OP_XD:
+        return (a - x) & (uint64_t)I4_RGX_MASK;
+    default: /* a load or a store */
+        return x;
+    }
+}
+
+/* AVX-512 compares straight into bits. */
+#if LANES == 8
+#define FLOATS(a, operator, predicate, x) _mm512_cmp_pd_mask((__m512d)(a), (__m512d)(x), predicate)
+#define SIGNED(a, operator, predicate, x)                                                          \
+    _mm512_cmp_epi64_mask((__m512i)(a), (__m512i)(x), predicate)
+#define WORDS(a, operator, predicate, x)                                                           \
+    _mm512_cmp_epu64_mask((__m512i)(a), (__m512i)(x), predicate)
+#else
+#define FLOATS(a, operator, predicate, x) bits_of((float_vec)(a) operator(float_vec)(x))
+#define SIGNED(a, operator, predicate, x) bits_of((signed_vec)(a) operator(signed_vec)(x))
+#define WORDS(a, operator, predicate, x) bits_of((a) operator(x))
+#endif
+
+/* A bit for each lane. `a` is RGX for the tests on RGX. */
+KERNEL uint64_t compare(unsigned code, vec a, vec x)
+{
+    if (code >= I4_OP_IXG)
+        x &= (uint64_t)I4_RGX_MASK;
+    switch (code) {
+    case I4_OP_IAG:
+        return FLOATS(a, >, _CMP_GT_OQ, x);
+    case I4_OP_IAL:
+        return FLOATS(a, <, _CMP_LT_OQ, x);
+    case I4_OP_IAE:
+        return FLOATS(a, ==, _CMP_EQ_OQ, x);
+    case I4_OP_ILG:
+        return WORDS(a, >, _MM_CMPINT_NLE, x);
+    case I4_OP_ILL:
+        return WORDS(a, <, _MM_CMPINT_LT, x);
+    case I4_OP_ING:
+    case I4_OP_IXG:
+        return SIGNED(a, >, _MM_CMPINT_NLE, x);
+    case I4_OP_INL:
+    case I4_OP_IXL:
+        return SIGNED(a, <, _MM_CMPINT_LT, x);
+    default: /* IEQ, IXE */
+        return WORDS(a, ==, _MM_CMPINT_EQ, x);
+    }
+}
+
+#endif

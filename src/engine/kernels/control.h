@@ -1,0 +1,258 @@
+/* The ops of a block's prologue and tail. They hand RGA on untouched, so that in an array of one
+ * tile it stays in the host's registers from one block to the next. */
+#ifndef I4_ENGINE_KERNELS_CONTROL_H
+#define I4_ENGINE_KERNELS_CONTROL_H
+
+#include "engine/kernels/frame.h"
+
+PRIMITIVE struct i4_machine *machine_of(const struct frame *f)
+{
+    return f->worker->machine;
+}
+
+/* ---- The prologue ---- */
+
+PRIMITIVE void require(struct frame *f, bool condition)
+{
+    if (__builtin_expect(!condition, 0)) {
+        f->worker->fast->failed = f->op;
+        f->next = &f->worker->fast->take_back;
+    }
+}
+
+PRIMITIVE void change_acar(const struct frame *f, enum i4_opcode opcode)
+{
+    uint64_t *acar = f->op->to;
+    const uint64_t old = *acar;
+    *acar = i4_acar_compute(opcode, old, *f->op->from);
+    f->op->z = old;
+}
+
+PRIMITIVE uint64_t indexed(const struct frame *f)
+{
+    return f->op->x + (uint64_t)(int64_t)i4_acar_index(*f->op->from);
+}
+
+PRIMITIVE void find_row(struct frame *f)
+{
+    const uint64_t row = indexed(f) % I4_ADDRESS_SPACE;
+    *f->op->to = I4_LINE_ROWS + row;
+    require(f, row < f->worker->rows);
+}
+
+PRIMITIVE void find_pe(struct frame *f)
+{
+    const uint64_t pe = indexed(f);
+    *f->op->to = pe;
+    require(f, pe < machine_of(f)->config.pes);
+}
+
+PRIMITIVE uint64_t *buffer_word(struct frame *f)
+{
+    const uint64_t word = indexed(f);
+    require(f, word < I4_BUFFER_WORDS);
+    return &machine_of(f)->control.buffer[word % I4_BUFFER_WORDS];
+}
+
+/* Its steps go to z. A pool that is spent is emptied by the outer loop. */
+PRIMITIVE void find_plan(struct frame *f, enum i4_opcode opcode)
+{
+    struct i4_plans *plans = &f->worker->fast->plans;
+    const struct i4_config *config = &machine_of(f)->config;
+    const int64_t count = (int64_t)indexed(f);
+    if (opcode == I4_OP_CUBE && !i4_cube_exists(config, count)) {
+        require(f, false);
+        return;
+    }
+    const struct i4_pattern pattern = i4_pattern_of(config, opcode, count, (int64_t)f->op->y);
+    const struct i4_known_pattern *known = &plans->known[i4_pattern_number(config, pattern)];
+    if (__builtin_expect(known->steps == 0, 0)) {
+        require(f, plans->budget > 0 && i4_plans_learn(plans, machine_of(f), pattern, true));
+    }
+    *f->op->to = known->plan;
+    f->op->z = known->steps - 1U;
+}
+
+PRIMITIVE void check_depth(struct frame *f)
+{
+    struct i4_op *op = f->op;
+    op->z = *op->to;
+    require(f, op->z - op->x <= op->y);
+    if (op->z - op->x <= op->y)
+        *op->to += (uint64_t)(int64_t)op->nesting;
+}
+
+PRIMITIVE uint64_t take_found(const struct frame *f)
+{
+    const uint64_t found = f->worker->found;
+    f->worker->found = 0;
+    return found;
+}
+
+KERNEL void enqueue(struct frame *f)
+{
+    i4_queue_add(f->worker->fast, f->op + 1, f->op->x);
+    f->next += f->op->x;
+}
+
+KERNEL void take_back(struct frame *f)
+{
+    i4_block_take_back(f->block, f->worker->fast->failed);
+    f->fuel += f->block->steps;
+    f->next = &f->worker->fast->leave;
+}
+
+/* ---- The tail ---- */
+
+PRIMITIVE void pass_time(struct i4_counters *counters, struct i4_span span)
+{
+    const int64_t tc = (int64_t)counters->tc;
+    const int64_t ta = (int64_t)counters->ta + span.array;
+    counters->tc = (uint64_t)(tc + span.control);
+    counters->ta = (uint64_t)(ta > tc + span.floor ? ta : tc + span.floor);
+}
+
+PRIMITIVE void delay(const struct frame *f)
+{
+    const struct i4_op *op = f->op;
+    struct i4_machine *machine = machine_of(f);
+    const uint64_t cost = *op->from * machine->config.costs[I4_CLASS_HOP];
+    f->worker->fast->route_steps += *op->from;
+    pass_time(&machine->counters,
+              (struct i4_span){(int64_t)op->x, (int64_t)(op->y + cost), (int64_t)(op->z + cost)});
+}
+
+PRIMITIVE void finish(const struct frame *f)
+{
+    f->block->runs++;
+    pass_time(&machine_of(f)->counters, f->block->span);
+}
+
+PRIMITIVE void finish_waiting(const struct frame *f)
+{
+    struct i4_counters *counters = &machine_of(f)->counters;
+    finish(f);
+    counters->tc =
+        (counters->tc > counters->ta ? counters->tc : counters->ta) + (uint64_t)f->block->wait;
+}
+
+PRIMITIVE void enter(struct frame *f, struct i4_block *block)
+{
+    struct i4_fast *fast = f->worker->fast;
+    f->block = block;
+    if (__builtin_expect(block->epoch == fast->epoch && block->steps <= f->fuel, 1)) {
+        f->fuel -= block->steps;
+        f->next = block->ops;
+    } else {
+        f->next = &fast->leave;
+    }
+}
+
+/* The empty statement keeps this a branch, which the host predicts, where a conditional move would
+ * make the next block wait for the test. */
+PRIMITIVE void branch(struct frame *f, bool taken)
+{
+    if (taken) {
+        __asm__ volatile("");
+        enter(f, f->block->next[1]);
+    } else {
+        enter(f, f->block->next[0]);
+    }
+}
+
+PRIMITIVE void go(struct frame *f, bool taken)
+{
+    finish(f);
+    branch(f, taken);
+}
+
+PRIMITIVE void branch_on_acar(struct frame *f, enum i4_opcode opcode)
+{
+    const uint64_t acar = *f->op->to;
+    const bool taken = i4_acar_branches(opcode, acar, *f->op->from);
+    if (i4_opcode_is_loop_branch(opcode))
+        *f->op->to = i4_acar_step(acar);
+    go(f, taken);
+}
+
+PRIMITIVE void mind_cap(struct frame *f)
+{
+    if (!f->worker->fast->near_cap) {
+        go(f, false);
+        return;
+    }
+    finish(f);
+    f->block = f->block->next[0];
+    f->next = &f->worker->fast->leave;
+}
+
+PRIMITIVE void call(struct frame *f)
+{
+    struct i4_control *control = &machine_of(f)->control;
+    control->calls[control->call_depth++] = f->block->next[0]->pc;
+    go(f, true);
+}
+
+/* x is the context in which the routine ends. */
+PRIMITIVE void return_from_call(struct frame *f)
+{
+    struct i4_fast *fast = f->worker->fast;
+    struct i4_control *control = &machine_of(f)->control;
+    finish(f);
+    control->pc = control->calls[--control->call_depth];
+    f->block = fast->blocks[control->pc];
+    while (f->block && f->block->context != f->op->x)
+        f->block = f->block->sibling;
+    if (__builtin_expect(!f->block, 0))
+        f->block = i4_block_find(fast, control->pc, (unsigned)f->op->x);
+    if (f->block)
+        enter(f, f->block);
+    else
+        f->next = &fast->leave;
+}
+
+/* The answer of SETC, COUNT or FIRST. */
+PRIMITIVE uint64_t take_census(const struct frame *f, enum i4_opcode opcode)
+{
+    const struct i4_machine *machine = machine_of(f);
+    const size_t last = machine->mask_words - 1;
+    uint64_t answer = 0;
+    for (size_t word = 0; word <= last; word++) {
+        const uint64_t bits = condition_at(f->op, machine->modes[I4_E] + word) &
+                              (word < last ? UINT64_MAX : f->worker->last_present);
+        if (opcode == I4_OP_FIRST && bits)
+            return word * 64 + (uint64_t)__builtin_ctzll(bits);
+        answer =
+            opcode == I4_OP_SETC ? answer | bits : answer + (uint64_t)__builtin_popcountll(bits);
+    }
+    return opcode == I4_OP_FIRST  ? UINT64_MAX
+           : opcode == I4_OP_SETC ? reverse_bits(answer)
+                                  : answer;
+}
+
+/* Line x, in PE y. */
+PRIMITIVE uint64_t *word_reached(const struct frame *f)
+{
+    return machine_of(f)->registers[I4_RGA] + f->op->x * f->worker->stride + f->op->y;
+}
+
+PRIMITIVE void query(struct frame *f, enum i4_opcode opcode)
+{
+    bool taken = false;
+    if (opcode == I4_OP_ANY || opcode == I4_OP_NONE) {
+        taken = (take_census(f, I4_OP_FIRST) != UINT64_MAX) == (opcode == I4_OP_ANY);
+    } else if (opcode == I4_OP_LDC) {
+        *f->op->to = take_found(f);
+    } else if (opcode == I4_OP_FETCH) {
+        *f->op->to = *word_reached(f);
+    } else if (opcode == I4_OP_PUT) {
+        *word_reached(f) = *f->op->to;
+        note_store(f->worker, f->op->x - I4_LINE_ROWS);
+    } else if (opcode != I4_OP_ASSERT) {
+        *f->op->to = take_census(f, opcode);
+    }
+    finish_waiting(f);
+    branch(f, taken);
+}
+
+#endif

@@ -1,0 +1,129 @@
+/* Threaded dispatch. Each op's handler ends by jumping to the next one's, and passes on in the
+ * host's registers what they all need, RGA among it. A handler gathers its arguments into a frame
+ * for the kernels to work on, which the compiler dissolves again. */
+#ifndef I4_ENGINE_KERNELS_FRAME_H
+#define I4_ENGINE_KERNELS_FRAME_H
+
+#include "engine/kernels/vector.h"
+
+/* A tile is VECTORS vectors, and the calling convention has registers for HELD of them. */
+enum { VECTORS = I4_TILE / LANES, HELD = 8 };
+
+struct tile {
+    vec held[HELD];
+    uint64_t *overflow; /* the others, at their places in a whole tile */
+};
+
+struct frame {
+    struct i4_op *op;
+    struct i4_op *next;
+    struct i4_worker *worker;
+    uint64_t *base; /* the tile's first word in line 0 */
+    uint64_t enabled;
+    uint64_t fuel;
+    struct i4_block *block;
+    struct tile rga;
+};
+
+#define PARAMETERS                                                                                 \
+    struct i4_op *op, struct i4_worker *worker, uint64_t *base, uint64_t enabled, uint64_t fuel,   \
+        struct i4_block *block, vec a0, vec a1, vec a2, vec a3, vec a4, vec a5, vec a6, vec a7
+
+#define FRAME                                                                                      \
+    {                                                                                              \
+        op, op + 1, worker, base, enabled, fuel, block,                                            \
+        {                                                                                          \
+            {a0, a1, a2, a3, a4, a5, a6, a7}, worker->overflow                                     \
+        }                                                                                          \
+    }
+
+typedef void handler(PARAMETERS);
+
+PRIMITIVE void dispatch(const struct frame *f)
+{
+    const vec *a = f->rga.held;
+    ((handler *)f->next->run)(f->next, f->worker, f->base, f->enabled, f->fuel, f->block, a[0],
+                              a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+}
+
+/* A handler that calls kernel(&frame, …) and goes on to frame.next. */
+#define HANDLER(name, call)                                                                        \
+    static TARGET void name(PARAMETERS)                                                            \
+    {                                                                                              \
+        struct frame frame = FRAME;                                                                \
+        struct frame *f = &frame;                                                                  \
+        call;                                                                                      \
+        dispatch(f);                                                                               \
+    }
+
+/* Does something for each vector i of a tile. The held ones need constant subscripts. */
+#define EACH_VECTOR(statement)                                                                     \
+    do {                                                                                           \
+        UNROLLED                                                                                   \
+        for (size_t i = 0; i < HELD; i++)                                                          \
+            (statement);                                                                           \
+        for (size_t i = HELD; i < VECTORS; i++)                                                    \
+            (statement);                                                                           \
+    } while (0)
+
+PRIMITIVE vec get(const struct tile *tile, size_t i)
+{
+    return i < HELD ? tile->held[i] : load(tile->overflow + i * LANES);
+}
+
+PRIMITIVE void set(struct tile *tile, size_t i, vec value)
+{
+    if (i < HELD)
+        tile->held[i] = value;
+    else
+        store(tile->overflow + i * LANES, value);
+}
+
+PRIMITIVE uint64_t *line_at(const struct frame *f, uint64_t line)
+{
+    return f->base + line * f->worker->stride;
+}
+
+PRIMITIVE uint64_t *line_or_buffer(const struct frame *f, uint64_t line)
+{
+    return line == I4_LINE_BUFFER ? f->worker->buffer : line_at(f, line);
+}
+
+/* The word of PE 0. */
+PRIMITIVE const uint64_t *line_start(const struct frame *f, uint64_t line)
+{
+    return line_at(f, line) - f->worker->tile * I4_TILE;
+}
+
+PRIMITIVE bool all_enabled(const struct frame *f)
+{
+    return __builtin_expect(f->enabled == f->worker->present, 1);
+}
+
+/* The flags themselves are shared, and so are raised later, by one thread. */
+PRIMITIVE void note_store(struct i4_worker *worker, uint64_t row)
+{
+    enum { RAISED = I4_ROW_TOUCHED | I4_ROW_WRITTEN | I4_ROW_DIRTY };
+    if (__builtin_expect((worker->row_flags[row] & RAISED) != RAISED, 0)) {
+        worker->stored[row / 64] |= 1ULL << (row % 64);
+        worker->has_stored = true;
+    }
+}
+
+PRIMITIVE uint64_t condition_at(const struct i4_op *op, const uint64_t *modes)
+{
+    const uint64_t first = modes[op->x] ^ (0 - (uint64_t)op->flips[0]);
+    const uint64_t second = modes[op->y] ^ (0 - (uint64_t)op->flips[1]);
+    return (first & second) ^ (0 - (uint64_t)op->flips[2]);
+}
+
+/* A pattern has PE 0 in its top bit, and a mask in its lowest. */
+PRIMITIVE uint64_t reverse_bits(uint64_t word)
+{
+    word = (word & 0x5555555555555555U) << 1 | (word >> 1 & 0x5555555555555555U);
+    word = (word & 0x3333333333333333U) << 2 | (word >> 2 & 0x3333333333333333U);
+    word = (word & 0x0F0F0F0F0F0F0F0FU) << 4 | (word >> 4 & 0x0F0F0F0F0F0F0F0FU);
+    return __builtin_bswap64(word);
+}
+
+#endif

@@ -1,0 +1,79 @@
+/* Builds one vector path. Define LANES and TARGET (see vector.h), PATH, the variable to define, and
+ * PATH_NAME; then include. */
+#include "engine/kernels/control.h"
+#include "engine/kernels/indexed.h"
+#include "engine/kernels/masks.h"
+
+#define FORM(kernel, opcode, access)                                                               \
+    HANDLER(run_##opcode##_##access, kernel(f, I4_OP_##opcode, I4_FROM_##access))
+#define PLAIN(kernel, opcode) HANDLER(run_##opcode, kernel(f, I4_OP_##opcode))
+#define OTHER(code, call) HANDLER(run_##code, call)
+#include "engine/kernels/handlers.def"
+
+/* The two that end a chain of handlers. */
+
+static TARGET void end_tile(PARAMETERS)
+{
+    const struct frame frame = FRAME;
+    (void)frame;
+}
+
+static TARGET void leave(PARAMETERS)
+{
+    const struct frame frame = FRAME;
+    if (!worker->fast->queue)
+        rest_rga(&frame);
+    worker->fast->stopped_at = block;
+    worker->fast->fuel_left = fuel;
+}
+
+PRIMITIVE void take_tile(struct frame *f, size_t tile, size_t mask_depth)
+{
+    struct i4_worker *worker = f->worker;
+    const struct i4_machine *machine = worker->machine;
+    worker->tile = tile;
+    worker->present = tile + 1 < worker->mask_words ? UINT64_MAX : worker->last_present;
+    worker->modes = machine->modes[I4_E] + tile;
+    worker->top = machine->mask_stack + mask_depth * worker->mask_words + tile;
+    f->base = machine->registers[I4_RGA] + tile * I4_TILE;
+    f->enabled = *worker->modes;
+}
+
+static TARGET void sweep(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
+                         size_t end)
+{
+    struct frame frame = {.next = phase->ops, .worker = worker};
+    for (size_t tile = first; tile < end; tile++) {
+        take_tile(&frame, tile, phase->mask_depth);
+        dispatch(&frame);
+    }
+}
+
+static TARGET void run(struct i4_fast *fast, struct i4_block *block, uint64_t fuel)
+{
+    struct frame frame = {
+        .worker = fast->workers, .fuel = fuel, .rga.overflow = fast->workers->overflow};
+    if (!fast->queue) {
+        take_tile(&frame, 0, fast->mask_depth);
+        hold_rga(&frame, I4_RGA);
+    }
+    enter(&frame, block);
+    dispatch(&frame);
+}
+
+const struct i4_path PATH = {
+    .name = PATH_NAME,
+    .lanes = LANES,
+    .run = run,
+    .sweep = sweep,
+    .handlers =
+        {
+            [I4_DO_END_TILE] = {(i4_handler)end_tile},
+            [I4_DO_LEAVE] = {(i4_handler)leave},
+#define FORM(kernel, opcode, access)                                                               \
+    [I4_OP_##opcode][I4_FROM_##access] = (i4_handler)run_##opcode##_##access,
+#define PLAIN(kernel, opcode) [I4_OP_##opcode][0] = (i4_handler)run_##opcode,
+#define OTHER(code, call) [code][0] = (i4_handler)run_##code,
+#include "engine/kernels/handlers.def"
+        },
+};

@@ -1,0 +1,187 @@
+/* For an array of several tiles the control unit runs ahead, as it did in the real machine, and its
+ * array ops wait here with their operands resolved. A flush drops the writes that a later op makes
+ * needless, even one of another pass through a loop, and cuts the rest into phases. Each tile then
+ * runs through a whole phase while its words are in the cache. */
+#include <stdlib.h>
+
+#include "engine/fast.h"
+
+/* A flush is due at ENOUGH, which keeps a phase's ops in the host's first cache. */
+enum { ENOUGH = 192, ROOM = ENOUGH + I4_BLOCK_STEPS * I4_OPS_A_STEP };
+
+/* The last phases in which these happened. A count that wraps only ends a phase early. */
+struct history {
+    uint32_t written;
+    uint32_t read_far;
+};
+
+struct i4_queue {
+    struct i4_op waiting[ROOM];
+    size_t count;
+    size_t mask_depth; /* after the ops that have joined a phase */
+
+    struct i4_op ops[ROOM + 3];
+    size_t length;
+    struct i4_phase phase;
+    uint32_t number;
+
+    uint64_t temp;     /* the line that stands for I4_LINE_TEMP */
+    uint64_t rga_line; /* one that equals RGA, unless `rga_changed` */
+    bool rga_changed;
+    bool rga_held;
+
+    uint32_t scattered;
+    uint32_t row_read_far;
+    struct history lines[];
+};
+
+struct i4_queue *i4_queue_new(const struct i4_machine *machine)
+{
+    const size_t lines = I4_LINE_ROWS + (size_t)machine->config.memory;
+    struct i4_queue *queue = calloc(1, sizeof *queue + lines * sizeof *queue->lines);
+    if (queue) {
+        queue->phase.ops = queue->ops;
+        queue->number = 1;
+        queue->temp = I4_LINE_TEMP;
+    }
+    return queue;
+}
+
+void i4_queue_free(struct i4_queue *queue)
+{
+    free(queue);
+}
+
+void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count)
+{
+    struct i4_queue *queue = fast->queue;
+    memcpy(queue->waiting + queue->count, ops, count * sizeof *ops);
+    queue->count += count;
+    if (queue->count >= ENOUGH)
+        i4_queue_flush(fast);
+}
+
+static void add_own_op(struct i4_fast *fast, enum i4_code code, uint64_t x)
+{
+    struct i4_op *op = &fast->queue->ops[fast->queue->length++];
+    op->run = i4_fast_handler(fast, code);
+    op->x = x;
+}
+
+static void hold_rga(struct i4_fast *fast)
+{
+    if (!fast->queue->rga_held)
+        add_own_op(fast, I4_DO_HOLD_RGA, fast->queue->rga_line);
+    fast->queue->rga_held = true;
+}
+
+static void end_phase(struct i4_fast *fast, bool rga_live)
+{
+    struct i4_queue *queue = fast->queue;
+    if (rga_live && queue->rga_changed) {
+        add_own_op(fast, I4_DO_REST_RGA, 0);
+        queue->rga_line = I4_RGA;
+    }
+    add_own_op(fast, I4_DO_END_TILE, 0);
+    if (fast->team)
+        i4_team_sweep(fast->team, &queue->phase);
+    else
+        fast->path->sweep(fast->workers, &queue->phase, 0, fast->machine->mask_words);
+    queue->phase.mask_depth = queue->mask_depth;
+    queue->length = 0;
+    queue->number++;
+    queue->rga_held = queue->rga_changed = false;
+}
+
+/* A route of a new value need not wait until all tiles have read the last one. */
+static void rename_temp(struct i4_queue *queue, struct i4_op *op)
+{
+    if (op->reads & I4_USE_TEMP)
+        op->x = queue->temp;
+    if (op->writes & I4_USE_TEMP) {
+        if (queue->lines[queue->temp].read_far == queue->number)
+            queue->temp = I4_LINE_TEMP + I4_LINE_SPARE - queue->temp;
+        op->y = queue->temp;
+    }
+}
+
+/* Tiles run in any order, so no phase both writes a line and reads it across tiles. */
+static bool must_wait(const struct i4_queue *queue, const struct i4_op *op)
+{
+    const uint32_t now = queue->number;
+    if ((op->traits & I4_READS_FAR) &&
+        (queue->lines[op->x].written == now || (op->x >= I4_LINE_ROWS && queue->scattered == now)))
+        return true;
+    if (op->traits & I4_SCATTERS)
+        return queue->row_read_far == now;
+    return (op->traits & I4_PUTS) && queue->lines[op->y].read_far == now;
+}
+
+static void note_lines(struct i4_queue *queue, const struct i4_op *op)
+{
+    if (op->traits & I4_READS_FAR) {
+        queue->lines[op->x].read_far = queue->number;
+        if (op->x >= I4_LINE_ROWS)
+            queue->row_read_far = queue->number;
+    }
+    if (op->traits & I4_PUTS)
+        queue->lines[op->y].written = queue->number;
+    if (op->traits & I4_SCATTERS)
+        queue->scattered = queue->number;
+    if (op->traits & I4_PUSHES)
+        queue->mask_depth++;
+    if (op->traits & I4_POPS)
+        queue->mask_depth--;
+}
+
+/* Between phases RGA needs no store of its own if the program has just stored it somewhere. */
+static void follow_rga(struct i4_fast *fast, const struct i4_op *op)
+{
+    struct i4_queue *queue = fast->queue;
+    const bool loses_copy = op->traits & I4_SCATTERS
+                                ? queue->rga_line >= I4_LINE_ROWS
+                                : (op->traits & I4_PUTS) && op->y == queue->rga_line;
+    const bool rescues = loses_copy && (op->traits & I4_RGA_LIVE);
+    if ((op->reads & I4_USE_RGA) || rescues)
+        hold_rga(fast);
+    if ((op->writes & I4_USE_RGA) || rescues)
+        queue->rga_held = queue->rga_changed = true;
+    if (op->traits & I4_COPIES_RGA) {
+        queue->rga_line = op->y;
+        queue->rga_changed = false;
+    }
+}
+
+void i4_queue_flush(struct i4_fast *fast)
+{
+    struct i4_queue *queue = fast->queue;
+    if (!queue || queue->count == 0)
+        return;
+    uint32_t *mask_depth = &fast->machine->control.mask_depth;
+    queue->phase.mask_depth = queue->mask_depth = *mask_depth;
+    i4_ops_find_dead(queue->waiting, queue->count);
+    for (struct i4_op *op = queue->waiting; op != queue->waiting + queue->count; op++) {
+        if (op->traits & I4_DEAD)
+            continue;
+        rename_temp(queue, op);
+        /* The buffer does not outlast a phase, so its writer waits along with its reader. */
+        if (must_wait(queue, op->writes & I4_USE_BUFFER ? op + 1 : op))
+            end_phase(fast, op->traits & I4_RGA_LIVE);
+        follow_rga(fast, op);
+        note_lines(queue, op);
+        queue->ops[queue->length++] = *op;
+    }
+    if (queue->rga_line != I4_RGA) {
+        hold_rga(fast);
+        queue->rga_changed = true;
+    }
+    end_phase(fast, true);
+    queue->count = 0;
+    *mask_depth = (uint32_t)queue->mask_depth;
+    for (uint32_t i = 1; i < fast->worker_count; i++) {
+        if (fast->workers[i].found) {
+            fast->workers[0].found |= fast->workers[i].found;
+            fast->workers[i].found = 0;
+        }
+    }
+}

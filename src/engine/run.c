@@ -1,0 +1,219 @@
+/* The outer loop. Blocks run on from one to the next by themselves; this steps in when one is new,
+ * when the run may have to stop, and for the instructions that are left to the plain engine. */
+#include "engine/fast.h"
+
+#include "machine/plain.h"
+
+/* The steps between two looks at the interrupt flag. Each op calls the next, and a build that does
+ * not turn those calls into jumps needs stack for all of them. */
+#if defined(__OPTIMIZE__) && !I4_SANITIZED
+enum { SLICE = 2048 };
+#else
+enum { SLICE = I4_BLOCK_STEPS };
+#endif
+
+enum { MOST_CODE_BYTES = 32 << 20 };
+
+struct call {
+    struct i4_fast *fast;
+    struct i4_machine *machine;
+    uint64_t budget;
+    uint64_t one_by_one;    /* steps to take singly, through a block that could not run whole */
+    struct i4_block *block; /* the next, or NULL if its context must be found */
+};
+
+static void collect_stores(struct i4_machine *machine, struct i4_worker *worker)
+{
+    for (size_t word = 0; word * 64 < machine->config.memory; word++) {
+        for (uint64_t rows = worker->stored[word]; rows; rows &= rows - 1)
+            i4_machine_touch_row(machine, word * 64 + (size_t)__builtin_ctzll(rows),
+                                 I4_ROW_WRITTEN);
+        worker->stored[word] = 0;
+    }
+    worker->has_stored = false;
+}
+
+/* Makes the machine's state whole, but for its counters. */
+static void catch_up(struct i4_fast *fast)
+{
+    i4_queue_flush(fast);
+    fast->machine->control.mask_depth = (uint32_t)fast->mask_depth;
+    for (uint32_t i = 0; i < fast->worker_count; i++)
+        if (fast->workers[i].has_stored)
+            collect_stores(fast->machine, &fast->workers[i]);
+}
+
+static void add_runs(struct i4_counters *counters, const struct i4_counters *each, uint64_t runs)
+{
+    counters->steps += runs * each->steps;
+    counters->array_instructions += runs * each->array_instructions;
+    counters->work_instructions += runs * each->work_instructions;
+    counters->enabled += runs * each->enabled;
+    counters->routes += runs * each->routes;
+    counters->route_steps += runs * each->route_steps;
+    counters->array_clocks += runs * each->array_clocks;
+    counters->serial_clocks += runs * each->serial_clocks;
+}
+
+/* Makes all of it whole. Every block must then be cleared anew. */
+static void settle(struct i4_fast *fast)
+{
+    struct i4_counters *counters = &fast->machine->counters;
+    catch_up(fast);
+    for (struct i4_block *block = fast->enlisted; block; block = block->enlisted) {
+        add_runs(counters, &block->counters, block->runs);
+        block->runs = 0;
+    }
+    for (struct i4_worker *worker = fast->workers; worker != fast->workers + fast->worker_count;
+         worker++) {
+        counters->enabled += worker->enabled;
+        counters->serial_clocks += worker->serial_clocks;
+        worker->enabled = worker->serial_clocks = 0;
+    }
+    counters->route_steps += fast->route_steps;
+    counters->array_clocks += fast->route_steps * fast->machine->config.costs[I4_CLASS_HOP];
+    fast->route_steps = 0;
+    fast->enlisted = NULL;
+    fast->epoch++;
+}
+
+static bool has_breakpoint(const struct i4_machine *machine, const struct i4_block *block)
+{
+    return machine->breakpoints && !(block->context & I4_ONE_STEP) &&
+           memchr(machine->breakpoints + block->pc, true, block->steps);
+}
+
+/* Breakpoints are looked for once a call, here; a block that is cleared has none. */
+static bool clear_to_run(struct i4_fast *fast, struct i4_block *block)
+{
+    if (block->epoch == fast->epoch)
+        return true;
+    if (has_breakpoint(fast->machine, block))
+        return false;
+    block->epoch = fast->epoch;
+    block->enlisted = fast->enlisted;
+    fast->enlisted = block;
+    return true;
+}
+
+/* Each step but an indexed store, which ends a run near the cap, touches one row at most. */
+static uint64_t fuel_for(const struct call *call)
+{
+    const struct i4_machine *machine = call->machine;
+    const uint64_t fuel = call->budget < SLICE ? call->budget : SLICE;
+    if (!call->fast->near_cap)
+        return fuel;
+    const uint64_t rows =
+        (machine->max_bytes - machine->touched_bytes) / (machine->config.pes * sizeof(uint64_t));
+    return rows < fuel ? rows + 1 : fuel;
+}
+
+static void step_plainly(struct call *call)
+{
+    catch_up(call->fast);
+    call->budget -= i4_plain_step(call->machine);
+    call->fast->mask_depth = call->machine->control.mask_depth;
+    call->block = NULL;
+}
+
+/* False if the first block was taken back. */
+static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
+{
+    struct i4_fast *fast = call->fast;
+    struct i4_control *control = &call->machine->control;
+    fast->failed = NULL;
+    fast->path->run(fast, block, fuel);
+    call->budget -= fuel - fast->fuel_left;
+    call->block = fast->stopped_at;
+    if (call->block)
+        control->pc = call->block->pc;
+    if (control->pc == call->machine->program->length)
+        control->status = I4_HALTED;
+    if (fast->near_cap)
+        catch_up(fast);
+    return !fast->failed;
+}
+
+static struct i4_block *translated(struct i4_fast *fast, struct i4_block *block)
+{
+    return block && (block->translated || i4_block_translate(fast, block)) ? block : NULL;
+}
+
+static void step_singly(struct call *call)
+{
+    const struct i4_control *control = &call->machine->control;
+    const unsigned context = I4_ONE_STEP | (control->traps_on ? I4_TRAPS_ON : 0);
+    struct i4_block *block =
+        translated(call->fast, i4_block_find(call->fast, control->pc, context));
+    if (!block)
+        return;
+    const bool ran = block->ops && clear_to_run(call->fast, block) && run_from(call, block, 1);
+    if (!ran && !call->machine->out_of_memory)
+        step_plainly(call);
+    call->block = NULL;
+    call->one_by_one--;
+}
+
+static void run_blocks(struct call *call)
+{
+    struct i4_fast *fast = call->fast;
+    struct i4_block *block = call->block;
+    if (!block) {
+        catch_up(fast);
+        block = i4_block_find(fast, call->machine->control.pc, i4_context_now(call->machine));
+    }
+    if (!translated(fast, block))
+        return;
+    const uint64_t fuel = fuel_for(call);
+    if (!block->ops)
+        step_plainly(call);
+    else if (block->steps > fuel || !clear_to_run(fast, block))
+        call->one_by_one = block->steps;
+    else if (!run_from(call, block, fuel))
+        call->one_by_one = call->block->steps;
+    else if (call->block && call->block->epoch == fast->epoch &&
+             !(call->block->context & I4_ALL_ENABLED))
+        call->block = NULL; /* the slice is over, and the masks may be better than is known */
+}
+
+/* Code and plans are made anew rather than left to grow without bound. */
+static void make_room(struct call *call)
+{
+    struct i4_fast *fast = call->fast;
+    if (fast->code_bytes <= MOST_CODE_BYTES && fast->plans.budget > 0)
+        return;
+    settle(fast);
+    i4_blocks_forget(fast);
+    i4_plans_reset(&fast->plans, call->machine);
+    call->block = NULL;
+}
+
+static bool could_pass_cap(const struct i4_machine *machine)
+{
+    const uint64_t words = (uint64_t)machine->config.memory * machine->config.pes +
+                           machine->program->shared_words + I4_SHARED_PAGE;
+    return words * sizeof(uint64_t) > machine->max_bytes - machine->touched_bytes;
+}
+
+enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, uint64_t steps)
+{
+    struct i4_fast *fast = (struct i4_fast *)engine;
+    struct call call = {.fast = fast, .machine = machine, .budget = steps};
+    enum i4_stop stop = I4_STOP_BUDGET;
+    fast->mask_depth = machine->control.mask_depth;
+    fast->near_cap = could_pass_cap(machine);
+    /* As in the plain engine, an interrupt that is already raised lets one step through. */
+    call.one_by_one = machine->interrupt && atomic_load(machine->interrupt);
+    while (call.budget > 0) {
+        make_room(&call);
+        if (call.one_by_one == 0 && call.budget == 1)
+            call.one_by_one = 1;
+        if (!machine->out_of_memory)
+            (call.one_by_one > 0 ? step_singly : run_blocks)(&call);
+        const bool moved = call.budget < steps || machine->control.status == I4_FAULTED;
+        if ((moved || machine->out_of_memory) && i4_machine_must_stop(machine, &stop))
+            break;
+    }
+    settle(fast);
+    return stop;
+}

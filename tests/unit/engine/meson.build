@@ -1,0 +1,5 @@
+comparison = files('compare.c', 'random.c')
+test_programs += [
+  {'name': 'engine-agreement', 'sources': files('test_agreement.c') + comparison},
+  {'name': 'engine-threads', 'sources': files('test_threads.c') + comparison, 'suite': 'threads'},
+]
