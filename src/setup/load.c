@@ -1,4 +1,6 @@
 /* From a program to a machine with its engine and its data. */
+#include "setup/load.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -6,7 +8,6 @@
 #include "data/place.h"
 #include "data/table.h"
 #include "engine/engine.h"
-#include "setup/setup.h"
 
 static uint64_t half_of_host_memory(void)
 {
@@ -83,13 +84,24 @@ static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
     return setup->plain || i4_engine_attach(machine, setup->threads, error);
 }
 
-struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
-                                    struct i4_diagnostics *diagnostics, struct i4_error *error)
+static struct i4_machine *equipped(const struct i4_setup *setup, struct i4_machine *machine,
+                                   struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    struct i4_machine *machine = i4_machine_new(program, &program->config, error);
     if (machine && !equip(setup, machine, diagnostics, error)) {
         i4_machine_free(machine);
         return NULL;
     }
     return machine;
+}
+
+struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
+                                    struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    return equipped(setup, i4_machine_new(program, &program->config, error), diagnostics, error);
+}
+
+struct i4_machine *i4_setup_last_machine(const struct i4_setup *setup, struct i4_program *program,
+                                         struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    return equipped(setup, i4_machine_new_taking_data(program, error), diagnostics, error);
 }
