@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "machine/arithmetic.h"
 #include "view/stage.h"
 
 static const double LEAST_CELL = 9;
@@ -17,6 +18,7 @@ struct sheet {
     bool has_links;
     const struct view_heat *heat;
     const struct view_heat *old_heat; /* NULL unless a step is being animated */
+    uint32_t glow;                    /* the colour of that step */
     struct view_lettering lettering;
     struct view_pixels seen; /* in cells */
 };
@@ -30,6 +32,16 @@ struct look {
     double glow; /* of the instruction passing through */
 };
 
+static struct view_pixels cells_in(const struct view_map *map, struct box picture,
+                                   struct box window)
+{
+    return (struct view_pixels){
+        (int)clamp((window.x - picture.x) / map->pitch.x, 0, map->columns),
+        (int)clamp((window.y - picture.y) / map->pitch.y, 0, map->rows),
+        (int)clamp((box_right(window) - picture.x) / map->pitch.x + 1, 0, map->columns),
+        (int)clamp((box_bottom(window) - picture.y) / map->pitch.y + 1, 0, map->rows)};
+}
+
 static void lay_out(struct view *view, struct box window, struct sheet *sheet)
 {
     const struct i4_config *config = &view->run->machine->config;
@@ -42,26 +54,28 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     map->columns = sheet->of_pes ? config->width : cells < config->banks ? cells : config->banks;
     map->rows = (cells + map->columns - 1) / map->columns;
     /* Links that wrap around need a margin. */
-    const double margin = sheet->has_links ? 0.8 : 0.1;
+    const double margin = sheet->has_links ? 0.95 : 0;
+    const struct box whole = window;
+    window = box_inset(window, sheet->has_links ? 2 : 6, sheet->has_links ? 2 : 6);
     struct point pitch = {lesser(window.width / (map->columns + margin), LARGEST_CELL),
-                          lesser(window.height / (map->rows + margin * 0.8), LARGEST_CELL)};
+                          lesser(window.height / (map->rows + margin), LARGEST_CELL)};
     pitch.y = lesser(pitch.y, pitch.x);
-    pitch.x = lesser(pitch.x, pitch.y * (pitch.y < 24 ? 1 : WIDEST_CELL));
-    const struct box fitted = box_inset(window, pitch.x * margin / 2, pitch.y * margin * 0.4);
+    pitch.x = lesser(pitch.x, pitch.y * (pitch.y < 20 ? 1 : WIDEST_CELL));
+    /* The words of a bank stand over its queue. */
+    if (!sheet->of_pes && config->banks <= VIEW_MOST_BANK_COLUMNS && map->columns == config->banks)
+        pitch = (struct point){whole.width / map->columns,
+                               lesser(window.height / map->rows, whole.width / map->columns)};
+    const struct box fitted = box_inset(window, pitch.x * margin / 2, pitch.y * margin / 2);
     const struct box picture =
         view_aim_camera(view, fitted, (struct point){pitch.x * map->columns, pitch.y * map->rows},
-                        CLOSEST_CELL / pitch.x);
+                        CLOSEST_CELL / WIDEST_CELL / pitch.y);
     map->pitch = (struct point){picture.width / map->columns, picture.height / map->rows};
     map->origin = (struct point){picture.x + map->pitch.x / 2, picture.y + map->pitch.y / 2};
     const double gap = map->pitch.y * (sheet->has_links ? 0.25 : 0.07);
     map->cell = (struct point){map->pitch.x - gap, map->pitch.y - gap};
     view->camera.columns = sheet->of_pes ? map->columns : 0;
     view->camera.rows = map->rows;
-    sheet->seen = (struct view_pixels){
-        (int)clamp((window.x - picture.x) / map->pitch.x, 0, map->columns),
-        (int)clamp((window.y - picture.y) / map->pitch.y, 0, map->rows),
-        (int)clamp((box_right(window) - picture.x) / map->pitch.x + 1, 0, map->columns),
-        (int)clamp((box_bottom(window) - picture.y) / map->pitch.y + 1, 0, map->rows)};
+    sheet->seen = cells_in(map, picture, whole);
 }
 
 /* How much of the last step has reached a cell: it sweeps down from the control unit, except that
@@ -79,17 +93,21 @@ static double progress(const struct view *view, const struct sheet *sheet, uint3
     return clamp((phase - 0.1 - 0.3 * depth) / 0.4, 0, 1);
 }
 
-static uint32_t dim(const struct view *view, uint32_t colour, bool enabled)
+/* In a picture the colour is all there is to tell a value by, so more of it is left. */
+static uint32_t dim(const struct view *view, const struct sheet *sheet, uint32_t colour,
+                    bool enabled)
 {
-    return enabled ? colour : view_colour_blend(view->theme->disabled, colour, 36);
+    const uint32_t weight = sheet->map.pitch.y < LEAST_CELL ? 84 : 36;
+    return enabled ? colour : view_colour_blend(view->theme->disabled, colour, weight);
 }
 
 static struct look look_at(const struct view *view, const struct sheet *sheet, uint32_t index)
 {
     const struct view_run *run = view->run;
     struct look look = {.word = i4_place_get(run->machine, &view->place, index),
-                        .enabled = !sheet->of_pes || i4_machine_is_enabled(run->machine, index)};
-    look.colour = dim(view, view_heat_colour(sheet->heat, look.word), look.enabled);
+                        .enabled = !sheet->of_pes || !view->dims ||
+                                   i4_machine_is_enabled(run->machine, index)};
+    look.colour = dim(view, sheet, view_heat_colour(sheet->heat, look.word), look.enabled);
     if (!sheet->old_heat)
         return look;
     if (view->traffic.legs > 0 && sheet->has_links) {
@@ -98,9 +116,9 @@ static struct look look_at(const struct view *view, const struct sheet *sheet, u
     }
     const double done = progress(view, sheet, index);
     const uint64_t old = view_effect_word(&run->effect, run->machine, &view->place, index);
-    const bool was_enabled = view_effect_was_enabled(&run->effect, index);
-    look.colour = view_colour_mix(dim(view, view_heat_colour(sheet->old_heat, old), was_enabled),
-                                  look.colour, done);
+    const bool was_enabled = !view->dims || view_effect_was_enabled(&run->effect, index);
+    look.colour = view_colour_mix(
+        dim(view, sheet, view_heat_colour(sheet->old_heat, old), was_enabled), look.colour, done);
     look.glow = was_enabled || look.enabled ? 4 * done * (1 - done) : 0;
     look.word = done < 0.5 ? old : look.word;
     look.enabled = done < 0.5 ? was_enabled : look.enabled;
@@ -172,7 +190,7 @@ static void draw_badges(struct view *view, struct box cell, uint32_t pe)
         snprintf(text, sizeof text, "%s%" PRIu32, cell.width > 100 ? "bank " : "b", bank);
         draw_badge(view, cell, text,
                    effect->bank_loads[bank] > 1 ? view->theme->alarm : view->theme->accent);
-    } else if (opcode >= I4_OP_IAG && opcode <= I4_OP_JSN) {
+    } else if (i4_opcode_is_test(opcode)) {
         if (i4_mask_get(machine->modes[tested], pe) && view->player.phase > 0.5)
             draw_badge(view, cell, i4_bit_names[tested], view->theme->mask);
     } else if (i4_mask_get(machine->modes[I4_F], pe)) {
@@ -191,26 +209,15 @@ static void draw_cell(struct view *view, const struct sheet *sheet, uint32_t ind
     const uint32_t ground = look.vacant ? theme->raised : look.colour;
     const uint32_t ink =
         is_plain ? view_theme_ink(ground) : view_colour_mix(ground, theme->quiet, 0.8);
-    struct box room = cell;
     if (look.glow > 0 && cell.height > 16)
-        view_fill_round(
-            canvas, box_inset(cell, -3, -3), radius + 3,
-            view_colour_mix(
-                theme->panel,
-                view_class_colour(view, i4_opcodes[view->run->effect.instruction->opcode].cost),
-                look.glow));
+        view_fill_round(canvas, box_inset(cell, -3, -3), radius + 3,
+                        view_colour_mix(theme->panel, sheet->glow, look.glow));
     view_fill_round(canvas, cell, radius, ground);
     if (!look.enabled && cell.height > 16) {
         view_fill_hatch(canvas, box_inset(cell, 2, 2), view_colour_mix(ground, theme->link, 0.3));
         view_stroke_round(canvas, cell, radius, 1, theme->rule);
     }
-    if (cell.height >= 36) {
-        const double size = clamp(cell.height * 0.2, 9.5, 15);
-        const struct box label = {cell.x + size * 0.4, cell.y + 2, cell.width - 6, size * 1.2};
-        view_text(canvas, label, view_style(VIEW_SANS, size, view_colour_mix(ground, ink, 0.75)),
-                  "%" PRIu32, index);
-        box_cut_top(&room, size * 0.8);
-    }
+    const struct box room = view_draw_number(view, cell, index, view_colour_mix(ground, ink, 0.75));
     if (!look.vacant)
         view_draw_value(view, room, &sheet->lettering, look.word, ink);
     if (sheet->of_pes)
@@ -270,6 +277,7 @@ void view_draw_array(struct view *view, struct box window, const struct view_hea
         i4_opcodes[instruction->opcode].cost != I4_CLASS_CU) {
         view_heat_fit(&other, view, &view->place, true);
         sheet.old_heat = &other;
+        sheet.glow = view_class_colour(view, i4_opcodes[instruction->opcode].cost);
     }
     if (sheet.map.pitch.y < LEAST_CELL) {
         draw_picture(view, &sheet);

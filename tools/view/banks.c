@@ -4,7 +4,7 @@
 
 #include "view/stage.h"
 
-enum { MOST_COLUMNS = 128, BASE = 24, TITLE = 28, TALLEST_CHIP = 26 };
+enum { BASE = 24, TITLE = 28, TALLEST_CHIP = 26, LEAST_NAMED_CHIP = 12 };
 
 struct rack {
     struct box queues;
@@ -38,7 +38,7 @@ static void draw_chip(struct view *view, const struct rack *rack, uint32_t pe)
     if (view->player.phase < 1 && effect->turns[pe] < rack->cycle.index)
         colour = view_tint(view, colour);
     view_fill_round(&view->canvas, box, 3, colour);
-    if (box.height >= 10 && box.width >= 14)
+    if (rack->chip >= LEAST_NAMED_CHIP && box.width >= 14)
         view_text(&view->canvas, box,
                   view_centred(VIEW_MONO_BOLD, lesser(box.height, 14), view_theme_ink(colour)),
                   "%" PRIu32, pe);
@@ -48,7 +48,7 @@ static void draw_bases(struct view *view, const struct rack *rack, struct box ro
 {
     const struct view_effect *effect = &view->run->effect;
     const struct view_theme *theme = view->theme;
-    uint32_t loads[MOST_COLUMNS] = {0};
+    uint32_t loads[VIEW_MOST_BANK_COLUMNS] = {0};
     for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++) {
         uint32_t *load = &loads[column_of(rack, bank)];
         *load = effect->bank_loads[bank] > *load ? effect->bank_loads[bank] : *load;
@@ -62,6 +62,23 @@ static void draw_bases(struct view *view, const struct rack *rack, struct box ro
         if (rack->width >= 15)
             view_text(&view->canvas, base, view_centred(VIEW_MONO_BOLD, 13, view_theme_ink(colour)),
                       "%" PRIu32, column);
+    }
+}
+
+/* A queue too long for its PEs to be named has its length written on it. */
+static void draw_lengths(struct view *view, const struct rack *rack)
+{
+    const uint32_t *loads = view->run->effect.bank_loads;
+    for (uint32_t bank = 0; bank < rack->banks; bank++) {
+        if (loads[bank] < 2)
+            continue;
+        const struct box top = chip_box(rack, bank, loads[bank] - 1);
+        const struct box label = {top.x, lesser(top.y, box_bottom(rack->queues) - 20), top.width,
+                                  20};
+        view_fill_round(&view->canvas, label, 3, view->theme->alarm);
+        view_text(&view->canvas, label,
+                  view_centred(VIEW_SANS_BOLD, 14, view_theme_ink(view->theme->alarm)), "×%" PRIu32,
+                  loads[bank]);
     }
 }
 
@@ -95,7 +112,7 @@ void view_draw_banks(struct view *view, struct box box)
     const struct box title = box_cut_top(&box, TITLE);
     const struct box bases = box_cut_bottom(&box, BASE);
     struct rack rack = {.queues = box_inset(box, 0, 1), .banks = config->banks};
-    rack.columns = rack.banks < MOST_COLUMNS ? rack.banks : MOST_COLUMNS;
+    rack.columns = rack.banks < VIEW_MOST_BANK_COLUMNS ? rack.banks : VIEW_MOST_BANK_COLUMNS;
     rack.width = box.width / rack.columns;
     rack.chip = lesser(rack.queues.height / greater(effect->bank_cycles, 1), TALLEST_CHIP);
     rack.cycle = view_leg_at(effect->bank_cycles, view->player.phase);
@@ -105,4 +122,7 @@ void view_draw_banks(struct view *view, struct box box)
     for (uint32_t pe = config->pes; effect->shares && pe-- > 0;)
         if (effect->addresses[pe] != VIEW_NOWHERE)
             draw_chip(view, &rack, pe);
+    if (effect->shares && rack.chip < LEAST_NAMED_CHIP && rack.width >= 20 &&
+        view->player.phase >= 1)
+        draw_lengths(view, &rack);
 }

@@ -11,16 +11,26 @@ struct banner {
     uint32_t colour;
 };
 
-/* As the user wrote it, unless a macro's parameters would stand in for the real operands. */
-static struct view_span add_statement(const struct i4_program *program, uint32_t pc,
-                                      struct i4_text *out)
+static bool has_line_to_itself(const struct i4_program *program, uint32_t pc)
 {
+    const struct i4_origin *origin = &program->origins[pc];
+    for (uint32_t other = 0; other < program->length; other++)
+        if (other != pc && program->origins[other].outer_line == origin->outer_line)
+            return false;
+    return origin->source == 0 && origin->line == origin->outer_line;
+}
+
+/* As the user wrote it, unless the variables of a macro or a REPEAT would stand in for the real
+ * operands. Returns the line's comment. */
+static struct view_span add_statement(const struct view *view, uint32_t pc, struct i4_text *out)
+{
+    const struct i4_program *program = view->run->machine->program;
     const struct i4_origin *origin = &program->origins[pc];
     struct view_span line = {0};
     line.bytes = i4_source_line(&program->sources[origin->source], origin->line, &line.length);
-    struct view_span comment = view_cut_comment(&line);
+    struct view_span comment = view_cut_comment(view, &line);
     const size_t indent = strspn(line.bytes, " \t");
-    if (origin->source == 0 && origin->line == origin->outer_line && indent < line.length)
+    if (has_line_to_itself(program, pc) && indent < line.length)
         i4_text_append(out, line.bytes + indent, line.length - indent);
     else
         i4_disassemble_instruction(program, pc, out);
@@ -53,8 +63,7 @@ static void describe_step(const struct view *view, struct banner *banner)
 {
     const struct view_effect *effect = &view->run->effect;
     const struct i4_opcode_info *info = &i4_opcodes[effect->instruction->opcode];
-    const struct view_span comment =
-        add_statement(view->run->machine->program, effect->control.pc, &banner->statement);
+    const struct view_span comment = add_statement(view, effect->control.pc, &banner->statement);
     banner->colour = view_class_colour(view, info->cost);
     if (effect->trapped) {
         banner->colour = view->theme->alarm;
@@ -86,7 +95,7 @@ static void describe(const struct view *view, struct banner *banner)
     banner->colour = view->theme->quiet;
     if (machine->control.status == I4_FAULTED) {
         banner->colour = view->theme->alarm;
-        add_statement(machine->program, machine->control.pc, &banner->statement);
+        add_statement(view, machine->control.pc, &banner->statement);
         i4_text_printf(&banner->tag, "%s fault", i4_fault_name(machine->fault.kind));
         i4_text_add(&banner->caption, machine->fault.message);
     } else if (run->stop == I4_STOP_MEMORY) {
@@ -114,8 +123,8 @@ void view_draw_banner(struct view *view, struct box box)
     struct box top = box_cut_top(&room, 36);
     if (banner.tag.length > 0)
         view_draw_pill(view, &top, i4_text_string(&banner.tag), banner.colour);
-    const double size = clamp(top.width / 0.61 / ((double)banner.statement.length + 1), 17, 27);
-    view_draw_statement(view, top, size, view_span_of(i4_text_string(&banner.statement)));
+    view_draw_statement(view, top, banner.statement.length > 32 ? 21 : 27,
+                        view_span_of(i4_text_string(&banner.statement)));
     const struct view_span caption = view_span_of(i4_text_string(&banner.caption));
     const struct view_style style = view_style(VIEW_SANS, 16, view->theme->quiet);
     if (view_text_width(canvas, style, caption) <= room.width)

@@ -3,7 +3,7 @@
 #ifndef I4_VIEW_CANVAS_H
 #define I4_VIEW_CANVAS_H
 
-#include "base/error.h"
+#include "base/text.h"
 #include "view/geometry.h"
 
 /* Whole pixels; `right` and `bottom` lie just outside. */
@@ -22,7 +22,8 @@ struct view_canvas {
     double scale; /* pixels to a unit */
     struct box clip;
     struct view_pixels clip_pixels;
-    struct view_fonts *fonts; /* borrowed; for text.h */
+    struct view_fonts *fonts;   /* borrowed; for text.h */
+    struct i4_text *transcript; /* or NULL; it gets each piece of text drawn, as a line */
 };
 
 /* On failure the canvas is as it was. */

@@ -119,6 +119,7 @@ enum cli_exit view_document_read(struct view_document *document)
     i4_diagnostics_free(&cli->diagnostics);
     cli->diagnostics_shown = 0;
     view->diagnostics = &cli->diagnostics;
+    view->is_ask = document->program.setup.assembler.ask;
     document->status = cli_program_assemble(cli, &document->program);
     renew_source(document);
     if (document->status == CLI_OK)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "machine/arithmetic.h"
 #include "machine/router.h"
 
 bool view_effect_init(struct view_effect *effect, const struct i4_config *config)
@@ -34,6 +35,11 @@ void view_effect_forget(struct view_effect *effect)
     effect->shares = false;
     effect->routes = false;
     effect->trapped = false;
+}
+
+static bool is_store(enum i4_opcode opcode)
+{
+    return opcode >= I4_OP_STA && opcode <= I4_OP_STX;
 }
 
 static void note_stores(struct view_effect *effect, const struct i4_machine *machine)
@@ -97,7 +103,7 @@ void view_effect_before(struct view_effect *effect, const struct i4_machine *mac
         memcpy(effect->registers[r], machine->registers[r], machine->config.pes * sizeof(uint64_t));
     for (uint32_t pe = 0; pe < machine->config.pes; pe++)
         effect->modes[pe] = i4_machine_mode(machine, pe);
-    if ((opcode >= I4_OP_STA && opcode <= I4_OP_STX) || opcode == I4_OP_PUT)
+    if (is_store(opcode) || opcode == I4_OP_PUT)
         note_stores(effect, machine);
     else if (i4_opcodes[opcode].cost == I4_CLASS_MEM)
         note_banks(effect, machine);
@@ -136,6 +142,12 @@ static enum i4_register written_register(enum i4_opcode opcode)
     return i4_opcodes[opcode].cost == I4_CLASS_HOP ? I4_RGR : I4_RGA;
 }
 
+static bool writes_words(enum i4_opcode opcode)
+{
+    const enum i4_class class = i4_opcodes[opcode].cost;
+    return class == I4_CLASS_HOP || (i4_class_is_work(class) && !i4_opcode_is_test(opcode));
+}
+
 bool view_effect_target(const struct view_effect *effect, const struct i4_machine *machine,
                         enum i4_place_kind *kind, uint32_t *address)
 {
@@ -146,10 +158,21 @@ bool view_effect_target(const struct view_effect *effect, const struct i4_machin
     *address = effect->stores ? VIEW_NOWHERE : written_register(opcode);
     for (uint32_t pe = 0; *address == VIEW_NOWHERE && pe < machine->config.pes; pe++)
         *address = effect->addresses[pe];
-    if (effect->stores)
-        return *address != VIEW_NOWHERE;
-    const bool tests = opcode >= I4_OP_IAG && opcode <= I4_OP_JSN;
-    return effect->routes || (i4_class_is_work(i4_opcodes[opcode].cost) && !tests);
+    return *address != VIEW_NOWHERE && (effect->stores || writes_words(opcode));
+}
+
+bool view_effect_guess_target(const struct view_effect *effect, const struct i4_machine *machine,
+                              enum i4_place_kind *kind, uint32_t *address)
+{
+    const struct i4_instruction *at = effect->instruction;
+    while (at && !writes_words(at->opcode))
+        at = at == machine->program->code ? NULL : at - 1;
+    if (!at)
+        return false;
+    *kind = is_store(at->opcode) ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
+    *address = is_store(at->opcode) ? i4_machine_address(machine, at->operands, 0)
+                                    : written_register(at->opcode);
+    return *kind == I4_PLACE_REGISTER || *address < machine->config.memory;
 }
 
 bool view_effect_broadcast(const struct view_effect *effect, uint64_t *word)

@@ -56,6 +56,10 @@ static inline bool view_effect_was_enabled(const struct view_effect *effect, uin
 bool view_effect_target(const struct view_effect *effect, const struct i4_machine *machine,
                         enum i4_place_kind *kind, uint32_t *address);
 
+/* For a step that wrote none: that of the nearest instruction above it that writes one. */
+bool view_effect_guess_target(const struct view_effect *effect, const struct i4_machine *machine,
+                              enum i4_place_kind *kind, uint32_t *address);
+
 /* The one word that the control unit sent with the instruction, if there was one. */
 bool view_effect_broadcast(const struct view_effect *effect, uint64_t *word);
 

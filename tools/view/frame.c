@@ -49,7 +49,7 @@ static uint32_t state_colour(const struct view *view)
 static void draw_switches(struct view *view, struct box *row)
 {
     const bool is_dark = view->theme == &view_dark_theme;
-    struct box others = box_cut_right(row, 98);
+    struct box others = box_cut_right(row, 86);
     view_draw_tab(view, &others, is_dark ? "light" : "dark", VIEW_TOGGLE_THEME, 0, false);
     view_draw_tab(view, &others, "?", VIEW_TOGGLE_HELP, 0, false);
     if (!view->run || row->width < 560)

@@ -1,5 +1,6 @@
 /* Words as colours and as numbers in boxes, and the legend that explains them. */
 #include <float.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "view/stage.h"
@@ -49,12 +50,12 @@ void view_heat_fit(struct view_heat *heat, const struct view *view, const struct
         heat->colours[i] = view_theme_heat(high > low ? i / (VIEW_HEATS - 1.0) : 0.15);
 }
 
-static const char *format_bound(const struct view_heat *heat, double value,
-                                char out[I4_NUMBER_SIZE])
+static const char *format_bound(const struct i4_place *place, const struct view_heat *heat,
+                                double value, char out[I4_NUMBER_SIZE])
 {
-    if (heat->format == VIEW_HEX && value <= UINT32_MAX)
+    if (heat->format == VIEW_HEX && place->kind == I4_PLACE_MODE)
         return view_number_format((uint64_t)value, VIEW_HEX, HALF_WORD_DIGITS, out);
-    return view_number_round(value, 7, out);
+    return view_number_round(value, 6, out);
 }
 
 static void draw_key(struct view *view, struct box *row, uint32_t colour, const char *label)
@@ -80,15 +81,18 @@ void view_draw_legend(struct view *view, struct box row, const struct view_heat 
     char text[VIEW_NAME_SIZE];
     snprintf(text, sizeof text, "%s disabled",
              view_number_group(machine->config.pes - i4_machine_count_enabled(machine), number));
-    draw_key(view, &row, view->theme->disabled, text);
+    const struct box whole = row;
+    draw_key(view, &row, view->dims ? view->theme->disabled : view->theme->raised, text);
+    view_add_target(view, (struct box){box_right(row), row.y, whole.width - row.width, row.height},
+                    VIEW_TOGGLE_DIMMING, 0);
     if (heat->has_others)
         draw_key(view, &row, VIEW_NOT_FINITE_COLOUR, "∞, NaN");
     const struct box title = {row.x, row.y, row.width / 3, row.height};
     box_cut_left(&row, 14 + view_text(canvas, title, view_style(VIEW_SANS_BOLD, 19, style.colour),
                                       "%s", view_place_name(view, place, text)));
-    box_cut_left(&row,
-                 8 + view_text(canvas, row, style, "%s", format_bound(heat, heat->low, number)));
-    const struct view_span high = view_span_of(format_bound(heat, heat->high, number));
+    box_cut_left(&row, 8 + view_text(canvas, row, style, "%s",
+                                     format_bound(place, heat, heat->low, number)));
+    const struct view_span high = view_span_of(format_bound(place, heat, heat->high, number));
     const double width = clamp(row.width - view_text_width(canvas, style, high) - 8, 0, 260);
     for (size_t i = 0; i < LEGEND_STEPS; i++)
         view_fill(canvas,
@@ -96,6 +100,17 @@ void view_draw_legend(struct view *view, struct box row, const struct view_heat 
                   heat->colours[i * (VIEW_HEATS - 1) / (LEGEND_STEPS - 1)]);
     box_cut_left(&row, 8);
     view_text_span(canvas, row, style, high);
+}
+
+struct box view_draw_number(struct view *view, struct box cell, uint32_t number, uint32_t colour)
+{
+    if (cell.height < 34)
+        return cell;
+    const double size = clamp(cell.height * 0.2, 9.5, 15);
+    const struct box label = {cell.x + size * 0.4, cell.y + 2, cell.width - 6, size * 1.2};
+    view_text(&view->canvas, label, view_style(VIEW_SANS, size, colour), "%" PRIu32, number);
+    box_cut_top(&cell, size * 0.8);
+    return cell;
 }
 
 struct view_lettering view_lettering_for(struct point box, enum view_format format)

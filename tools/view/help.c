@@ -2,7 +2,7 @@
 #include "view/keys.h"
 #include "view/panels.h"
 
-enum { HELP_WIDTH = 900, HELP_ROW = 32, CAPS_WIDTH = 124, MARGIN = 28 };
+enum { HELP_WIDTH = 940, HELP_ROW = 32, CAPS_WIDTH = 124, MARGIN = 28 };
 
 /* `unit` is 1 unless the window is too small. */
 static void draw_binding(struct view *view, struct box row, const struct view_binding *binding,

@@ -60,7 +60,7 @@ static void act_on_place(struct view *view, enum view_action action, int argumen
     else if (action == VIEW_CHANGE_PLACE)
         view_change_place(view, argument);
     view->reveals_row |= action == VIEW_CHANGE_PLACE;
-    view_follow(view);
+    view_follow(view, true);
 }
 
 static void act_on_run(struct view *view, enum view_action action, int argument)
@@ -103,6 +103,9 @@ void view_act(struct view *view, enum view_action action, int argument)
         break;
     case VIEW_CHANGE_SCALE:
         view->scale = clamp(view->scale + argument * SCALE_STEP, VIEW_LEAST_SCALE, VIEW_MOST_SCALE);
+        break;
+    case VIEW_TOGGLE_DIMMING:
+        view->dims = !view->dims;
         break;
     case VIEW_TOGGLE_PANELS:
         view->panels = !view->panels;

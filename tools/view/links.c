@@ -37,7 +37,7 @@ static double path_length(const struct view_path *path)
     return length;
 }
 
-struct point view_path_at(const struct view_path *path, double share)
+static struct point path_at(const struct view_path *path, double share)
 {
     double left = share * path_length(path);
     for (size_t i = 1; i < path->count; i++) {
@@ -101,7 +101,7 @@ static bool add_wrap(struct view_path *path, const struct view_map *map, struct 
         add_rounded(path, corners, 6);
     } else if (a.x == 0 && a.y == 0 && b.x == right && b.y == bottom) {
         const struct point corners[] = {
-            a, {-0.86, 0}, {-0.86, b.y + 0.8}, {b.x + 0.68, b.y + 0.8}, {b.x + 0.68, b.y}, b};
+            a, {-0.86, 0}, {-0.86, b.y + 0.74}, {b.x + 0.68, b.y + 0.74}, {b.x + 0.68, b.y}, b};
         add_rounded(path, corners, 6);
     }
     return path->count > 0;
@@ -119,7 +119,7 @@ static enum shape trace(const struct view_map *map, uint32_t from, uint32_t to,
     const bool is_slanted = fabs(a.x - b.x) > 0.01 && fabs(a.y - b.y) > 0.01;
     enum shape shape = WRAP;
     path->count = 0;
-    if (length < 1.5 || (map->layout && is_slanted)) {
+    if (length < 1.5 || map->is_straight || (map->layout && is_slanted)) {
         shape = STRAIGHT;
         add_curve(path, a, a, b, 1);
     } else if (map->layout || !add_wrap(path, map, a, b)) {
@@ -167,7 +167,7 @@ static void draw_idle_links(struct view *view, const struct view_map *map)
             if (other == I4_NO_NODE || (other < node && node != chosen && !shape->one_way))
                 continue;
             const enum shape drawn = trace(map, node, other, &path);
-            if (drawn == STRAIGHT && !map->layout)
+            if (drawn == STRAIGHT && (!map->layout || ports <= MOST_IDLE_ARCS))
                 view_path_stroke(view, &path, wire_thickness(map), view->theme->link);
             else if (drawn != ARC || all_arcs || node == chosen)
                 view_path_stroke(view, &path, greater(wire_thickness(map) / 2, 1), faint);
@@ -269,7 +269,7 @@ void view_draw_words(struct view *view, const struct view_map *map)
     for (size_t i = traffic->transfer->count; i-- > 0;) {
         struct view_path path;
         trace(map, traffic->from[i], traffic->to[i], &path);
-        view_draw_token(view, box_around(view_path_at(&path, share), size.x, size.y), &heat,
-                        &lettering, view_moving_word(view, i));
+        view_draw_token(view, box_around(path_at(&path, share), size.x, size.y), &heat, &lettering,
+                        view_moving_word(view, i));
     }
 }

@@ -17,6 +17,7 @@ static void lay_out(struct view *view, struct box window, struct diagram *diagra
 {
     const struct i4_layout *layout = &view->traffic.layout;
     const uint32_t concentration = view->traffic.shape->concentration;
+    const enum i4_net_kind kind = view->traffic.shape->kind;
     const struct point units = {layout->extent.x + 1.6, layout->extent.y + 1.6};
     const double pitch =
         lesser(LARGEST_PITCH, lesser(window.width / units.x, window.height / units.y));
@@ -27,6 +28,8 @@ static void lay_out(struct view *view, struct box window, struct diagram *diagra
         view, window, (struct point){units.x * pitch, units.y * depth}, CLOSEST_PITCH / pitch);
     struct view_map *map = &diagram->map;
     map->layout = layout;
+    map->is_straight = kind == I4_NET_FATTREE || kind == I4_NET_TREE || kind == I4_NET_STAR ||
+                       kind == I4_NET_HYPERCUBE || kind == I4_NET_CM2;
     map->pitch = (struct point){picture.width / units.x, picture.height / units.y};
     map->origin = (struct point){picture.x + 0.8 * map->pitch.x, picture.y + 0.8 * map->pitch.y};
     map->cell = (struct point){0.72 * map->pitch.x, 0.66 * map->pitch.x};
@@ -42,15 +45,16 @@ static void draw_pe(struct view *view, const struct diagram *diagram, struct box
     const struct view_theme *theme = view->theme;
     const struct i4_machine *machine = view->run->machine;
     const uint64_t word = i4_place_get(machine, diagram->place, pe);
-    const bool enabled = i4_machine_is_enabled(machine, pe);
+    const bool enabled = !view->dims || i4_machine_is_enabled(machine, pe);
     const bool waits = view->traffic.legs > 0 && view->player.phase < 1;
     const uint32_t colour = enabled && !waits ? view_heat_colour(diagram->heat, word) : theme->rule;
     view_fill_round(&view->canvas, box, box.height * 0.2, colour);
     if (!enabled)
         view_fill_hatch(&view->canvas, box_inset(box, 1, 1), theme->disabled);
+    const uint32_t ink = enabled && !waits ? view_theme_ink(colour) : theme->quiet;
+    const struct box room = view_draw_number(view, box, pe, view_colour_mix(colour, ink, 0.75));
     if (!waits)
-        view_draw_value(view, box, &diagram->lettering, word,
-                        enabled ? view_theme_ink(colour) : theme->quiet);
+        view_draw_value(view, room, &diagram->lettering, word, ink);
     if (pe == view->pe)
         view_stroke_round(&view->canvas, box_inset(box, -2, -2), box.height * 0.2 + 2, 2,
                           theme->text);

@@ -16,12 +16,11 @@ static inline bool view_number_is_float(uint64_t word, enum view_format format)
     return format == VIEW_AUTO ? word + reach >= 2 * reach : format == VIEW_FLOAT;
 }
 
-/* Its place on the heat scale. */
+/* Its place on the heat scale. Hex is only a way of writing, and leaves the colours alone. */
 static inline double view_number_value(uint64_t word, enum view_format format)
 {
-    if (view_number_is_float(word, format))
-        return i4_word_float(word);
-    return format == VIEW_HEX ? (double)word : (double)(int64_t)word;
+    const bool is_float = view_number_is_float(word, format == VIEW_HEX ? VIEW_AUTO : format);
+    return is_float ? i4_word_float(word) : (double)(int64_t)word;
 }
 
 /* These write at most `room` characters if the number can be rounded to that, and return `out`. */

@@ -57,11 +57,12 @@ void view_draw_source(struct view *view, struct box box);
 /* The line of the main file that runs next, or 0. */
 uint32_t view_next_line(const struct view *view);
 
-/* Coloured by its kind of instruction, and with runs of spaces closed up. Returns its width. */
+/* Coloured by its kind of instruction, and with runs of spaces closed up. A long one is set a
+ * little smaller. Returns its width. */
 double view_draw_statement(struct view *view, struct box box, double size, struct view_span text);
 
 /* Splits the comment, with its mark, off a line. */
-struct view_span view_cut_comment(struct view_span *line);
+struct view_span view_cut_comment(const struct view *view, struct view_span *line);
 
 uint32_t view_class_colour(const struct view *view, enum i4_class class);
 

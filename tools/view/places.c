@@ -80,19 +80,20 @@ void view_change_place(struct view *view, int by)
             i4_place_of(machine, &program->symbols[shared + next - NAMED_REGISTERS - rows]);
 }
 
-/* The first row that the program has written, or else RGA. */
+/* The first row that the program has written, or at the start the first with data; or else RGA. */
 static struct i4_place result(const struct view *view)
 {
     const struct i4_machine *machine = view->run->machine;
+    const uint8_t flag = view_run_step(view->run) == 0 ? I4_ROW_TOUCHED : I4_ROW_WRITTEN;
     for (uint32_t row = 0; row < machine->config.memory; row++)
-        if (machine->row_flags[row] & I4_ROW_WRITTEN)
+        if (machine->row_flags[row] & flag)
             return view_place_of_row(view, row);
     return view_place_of_register(view, I4_RGA);
 }
 
 /* Following every step of a fast run would be a flicker, so then, and at the end, the result is
  * shown instead. */
-void view_follow(struct view *view)
+void view_follow(struct view *view, bool jumped)
 {
     const struct view_run *run = view->run;
     enum i4_place_kind kind = I4_PLACE_REGISTER;
@@ -100,10 +101,13 @@ void view_follow(struct view *view)
     if (!view->follows)
         return;
     const bool is_slow = view_is_slow(view);
-    if (is_slow && view_effect_target(&run->effect, run->machine, &kind, &address))
+    const bool has_halted = run->machine->control.status == I4_HALTED;
+    if (is_slow && (view_effect_target(&run->effect, run->machine, &kind, &address) ||
+                    (jumped && !has_halted &&
+                     view_effect_guess_target(&run->effect, run->machine, &kind, &address))))
         view->place = kind == I4_PLACE_ROWS ? view_place_of_row(view, address)
                                             : view_place_of_register(view, (int)address);
-    else if (!is_slow || run->machine->control.status == I4_HALTED)
+    else if (!is_slow || has_halted || view_run_step(run) == 0)
         view->place = result(view);
 }
 

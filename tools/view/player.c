@@ -12,7 +12,7 @@ static const double SCOUTING = 3;
 static const double MANUAL_STEP = 0.8;
 
 /* In PE-steps; a step has a cost of its own besides. */
-enum { FIXED_SCOUTING = 1 << 26, STEP_COST = 64 };
+enum { FIXED_SCOUTING = 1 << 28, STEP_COST = 64 };
 
 bool view_is_slow(const struct view *view)
 {
@@ -26,7 +26,7 @@ static void arrive(struct view *view, double phase)
     view->player.playing &= run->stop == I4_STOP_BUDGET && !view_run_is_over(run);
     view->player.phase = run->effect.instruction ? phase : 1;
     view->reveals_line = view->reveals_row = true;
-    view_follow(view);
+    view_follow(view, phase == 1);
 }
 
 static void take_step(struct view *view)

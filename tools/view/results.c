@@ -3,7 +3,7 @@
 
 #include "view/panels.h"
 
-enum { TILE_HEIGHT = 44, TILES_ACROSS = 3, OUTPUT_LINES = 3, OUTPUT_ROW = 19, LEAST_LEFT = 200 };
+enum { TILE_HEIGHT = 48, TILES_ACROSS = 3, OUTPUT_LINES = 3, OUTPUT_ROW = 19, LEAST_LEFT = 200 };
 
 struct tile {
     const char *name;
@@ -15,7 +15,7 @@ static void fill_tiles(const struct i4_machine *machine, struct tile tiles[2 * T
     const struct i4_stats stats = i4_machine_stats(machine);
     const bool has_banks = machine->program->shared_words > 0;
     tiles[0].name = "speedup";
-    snprintf(tiles[0].value, I4_NUMBER_SIZE, "%.1f×", stats.speedup);
+    snprintf(tiles[0].value, I4_NUMBER_SIZE, "%.*f×", stats.speedup < 100, stats.speedup);
     tiles[1].name = "utilization";
     snprintf(tiles[1].value, I4_NUMBER_SIZE, "%.0f%%", 100 * stats.utilization);
     tiles[2].name = "clocks";
@@ -45,7 +45,7 @@ void view_draw_statistics(struct view *view, struct box *column)
         struct box row = box_cut_top(&room, TILE_HEIGHT + 2);
         for (size_t i = 0; i < TILES_ACROSS; i++) {
             const struct tile *tile = &tiles[line * TILES_ACROSS + i];
-            struct box box = box_inset(box_cut_left(&row, room.width / TILES_ACROSS), 4, 1);
+            struct box box = box_inset(box_cut_left(&row, room.width / TILES_ACROSS), 4, 4);
             view_text_span(&view->canvas, box_cut_top(&box, 26),
                            view_centred(VIEW_SANS_BOLD, 20, view->theme->text),
                            view_span_of(tile->value));

@@ -80,6 +80,7 @@ static bool read_look(struct cli *cli, struct view *view)
     view->scene = (enum view_scene)scene;
     view->player.speed = (int)speed;
     view->camera.zoom = (double)zoom / 100;
+    view->dims = !cli_value(cli, "no-dimming");
     view->panels = !cli_value(cli, "no-panels");
     return true;
 }

@@ -87,7 +87,7 @@ static double lay_out_line(struct view *view, struct box box, uint32_t line, boo
     const struct view_style style = view_style(VIEW_SANS, 13, view->theme->quiet);
     struct view_span code = {0};
     code.bytes = i4_source_line(view->source, line, &code.length);
-    const struct view_span comment = view_cut_comment(&code);
+    const struct view_span comment = view_cut_comment(view, &code);
     struct box row = text_column(view, box);
     struct box below = row;
     row.height = code.length ? VIEW_ROW : VIEW_ROW / 2.0;

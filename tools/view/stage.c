@@ -113,8 +113,8 @@ static void draw_tabs(struct view *view, struct box row)
         char name[VIEW_NAME_SIZE];
         view_place_name(view, &place, name);
         /* $A, as in the source, leaves more room for the program's own names than RGA. */
-        name[1] = '$';
-        view_draw_tab(view, &row, name + 1, VIEW_SHOW_REGISTER, r,
+        const char brief[] = {'$', name[2], '\0'};
+        view_draw_tab(view, &row, r < I4_REGISTERS ? brief : name, VIEW_SHOW_REGISTER, r,
                       place.kind == view->place.kind && place.address == view->place.address);
     }
     box_cut_left(&row, 6);

@@ -31,6 +31,9 @@ static inline uint32_t view_heat_colour(const struct view_heat *heat, uint64_t w
 void view_draw_legend(struct view *view, struct box row, const struct view_heat *heat,
                       const struct i4_place *place);
 
+/* Writes a PE's number in the corner of a cell that is large enough, and returns the room left. */
+struct box view_draw_number(struct view *view, struct box cell, uint32_t number, uint32_t colour);
+
 /* How the numbers in a set of boxes are written. */
 struct view_lettering {
     enum view_format format;
@@ -59,6 +62,7 @@ struct box view_aim_camera(struct view *view, struct box window, struct point si
 /* Where nodes are on the screen: as the PE grid, or by the network's layout. */
 struct view_map {
     const struct i4_layout *layout; /* NULL for the grid */
+    bool is_straight;               /* no link passes behind a node */
     uint32_t columns;
     uint32_t rows;
     struct point origin; /* the middle of the node at (0, 0) */
@@ -76,7 +80,6 @@ struct view_path {
 };
 
 void view_path_add(struct view_path *path, struct point point);
-struct point view_path_at(const struct view_path *path, double share);
 void view_path_stroke(struct view *view, const struct view_path *path, double thickness,
                       uint32_t colour);
 
@@ -97,6 +100,9 @@ void view_draw_array(struct view *view, struct box window, const struct view_hea
 void view_draw_nodes(struct view *view, struct box window, const struct i4_place *place,
                      const struct view_heat *heat);
 void view_draw_switches(struct view *view, struct box window, const struct view_heat *heat);
+
+enum { VIEW_MOST_BANK_COLUMNS = 128 };
+
 void view_draw_banks(struct view *view, struct box box);
 
 #endif

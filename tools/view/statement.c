@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "view/panels.h"
 
 enum { LONGEST_MNEMONIC = 15 };
@@ -20,14 +21,15 @@ static bool starts_with(struct view_span text, size_t at, const char *prefix)
     return text.length - at >= strlen(prefix) && !memcmp(text.bytes + at, prefix, strlen(prefix));
 }
 
-struct view_span view_cut_comment(struct view_span *line)
+struct view_span view_cut_comment(const struct view *view, struct view_span *line)
 {
+    const bool is_ask = view->is_ask || i4_path_has_suffix(view->source->name, ".ask");
     bool quoted = false;
     bool begun = false;
     size_t at = 0;
     for (; at < line->length; at++) {
         const char byte = line->bytes[at];
-        if (!quoted && (byte == ';' || byte == '%' || starts_with(*line, at, "；") ||
+        if (!quoted && ((byte == ';' && !is_ask) || byte == '%' || starts_with(*line, at, "；") ||
                         (!begun && (byte == '#' || starts_with(*line, at, "//")))))
             break;
         quoted ^= byte == '"';
@@ -71,7 +73,9 @@ static int find_opcode(struct view_span word)
     return i4_opcode_find(mnemonic);
 }
 
-double view_draw_statement(struct view *view, struct box box, double size, struct view_span text)
+/* Returns the width that it takes, and draws it if asked. */
+static double lay_out(struct view *view, struct box box, double size, struct view_span text,
+                      bool draws)
 {
     const double start = box.x;
     bool has_mnemonic = false;
@@ -91,7 +95,18 @@ double view_draw_statement(struct view *view, struct box box, double size, struc
             style.colour = view->theme->literal;
         }
         const double width = view_text_width(&view->canvas, style, token);
-        view_text_span(&view->canvas, box_cut_left(&box, width), style, token);
+        const struct box room = box_cut_left(&box, width);
+        if (draws)
+            view_text_span(&view->canvas, room, style, token);
     }
     return box.x - start;
+}
+
+double view_draw_statement(struct view *view, struct box box, double size, struct view_span text)
+{
+    const struct box wide = {box.x, box.y, 2 * box.width, box.height};
+    const double least = size * 0.8;
+    while (size - 1 >= least && lay_out(view, wide, size, text, false) > box.width)
+        size--;
+    return lay_out(view, box, size, text, true);
 }

@@ -47,7 +47,7 @@ static struct box switch_box(const struct board *board, unsigned column, uint32_
     const double height = board->field.height / board->net->rows;
     const struct box slot = {entrance(board, column, 0).x, board->field.y + row * height,
                              board->width, height};
-    return box_inset(slot, 0, board->pitch * 0.16);
+    return box_inset(slot, 0, board->pitch * 0.1);
 }
 
 static void trace(const struct board *board, uint32_t pair, struct view_path *path)
@@ -83,7 +83,7 @@ static void draw_column(struct view *view, const struct board *board, unsigned c
         view_fill_round(&view->canvas, box, box.width / 6, theme->raised);
         view_stroke_round(&view->canvas, box, box.width / 6, 1, theme->link);
         if (board->pitch >= 40 && net->kind != I4_MULTISTAGE_ADM)
-            view_text_span(&view->canvas, (struct box){box.x, box.y + 2, box.width, 16},
+            view_text_span(&view->canvas, (struct box){box.x, box.y + 1, box.width, 16},
                            view_centred(VIEW_SANS_BOLD, 13, theme->quiet),
                            view_span_of(i4_switch_name(net, column, row, name)));
     }
@@ -156,6 +156,17 @@ static void draw_terminal(struct view *view, const struct board *board, uint32_t
     view_add_target(view, box, VIEW_CHOOSE_PE, (int)pe);
 }
 
+/* The words of a pass advance in line abreast, whatever the lengths of their wires. */
+static struct point abreast(const struct view_path *path, double x)
+{
+    size_t i = 1;
+    while (i + 1 < path->count && path->points[i].x < x)
+        i++;
+    const struct point from = path->points[i - 1];
+    return point_between(from, path->points[i],
+                         clamp((x - from.x) / (path->points[i].x - from.x), 0, 1));
+}
+
 static void draw_words(struct view *view, const struct board *board)
 {
     const struct i4_machine *machine = view->run->machine;
@@ -175,7 +186,7 @@ static void draw_words(struct view *view, const struct board *board)
             continue;
         trace(board, pair, &path);
         const double share = pass < board->pass.index ? 1 : ease(board->pass.share);
-        struct point at = view_path_at(&path, share);
+        struct point at = abreast(&path, board->field.x + share * board->field.width);
         at.x += (share - 0.5) * TERMINAL;
         view_draw_token(view,
                         box_around(at, lesser(size.width, 2.4 * size.height + 4), size.height),
@@ -205,11 +216,12 @@ static void draw_key(struct view *view, const struct board *board, struct box ro
              view_number_plural(plan->conflicts.count));
     view_draw_pill(view, &row, text,
                    plan->conflicts.count ? view->theme->alarm : view->theme->quiet);
-    for (uint32_t pass = 0; pass < plan->pass_count && row.width > 90; pass++) {
+    for (uint32_t pass = 0; pass < plan->pass_count && row.width > 60; pass++) {
         const bool is_lit = !board->moving || pass == board->pass.index;
         const struct view_style style =
             view_style(VIEW_SANS_BOLD, 14, is_lit ? pass_colour(view, pass) : view->theme->link);
-        box_cut_left(&row, 14 + view_text(&view->canvas, row, style, "pass %" PRIu32, pass + 1));
+        const char *word = pass == 0 || plan->pass_count <= 4 ? "pass " : "";
+        box_cut_left(&row, 14 + view_text(&view->canvas, row, style, "%s%" PRIu32, word, pass + 1));
     }
 }
 

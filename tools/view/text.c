@@ -108,6 +108,9 @@ double view_text_span(struct view_canvas *canvas, struct box box, struct view_st
     const int baseline = (int)floor(box_centre(box).y * canvas->scale + type.size * 0.36 + 0.5);
     const int pen = paint(canvas, type, text, (int)floor(x + 0.5), baseline, style.colour);
     paint(canvas, type, ellipsis, pen, baseline, style.colour);
+    if (canvas->transcript)
+        i4_text_printf(canvas->transcript, "%.*s%.*s\n", (int)text.length, text.bytes,
+                       (int)ellipsis.length, ellipsis.bytes);
     return width / canvas->scale;
 }
 

@@ -73,7 +73,8 @@ static void draw_speed(struct view *view, struct box box)
     view_fill_disc(&view->canvas, knob, 8, theme->accent);
 }
 
-/* Both the height and the colour of a bar give the share of the PEs enabled. */
+/* Both the height and the colour of a bar give the share of the PEs enabled. One that is still to
+ * come is hollow. */
 static void draw_activity(struct view *view, struct box track)
 {
     const struct view_run *run = view->run;
@@ -87,9 +88,11 @@ static void draw_activity(struct view *view, struct box track)
             i4_timeline_enabled(&run->timeline, from, to) / run->machine->config.pes;
         const uint32_t heat = view_theme_heat(share);
         struct box slot = {track.x + (double)i * width, track.y, width - (width > 6), track.height};
-        view_fill(&view->canvas, box_cut_bottom(&slot, track.height * (0.2 + 0.8 * share)),
+        struct box bar = box_cut_bottom(&slot, track.height * (0.2 + 0.8 * share));
+        view_fill(&view->canvas, box_cut_top(&bar, 4), heat);
+        view_fill(&view->canvas, bar,
                   from < view_run_step(run) ? heat
-                                            : view_colour_mix(view->theme->raised, heat, 0.4));
+                                            : view_colour_mix(view->theme->rule, heat, 0.12));
     }
 }
 

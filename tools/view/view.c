@@ -13,7 +13,7 @@ struct view *view_new(struct i4_error *error)
     }
     view->theme = &view_dark_theme;
     view->scale = view->density = 1;
-    view->follows = view->panels = true;
+    view->follows = view->dims = view->panels = true;
     view->place.kind = I4_PLACE_REGISTER;
     view->player = (struct view_player){.speed = FIRST_SPEED, .phase = 1};
     view->camera = (struct view_camera){.zoom = 1, .most_zoom = 1, .centre = {0.5, 0.5}};
@@ -67,7 +67,7 @@ bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_
     view->place = view_place_of_register(view, I4_RGA);
     struct i4_error gone;
     view->follows = view->follows || !view_show(view, view->kept_place, &gone);
-    view_follow(view);
+    view_follow(view, true);
     view_renew_breakpoints(view);
     return true;
 }

@@ -29,6 +29,7 @@ enum view_action {
     VIEW_TOGGLE_BREAKPOINT, /* the argument is a line, or 0 for the next to run */
     VIEW_ZOOM,              /* in, out, or with 0 to fit */
     VIEW_CHANGE_SCALE,
+    VIEW_TOGGLE_DIMMING,
     VIEW_TOGGLE_PANELS,
     VIEW_TOGGLE_THEME,
     VIEW_TOGGLE_FULL_SCREEN,
@@ -104,6 +105,7 @@ struct view {
     /* Borrowed. With `run` NULL, the diagnostics say why there is none. */
     const struct i4_source *source;
     const struct i4_diagnostics *diagnostics;
+    bool is_ask; /* whatever its name, the source is in that dialect */
 
     struct view_run *run;
     struct view_traffic traffic;
@@ -117,6 +119,7 @@ struct view {
     enum view_scene scene;
     uint32_t pe;
     struct view_camera camera;
+    bool dims; /* disabled PEs */
     bool panels;
     bool help;
     bool full_screen;
@@ -171,8 +174,9 @@ bool view_show(struct view *view, const char *text, struct i4_error *error);
 /* Moves through the registers, then the rows given out and then the shared names. */
 void view_change_place(struct view *view, int by);
 
-/* Shows what the last step wrote, if the view follows the program. */
-void view_follow(struct view *view);
+/* Shows what the last step wrote, if the view follows the program. A step that wrote nothing leaves
+ * the place alone, unless the run has `jumped` to it. */
+void view_follow(struct view *view, bool jumped);
 
 /* "RGA", "X+1" or "[7]". Returns out. */
 char *view_place_name(const struct view *view, const struct i4_place *place,

@@ -1,0 +1,178 @@
+/* The command line: --screenshot, --frames, and what is refused. */
+#include <png.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "rig.h"
+
+#define SMALL " --size 320x240"
+
+static const char source[] = "X: FILL PE\n LDA X\n RTL $A, 9\n STR X\n";
+
+static int set_up(void **state)
+{
+    if (test_enter_scratch(state) || unsetenv("DISPLAY") || unsetenv("WAYLAND_DISPLAY"))
+        return -1;
+    test_write("p.asm", source);
+    return 0;
+}
+
+static void assert_is_canvas(const char *path, const struct view_canvas *canvas)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    require(png_image_begin_read_from_file(&image, path));
+    assert_int_equal(image.width, canvas->width);
+    assert_int_equal(image.height, canvas->height);
+    image.format = PNG_FORMAT_RGB;
+    const size_t count = (size_t)image.width * image.height;
+    uint8_t *bytes = malloc(3 * count);
+    const bool is_read = bytes && png_image_finish_read(&image, NULL, bytes, 0, NULL);
+    size_t same = 0;
+    for (size_t i = 0; is_read && i < count; i++)
+        same += canvas->pixels[i] ==
+                ((uint32_t)bytes[3 * i] << 16 | (uint32_t)bytes[3 * i + 1] << 8 | bytes[3 * i + 2]);
+    free(bytes);
+    assert_int_equal(same, count);
+}
+
+static void a_screenshot_is_the_frame_of_that_step_and_is_repeatable(void **state)
+{
+    struct rig *rig = rig_open(source, "");
+    (void)state;
+    view_seek_now(rig->view, 2);
+    rig_draw(rig);
+    const struct test_result *result = test_illiac("view p.asm --step 2 --screenshot a.png");
+    assert_int_equal(result->status, 0);
+    assert_string_equal(result->err, "");
+    assert_is_canvas("a.png", &rig->view->canvas);
+    assert_int_equal(
+        test_illiac("view p.asm --step 2 --engine plain --history 0 --screenshot - | cmp - a.png")
+            ->status,
+        0);
+}
+
+static void options_choose_what_is_shown(void **state)
+{
+    (void)state;
+    const struct test_result *result =
+        test_illiac("view p.asm --step end --show RGR --format hex --pe 63 --zoom 100000000 "
+                    "--break 1 --scale 3 "
+                    "--theme light --scene array --speed max --no-panels --no-dimming --phase 0 "
+                    "--dump X --json "
+                    "--screenshot a.png" SMALL);
+    assert_string_equal(
+        test_json(result, "view"),
+        "{\"show\": \"RGR\", \"pe\": 63, \"format\": \"hex\", \"theme\": \"light\", "
+        "\"breakpoints\": [2]}");
+    assert_string_equal(test_json(result, "status"), "\"halted\"");
+    assert_int_equal(test_json_number(result, "step"), 3);
+    assert_int_equal(test_json_number(result, "dumps.X.9"), 0);
+}
+
+static void frames_run_from_the_step_to_the_end(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        test_illiac("view p.asm --frames f --step 1 --animate 2" SMALL "; ls f")->out,
+        "00000.png\n00001.png\n00002.png\n00003.png\n00004.png\n");
+    assert_int_equal(test_illiac("view p.asm --step 2 --phase 0.5 --screenshot -" SMALL
+                                 " | cmp - f/00001.png && ! cmp -s f/00001.png f/00002.png")
+                         ->status,
+                     0);
+    const struct test_result *result =
+        test_illiac("view p.asm --frames g --every 2 --count 100000 --json" SMALL);
+    assert_int_equal(test_json_number(result, "frames"), 3);
+    result = test_illiac("view p.asm --frames h --animate 1000 --count 2 --json" SMALL);
+    assert_int_equal(test_json_number(result, "frames"), 2);
+    assert_string_equal(test_json(result, "status"), "\"paused\"");
+}
+
+static void the_exit_status_tells_how_the_run_ended(void **state)
+{
+    static const struct {
+        const char *arguments;
+        int status;
+        const char *message;
+        bool draws;
+    } cases[] = {
+        {"p.asm --step 4", 0, "the program halts at step 3", true},
+        {"p.asm --step 2 --max-steps 1", 5, "the picture is of step 1, the limit", true},
+        {"fault.asm --step 9", 4, "fault.asm:2: error: address fault", true},
+        {"rows.asm --step 9 --max-memory 512", 2, "raise --max-memory", true},
+        {"bad.asm", 3, "bad.asm:1:2: error", false},
+        {"missing.asm", 2, "missing.asm", false},
+    };
+    (void)state;
+    test_write("fault.asm", " LDX =5000\n STA *[0]\n");
+    test_write("rows.asm", " STA [1]\n STA [2]\n STA [3]\n");
+    test_write("bad.asm", " LDAA =1\n");
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        const struct test_result *result =
+            test_illiac("view %s --screenshot s%zu.png" SMALL, cases[i].arguments, i);
+        assert_int_equal(result->status, cases[i].status);
+        assert_contains(result->err, cases[i].message);
+        assert_int_equal(test_shell("test -s s%zu.png", i)->status == 0, cases[i].draws);
+    }
+}
+
+static void bad_options_are_refused_by_name(void **state)
+{
+    static const char *const cases[][2] = {
+        {"--size 319x240", "--size: write WIDTHxHEIGHT from 320x240 to 8192x8192, not '319x240'"},
+        {"--size 320x8193", "--size: write"},
+        {"--scale 3.1", "--scale: write a number from 0.5 to 3, not '3.1'"},
+        {"--theme pink", "--theme: write dark or light, not 'pink'"},
+        {"--zoom 100000001", "--zoom: "},
+        {"--frames f --count 100001", "--count: "},
+        {"--frames f --animate 1001", "--animate: "},
+        {"--pe 64", "--pe: "},
+        {"--show ACAR0", "--show: ACAR0 is one word of the control unit"},
+        {"--break x", "--break: "},
+        {"--break 5", "--break: there is no instruction on line 5 or after it"},
+        {"--every 2", "--every needs --frames"},
+        {"--frames f --screenshot a.png", "--frames cannot go with --screenshot"},
+        {"--screenshot p.asm", "p.asm is the program itself"},
+        {"--screenshot - --json", "standard output is taken by --json"},
+        {"--screenshot none/a.png --size 8192x240", "none/a.png"},
+        {"--frames none/f", "cannot make the folder none/f"},
+        {"", "there is no display to open a window on; --screenshot and --frames need none"},
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        const struct test_result *result = test_illiac("view p.asm %s", cases[i][0]);
+        assert_contains(result->err, cases[i][1]);
+        assert_int_equal(result->status, 2);
+    }
+}
+
+static void without_fonts_it_says_what_to_install(void **state)
+{
+    (void)state;
+    test_write("fonts.conf", "<fontconfig><cachedir>cache</cachedir></fontconfig>");
+    assert_contains(
+        test_shell("FONTCONFIG_FILE=$PWD/fonts.conf \"$ILLIAC\" view p.asm --screenshot a.png")
+            ->err,
+        "no font could be opened; install one");
+}
+
+static void the_viewer_can_be_started_by_itself(void **state)
+{
+    (void)state;
+    assert_contains(test_shell("\"${ILLIAC%%/*}/../view/illiac-view\" --help")->out,
+                    "--frames DIR");
+    assert_contains(test_shell("\"${ILLIAC%%/*}/../view/illiac-view\"")->err, "name one file");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        rig_test(a_screenshot_is_the_frame_of_that_step_and_is_repeatable),
+        cmocka_unit_test(options_choose_what_is_shown),
+        cmocka_unit_test(frames_run_from_the_step_to_the_end),
+        cmocka_unit_test(the_exit_status_tells_how_the_run_ended),
+        cmocka_unit_test(bad_options_are_refused_by_name),
+        cmocka_unit_test(without_fonts_it_says_what_to_install),
+        cmocka_unit_test(the_viewer_can_be_started_by_itself),
+    };
+    return cmocka_run_group_tests(tests, set_up, test_leave_scratch);
+}

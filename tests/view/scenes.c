@@ -1,0 +1,353 @@
+/* What a frame shows: its words and its pixels. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "rig.h"
+
+static const char *draw_at(struct rig *rig, uint64_t step, double phase)
+{
+    view_seek_now(rig->view, step);
+    rig->view->player.phase = phase;
+    return rig_draw(rig);
+}
+
+/* Clear of the numbers, the badge and the rounded corners. */
+static uint32_t cell_colour(const struct rig *rig, uint32_t pe)
+{
+    return rig_colour(rig, rig_cell(rig, pe, -0.24, 0.33));
+}
+
+static void cells_have_their_heat_and_disabled_ones_are_dimmed(void **state)
+{
+    struct rig *rig = rig_open(" LDA $PE\n ENABLE 0, 31\n", "");
+    (void)state;
+    assert_contains(draw_at(rig, 1, 1), "\n0 disabled\nRGA\n0\n63\n");
+    assert_int_equal(cell_colour(rig, 0), view_theme_heat(0));
+    assert_int_equal(cell_colour(rig, 63), view_theme_heat(1));
+    draw_at(rig, 2, 0);
+    assert_int_equal(cell_colour(rig, 63), view_theme_heat(1));
+    assert_contains(draw_at(rig, 2, 1), "\n32 disabled\n");
+    assert_int_equal(cell_colour(rig, 0), view_theme_heat(0));
+    assert_in_range(cell_colour(rig, 63) >> 16, 0, 80);
+    rig_key(rig, SDLK_d);
+    rig_draw(rig);
+    assert_int_equal(cell_colour(rig, 63), view_theme_heat(1));
+}
+
+static void the_heat_scale_only_grows_lighter(void **state)
+{
+    uint32_t last = 0;
+    (void)state;
+    for (int i = 0; i <= 32; i++) {
+        const uint32_t colour = view_theme_heat(i / 32.0);
+        const uint32_t lightness =
+            21 * (colour >> 16) + 72 * (colour >> 8 & 255) + 7 * (colour & 255);
+        assert_true(lightness > last);
+        last = lightness;
+    }
+}
+
+static void numbers_are_rounded_to_their_room(void **state)
+{
+    static const struct {
+        double value;
+        size_t room;
+        const char *text;
+    } floats[] = {{3.14159, 4, "3.14"},   {-0.5, 4, "-0.5"}, {1e6, 4, "1e6"},
+                  {1234.5678, 4, "1235"}, {0.1, 16, "0.1"},  {2e-7, 5, "2e-7"},
+                  {-INFINITY, 4, "-inf"}};
+    char text[I4_NUMBER_SIZE];
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(floats); i++)
+        assert_string_equal(
+            view_number_format(i4_float_word(floats[i].value), VIEW_AUTO, floats[i].room, text),
+            floats[i].text);
+    assert_string_equal(view_number_format((uint64_t)-7, VIEW_AUTO, 4, text), "-7");
+    assert_string_equal(view_number_format((uint64_t)-7, VIEW_FLOAT, 4, text), "nan");
+    assert_string_equal(view_number_format(1234567, VIEW_INT, 5, text), "1.2e6");
+    assert_string_equal(view_number_group(UINT64_MAX, text), "18,446,744,073,709,551,615");
+}
+
+static void a_clicked_pe_shows_its_words_in_each_format(void **state)
+{
+    struct rig *rig = rig_open("X: FILL PE / 2.0\n LDA X\n LIT(1) 2, 9, 3\n STL(1) $D5\n", "");
+    (void)state;
+    draw_at(rig, 3, 1);
+    rig_click(rig, rig_cell(rig, 27, 0, 0));
+    assert_contains(rig_draw(rig), "\nPE 27\nenabled\nRGA\n13.5\n");
+    assert_contains(rig_draw(rig), "\nACAR1\n3\n9\n2\n");
+    assert_contains(rig_draw(rig), "\nD5\n");
+    rig_click(rig, rig_aim(rig, VIEW_SET_FORMAT, VIEW_INT, 0.5));
+    assert_contains(rig_draw(rig), "\nRGA\n4623789442425946112\n");
+    rig_key(rig, SDLK_x);
+    assert_contains(rig_draw(rig), "\nX\n402B000000000000\n");
+    assert_contains(rig_draw(rig), "\n27\n402B0000\n00000000\n");
+}
+
+static void only_what_has_just_changed_is_highlighted(void **state)
+{
+    struct rig *rig = rig_open("X: BLK 40\n LDS =5.0\n STS X+30\n NOP\n", "");
+    const uint32_t plain = rig->view->theme->panel;
+    (void)state;
+    draw_at(rig, 1, 1);
+    const uint32_t marked = rig_colour(rig, rig_aim(rig, VIEW_SHOW_REGISTER, I4_RGS, 0.5));
+    assert_int_equal(marked, view_colour_mix(plain, rig->view->theme->route, 0.18));
+    assert_int_equal(rig_colour(rig, rig_aim(rig, VIEW_SHOW_REGISTER, I4_RGB, 0.5)), plain);
+    assert_contains(draw_at(rig, 2, 1), "\nX+30\n5.0\n");
+    assert_int_equal(rig_colour(rig, rig_aim(rig, VIEW_SHOW_ROW, 30, 0.5)), marked);
+    assert_int_equal(rig_colour(rig, rig_aim(rig, VIEW_SHOW_REGISTER, I4_RGS, 0.5)), plain);
+    view_move(rig->view, rig_aim(rig, VIEW_MEMORY, 0, 0.5));
+    view_turn_wheel(rig->view, -1e6);
+    assert_contains(rig_draw(rig), "\n[2047]\n");
+}
+
+static void every_place_can_be_reached_by_key(void **state)
+{
+    static const char *const names[] = {"RGB", "RGR", "RGS", "RGX", "RGD",
+                                        "X",   "X+1", "V",   "W",   "RGA"};
+    struct rig *rig = rig_open("X: BLK 2\nV: SHARED 5\nW: SHARED 40\n NOP\n", "pes=16");
+    char name[VIEW_NAME_SIZE];
+    (void)state;
+    rig_key(rig, SDLK_1);
+    for (size_t i = 0; i < I4_COUNT(names); i++) {
+        rig_key(rig, SDLK_DOWN);
+        rig_draw(rig);
+        assert_string_equal(view_place_name(rig->view, &rig->view->place, name), names[i]);
+    }
+    rig_click(rig, rig_aim(rig, VIEW_SHOW_SHARED, 2, 0.5));
+    assert_int_equal(rig->view->place.words, 40);
+}
+
+static void the_banner_names_the_instruction_and_its_broadcast(void **state)
+{
+    struct rig *rig =
+        rig_open(" LIT(0) 1, 9, 7\n ADRN =100(0) ; 加上下标\n REPEAT 2, k\n ADD =k+20\n"
+                 " ENDR\n ADRN $D3\n COUNT(2) E\n JAG $C2\n",
+                 "");
+    (void)state;
+    assert_contains(draw_at(rig, 1, 1), "\ncontrol unit only\n");
+    assert_contains(draw_at(rig, 2, 1), "\n加上下标\n");
+    assert_contains(draw_at(rig, 2, 1), "\n63\n107\n107\n");
+    assert_contains(draw_at(rig, 4, 1), "\nto the array\nADD\n \n=21\n");
+    assert_contains(draw_at(rig, 6, 1), "\nasks the array\n");
+    assert_contains(draw_at(rig, 7, 1), "\nJ\n64\n");
+}
+
+static void chinese_comes_from_a_fallback_font(void **state)
+{
+    struct rig *rig = rig_open(" NOP\n", "");
+    (void)state;
+    if (!*test_shell("fc-list :charset=77e9")->out)
+        skip();
+    assert_int_equal(view_fonts_glyph(rig->view->canvas.fonts, VIEW_MONO, 20, 0x77E9)->advance, 20);
+    assert_in_range(view_fonts_glyph(rig->view->canvas.fonts, VIEW_MONO, 20, '?')->advance, 9, 14);
+}
+
+static void words_hop_along_the_spiral_and_round_its_ends(void **state)
+{
+    struct rig *rig = rig_open(" LDA $PE\n RTL $A, 9\n", "");
+    const struct view_traffic *traffic = &rig->view->traffic;
+    (void)state;
+    assert_contains(draw_at(rig, 2, 0.2), "\nhop 1 of 2\n");
+    assert_int_equal(traffic->to[63], 7);
+    assert_contains(draw_at(rig, 2, 0.674), "\nhop 2 of 2\n");
+    assert_int_equal(traffic->from[63], 7);
+    assert_int_equal(traffic->to[63], 8);
+    /* Half way, that word is in the middle of the lane between the first two rows. */
+    assert_int_equal(rig_colour(rig, rig_cell(rig, 3, 0.5, 0.33)), view_theme_heat(1));
+    assert_contains(draw_at(rig, 2, 1), "\n2 hops\n");
+    assert_int_equal(cell_colour(rig, 8), view_theme_heat(1));
+}
+
+static void a_multistage_network_shows_its_switches_and_passes(void **state)
+{
+    struct rig *rig = rig_open(" LDA $PE\n ROUTE $A, \"reverse\"\n", "pes=8 net=omega");
+    const struct view_theme *theme = rig->view->theme;
+    (void)state;
+    assert_contains(draw_at(rig, 2, 0.3), "\npass 1 of 2\n");
+    assert_true(rig_count(rig, theme->route) > 1000 && rig_count(rig, theme->accent) == 0);
+    draw_at(rig, 2, 0.7);
+    assert_true(rig_count(rig, theme->accent) > 1000);
+    assert_contains(draw_at(rig, 2, 1), "\nstage 2\nstage 1\nstage 0\n4 conflicts\n");
+    rig_click(rig, rig_aim(rig, VIEW_CHOOSE_PE, 6, 0.5));
+    assert_contains(rig_draw(rig), "\nRGR\n3\n");
+    rig_key(rig, SDLK_n);
+    assert_null(strstr(rig_draw(rig), "stage 2"));
+}
+
+static void routes_are_animated_on_every_family_up_to_1024_pes(void **state)
+{
+    static const struct {
+        const char *options;
+        const char *tag;
+    } cases[] = {
+        {"pes=16 net=torus", "hop 1 of 2"},
+        {"pes=16 net=hypercube", "hop 2 of 4"},
+        {"pes=16 net=uring", "hop 1 of 3"},
+        {"pes=16 net=bus", "hop 1 of 1 · 16 steps"},
+        {"pes=16 net=fattree", "hop 1 of 2"},
+        {"pes=16 net=adm", "pass 1 of 1"},
+        {"pes=12 net=benes", "pass 1 of 1"},
+        {"net=dragonfly", "hop 1 of 3"},
+        {"net=cm2", "hop 1 of 2"},
+        {"pes=1024 net=omega", "pass 1 of 1"},
+        {"pes=1024 cost=hop=0", "hop 1 of 3"},
+        {"pes=1025", "\n3 steps\n"},
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        struct rig *rig = rig_open(" LDA $PE\n RTL $A, 3\n", cases[i].options);
+        assert_contains(draw_at(rig, 2, 0.35), cases[i].tag);
+        rig_key(rig, SDLK_n);
+        draw_at(rig, 2, 1);
+        assert_int_equal(rig->view->scene == VIEW_ARRAY, i >= 4 && i <= 9);
+    }
+}
+
+static void colliding_banks_are_marked(void **state)
+{
+    static const char source[] = "M: SHARED 256\n LDV M, 16\n LDV M, 8\n STV M, 0\n";
+    struct rig *rig = rig_open(source, "pes=16 banks=16");
+    (void)state;
+    assert_contains(draw_at(rig, 1, 1), "\ncollisions in 1 bank\n");
+    assert_contains(rig_draw(rig), "\n×16\n");
+    assert_contains(draw_at(rig, 2, 0.55), "\ncollisions in 2 banks\n16 banks\n, cycle 5 of 8\n");
+    assert_int_equal(rig->view->run->effect.bank_cycles + 16,
+                     rig->view->run->machine->counters.bank_cycles);
+    rig_key(rig, SDLK_UP);
+    rig_draw(rig);
+    assert_true(rig_count(rig, rig->view->theme->alarm) > 100);
+    assert_contains(draw_at(rig, 3, 1), "\n1 bank cycle\n");
+    rig = rig_open(source, "pes=16 banks=17");
+    assert_contains(draw_at(rig, 1, 1), "\nno collision\n");
+    assert_int_equal(rig_count(rig, rig->view->theme->alarm), 0);
+}
+
+static void a_trap_marks_the_pes_that_caused_it(void **state)
+{
+    struct rig *rig =
+        rig_open("X: FILL PE\n TRAPON T\n LDA =1.0\n DVRN X\n HALT\nT: RET\n", "pes=4");
+    (void)state;
+    assert_contains(draw_at(rig, 2, 1), "traps on\n");
+    assert_contains(draw_at(rig, 3, 1), "\ntrap\nDVRN\n");
+    assert_contains(rig_draw(rig), "\n0\ninf\nF\n1\n1\n2\n0.5\n");
+    assert_contains(rig_draw(rig), "\ncalls 1  ·  masks 0  ·  traps off\n");
+    assert_int_equal(cell_colour(rig, 0), VIEW_NOT_FINITE_COLOUR);
+}
+
+static void a_large_array_is_a_picture_until_it_is_zoomed(void **state)
+{
+    struct rig *rig = rig_open(" LDA $PE\n", "pes=65536");
+    const uint32_t pe = 100 * 256 + 70;
+    (void)state;
+    assert_null(strstr(draw_at(rig, 1, 1), "\n25670\n"));
+    assert_int_equal(rig_colour(rig, rig_cell(rig, pe, 0, 0)), view_theme_heat(100 / 255.0));
+    const struct point aim = rig_cell(rig, pe, 0, 0);
+    view_move(rig->view, aim);
+    for (int i = 0; i < 20; i++)
+        view_turn_wheel(rig->view, 1);
+    assert_contains(rig_draw(rig), "\n25670\n");
+    rig_click(rig, aim);
+    assert_int_equal(rig->view->pe, pe);
+    view_press(rig->view, aim);
+    view_move(rig->view, rig_cell(rig, pe, 2, 1));
+    view_release(rig->view);
+    rig_draw(rig);
+    rig_click(rig, aim);
+    assert_int_equal(rig->view->pe, pe - 256 - 2);
+    rig_key(rig, SDLK_0);
+    assert_null(strstr(rig_draw(rig), "\n25670\n"));
+}
+
+static void clicks_land_at_every_size_scale_and_density(void **state)
+{
+    static const struct {
+        int width;
+        int height;
+        double density;
+        int larger;
+        bool has_source;
+    } screens[] = {{2560, 1600, 2, 0, true},
+                   {1000, 900, 1, -4, true},
+                   {1280, 800, 1, 4, true},
+                   {1280, 800, 1, 8, false},
+                   {480, 400, 1, 0, false}};
+    struct rig *rig = rig_open(" LDA $PE\n", "");
+    struct i4_error error;
+    (void)state;
+    for (uint32_t i = 0; i < I4_COUNT(screens); i++) {
+        require(
+            view_canvas_resize(&rig->view->canvas, screens[i].width, screens[i].height, &error));
+        rig->view->density = screens[i].density;
+        rig->view->scale = 1;
+        for (int press = 0; press < abs(screens[i].larger); press++)
+            view_press_key(rig->view, screens[i].larger > 0 ? SDLK_PLUS : SDLK_MINUS, true);
+        assert_int_equal(strstr(draw_at(rig, 1, 1), "\nSource\n") != NULL, screens[i].has_source);
+        rig_click(rig, rig_cell(rig, 40 + i, 0.4, -0.4));
+        assert_int_equal(rig->view->pe, 40 + i);
+        rig_click(rig, rig_aim(rig, VIEW_BACK, 0, 0.9));
+        assert_int_equal(rig_step(rig), 0);
+    }
+}
+
+static void the_source_follows_the_run_and_can_be_scrolled_and_widened(void **state)
+{
+    struct i4_text source = {0};
+    (void)state;
+    for (int line = 1; line <= 200; line++)
+        i4_text_printf(&source, " ADD =%d ; a remark that is far too long for the panel\n",
+                       1000 + line);
+    struct rig *rig = rig_open(i4_text_string(&source), "");
+    i4_text_free(&source);
+    assert_contains(draw_at(rig, 150, 1), "\n=1155\n");
+    assert_null(strstr(rig_draw(rig), "\n=1001\n"));
+    view_move(rig->view, rig_aim(rig, VIEW_SOURCE, 0, 0.5));
+    view_turn_wheel(rig->view, 1000);
+    assert_contains(rig_draw(rig), "\n=1001\n; a remark");
+    assert_null(strstr(rig_draw(rig), "; a remark that is far too long for the panel"));
+    view_press(rig->view, rig_aim(rig, VIEW_DIVIDER, 0, 0.5));
+    view_move(rig->view, (struct point){1200, 400});
+    rig_key(rig, SDLK_p);
+    assert_null(strstr(rig_draw(rig), "\nSource\n"));
+    rig_key(rig, SDLK_p);
+    assert_contains(rig_draw(rig), "; a remark that is far too long");
+}
+
+static void help_covers_the_window_and_the_theme_changes(void **state)
+{
+    struct rig *rig = rig_open("", "");
+    (void)state;
+    rig_key(rig, SDLK_QUESTION);
+    assert_contains(rig_draw(rig), "\nSpace\nplay or pause\n");
+    assert_contains(rig_draw(rig), "\nthis help; quit\n");
+    rig_click(rig, rig_aim(rig, VIEW_TOGGLE_THEME, 0, 0.5));
+    assert_null(strstr(rig_draw(rig), "play or pause"));
+    assert_int_equal(rig_colour(rig, (struct point){2, 400}), view_dark_theme.ground);
+    rig_click(rig, rig_aim(rig, VIEW_TOGGLE_THEME, 0, 0.5));
+    rig_draw(rig);
+    assert_int_equal(rig_colour(rig, (struct point){2, 400}), view_light_theme.ground);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        rig_test(cells_have_their_heat_and_disabled_ones_are_dimmed),
+        rig_test(the_heat_scale_only_grows_lighter),
+        rig_test(numbers_are_rounded_to_their_room),
+        rig_test(a_clicked_pe_shows_its_words_in_each_format),
+        rig_test(only_what_has_just_changed_is_highlighted),
+        rig_test(every_place_can_be_reached_by_key),
+        rig_test(the_banner_names_the_instruction_and_its_broadcast),
+        rig_test(chinese_comes_from_a_fallback_font),
+        rig_test(words_hop_along_the_spiral_and_round_its_ends),
+        rig_test(a_multistage_network_shows_its_switches_and_passes),
+        rig_test(routes_are_animated_on_every_family_up_to_1024_pes),
+        rig_test(colliding_banks_are_marked),
+        rig_test(a_trap_marks_the_pes_that_caused_it),
+        rig_test(a_large_array_is_a_picture_until_it_is_zoomed),
+        rig_test(clicks_land_at_every_size_scale_and_density),
+        rig_test(the_source_follows_the_run_and_can_be_scrolled_and_widened),
+        rig_test(help_covers_the_window_and_the_theme_changes),
+    };
+    return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
+}
