@@ -160,7 +160,8 @@ static void the_viewer_can_be_started_by_itself(void **state)
     (void)state;
     assert_contains(test_shell("\"${ILLIAC%%/*}/../view/illiac-view\" --help")->out,
                     "--frames DIR");
-    assert_contains(test_shell("\"${ILLIAC%%/*}/../view/illiac-view\"")->err, "name one file");
+    assert_contains(test_shell("\"${ILLIAC%%/*}/../view/illiac-view\"")->err,
+                    "an argument is missing");
 }
 
 int main(void)

@@ -16,6 +16,8 @@ struct sheet {
     uint32_t skipped; /* cells before the first word */
     bool of_pes;
     bool has_links;
+    const uint64_t *words; /* as view_words_of gives them */
+    const uint64_t *old_words;
     const struct view_heat *heat;
     const struct view_heat *old_heat; /* NULL unless a step is being animated */
     uint32_t glow;                    /* the colour of that step */
@@ -78,50 +80,76 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     sheet->seen = cells_in(map, picture, whole);
 }
 
-/* How much of the last step has reached a cell: it sweeps down from the control unit, except that
- * shared words come bank cycle by bank cycle. */
+/* How much of the last step has reached a row: it sweeps down from the control unit. */
+static double sweep(const struct view *view, const struct sheet *sheet, int row)
+{
+    const double depth =
+        (double)(row - sheet->seen.top) / greater(sheet->seen.bottom - sheet->seen.top, 1);
+    return sheet->old_heat ? clamp((view->player.phase - 0.1 - 0.3 * depth) / 0.4, 0, 1) : 1;
+}
+
+/* The same for a cell. Shared words come bank cycle by bank cycle. */
 static double progress(const struct view *view, const struct sheet *sheet, uint32_t pe)
 {
     const struct view_effect *effect = &view->run->effect;
-    const double phase = view->player.phase;
-    if (effect->shares && effect->addresses[pe] != VIEW_NOWHERE) {
-        const struct view_leg leg = view_leg_at(effect->bank_cycles, phase);
-        return clamp(leg.index + leg.share - effect->turns[pe], 0, 1);
-    }
-    const uint32_t row = pe / sheet->map.columns;
-    const double depth = ((double)row - sheet->seen.top) / (sheet->seen.bottom - sheet->seen.top);
-    return clamp((phase - 0.1 - 0.3 * depth) / 0.4, 0, 1);
+    if (!sheet->old_heat || !effect->shares || effect->addresses[pe] == VIEW_NOWHERE)
+        return sweep(view, sheet, (int)(pe / sheet->map.columns));
+    const struct view_leg leg = view_leg_at(effect->bank_cycles, view->player.phase);
+    return clamp(leg.index + leg.share - effect->turns[pe], 0, 1);
 }
 
-/* In a picture the colour is all there is to tell a value by, so more of it is left. */
-static uint32_t dim(const struct view *view, const struct sheet *sheet, uint32_t colour,
-                    bool enabled)
+/* In a picture the colour is all there is to tell a value by, so dimming leaves more of it. */
+static inline struct look look_of(const struct view *view, const struct sheet *sheet,
+                                  const struct view_heat *heat, uint64_t word, bool enabled)
 {
+    const uint32_t colour = view_heat_colour(heat, word);
     const uint32_t weight = sheet->map.pitch.y < LEAST_CELL ? 84 : 36;
-    return enabled ? colour : view_colour_blend(view->theme->disabled, colour, weight);
+    if (enabled || !view->dims)
+        return (struct look){.word = word, .colour = colour, .enabled = true};
+    return (struct look){.word = word,
+                         .colour = view_colour_blend(view->theme->disabled, colour, weight)};
+}
+
+static inline struct look look_after(const struct view *view, const struct sheet *sheet,
+                                     uint32_t index)
+{
+    const struct i4_machine *machine = view->run->machine;
+    const uint64_t word =
+        sheet->words ? sheet->words[index] : i4_place_get(machine, &view->place, index);
+    return look_of(view, sheet, sheet->heat, word,
+                   !sheet->of_pes || i4_machine_is_enabled(machine, index));
+}
+
+static inline struct look look_before(const struct view *view, const struct sheet *sheet,
+                                      uint32_t pe)
+{
+    const struct view_run *run = view->run;
+    const uint64_t word = sheet->old_words
+                              ? sheet->old_words[pe]
+                              : view_effect_word(&run->effect, run->machine, &view->place, pe);
+    return look_of(view, sheet, sheet->old_heat, word, view_effect_was_enabled(&run->effect, pe));
+}
+
+static inline uint32_t colour_at(const struct view *view, const struct sheet *sheet, uint32_t index,
+                                 double done)
+{
+    const uint32_t after = look_after(view, sheet, index).colour;
+    return done < 1 ? view_colour_mix(look_before(view, sheet, index).colour, after, done) : after;
 }
 
 static struct look look_at(const struct view *view, const struct sheet *sheet, uint32_t index)
 {
-    const struct view_run *run = view->run;
-    struct look look = {.word = i4_place_get(run->machine, &view->place, index),
-                        .enabled = !sheet->of_pes || !view->dims ||
-                                   i4_machine_is_enabled(run->machine, index)};
-    look.colour = dim(view, sheet, view_heat_colour(sheet->heat, look.word), look.enabled);
-    if (!sheet->old_heat)
-        return look;
-    if (view->traffic.legs > 0 && sheet->has_links) {
+    const struct look after = look_after(view, sheet, index);
+    struct look look = after;
+    if (sheet->old_heat && view->traffic.legs > 0 && sheet->has_links) {
         look.vacant = view->place.kind == I4_PLACE_REGISTER && view->place.address == I4_RGR;
-        return look;
+    } else if (sheet->old_heat) {
+        const struct look before = look_before(view, sheet, index);
+        const double done = progress(view, sheet, index);
+        look = done < 0.5 ? before : after;
+        look.colour = view_colour_mix(before.colour, after.colour, done);
+        look.glow = before.enabled || after.enabled ? 4 * done * (1 - done) : 0;
     }
-    const double done = progress(view, sheet, index);
-    const uint64_t old = view_effect_word(&run->effect, run->machine, &view->place, index);
-    const bool was_enabled = !view->dims || view_effect_was_enabled(&run->effect, index);
-    look.colour = view_colour_mix(
-        dim(view, sheet, view_heat_colour(sheet->old_heat, old), was_enabled), look.colour, done);
-    look.glow = was_enabled || look.enabled ? 4 * done * (1 - done) : 0;
-    look.word = done < 0.5 ? old : look.word;
-    look.enabled = done < 0.5 ? was_enabled : look.enabled;
     return look;
 }
 
@@ -147,6 +175,7 @@ static void draw_picture(struct view *view, const struct sheet *sheet)
     for (int y = cover.top, last_row = -1; y < cover.bottom && cover.left < cover.right; y++) {
         const int row = (int)clamp((y - corner.y) * density.y, 0, map->rows - 1.0);
         uint32_t *pixels = view_canvas_row(canvas, y);
+        const double done = sweep(view, sheet, row);
         uint32_t colour = 0;
         if (row == last_row)
             memcpy(pixels + cover.left, view_canvas_row(canvas, y - 1) + cover.left,
@@ -155,8 +184,8 @@ static void draw_picture(struct view *view, const struct sheet *sheet)
             const int column = (int)clamp((x - corner.x) * density.x, 0, map->columns - 1.0);
             const uint32_t index = word_at(view, sheet, column, row);
             if (column != last_column)
-                colour =
-                    index == VIEW_NOWHERE ? view->theme->panel : look_at(view, sheet, index).colour;
+                colour = index == VIEW_NOWHERE ? view->theme->panel
+                                               : colour_at(view, sheet, index, done);
             pixels[x] = colour;
             last_column = column;
         }
@@ -270,13 +299,14 @@ static void draw_rings(struct view *view, const struct sheet *sheet)
 void view_draw_array(struct view *view, struct box window, const struct view_heat *heat)
 {
     const struct i4_instruction *instruction = view->run->effect.instruction;
-    struct sheet sheet = {.heat = heat};
+    struct sheet sheet = {.heat = heat, .words = view_words_of(view, &view->place, false)};
     struct view_heat other;
     lay_out(view, window, &sheet);
     if (sheet.of_pes && view->player.phase < 1 && instruction &&
         i4_opcodes[instruction->opcode].cost != I4_CLASS_CU) {
         view_heat_fit(&other, view, &view->place, true);
         sheet.old_heat = &other;
+        sheet.old_words = view_words_of(view, &view->place, true);
         sheet.glow = view_class_colour(view, i4_opcodes[instruction->opcode].cost);
     }
     if (sheet.map.pitch.y < LEAST_CELL) {

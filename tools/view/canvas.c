@@ -162,14 +162,31 @@ static struct box bound(const struct point *points, size_t count, double margin)
                      -margin);
 }
 
-void view_stroke_line(struct view_canvas *canvas, struct point from, struct point to,
-                      double thickness, uint32_t colour)
+/* A box whose edges need not fall between pixels. */
+static void fill_smooth(struct view_canvas *canvas, struct box area, uint32_t colour)
 {
-    const struct point ends[] = {to_pixels(canvas, from), to_pixels(canvas, to)};
+    const struct view_pixels cover =
+        clip(canvas, (struct box){area.x, area.y, area.width + 1, area.height + 1});
+    for (int y = cover.top; y < cover.bottom; y++) {
+        uint32_t *row = view_canvas_row(canvas, y);
+        const double height = lesser(box_bottom(area), y + 1) - greater(area.y, y);
+        const uint32_t weight = (uint32_t)(clamp(height, 0, 1) * 256);
+        for (int x = cover.left + 1; x < cover.right - 1; x++)
+            row[x] = view_colour_blend(row[x], colour, weight);
+        for (int x = cover.left; x < cover.right;
+             x += x + 1 < cover.right ? cover.right - 1 - x : 1)
+            row[x] = view_colour_mix(
+                row[x], colour, height * (lesser(box_right(area), x + 1) - greater(area.x, x)));
+    }
+}
+
+static void stroke_slanted(struct view_canvas *canvas, const struct point ends[2], double thickness,
+                           uint32_t colour)
+{
     const struct point a = ends[0];
     const struct point along = {ends[1].x - a.x, ends[1].y - a.y};
     const double length = greater(point_distance(a, ends[1]), 1e-6);
-    const double reach = thickness * canvas->scale / 2 + 0.5;
+    const double reach = thickness / 2 + 0.5;
     const struct view_pixels cover = clip(canvas, bound(ends, 2, reach + 1));
     /* Of each row, only the pixels near the line's crossing are looked at. */
     const bool is_level = fabs(along.y) < 1e-3;
@@ -187,6 +204,19 @@ void view_stroke_line(struct view_canvas *canvas, struct point from, struct poin
             row[x] = view_colour_mix(row[x], colour, reach - point_distance(at, nearest));
         }
     }
+}
+
+/* Most wires are thin and run along an axis; those are drawn as boxes, which is much faster. */
+void view_stroke_line(struct view_canvas *canvas, struct point from, struct point to,
+                      double thickness, uint32_t colour)
+{
+    const struct point ends[] = {to_pixels(canvas, from), to_pixels(canvas, to)};
+    const bool is_on_axis =
+        fabs(ends[0].x - ends[1].x) < 1e-3 || fabs(ends[0].y - ends[1].y) < 1e-3;
+    if (is_on_axis && thickness <= 4)
+        fill_smooth(canvas, bound(ends, 2, thickness * canvas->scale / 2), colour);
+    else
+        stroke_slanted(canvas, ends, thickness * canvas->scale, colour);
 }
 
 /* How far a point lies to one side of the line through a and b. */

@@ -8,13 +8,16 @@
 bool view_effect_init(struct view_effect *effect, const struct i4_config *config)
 {
     const size_t pes = config->pes;
-    uint64_t *words = calloc((I4_REGISTERS + 1) * pes, sizeof *words);
+    const size_t mask_words = (pes + 63) / 64;
+    uint64_t *words = calloc((I4_REGISTERS + 1) * pes + I4_BITS * mask_words, sizeof *words);
     uint32_t *numbers = calloc(4 * pes + config->banks, sizeof *numbers);
-    *effect = (struct view_effect){.replaced = words, .addresses = numbers, .modes = malloc(pes)};
-    if (!words || !numbers || !effect->modes)
+    *effect = (struct view_effect){.replaced = words, .addresses = numbers};
+    if (!words || !numbers)
         return false;
     for (size_t r = 0; r < I4_REGISTERS; r++)
         effect->registers[r] = words + (r + 1) * pes;
+    for (size_t bit = 0; bit < I4_BITS; bit++)
+        effect->modes[bit] = words + (I4_REGISTERS + 1) * pes + bit * mask_words;
     effect->turns = numbers + pes;
     effect->ends = numbers + 2 * pes;
     effect->bank_loads = numbers + 4 * pes;
@@ -25,7 +28,6 @@ void view_effect_free(struct view_effect *effect)
 {
     free(effect->replaced);
     free(effect->addresses);
-    free(effect->modes);
 }
 
 void view_effect_forget(struct view_effect *effect)
@@ -101,8 +103,8 @@ void view_effect_before(struct view_effect *effect, const struct i4_machine *mac
     effect->control = machine->control;
     for (size_t r = 0; r < I4_REGISTERS; r++)
         memcpy(effect->registers[r], machine->registers[r], machine->config.pes * sizeof(uint64_t));
-    for (uint32_t pe = 0; pe < machine->config.pes; pe++)
-        effect->modes[pe] = i4_machine_mode(machine, pe);
+    for (size_t bit = 0; bit < I4_BITS; bit++)
+        memcpy(effect->modes[bit], machine->modes[bit], machine->mask_words * sizeof(uint64_t));
     if (is_store(opcode) || opcode == I4_OP_PUT)
         note_stores(effect, machine);
     else if (i4_opcodes[opcode].cost == I4_CLASS_MEM)
@@ -120,13 +122,21 @@ void view_effect_after(struct view_effect *effect, const struct i4_machine *mach
         view_effect_forget(effect);
 }
 
+static uint64_t mode_before(const struct view_effect *effect, uint32_t pe)
+{
+    uint64_t mode = 0;
+    for (size_t bit = 0; bit < I4_BITS; bit++)
+        mode = mode << 1 | i4_mask_get(effect->modes[bit], pe);
+    return mode;
+}
+
 uint64_t view_effect_word(const struct view_effect *effect, const struct i4_machine *machine,
                           const struct i4_place *place, uint32_t index)
 {
     if (effect->instruction && place->kind == I4_PLACE_REGISTER)
         return effect->registers[place->address][index];
     if (effect->instruction && place->kind == I4_PLACE_MODE)
-        return effect->modes[index];
+        return mode_before(effect, index);
     if (effect->stores && place->kind == I4_PLACE_ROWS &&
         effect->addresses[index] == place->address)
         return effect->replaced[index];

@@ -11,7 +11,7 @@ struct view_effect {
     const struct i4_instruction *instruction; /* NULL at the start, and at a fault */
     struct i4_control control;                /* as it was; so are the registers and modes */
     uint64_t *registers[I4_REGISTERS];
-    uint8_t *modes; /* RGD of each PE */
+    uint64_t *modes[I4_BITS];
 
     /* For each PE, the row that it stored into or the shared word that it reached, or
      * VIEW_NOWHERE; and what that held before. */
@@ -49,7 +49,7 @@ uint64_t view_effect_word(const struct view_effect *effect, const struct i4_mach
 /* Whether the PE was enabled when the step began. */
 static inline bool view_effect_was_enabled(const struct view_effect *effect, uint32_t pe)
 {
-    return effect->modes[pe] >> (I4_BITS - 1 - I4_E) & 1;
+    return i4_mask_get(effect->modes[I4_E], pe);
 }
 
 /* The register or row that the step wrote, if it wrote one. */

@@ -10,8 +10,14 @@ enum { HALF_WORD_DIGITS = 8, LEGEND_STEPS = 64 };
 static const double LEAST_LEGIBLE = 7.5;
 static const double LETTER_WIDTH = 0.61; /* of a monospaced font's size */
 
-static const uint64_t *words_of(const struct i4_machine *machine, const struct i4_place *place)
+const uint64_t *view_words_of(const struct view *view, const struct i4_place *place, bool before)
 {
+    const struct i4_machine *machine = view->run->machine;
+    const struct view_effect *effect = &view->run->effect;
+    if (before && place->kind == I4_PLACE_REGISTER)
+        return effect->registers[place->address];
+    if (before && effect->stores)
+        return NULL;
     if (place->kind == I4_PLACE_SHARED)
         return machine->shared + place->address;
     if (place->kind == I4_PLACE_ROWS)
@@ -23,7 +29,7 @@ void view_heat_fit(struct view_heat *heat, const struct view *view, const struct
                    bool before)
 {
     const struct view_run *run = view->run;
-    const uint64_t *words = before ? NULL : words_of(run->machine, place);
+    const uint64_t *words = view_words_of(view, place, before);
     const enum view_format format = view_place_format(view, place);
     double low = DBL_MAX;
     double high = -DBL_MAX;

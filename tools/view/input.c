@@ -33,7 +33,7 @@ static void skip(struct view *view, int hundredths)
 
 static void act_on_time(struct view *view, enum view_action action, int argument)
 {
-    const uint64_t step = view_run_step(view->run);
+    const uint64_t step = view_run_position(view->run);
     if (action == VIEW_PLAY)
         view_play(view, !view->player.playing && !view->player.seeking);
     else if (action == VIEW_STEP)

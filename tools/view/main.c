@@ -1,8 +1,4 @@
 /* illiac-view, which `illiac view` starts with the rest of its command line. */
-#include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "cli/view/command.h"
 #include "view/settings.h"
 
@@ -65,31 +61,7 @@ enum cli_exit cli_view_run(struct cli *cli)
     return status;
 }
 
-static enum cli_exit run_alone(struct cli *cli, int argc)
-{
-    if (!cli->answer || !cli_parse(cli, argc, cli->argv))
-        return CLI_REFUSED;
-    if (cli_value(cli, "help")) {
-        cli_help(cli, cli->command, "illiac view");
-        return CLI_OK;
-    }
-    return cli->argument_count == 1 ? cli_view_run(cli)
-                                    : cli_refuse(cli, "name one file; write: illiac view FILE");
-}
-
 int main(int argc, char **argv)
 {
-    signal(SIGXFSZ, SIG_IGN);
-    cli_json_watch_memory();
-    struct cli cli = {.command = &cli_view_command, .argv = argv, .answer = json_object()};
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
-        cli.json |= strcmp(argv[i], "--json") == 0;
-    cli.colour = !cli.json && cli_wants_colour(STDOUT_FILENO);
-    const enum cli_exit status = cli_finish(&cli, run_alone(&cli, argc));
-    json_decref(cli.answer);
-    i4_text_free(&cli.out);
-    i4_diagnostics_free(&cli.diagnostics);
-    free(cli.given);
-    free(cli.arguments);
-    return (int)status;
+    return cli_main(&cli_view_command, "illiac view", argc, argv);
 }

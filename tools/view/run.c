@@ -184,12 +184,9 @@ static void go_to_checkpoint(struct view_run *run, uint64_t step)
 {
     static const atomic_bool at_once = true;
     const atomic_bool *interrupt = run->machine->interrupt;
-    const uint64_t from = view_run_step(run);
     run->machine->interrupt = &at_once;
     i4_history_seek(run->history, step);
     run->machine->interrupt = interrupt;
-    if (view_run_step(run) == from && run->machine->control.status != I4_RUNNING)
-        return;
     run->stop = I4_STOP_BUDGET;
     run->effects++;
     view_effect_forget(&run->effect);
@@ -199,7 +196,7 @@ bool view_run_seek(struct view_run *run, uint64_t step, double seconds)
 {
     const uint64_t goal = earlier(step, run->max_steps);
     const uint64_t known = earlier(goal, i4_history_furthest(run->history));
-    if (goal < view_run_step(run) || known > view_run_step(run) + 1)
+    if (goal < view_run_position(run) || known > view_run_step(run) + 1)
         go_to_checkpoint(run, known > 0 ? known - 1 : 0);
     return advance(run, goal, NULL, seconds);
 }

@@ -41,6 +41,12 @@ static inline uint64_t view_run_step(const struct view_run *run)
     return run->machine->counters.steps;
 }
 
+/* The same, but a fault lies one beyond the last step that was completed. */
+static inline uint64_t view_run_position(const struct view_run *run)
+{
+    return view_run_step(run) + (run->machine->control.status == I4_FAULTED);
+}
+
 /* Whether it can go no further: halted, faulted, or at the limit of steps or memory. */
 bool view_run_is_over(const struct view_run *run);
 

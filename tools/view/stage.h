@@ -15,7 +15,11 @@ struct view_heat {
     uint32_t colours[VIEW_HEATS];
 };
 
-/* To the words of a place as they are, or as they were before the last step. */
+/* The words of a place as they are, or as they were before the last step; NULL if they do not lie
+ * side by side. */
+const uint64_t *view_words_of(const struct view *view, const struct i4_place *place, bool before);
+
+/* To those words. */
 void view_heat_fit(struct view_heat *heat, const struct view *view, const struct i4_place *place,
                    bool before);
 
