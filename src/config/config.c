@@ -112,15 +112,6 @@ static void overlay(struct i4_config *config, const struct i4_settings *settings
             config->costs[i] = settings->costs[i];
 }
 
-static uint32_t default_width(uint32_t pes)
-{
-    uint32_t height = 1;
-    for (uint32_t divisor = 2; divisor * divisor <= pes; divisor++)
-        if (pes % divisor == 0)
-            height = divisor;
-    return pes / height;
-}
-
 bool i4_config_size(const struct i4_layers *layers, struct i4_config *config,
                     struct i4_error *error)
 {
@@ -130,7 +121,7 @@ bool i4_config_size(const struct i4_layers *layers, struct i4_config *config,
     for (size_t layer = I4_LAYERS; layer-- > 0;)
         overlay(config, &layers->of[layer]);
     if (!config->width)
-        config->width = default_width(config->pes);
+        config->width = i4_default_width(config->pes);
     if (!config->banks)
         config->banks = config->pes;
     if (config->pes % config->width != 0)

@@ -1,4 +1,4 @@
-foreach target : ['assembler', 'debugger', 'image', 'network', 'table']
+foreach target : ['assembler', 'debugger', 'image', 'lab', 'network', 'table']
   sources = files(target + '.c', 'programs.c')
   test_programs += {
     'name': 'fuzz-' + target,

@@ -3,11 +3,13 @@
 #include "net/network.h"
 
 #include "fuzz/fuzz.h"
+#include "net/embed.h"
 #include "net/exercises/banks.h"
 #include "net/exercises/units.h"
 #include "net/function.h"
 #include "net/multistage/control.h"
 #include "net/pairs.h"
+#include "net/paths.h"
 
 enum { MOST_TERMINALS = 256, MOST_LINES = 8 };
 
@@ -47,6 +49,17 @@ static void try_switches(const struct i4_multistage *net, const char *text)
     free(states);
 }
 
+static void try_lists(const struct i4_network *network, const char *text)
+{
+    struct i4_error error;
+    struct i4_path path;
+    struct i4_embedding embedding;
+    if (i4_path_parse(text, i4_network_shape(network)->terminals, &path, &error))
+        free(path.nodes);
+    if (i4_embed(network, network, I4_EMBED_GIVEN, text, &embedding, &error))
+        i4_embedding_free(&embedding);
+}
+
 static void try_line(struct i4_network *network, const char *text)
 {
     struct i4_error error;
@@ -59,6 +72,7 @@ static void try_line(struct i4_network *network, const char *text)
     if (!network || i4_network_shape(network)->terminals > MOST_TERMINALS)
         return;
     try_function(text, i4_network_shape(network)->terminals);
+    try_lists(network, text);
     try_pairs(network, text);
     if (i4_network_multistage(network))
         try_switches(i4_network_multistage(network), text);

@@ -1,21 +1,40 @@
-/* The commands of `illiac`. */
-#include "base/array.h"
+/* The commands of `illiac`, in the order of its help. */
 #include "cli/cli.h"
 
-/* A command whose file is not in the build is left out of its list. */
-#define COMMAND(name) extern const struct cli_command cli_##name##_command __attribute__((weak));
-#define PROGRAM_COMMANDS(X) X(run) X(debug) X(view) X(asm) X(dis) X(machine) X(examples) X(grade)
-#define NET_COMMANDS(X)                                                                            \
-    X(net_map)                                                                                     \
-    X(net_info) X(net_path) X(net_reach) X(net_permute) X(net_apply) X(net_count) X(net_embed)     \
-        X(net_banks) X(net_latency) X(net_draw) X(net_quiz) X(net_sim) X(net_merge)                \
-            X(net_collective)
-#define ADDRESS(name) &cli_##name##_command,
+extern const struct cli_command cli_run_command;
+extern const struct cli_command cli_debug_command;
+extern const struct cli_command cli_view_command;
+extern const struct cli_command cli_asm_command;
+extern const struct cli_command cli_dis_command;
+extern const struct cli_command cli_machine_command;
+extern const struct cli_command cli_examples_command;
+extern const struct cli_command cli_grade_command;
+extern const struct cli_command cli_net_map_command;
+extern const struct cli_command cli_net_info_command;
+extern const struct cli_command cli_net_path_command;
+extern const struct cli_command cli_net_reach_command;
+extern const struct cli_command cli_net_permute_command;
+extern const struct cli_command cli_net_apply_command;
+extern const struct cli_command cli_net_count_command;
+extern const struct cli_command cli_net_embed_command;
+extern const struct cli_command cli_net_banks_command;
+extern const struct cli_command cli_net_latency_command;
+extern const struct cli_command cli_net_draw_command;
+extern const struct cli_command cli_net_quiz_command;
+extern const struct cli_command cli_net_sim_command;
+extern const struct cli_command cli_net_merge_command;
+extern const struct cli_command cli_net_collective_command;
 
-PROGRAM_COMMANDS(COMMAND)
-NET_COMMANDS(COMMAND)
-
-static const struct cli_command *net_commands[] = {NET_COMMANDS(ADDRESS) NULL};
+static const struct cli_command *const net_commands[] = {
+    &cli_net_map_command,        &cli_net_info_command,
+    &cli_net_path_command,       &cli_net_reach_command,
+    &cli_net_permute_command,    &cli_net_apply_command,
+    &cli_net_count_command,      &cli_net_embed_command,
+    &cli_net_banks_command,      &cli_net_latency_command,
+    &cli_net_draw_command,       &cli_net_quiz_command,
+    &cli_net_sim_command,        &cli_net_merge_command,
+    &cli_net_collective_command, NULL,
+};
 
 static const struct cli_command net = {
     .name = "net",
@@ -25,22 +44,18 @@ static const struct cli_command net = {
     .subcommands = net_commands,
 };
 
-static const struct cli_command *commands[] = {PROGRAM_COMMANDS(ADDRESS) & net, NULL};
-
-static void close_gaps(const struct cli_command **list, size_t count)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (list[i])
-            list[kept++] = list[i];
-    list[kept] = NULL;
-}
-
-__attribute__((constructor)) static void list_commands(void)
-{
-    close_gaps(net_commands, I4_COUNT(net_commands));
-    close_gaps(commands, I4_COUNT(commands));
-}
+static const struct cli_command *const commands[] = {
+    &cli_run_command,
+    &cli_debug_command,
+    &cli_view_command,
+    &cli_asm_command,
+    &cli_dis_command,
+    &cli_machine_command,
+    &cli_examples_command,
+    &cli_grade_command,
+    &net,
+    NULL,
+};
 
 const struct cli_command cli_root = {
     .name = "illiac",

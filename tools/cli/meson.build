@@ -28,9 +28,7 @@ cli_sources = files(
 cli_dependencies = [cli]
 cli_arguments = ['-DI4_DATA_FOLDER="@0@"'.format(get_option('prefix') / get_option('datadir'))]
 foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'grade']
-  if fs.exists(part / 'meson.build')
-    subdir(part)
-  endif
+  subdir(part)
 endforeach
 
 # The manual is written from the commands' tables, so they are a library too.

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "data/table.h"
+#include "setup/load.h"
 
 const struct cli_option cli_machine_options[] = {
     {"machine", "NAME", "a preset (default illiac4), or a machine file FILE.json", 0},
@@ -168,7 +169,9 @@ enum cli_exit cli_program_start(struct cli *cli, struct cli_program *program)
 {
     struct i4_error error;
     program->machine =
-        i4_setup_machine(&program->setup, program->program, &cli->diagnostics, &error);
+        program->is_only_machine
+            ? i4_setup_last_machine(&program->setup, program->program, &cli->diagnostics, &error)
+            : i4_setup_machine(&program->setup, program->program, &cli->diagnostics, &error);
     return program->machine ? visit_places(cli, program->machine, false) : cli_fail(cli, &error);
 }
 

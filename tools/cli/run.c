@@ -259,6 +259,7 @@ static enum cli_exit run(struct cli *cli)
         status = list ? run_on_networks(cli, &program, list) : cli_refuse(cli, "out of memory");
         free(list);
     } else {
+        program.is_only_machine = true;
         status = cli_program_open(cli, &program);
         if (status == CLI_OK)
             status = run_once(cli, &program, true);
