@@ -4,8 +4,8 @@
 ;       T := T + RATE * (north + south + west + east - 4 T)
 ; The rim keeps its temperature, because its PEs are disabled. They still pass their values on.
 ;
-; Watch it:             illiac view programs/heat.asm --pes 16384 -D STEPS=2000
-; See it go unstable:   illiac view programs/heat.asm -D RATE=0.3
+; Watch it:             illiac view programs/heat.asm --show T --speed 300 --pes 16384 -D STEPS=2000
+; See it go unstable:   illiac view programs/heat.asm --show T --speed 100 -D RATE=0.3
 
         PES     1024
         INCLUDE "grid.inc"

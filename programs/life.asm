@@ -4,7 +4,7 @@
 ; Eight neighbours would take eight routes, but four are enough: add up each line of three cells,
 ; and then add the lines above and below. That counts the cell itself too.
 ;
-; Watch it:     illiac view programs/life.asm --pes 16384 -D GENERATIONS=1000
+; Watch it:     illiac view programs/life.asm --show CELLS --speed 300 --pes 16384 -D GENERATIONS=1000
 ; A glider:     illiac run programs/life.asm --pes 64 --load CELLS=programs/data/glider.csv -D GENERATIONS=4
 
         PES     1024

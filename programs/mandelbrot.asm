@@ -4,8 +4,8 @@
 ; one instruction stream, so a PE cannot jump out of the loop. It disables itself and waits, and the
 ; control unit goes on while any PE is left. --stats shows the price, as a low utilization.
 ;
-; Watch it:     illiac view programs/mandelbrot.asm --pes 65536
-; Come closer:  illiac view programs/mandelbrot.asm --pes 65536 -D RE=-0.745 -D IM=0.11 -D SPAN=0.02 -D LIMIT=500
+; Watch it:     illiac view programs/mandelbrot.asm --show PASSES --speed 100 --pes 65536
+; Come closer:  illiac view programs/mandelbrot.asm --show PASSES --step end --pes 65536 -D RE=-0.745 -D IM=0.11 -D SPAN=0.02 -D LIMIT=500
 
         PES     1024
         INCLUDE "loop.inc"

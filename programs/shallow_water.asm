@@ -7,7 +7,7 @@
 ; Nothing flows through the east and south walls. The grid wraps round, so these are the west and north
 ; walls as well. What leaves one cell enters another, so the sum of H stays the same.
 ;
-; Watch it:     illiac view programs/shallow_water.asm --pes 16384 -D STEPS=2000
+; Watch it:     illiac view programs/shallow_water.asm --show H --speed 1000 --pes 16384 -D STEPS=2000
 
         PES     1024
         INCLUDE "loop.inc"
