@@ -4,7 +4,8 @@
 #include "base/random.h"
 #include "net/graph.h"
 
-enum { STARTS = 8, PATIENCE = 100 };
+/* A start costs about the square of the nodes, so a small graph can have more of them. */
+enum { FEWEST_STARTS = 8, STARTS_TIMES_NODES = 1 << 13, PATIENCE = 100 };
 
 uint64_t i4_graph_plain_cut(const struct i4_graph *graph)
 {
@@ -134,7 +135,8 @@ static void start_split(struct split *split, unsigned start, struct i4_random *r
     uint32_t node = start ? i4_random_below(random, nodes) : 0;
     for (uint32_t i = 0; i < nodes / 2; i++) {
         change_sides(split, node);
-        node = start ? best_to_move(split, false, node) : node + 1;
+        node = start ? best_to_move(split, false, start % 2 ? node : i4_random_below(random, nodes))
+                     : node + 1;
     }
 }
 
@@ -150,7 +152,8 @@ bool i4_graph_bisect(const struct i4_graph *graph, uint64_t *links)
     const bool allocated = split.members && split.order;
     struct i4_random random = {1};
     *links = UINT64_MAX;
-    for (unsigned start = 0; allocated && start < STARTS; start++) {
+    const unsigned starts = FEWEST_STARTS + STARTS_TIMES_NODES / graph->nodes;
+    for (unsigned start = 0; allocated && start < starts; start++) {
         start_split(&split, start, &random);
         while (improve(&split, &random))
             continue;

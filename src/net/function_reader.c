@@ -291,6 +291,17 @@ static bool read_stage(struct reader *reader)
     return true;
 }
 
+/* The "(x)" that may follow the innermost function. */
+static bool accept_argument(struct reader *reader)
+{
+    const char *at = reader->at;
+    if (!i4_notation_accept(&at, "(") || !i4_notation_accept(&at, "x") ||
+        !i4_notation_accept(&at, ")"))
+        return false;
+    reader->at = at;
+    return true;
+}
+
 static bool read_composition(struct reader *reader)
 {
     size_t depth = 0;
@@ -300,7 +311,8 @@ static bool read_composition(struct reader *reader)
         reader->at += strspn(reader->at, " ");
         if (!read_stage(reader))
             return false;
-        if (!i4_notation_accept(&reader->at, "(x)") && *reader->at == '(')
+        reader->at += strspn(reader->at, " ");
+        if (!accept_argument(reader) && *reader->at == '(')
             continue;
         while (depth > 0 && i4_notation_accept(&reader->at, ")"))
             depth--;

@@ -10,10 +10,10 @@ bool i4_loads_reserve(struct i4_loads *loads, size_t links)
     if (blocks <= loads->blocks)
         return true;
     i4_loads_free(loads);
-    loads->counts = calloc(blocks, I4_LOADS_BLOCK * sizeof *loads->counts + 1);
+    loads->counts = calloc(blocks, I4_LOADS_BLOCK * sizeof *loads->counts + sizeof(bool));
     if (!loads->counts)
         return false;
-    loads->touched = (uint8_t *)(loads->counts + blocks * I4_LOADS_BLOCK);
+    loads->touched = (bool *)(loads->counts + blocks * I4_LOADS_BLOCK);
     loads->blocks = blocks;
     return true;
 }
@@ -27,10 +27,10 @@ void i4_loads_free(struct i4_loads *loads)
 /* The next touched block from *block on, with its flag lowered; NULL after the last. */
 static uint32_t *next_touched(struct i4_loads loads, size_t *block)
 {
-    uint8_t *flag = memchr(loads.touched + *block, 1, loads.blocks - *block);
+    bool *flag = memchr(loads.touched + *block, true, loads.blocks - *block);
     if (!flag)
         return NULL;
-    *flag = 0;
+    *flag = false;
     *block = (size_t)(flag - loads.touched);
     return loads.counts + *block * I4_LOADS_BLOCK;
 }

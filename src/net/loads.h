@@ -11,7 +11,7 @@ enum { I4_LOADS_BLOCK = 64 };
 
 struct i4_loads {
     uint32_t *counts;
-    uint8_t *touched; /* a flag for each block */
+    bool *touched; /* a flag for each block */
     size_t blocks;
 };
 
@@ -22,7 +22,7 @@ void i4_loads_free(struct i4_loads *loads);
 static inline void i4_loads_add(struct i4_loads loads, size_t link, uint32_t words)
 {
     loads.counts[link] += words;
-    loads.touched[link / I4_LOADS_BLOCK] = 1;
+    loads.touched[link / I4_LOADS_BLOCK] = true;
 }
 
 /* The most that i4_loads_add has put on one link. Clears the counters. */
@@ -39,9 +39,11 @@ static inline void i4_loads_add_run(struct i4_loads loads, size_t first, uint32_
 static inline void i4_loads_add_arc(struct i4_loads loads, size_t base, uint32_t size,
                                     uint32_t first, uint32_t length)
 {
-    const uint32_t wrapped = first + length > size ? first + length - size : 0;
-    i4_loads_add_run(loads, base + first, length - wrapped);
-    i4_loads_add_run(loads, base, wrapped);
+    const uint32_t wraps = first + length > size;
+    i4_loads_add(loads, base + first, 1);
+    i4_loads_add(loads, base + first + length - (size & -wraps), UINT32_MAX);
+    i4_loads_add(loads, base, wraps);
+    i4_loads_add(loads, base + size, -wraps);
 }
 
 /* The most runs and arcs that share a link. Clears the counters. */

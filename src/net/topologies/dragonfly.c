@@ -262,6 +262,8 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
         groups, local, pairs, dragonfly->links_per_pair);
     i4_facts_set(facts, I4_FACT_DEGREE, dragonfly->local_ports + global,
                  "%" PRIu32 " local + %" PRIu32 " global", dragonfly->local_ports, global);
+    if (first_global(dragonfly) && groups > 1)
+        i4_facts_set(facts, I4_FACT_SYMMETRIC, false, "leaves have fewer links than spines");
     const uint32_t within_two = dragonfly->routers + global * (2 * dragonfly->local_ports + global);
     if (dragonfly->local_ports + 1 == dragonfly->routers && shape->nodes > within_two)
         i4_facts_set(facts, I4_FACT_DIAMETER, 3, "local, global, local; two links reach too few");

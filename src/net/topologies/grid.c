@@ -65,7 +65,7 @@ static inline struct leg leg_between(const struct i4_shape *shape, uint32_t size
 {
     const uint32_t ahead = i4_ring_ahead(from, to, size);
     const bool down = shape->grid.wraps ? !shape->one_way && 2 * ahead > size : to < from;
-    return (struct leg){down ? size - ahead : ahead, down};
+    return (struct leg){i4_choose(down, size - ahead, ahead), down};
 }
 
 static uint32_t next_port(const struct i4_shape *shape, uint32_t node, uint32_t terminal)
@@ -108,16 +108,20 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
 static uint32_t load_axis(struct i4_network *network, const struct i4_transfer *transfer,
                           uint32_t stride, uint32_t size, uint32_t *lengths)
 {
-    const struct i4_shape *shape = &network->shape;
+    const struct i4_shape shape = network->shape;
     const struct i4_loads loads = network->loads;
+    const struct i4_divisor by_stride = i4_divisor_of(stride);
+    const struct i4_divisor by_size = i4_divisor_of(size);
     for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t source = transfer->sources[i] / stride;
-        const uint32_t from = source % size;
-        const uint32_t to = transfer->destinations[i] / stride % size;
-        const struct leg leg = leg_between(shape, size, from, to);
-        const size_t line = (size_t)(source / size) * stride + transfer->destinations[i] % stride;
-        i4_loads_add_arc(loads, line * size + (leg.down ? shape->nodes : 0), size,
-                         leg.down ? to : from, leg.length);
+        const uint32_t source = i4_quotient(transfer->sources[i], by_stride);
+        const uint32_t destination = transfer->destinations[i];
+        const uint32_t from = i4_remainder(source, by_size);
+        const uint32_t to = i4_remainder(i4_quotient(destination, by_stride), by_size);
+        const struct leg leg = leg_between(&shape, size, from, to);
+        const uint32_t line =
+            (source - from) * stride + i4_remainder(destination, by_stride) * size;
+        i4_loads_add_arc(loads, line + i4_choose(leg.down, shape.nodes, 0), size,
+                         i4_choose(leg.down, to, from), leg.length);
         lengths[i] += leg.length;
     }
     return i4_loads_take_deepest(loads);

@@ -33,22 +33,26 @@ struct moves {
 
 static inline int32_t shorter_way(uint32_t ahead, uint32_t size)
 {
-    return (int32_t)ahead - (2 * ahead > size ? (int32_t)size : 0);
+    return (int32_t)ahead - (int32_t)i4_choose(2 * ahead > size, size, 0);
 }
 
 /* Either stop in the row short of the goal and go on by +1, or in the next and come back by -1. Of
  * equally short ways, the order of the links prefers the most +WIDTH, then the most -WIDTH. */
-static inline struct moves plan_route(const struct i4_shape *shape, uint32_t node, uint32_t to)
+static inline struct moves plan_moves(uint32_t height, uint32_t width, uint32_t rows, uint32_t ones)
 {
-    const uint32_t height = shape->grid.sizes[0];
+    const int32_t under = shorter_way(rows, height);
+    const int32_t over = shorter_way(rows + 1, height);
+    const int32_t saving = abs(under) - abs(over) + 2 * (int32_t)ones - (int32_t)width;
+    const int32_t preferred = (over > 0) & (over > under);
+    const int32_t back = saving + preferred > 0;
+    return (struct moves){under + back * (over - under), (int32_t)ones - back * (int32_t)width};
+}
+
+static struct moves plan_route(const struct i4_shape *shape, uint32_t node, uint32_t to)
+{
     const uint32_t width = shape->grid.sizes[1];
     const uint32_t ahead = i4_ring_ahead(node, to, shape->nodes);
-    const struct moves under = {shorter_way(ahead / width, height), (int32_t)(ahead % width)};
-    const struct moves over = {shorter_way(ahead / width + 1, height), under.ones - (int32_t)width};
-    const int32_t saving = abs(under.rows) + under.ones - abs(over.rows) + over.ones;
-    const bool preferred =
-        over.rows > 0 || under.rows > 0 ? over.rows > under.rows : over.rows < under.rows;
-    return saving > 0 || (saving == 0 && preferred) ? over : under;
+    return plan_moves(shape->grid.sizes[0], width, ahead / width, ahead % width);
 }
 
 static uint32_t length_of(struct moves moves)
@@ -87,22 +91,28 @@ static bool transfer_steps(struct i4_network *network, const struct i4_transfer 
     if (!ones || !i4_loads_reserve(&network->loads, 2 * (size_t)nodes))
         return false;
     const struct i4_loads loads = network->loads;
+    const struct i4_divisor by_width = i4_divisor_of(width);
     uint32_t most = 0;
     for (size_t i = 0; i < transfer->count; i++) {
         const uint32_t from = transfer->sources[i];
-        const struct moves moves = plan_route(shape, from, transfer->destinations[i]);
-        const uint32_t back = moves.rows < 0 ? (uint32_t)-moves.rows : 0;
-        i4_loads_add_arc(loads, (back ? nodes : 0) + from % width * height, height,
-                         i4_ring_ahead(back, from / width, height), (uint32_t)abs(moves.rows));
+        const uint32_t ahead = i4_ring_ahead(from, transfer->destinations[i], nodes);
+        const struct moves moves =
+            plan_moves(height, width, i4_quotient(ahead, by_width), i4_remainder(ahead, by_width));
+        const uint32_t rows = (uint32_t)abs(moves.rows);
+        const bool north = moves.rows < 0;
+        i4_loads_add_arc(
+            loads, i4_choose(north, nodes, 0) + i4_remainder(from, by_width) * height, height,
+            i4_ring_ahead(i4_choose(north, rows, 0), i4_quotient(from, by_width), height), rows);
         most = i4_max(most, length_of(moves));
         ones[i] = moves.ones;
     }
     most = i4_max(most, i4_loads_take_deepest(loads));
     for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t forward = ones[i] > 0 ? (uint32_t)ones[i] : 0;
-        i4_loads_add_arc(loads, forward ? 0 : nodes, nodes,
-                         i4_ring_ahead(forward, transfer->destinations[i], nodes),
-                         (uint32_t)abs(ones[i]));
+        const uint32_t length = (uint32_t)abs(ones[i]);
+        const bool east = ones[i] > 0;
+        i4_loads_add_arc(
+            loads, i4_choose(east, 0, nodes), nodes,
+            i4_ring_ahead(i4_choose(east, length, 0), transfer->destinations[i], nodes), length);
     }
     *steps = i4_max(most, i4_loads_take_deepest(loads));
     return true;

@@ -6,7 +6,7 @@ enum { EXCHANGE, SHUFFLE, PORTS };
 static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
 {
     shape->ports = PORTS;
-    shape->one_way = true;
+    shape->one_way = size->of[0] > 2;
     return i4_shape_power_of_two(shape, size->of[0], error);
 }
 

@@ -110,10 +110,39 @@ static inline uint32_t i4_ones(uint32_t bits)
     return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
 }
 
+/* Costing loops meet unforeseeable data, so they choose with a mask where a branch would stall. */
+static inline uint32_t i4_choose(bool first, uint32_t a, uint32_t b)
+{
+    return b ^ ((a ^ b) & -(uint32_t)first);
+}
+
+/* Divides a node's number, or any other below 2²⁴, by multiplying. */
+struct i4_divisor {
+    uint32_t value;
+    uint32_t shift;
+    uint64_t factor;
+};
+
+static inline struct i4_divisor i4_divisor_of(uint32_t value)
+{
+    const uint32_t shift = 24 + i4_log2_ceil(value);
+    return (struct i4_divisor){value, shift, (((uint64_t)1 << shift) + value - 1) / value};
+}
+
+static inline uint32_t i4_quotient(uint32_t number, struct i4_divisor divisor)
+{
+    return (uint32_t)(number * divisor.factor >> divisor.shift);
+}
+
+static inline uint32_t i4_remainder(uint32_t number, struct i4_divisor divisor)
+{
+    return number - i4_quotient(number, divisor) * divisor.value;
+}
+
 /* The steps upward from one place to another on a ring. */
 static inline uint32_t i4_ring_ahead(uint32_t from, uint32_t to, uint32_t size)
 {
-    return to - from + (to < from ? size : 0);
+    return to - from + i4_choose(to < from, size, 0);
 }
 
 /* In a complete graph, a node's ports lead to the other nodes in order. */

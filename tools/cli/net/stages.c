@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/unicode.h"
 #include "cli/net/net.h"
+#include "net/notation.h"
 
 enum { MOST_LISTED = 16, MOST_REACH_SHOWN = 256 };
 
@@ -90,6 +90,7 @@ static void print_passage(struct cli *cli, const struct i4_network *network,
 /* ---- A path to check ---- */
 
 struct claim {
+    uint32_t ends[2]; /* the terminals, which the text need not repeat */
     size_t count;
     struct {
         unsigned column;
@@ -97,30 +98,33 @@ struct claim {
     } switches[I4_MULTISTAGE_MOST_COLUMNS + 1];
 };
 
-/* A number is a terminal, which may stand at either end. */
-static bool read_word(const struct passage *passage, const char *word, struct claim *claim,
-                      uint32_t ends[2], struct i4_error *error)
+/* One switch too many is enough to make a claim wrong, so no more are kept. */
+static bool read_word(const struct i4_multistage *net, const char *word, bool first, bool last,
+                      struct claim *claim, struct i4_error *error)
 {
     if (*word >= '0' && *word <= '9' && !strchr(word, '.'))
-        return i4_number_parse(word, passage->net->size, &ends[claim->count > 0], error);
-    if (claim->count > passage->net->columns)
+        return first || last ? i4_number_parse(word, net->size, &claim->ends[!first], error)
+                             : i4_fail(error, "a path through a multistage network lists its "
+                                              "switches, with terminals only at either end");
+    if (claim->count > net->columns)
         return true;
     claim->count++;
-    return i4_switch_parse(passage->net, word, &claim->switches[claim->count - 1].column,
+    return i4_switch_parse(net, word, &claim->switches[claim->count - 1].column,
                            &claim->switches[claim->count - 1].row, error);
 }
 
-static bool read_claim(const struct passage *passage, const char *text, struct claim *claim,
-                       uint32_t ends[2], struct i4_error *error)
+static bool read_claim(const struct i4_multistage *net, const char *text, struct claim *claim,
+                       struct i4_error *error)
 {
-    static const char separators[] = " \t\n,->→";
+    static const char separators[] = " ,->";
     struct i4_text words = {0};
-    i4_utf8_add_folded(&words, text, strlen(text));
-    i4_text_add(&words, " ");
-    bool read = !words.failed || i4_fail_memory(error);
-    char *rest = words.bytes;
-    for (char *word; read && (word = strtok_r(rest, separators, &rest));)
-        read = read_word(passage, word, claim, ends, error);
+    bool read = i4_notation_normalise(text, &words, error);
+    char *rest = NULL;
+    char *const first = read ? strtok_r(words.bytes, separators, &rest) : NULL;
+    for (char *word = first, *next; read && word; word = next) {
+        next = strtok_r(NULL, separators, &rest);
+        read = read_word(net, word, word == first, !next, claim, error);
+    }
     i4_text_free(&words);
     return read && (claim->count > 0 ||
                     i4_fail(error, "a path through a multistage network lists its switches, such "
@@ -175,9 +179,9 @@ static enum cli_exit check(struct cli *cli, const struct i4_network *network,
                            struct passage *passage, const char *text)
 {
     struct i4_error error;
-    struct claim claim = {0};
-    uint32_t ends[2] = {passage->source, passage->destination};
-    if (!read_claim(passage, text, &claim, ends, &error))
+    struct claim claim = {.ends = {passage->source, passage->destination}};
+    const uint32_t *ends = claim.ends;
+    if (!read_claim(passage->net, text, &claim, &error))
         return cli_fail(cli, &error);
     struct i4_text reason = {0};
     size_t step = 0;
