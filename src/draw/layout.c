@@ -87,6 +87,13 @@ static void place_circle(struct i4_point *points, uint32_t count)
         points[i] = on_circle(radius, (double)i / count);
 }
 
+static struct i4_point cut_corner(struct i4_point corner, struct i4_point edge, bool far_end)
+{
+    const double scale = 4.6;
+    const double cut = 1.7 / hypot(edge.x, edge.y);
+    return moved((struct i4_point){corner.x * scale, corner.y * scale}, edge, far_end ? -cut : cut);
+}
+
 /* Up to order 3 the cycles are the cut-off corners of the cube; past it, small circles. */
 static void place_cycles(struct i4_layout *layout, unsigned order)
 {
@@ -95,20 +102,13 @@ static void place_cycles(struct i4_layout *layout, unsigned order)
         axes.sizes[i] = 2;
     choose_steps(&axes);
     const double radius = radius_for(order);
-    for (uint32_t node = 0; node < layout->count; node++) {
-        const uint32_t corner = node / order;
-        const unsigned place = node % order;
+    for (uint32_t corner = 0; corner < 1U << order; corner++) {
         const struct i4_point centre = point_on(&axes, corner);
-        if (order > 3) {
-            const struct i4_point offset = on_circle(radius, (place + 0.3) / order);
-            layout->points[node] = moved(offset, centre, 2 * radius + 1.2);
-            continue;
-        }
-        const struct i4_point step = axes.steps[place];
-        const double inward = (corner >> place & 1 ? -1.0 : 1.0) / hypot(step.x, step.y);
-        const double scale = order == 3 ? 4.6 : 3.2;
-        layout->points[node] =
-            moved(moved((struct i4_point){0, 0}, centre, scale), step, inward * scale * 0.36);
+        for (unsigned place = 0; place < order; place++)
+            layout->points[corner * order + place] =
+                order > 3
+                    ? moved(on_circle(radius, (place + 0.3) / order), centre, 2 * radius + 1.2)
+                    : cut_corner(centre, axes.steps[place], corner >> place & 1);
     }
 }
 
@@ -139,13 +139,14 @@ static void place_groups(struct i4_layout *layout, const struct i4_dragonfly_sha
     const uint32_t slots = shape->leaves + (shape->groups > 1);
     const double places = (double)slots * shape->groups;
     const double radius = fmax(radius_for(places), 1);
-    const bool has_spines = shape->leaves < shape->routers;
-    for (uint32_t node = 0; node < layout->count; node++) {
-        const uint32_t group = node / shape->routers;
-        const uint32_t place = node % shape->routers;
-        const double outward = has_spines && place < shape->leaves ? 2 : 0;
-        layout->points[node] =
-            on_circle(radius + outward, (group * slots + place % shape->leaves) / places);
+    const double outward = shape->leaves < shape->routers ? 2 : 0;
+    for (uint32_t group = 0; group < shape->groups; group++) {
+        for (uint32_t place = 0; place < shape->routers; place++) {
+            const bool leaf = place < shape->leaves;
+            const uint32_t slot = group * slots + (leaf ? place : place - shape->leaves);
+            layout->points[group * shape->routers + place] =
+                on_circle(leaf ? radius + outward : radius, slot / places);
+        }
     }
 }
 
