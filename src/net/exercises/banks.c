@@ -11,12 +11,9 @@ static bool parse_two(const char *text, const char *form, bool sizes, int64_t nu
 {
     struct i4_items items;
     bool good = i4_items_open(&items, text, form, error);
-    for (char *at = items.next; good && *at; at++) {
-        if (strncmp(at, "×", strlen("×")) == 0)
-            memset(at, ' ', strlen("×"));
-        else if (sizes && strchr("xX*", *at))
+    for (char *at = items.next; good && sizes && *at; at++)
+        if (strchr("xX*", *at))
             *at = ' ';
-    }
     for (size_t i = 0; good && i < 2; i++) {
         const char *item = i4_items_next(&items);
         uint64_t size = 0;

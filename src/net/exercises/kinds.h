@@ -33,6 +33,7 @@ struct i4_quiz_kind {
     const char *names[3]; /* its own, and others that are understood */
     bool (*make)(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error);
     bool (*check)(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error);
+    bool has_parts; /* so that an answer may carry their labels, (a) to (c) */
 };
 
 extern const struct i4_quiz_kind i4_quiz_function, i4_quiz_path, i4_quiz_staran, i4_quiz_omega,

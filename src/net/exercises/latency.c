@@ -13,20 +13,20 @@ static const struct {
     bool whole;
     bool positive;
 } table[] = {
-    [I4_LATENCY_BANDWIDTH] = {"bandwidth", I4_RATE, .positive = true},
-    [I4_LATENCY_LENGTH] = {"length", I4_DATA},
-    [I4_LATENCY_HEADER] = {"header", I4_DATA},
-    [I4_LATENCY_DISTANCE] = {"distance", I4_DISTANCE},
-    [I4_LATENCY_SPEED] = {"speed", I4_SPEED, .positive = true},
-    [I4_LATENCY_SEND] = {"send", I4_TIME},
-    [I4_LATENCY_RECEIVE] = {"receive", I4_TIME},
-    [I4_LATENCY_TS] = {"ts", I4_TIME},
-    [I4_LATENCY_TH] = {"th", I4_TIME},
-    [I4_LATENCY_TW] = {"tw", I4_TIME},
-    [I4_LATENCY_WORDS] = {"words", I4_PLAIN_NUMBER, .whole = true},
-    [I4_LATENCY_INTERMEDIATE] = {"intermediate", I4_PLAIN_NUMBER, .whole = true},
-    [I4_LATENCY_LINKS] = {"links", I4_PLAIN_NUMBER, .whole = true, .positive = true},
-    [I4_LATENCY_SWITCHING] = {"switching", I4_PLAIN_NUMBER},
+    [I4_LATENCY_BANDWIDTH] = {"bandwidth", .dimension = I4_RATE, .positive = true},
+    [I4_LATENCY_LENGTH] = {"length", .dimension = I4_DATA},
+    [I4_LATENCY_HEADER] = {"header", .dimension = I4_DATA},
+    [I4_LATENCY_DISTANCE] = {"distance", .dimension = I4_DISTANCE},
+    [I4_LATENCY_SPEED] = {"speed", .dimension = I4_SPEED, .positive = true},
+    [I4_LATENCY_SEND] = {"send", .dimension = I4_TIME},
+    [I4_LATENCY_RECEIVE] = {"receive", .dimension = I4_TIME},
+    [I4_LATENCY_TS] = {"ts", .dimension = I4_TIME},
+    [I4_LATENCY_TH] = {"th", .dimension = I4_TIME},
+    [I4_LATENCY_TW] = {"tw", .dimension = I4_TIME},
+    [I4_LATENCY_WORDS] = {"words", .dimension = I4_PLAIN_NUMBER, .whole = true},
+    [I4_LATENCY_INTERMEDIATE] = {"intermediate", .dimension = I4_PLAIN_NUMBER, .whole = true},
+    [I4_LATENCY_LINKS] = {"links", .dimension = I4_PLAIN_NUMBER, .whole = true, .positive = true},
+    [I4_LATENCY_SWITCHING] = {"switching", .dimension = I4_PLAIN_NUMBER},
 };
 
 enum switching { STORE_AND_FORWARD, CIRCUIT, CUT_THROUGH, WORMHOLE, PACKET, ONE_LINK };

@@ -1,4 +1,4 @@
-#include <stdlib.h>
+#include <ctype.h>
 #include <strings.h>
 
 #include "base/array.h"
@@ -98,15 +98,19 @@ bool i4_reply_number(const struct i4_reply *reply, size_t index, uint32_t *numbe
     return true;
 }
 
-static bool cut_words(struct i4_items *items, struct i4_reply *reply, struct i4_error *error)
+static bool cut_words(struct i4_items *items, bool labelled, struct i4_reply *reply,
+                      struct i4_error *error)
 {
     for (char *at = items->next; *at; at++) {
         if (at[0] == '-' && at[1] == '>')
             at[0] = at[1] = ' ';
-        if (strchr("()[]{}=:", *at))
+        const bool joins_numbers = *at == '-' && at > items->next && isdigit((unsigned char)at[-1]);
+        if (joins_numbers || strchr("()[]{}=:", *at))
             *at = ' ';
     }
     for (const char *word; (word = i4_items_next(items));) {
+        if (labelled && strchr("abc", *word) && !word[1])
+            continue;
         if (reply->count == I4_REPLY_WORDS)
             return i4_fail(error, "an answer has at most %d words", I4_REPLY_WORDS);
         reply->words[reply->count++] = word;
@@ -119,7 +123,8 @@ bool i4_quiz_check(const struct i4_quiz *quiz, const char *answer, struct i4_err
     struct i4_reply reply = {.text = answer};
     struct i4_items items;
     const bool right = i4_items_open(&items, answer, "an answer", error) &&
-                       cut_words(&items, &reply, error) && quiz->kind->check(quiz, &reply, error);
+                       cut_words(&items, quiz->kind->has_parts, &reply, error) &&
+                       quiz->kind->check(quiz, &reply, error);
     i4_items_close(&items);
     return right;
 }

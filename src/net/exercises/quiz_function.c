@@ -68,4 +68,4 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
            (given == quiz->facts[RESULT] || i4_fail(error, "it does not go to %" PRIu32, given));
 }
 
-const struct i4_quiz_kind i4_quiz_function = {{"function", "functions", "map"}, make, check};
+const struct i4_quiz_kind i4_quiz_function = {{"function", "functions", "map"}, make, check, false};

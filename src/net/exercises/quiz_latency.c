@@ -68,4 +68,4 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
             i4_fail(error, "it does not take %s", i4_quantity_format(given, I4_TIME).text));
 }
 
-const struct i4_quiz_kind i4_quiz_latency = {{"latency"}, make, check};
+const struct i4_quiz_kind i4_quiz_latency = {{"latency"}, make, check, false};

@@ -103,4 +103,4 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
     return true;
 }
 
-const struct i4_quiz_kind i4_quiz_metrics = {{"metrics", "topology", "info"}, make, check};
+const struct i4_quiz_kind i4_quiz_metrics = {{"metrics", "topology", "info"}, make, check, true};

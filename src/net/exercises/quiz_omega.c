@@ -125,4 +125,4 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
     return named || i4_fail(error, "expected \"passes\", or the letter of a switch");
 }
 
-const struct i4_quiz_kind i4_quiz_omega = {{"omega", "blocking", "permute"}, make, check};
+const struct i4_quiz_kind i4_quiz_omega = {{"omega", "blocking", "permute"}, make, check, false};

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "net/exercises/kinds.h"
-#include "net/network.h"
+#include "net/paths.h"
 
 enum { NETWORK, SOURCE, DESTINATION };
 enum { NODES = 64, LEAST_HOPS = 3 };
@@ -67,23 +67,24 @@ static bool walk(const struct i4_quiz *quiz, const struct i4_network *network,
                  const struct i4_reply *reply, struct i4_error *error)
 {
     const uint32_t *facts = quiz->facts;
-    uint32_t node = facts[SOURCE];
-    for (size_t i = 0; i < reply->count; i++) {
-        uint32_t next;
-        if (!i4_network_parse_terminal(network, reply->words[i], &next, error))
+    uint32_t nodes[I4_REPLY_WORDS];
+    for (size_t i = 0; i < reply->count; i++)
+        if (!i4_network_parse_terminal(network, reply->words[i], &nodes[i], error))
             return false;
-        if (i == 0 && next != node)
-            return i4_fail(error, "the path must start at %" PRIu32, node);
-        if (i > 0 && i4_network_port_to(network, node, next) == I4_NO_PORT)
-            return i4_fail(error, "step %zu: no link leads from %" PRIu32 " to %" PRIu32, i, node,
-                           next);
-        node = next;
-    }
-    if (node != facts[DESTINATION])
+    const struct i4_path path = {reply->count, nodes};
+    size_t step = 0;
+    const enum i4_path_verdict verdict =
+        i4_path_check(network, facts[SOURCE], facts[DESTINATION], &path, &step);
+    if (verdict == I4_PATH_WRONG_START)
+        return i4_fail(error, "the path must start at %" PRIu32, facts[SOURCE]);
+    if (verdict == I4_PATH_NO_LINK)
+        return i4_fail(error, "step %zu: no link leads from %s to %s", step, reply->words[step - 1],
+                       reply->words[step]);
+    if (verdict == I4_PATH_WRONG_END)
         return i4_fail(error, "the path must end at %" PRIu32, facts[DESTINATION]);
-    return reply->count - 1 == i4_network_hops(network, facts[SOURCE], node) ||
+    return path.count - 1 == i4_network_hops(network, facts[SOURCE], facts[DESTINATION]) ||
            i4_fail(error, "that is a path, but one with fewer than %zu steps exists",
-                   reply->count - 1);
+                   path.count - 1);
 }
 
 static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
@@ -94,4 +95,4 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
     return right;
 }
 
-const struct i4_quiz_kind i4_quiz_path = {{"path", "paths", "shortest-path"}, make, check};
+const struct i4_quiz_kind i4_quiz_path = {{"path", "paths", "shortest-path"}, make, check, false};

@@ -123,4 +123,4 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
     return check_shift(quiz, reply, error);
 }
 
-const struct i4_quiz_kind i4_quiz_staran = {{"staran", "control", "cube"}, make, check};
+const struct i4_quiz_kind i4_quiz_staran = {{"staran", "control", "cube"}, make, check, true};

@@ -1,4 +1,5 @@
 /* Skewed storage, units, latency and the quizzes. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "net/exercises/latency.h"
 #include "net/exercises/quiz.h"
 #include "net/exercises/units.h"
+#include "net/facts.h"
 #include "support/test.h"
 
 static const char *const quiz_kinds[] = {"function", "path",    "staran",
@@ -253,6 +255,9 @@ static void every_valid_answer_is_right_and_a_wrong_one_is_explained(void **stat
         {"function", 7, " ", "expected an answer"},
         {"function", 7, "()", "expected an answer"},
         {"path", 7, "44→36→35→34", NULL},
+        {"path", 7, "44-36-35-34", NULL},
+        {"staran", 7, "(a) 0101 (b) 13 (c) 0000001111", NULL},
+        {"metrics", 7, "4 365 29 9 3 30 8 x", "'x' is not a whole number"},
         {"path", 7, "[44, 43, 35, 34]", NULL},
         {"path", 7, "43 42 34", "the path must start at 44"},
         {"path", 7, "44 43", "the path must end at 34"},
@@ -305,6 +310,29 @@ static void an_answer_has_at_most_64_words(void **state)
     i4_quiz_free(&quiz);
 }
 
+static void the_metrics_quiz_agrees_with_the_networks(void **state)
+{
+    (void)state;
+    static const enum i4_fact order[] = {I4_FACT_DEGREE, I4_FACT_LINKS, I4_FACT_DIAMETER,
+                                         I4_FACT_BISECTION};
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        struct i4_quiz quiz = quiz_of("metrics", seed);
+        for (size_t part = 0; part < 2; part++) {
+            char spec[32];
+            const char *line = strstr(quiz.working.bytes, part ? "(b) " : "(a) ");
+            require(line && sscanf(line, "%*s %31[^,]", spec) == 1);
+            struct i4_error error;
+            struct i4_facts facts;
+            struct i4_network *network = i4_network_new(spec, NULL, &error);
+            require(network && i4_facts_find(network, &facts, &error));
+            for (size_t i = 0; i < I4_COUNT(order); i++)
+                assert_int_equal(quiz.facts[4 * part + i], lround(facts.of[order[i]].value));
+            i4_network_free(network);
+        }
+        i4_quiz_free(&quiz);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +346,7 @@ int main(void)
         cmocka_unit_test(a_student_keeps_the_same_exercise),
         cmocka_unit_test(every_valid_answer_is_right_and_a_wrong_one_is_explained),
         cmocka_unit_test(an_answer_has_at_most_64_words),
+        cmocka_unit_test(the_metrics_quiz_agrees_with_the_networks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
