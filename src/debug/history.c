@@ -12,6 +12,14 @@
 static const double LEAST_INTERVAL = 0.002;
 static const double RUN_PER_CHECKPOINT = 16;
 
+/* A guess at the time to copy a byte into new memory, so that even the first checkpoints of a large
+ * machine are not taken too early. */
+static const double SECONDS_PER_BYTE = 0.5e-9;
+
+/* A replay leaves a checkpoint this share of its length before its goal: after one step back, the
+ * next is likely. */
+enum { FOOTHOLD_SHARE = 32 };
+
 /* It holds the state on arrival at its step, before any edit made there. */
 struct checkpoint {
     uint64_t step;
@@ -21,10 +29,11 @@ struct checkpoint {
 
 /* When to take the next checkpoint. */
 struct pace {
-    double interval; /* seconds */
-    double spent;    /* seconds run since the last one */
-    uint64_t since;  /* its step */
-    uint64_t slice;  /* the steps to run before looking at the clock again */
+    double interval;   /* seconds */
+    double spent;      /* seconds run since the last one */
+    uint64_t since;    /* its step */
+    uint64_t foothold; /* the step at which one is wanted early, or 0 */
+    uint64_t slice;    /* the steps to run before looking at the clock again */
 };
 
 struct i4_history {
@@ -199,11 +208,19 @@ static void restore(struct i4_history *history, const struct checkpoint *checkpo
     restart_pace(history);
 }
 
-static bool is_checkpoint_due(const struct i4_history *history)
+static bool is_checkpoint_due(struct i4_history *history)
 {
-    const struct pace *pace = &history->pace;
-    return history->options.spacing ? present(history) - pace->since >= history->options.spacing
-                                    : pace->spent >= pace->interval;
+    struct pace *pace = &history->pace;
+    if (history->options.spacing)
+        return present(history) - pace->since >= history->options.spacing;
+    if (present(history) == pace->foothold &&
+        pace->spent >= fmax(LEAST_INTERVAL, pace->interval / 4))
+        return true;
+    if (pace->spent < pace->interval)
+        return false;
+    const size_t bytes = i4_snapshot_cost(&history->store, history->store.base);
+    pace->interval = fmax(pace->interval, RUN_PER_CHECKPOINT * SECONDS_PER_BYTE * (double)bytes);
+    return pace->spent >= pace->interval;
 }
 
 static void arrive(struct i4_history *history)
@@ -294,7 +311,13 @@ enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step)
         restore(history, nearest);
     else if (step == present(history))
         forget_fault(history->machine);
-    return i4_history_run(history, step - present(history), NULL);
+    enum i4_stop stop = I4_STOP_BUDGET;
+    if (step <= history->furthest) {
+        history->pace.foothold = step - (step - present(history)) / FOOTHOLD_SHARE;
+        stop = i4_history_run(history, history->pace.foothold - present(history), NULL);
+        history->pace.foothold = 0;
+    }
+    return stop == I4_STOP_BUDGET ? i4_history_run(history, step - present(history), NULL) : stop;
 }
 
 enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const bool *marks,

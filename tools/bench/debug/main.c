@@ -10,7 +10,7 @@
 #include "debug/debugger.h"
 #include "setup/setup.h"
 
-enum { ROUNDS = 5, TRIES = 50 };
+enum { ROUNDS = 11, TRIES = 50 };
 
 struct workload {
     const char *name;
@@ -22,8 +22,8 @@ struct workload {
 static const struct workload workloads[] = {
     {"64 PEs, 8 rows", "64", "ROWS=8", 10000000},
     {"64 PEs, 2,000 rows", "64", "ROWS=2000", 10000000},
-    {"4,096 PEs, 64 rows", "4096", "ROWS=64", 400000},
-    {"65,536 PEs, 8 rows", "65536", "ROWS=8", 20000},
+    {"4,096 PEs, 64 rows", "4096", "ROWS=64", 1000000},
+    {"65,536 PEs, 8 rows", "65536", "ROWS=8", 100000},
 };
 
 /* Every pass gives every word a new value, so no row is ever shared between checkpoints. */
@@ -48,10 +48,12 @@ struct subject {
 };
 
 struct result {
-    double plain;
-    double recorded;
-    double back; /* the slowest */
-    double jump; /* likewise */
+    double plain; /* the fastest */
+    double ratio; /* of a recorded run to the plain one before it: the median */
+
+    double back;  /* the first */
+    double again; /* the slowest of those after it */
+    double jump;  /* the slowest */
     struct i4_history_usage usage;
 };
 
@@ -86,7 +88,7 @@ static void time_travel(struct i4_debugger *debugger, uint64_t steps, struct res
     struct i4_random random = {1};
     for (int i = 0; i < 2 * TRIES; i++) {
         const double start = bench_seconds();
-        double *slowest = i < TRIES ? &result->back : &result->jump;
+        double *slowest = i == 0 ? &result->back : i < TRIES ? &result->again : &result->jump;
         if (i < TRIES)
             i4_debugger_back(debugger, 1);
         else
@@ -113,11 +115,19 @@ static double time_recorded(struct subject *subject, uint64_t steps, struct resu
     return seconds;
 }
 
+static int compare_ratios(const void *first, const void *second)
+{
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
 static struct result measure(const struct workload *workload)
 {
     struct subject subject = {0};
     struct i4_text text = {0};
-    struct result result = {.plain = INFINITY, .recorded = INFINITY};
+    struct result result = {.plain = INFINITY};
+    double ratios[ROUNDS];
     i4_text_add(&text, source);
     check(i4_setup_set(&subject.setup, "pes", workload->pes, &subject.error) &&
               i4_setup_set(&subject.setup, "define", workload->rows, &subject.error),
@@ -125,12 +135,15 @@ static struct result measure(const struct workload *workload)
     subject.program = i4_setup_program_from(&subject.setup, "bench.asm", &text,
                                             &subject.diagnostics, &subject.error);
     check(subject.program, &subject);
-    /* The first round travels: only there is the checkpoints' memory new to the process. */
+
     for (int round = 0; round < ROUNDS; round++) {
-        result.plain = fmin(result.plain, time_plain(&subject, workload->steps));
-        result.recorded = fmin(
-            result.recorded, time_recorded(&subject, workload->steps, round == 0 ? &result : NULL));
+        const double plain = time_plain(&subject, workload->steps);
+        ratios[round] =
+            time_recorded(&subject, workload->steps, round == 0 ? &result : NULL) / plain;
+        result.plain = fmin(result.plain, plain);
     }
+    qsort(ratios, ROUNDS, sizeof *ratios, compare_ratios);
+    result.ratio = ratios[ROUNDS / 2];
     i4_text_free(&text);
     i4_program_free(subject.program);
     i4_diagnostics_free(&subject.diagnostics);
@@ -140,13 +153,13 @@ static struct result measure(const struct workload *workload)
 
 int main(void)
 {
-    printf("%-20s %9s %9s %9s %8s %8s %12s %6s\n", "workload", "steps", "plain ms", "recording",
-           "back ms", "goto ms", "checkpoints", "MB");
+    printf("%-20s %9s %9s %9s %8s %8s %8s %12s %6s\n", "workload", "steps", "plain ms", "recording",
+           "back ms", "again ms", "goto ms", "checkpoints", "MB");
     for (size_t i = 0; i < I4_COUNT(workloads); i++) {
         const struct result result = measure(&workloads[i]);
-        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %12zu %6.1f\n", workloads[i].name,
-               workloads[i].steps, 1e3 * result.plain, 100 * (result.recorded / result.plain - 1),
-               1e3 * result.back, 1e3 * result.jump, result.usage.checkpoints,
+        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %8.2f %12zu %6.1f\n",
+               workloads[i].name, workloads[i].steps, 1e3 * result.plain, 100 * (result.ratio - 1),
+               1e3 * result.back, 1e3 * result.again, 1e3 * result.jump, result.usage.checkpoints,
                (double)result.usage.bytes / (1 << 20));
         fflush(stdout);
     }
