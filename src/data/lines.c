@@ -6,7 +6,7 @@
 #include "data/reader.h"
 
 enum { PIECE = 1 << 16, HELD_LINES = 1000, FEWEST_HELD = 4, HELD_BYTES = 1 << 20 };
-enum { BYTES_A_VALUE = 32, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
+enum { BYTES_A_VALUE = 32, LINES_A_VALUE = 2, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
 
 struct tally {
     uint32_t first;
@@ -183,6 +183,10 @@ static bool take_lines(struct lines *lines, struct i4_text *text, size_t fresh)
             return false;
         start = fresh = (size_t)(end - text->bytes) + 1;
     }
+    if (lines->number / LINES_A_VALUE > i4_reader_most(reader))
+        return i4_reader_refuse(reader, NULL, NULL,
+                                "there are more than %u lines, but the place has room for only %zu values",
+                                (unsigned)lines->number - 1, reader->table->room);
     if (start > 0)
         memmove(text->bytes, text->bytes + start, text->length - start);
     i4_text_truncate(text, text->length - start);

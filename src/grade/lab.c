@@ -126,6 +126,12 @@ static bool check_input(json_t *input, struct i4_error *error)
     return isfinite(span) || i4_fail(error, "the range is wider than a float can hold");
 }
 
+static int compare_places(const void *left, const void *right)
+{
+    return strcmp(((const struct i4_lab_place *)left)->text, ((const struct i4_lab_place *)right)->text);
+}
+
+/* They are sorted, so that a tool which reorders the keys does not change the random values. */
 static bool set_inputs(struct i4_lab *lab, json_t *inputs, struct i4_error *error)
 {
     const char *place = NULL;
@@ -139,6 +145,7 @@ static bool set_inputs(struct i4_lab *lab, json_t *inputs, struct i4_error *erro
         }
     }
     lab->input_count = lab->place_count;
+    qsort(lab->places, lab->input_count, sizeof *lab->places, compare_places);
     return true;
 }
 

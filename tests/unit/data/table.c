@@ -293,6 +293,7 @@ static void memory_follows_the_place(void **state)
     assert_string_equal(outcome_of_repeats("1 1 1 1\n", I4_TABLE_SURPLUS / 4 + 2, "", small),
                         "refused | 0: there are more than 1048580 values, but the place has room "
                         "for 4");
+    assert_contains(outcome_of_repeats("\n\n\n", I4_TABLE_SURPLUS, "1", small), "lines, but the place has room for only 4 values");
     assert_string_equal(outcome_of_repeats("        ", 1 << 18, "1", small),
                         "refused | 1: this line is over 1 MB long, but the place has room for only "
                         "4 values");

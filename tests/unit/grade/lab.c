@@ -123,13 +123,13 @@ static void the_random_inputs_never_change(void **state)
                                  "\"A\": {\"min\": 10, \"max\": 12}, "
                                  "\"RGB\": {\"min\": 0, \"max\": 99, \"whole\": true}}}"),
                         "");
-    assert_int_equal(i4_trial_words(&lab, 0, 0)[0], 317 - 500);
-    assert_int_equal(i4_trial_words(&lab, 0, 0)[1], 973 - 500);
-    const double drawn = 10 + 2 * ((double)(9817491932198370423U >> 11) / 0x1p53);
-    assert_int_equal(*i4_trial_words(&lab, 0, 1), i4_float_word(drawn));
+    const double drawn = 10 + 2 * ((double)(6457827717110365317U >> 11) / 0x1p53);
+    assert_int_equal(*i4_trial_words(&lab, 0, 0), i4_float_word(drawn));
+    assert_int_equal(i4_trial_words(&lab, 0, 1)[0], 973 - 500);
+    assert_int_equal(i4_trial_words(&lab, 0, 1)[1], 423 - 500);
     assert_int_equal(*i4_trial_words(&lab, 0, 2), i4_float_word(31));
     assert_int_equal(*i4_trial_words(&lab, 0, 3), i4_float_word(2 * drawn));
-    assert_int_not_equal(*i4_trial_words(&lab, 1, 1), i4_float_word(drawn));
+    assert_int_not_equal(*i4_trial_words(&lab, 1, 0), i4_float_word(drawn));
 }
 
 static void a_fixed_input_is_the_same_in_every_trial(void **state)
