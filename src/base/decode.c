@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/array.h"
 #include "base/unicode.h"
@@ -137,7 +138,10 @@ static bool start(struct i4_decoder *decoder, const struct i4_text *bytes, struc
     const char *marked = match(byte_order_marks, I4_COUNT(byte_order_marks), bytes);
     if (format)
         return i4_fail(error, "this is %s", format);
-    if (marked || !decoder->encoding)
+    /* --encoding holds for every file of a run, but a line of UTF-16 always has a zero byte. */
+    const bool cannot_be = decoder->encoding && strncasecmp(decoder->encoding, "UTF-16", 6) == 0 &&
+                           strlen(i4_text_string(bytes)) == bytes->length;
+    if (marked || !decoder->encoding || cannot_be)
         decoder->encoding = marked ? marked : guess_utf16(bytes);
     return !decoder->encoding || decoder->encoding == utf8 || open_converter(decoder, error);
 }

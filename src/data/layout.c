@@ -88,7 +88,7 @@ static bool is_data(const struct profile *profile, size_t width)
 
 static bool spells(const struct cell *cell, const char *text)
 {
-    return cell->length == strlen(text) && strncasecmp(cell->text, text, cell->length) == 0;
+    return cell->text && cell->length == strlen(text) && strncasecmp(cell->text, text, cell->length) == 0;
 }
 
 static bool spells_count(const struct cell *cell, size_t count)
@@ -174,7 +174,7 @@ static bool announces_labels(const struct reader *reader, const struct profile *
     if (header->width == layout->width)
         return header->margin == column->margin + 1 ||
                (header->margin == column->margin && names_index(&header->first));
-    return header->width + 1 == layout->width && column->counts && column->rows > 1 &&
+    return header->width + 1 == layout->width && column->counts &&
            (spells(&header->first, "V1") ||
             (layout->separator == ' ' && is_indented(&reader->held[layout->first - 1]) &&
              !is_indented(&reader->held[layout->first])));

@@ -184,9 +184,10 @@ static bool take_lines(struct lines *lines, struct i4_text *text, size_t fresh)
         start = fresh = (size_t)(end - text->bytes) + 1;
     }
     if (lines->number / LINES_A_VALUE > i4_reader_most(reader))
-        return i4_reader_refuse(reader, NULL, NULL,
-                                "there are more than %u lines, but the place has room for only %zu values",
-                                (unsigned)lines->number - 1, reader->table->room);
+        return i4_reader_refuse(
+            reader, NULL, NULL,
+            "there are more than %u lines, but the place has room for only %zu values",
+            (unsigned)lines->number - 1, reader->table->room);
     if (start > 0)
         memmove(text->bytes, text->bytes + start, text->length - start);
     i4_text_truncate(text, text->length - start);

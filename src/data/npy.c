@@ -97,7 +97,7 @@ static bool parse_dictionary(struct reader *reader, const char *text, struct hea
 static bool read_header(struct reader *reader, struct i4_text *bytes, struct header *header,
                         size_t *end)
 {
-    const int version = bytes->bytes[SIGNATURE_BYTES];
+    const int version = (unsigned char)bytes->bytes[SIGNATURE_BYTES];
     const size_t length_at = SIGNATURE_BYTES + VERSION_BYTES;
     const size_t start = length_at + (version == 1 ? 2 : 4);
     if (bytes->length < start)

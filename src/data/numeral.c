@@ -157,7 +157,7 @@ static const char *to_magnitude(const struct decimal *decimal, uint64_t *magnitu
 /* 0x1F or 0b101. */
 static const char *read_bits(const char *at, const char *end, uint64_t *word)
 {
-    const char letter = end - at > 2 && at[0] == '0' ? (char)(at[1] | 0x20) : '\0';
+    const int letter = end - at > 2 && at[0] == '0' ? at[1] | 0x20 : 0;
     const unsigned shift = letter == 'x' ? 4 : 1;
     bool overflows = false;
     if (letter != 'x' && letter != 'b')

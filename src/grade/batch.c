@@ -89,7 +89,7 @@ static void settle_includes(struct i4_batch *batch, struct i4_diagnostics *diagn
     for (size_t i = 0; i < batch->count; i++) {
         struct i4_mark *mark = &batch->marks[i];
         const char *folder = items[i].own_folder;
-        if (!folder || mark->included.count == 0)
+        if (!folder || !mark->submission || mark->included.count == 0)
             continue;
         const size_t length = strlen(folder);
         size_t first = i;

@@ -203,7 +203,7 @@ void i4_compare_explain(const struct i4_lab *lab, const struct i4_binding *bindi
     i4_text_printf(out, ": expected %s, got %s",
                    i4_word_format(mismatch->expected, place->type, expected),
                    i4_word_format(mismatch->got, place->type, got));
-    if (place->words == 1)
+    if (place->words <= 1)
         return;
     for (size_t i = 0; i < place->words; i++)
         view.wrong += !is_right(&view, got_at(&view, i), view.expected[i]);

@@ -128,7 +128,8 @@ static bool check_input(json_t *input, struct i4_error *error)
 
 static int compare_places(const void *left, const void *right)
 {
-    return strcmp(((const struct i4_lab_place *)left)->text, ((const struct i4_lab_place *)right)->text);
+    return strcmp(((const struct i4_lab_place *)left)->text,
+                  ((const struct i4_lab_place *)right)->text);
 }
 
 /* They are sorted, so that a tool which reorders the keys does not change the random values. */

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "grade/confine.h"
+#include "net/function.h"
 
-enum { DIAGNOSTICS_KEPT = 10 };
+enum { DIAGNOSTICS_KEPT = 10, MOST_STAGES = 64 };
 
 const char *i4_verdict_name(enum i4_verdict verdict)
 {
@@ -48,6 +49,29 @@ static bool check_size(const struct i4_lab *lab, const struct i4_program *progra
     return words * sizeof(uint64_t) <= lab->setup.max_bytes ||
            i4_fail(error, "it declares more than the %" PRIu64 " MB of memory allowed",
                    lab->setup.max_bytes >> 20);
+}
+
+/* A step takes time in proportion to its function's stages, which the step limit does not see. */
+static bool check_routes(const struct i4_program *program, struct i4_error *error)
+{
+    bool *seen = calloc(program->string_count + 1, sizeof *seen);
+    bool good = seen || i4_fail_memory(error);
+    for (uint32_t pc = 0; good && pc < program->length; pc++) {
+        const uint64_t text = program->code[pc].operands->value;
+        if (program->code[pc].opcode != I4_OP_ROUTE || seen[text])
+            continue;
+        struct i4_function *function =
+            i4_function_new(program->strings[text], program->config.pes, error);
+        seen[text] = true;
+        good = function && (i4_function_stages(function) <= MOST_STAGES ||
+                            i4_fail(error,
+                                    "line %" PRIu32
+                                    ": in a submission a ROUTE may compose at most %d functions",
+                                    program->origins[pc].outer_line, MOST_STAGES));
+        i4_function_free(function);
+    }
+    free(seen);
+    return good;
 }
 
 static void record(const struct i4_lab *lab, const struct i4_binding *binding, size_t trial,
@@ -116,7 +140,7 @@ bool i4_mark_submission(const struct i4_lab *lab, const struct i4_submission *su
         program = i4_confine_assemble(lab, submission, &mark->included, &diagnostics, error);
     quote_diagnostics(mark, &diagnostics);
     i4_diagnostics_free(&diagnostics);
-    const bool good = program && check_size(lab, program, error)
+    const bool good = program && check_size(lab, program, error) && check_routes(program, error)
                           ? run_trials(lab, program, mark, error)
                           : refuse(mark, error);
     i4_program_free(program);

@@ -72,10 +72,11 @@ static void encodings_are_told_by_content(void **state)
     check(samples, I4_COUNT(samples), true);
 }
 
-static void a_named_encoding_yields_only_to_a_mark(void **state)
+static void a_named_encoding_holds_unless_the_bytes_rule_it_out(void **state)
 {
     static const struct sample samples[] = {
         {BYTES("\xAF\x78\xB0\x7D"), "矩陣\n", "BIG5"},
+        {BYTES("1,2\n"), "1,2\n", "utf-16le"},
         {BYTES("é"), "Ã©\n", "latin1"},
         {BYTES("\xEF\xBB\xBFé"), "é\n", "GBK"},
     };
@@ -134,7 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_line_ends_in_one_newline),
         cmocka_unit_test(encodings_are_told_by_content),
-        cmocka_unit_test(a_named_encoding_yields_only_to_a_mark),
+        cmocka_unit_test(a_named_encoding_holds_unless_the_bytes_rule_it_out),
         cmocka_unit_test(what_is_not_text_is_named),
         cmocka_unit_test(a_cut_may_fall_anywhere),
     };

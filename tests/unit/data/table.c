@@ -121,6 +121,7 @@ static void what_is_skipped_is_noted(void **state)
         {"     a  b  c\n0  1.5 -2  3\n1  4  5  6\n", SIX HEADER LABELS},
         {"\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,5,6\n", SIX HEADER LABELS},
         {"\"a\" \"b\" \"c\"\n\"1\" 1.5 -2 3\n\"2\" 4 5 6\n", SIX HEADER LABELS},
+        {"\"V1\" \"V2\"\n\"1\" 7 8\n", "7 8" HEADER LABELS},
         {"V1 V2 V3\n1 1.5 -2 3\n2 4 5 6\n", SIX HEADER LABELS},
         {"name,a,b,c\ntop,1.5,-2,3\nlow,4,5,6\n", SIX HEADER LABELS},
         {"     [,1] [,2] [,3]\n[1,]  1.5 -2 3\n[2,]  4 5 6\n", SIX HEADER},
@@ -293,7 +294,8 @@ static void memory_follows_the_place(void **state)
     assert_string_equal(outcome_of_repeats("1 1 1 1\n", I4_TABLE_SURPLUS / 4 + 2, "", small),
                         "refused | 0: there are more than 1048580 values, but the place has room "
                         "for 4");
-    assert_contains(outcome_of_repeats("\n\n\n", I4_TABLE_SURPLUS, "1", small), "lines, but the place has room for only 4 values");
+    assert_contains(outcome_of_repeats("\n\n\n", I4_TABLE_SURPLUS, "1", small),
+                    "lines, but the place has room for only 4 values");
     assert_string_equal(outcome_of_repeats("        ", 1 << 18, "1", small),
                         "refused | 1: this line is over 1 MB long, but the place has room for only "
                         "4 values");

@@ -106,6 +106,25 @@ static void a_submission_cannot_stall_or_exhaust_the_run(void **state)
     CHECK(A_TO_C ", \"pes\": 65536, \"max_steps\": 1000", ROWS COPY, greedy);
 }
 
+static void a_route_may_compose_64_functions(void **state)
+{
+    (void)state;
+    for (size_t stages = 64; stages <= 65; stages++) {
+        struct i4_text source = {0};
+        i4_text_add(&source, ROWS COPY "ROUTE \"");
+        for (size_t i = 1; i < stages; i++)
+            i4_text_add(&source, "gray(");
+        i4_text_add(&source, "gray");
+        i4_text_repeat(&source, ')', stages - 1);
+        i4_text_add(&source, "\"\n");
+        const struct sample samples[] = {
+            {source.bytes,
+             stages == 64 ? "pass 4" : "error 0: line 5: in a submission a ROUTE may"}};
+        CHECK(A_TO_C, ROWS COPY, samples);
+        i4_text_free(&source);
+    }
+}
+
 /* With one PE, the four inputs are 1.57, 1.75, 1.97 and 1.44. */
 static void the_gravest_verdict_of_any_trial_stands(void **state)
 {
@@ -195,6 +214,7 @@ int main(void)
         cmocka_unit_test(honest_programs_of_any_style_pass),
         cmocka_unit_test(a_submission_cannot_change_the_machine_or_the_places),
         cmocka_unit_test(a_submission_cannot_stall_or_exhaust_the_run),
+        cmocka_unit_test(a_route_may_compose_64_functions),
         cmocka_unit_test(the_gravest_verdict_of_any_trial_stands),
         cmocka_unit_test(the_tolerance_is_relative_above_one),
         cmocka_unit_test(feedback_spots_a_rearranged_result),
