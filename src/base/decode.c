@@ -120,14 +120,19 @@ static size_t measure_utf8(const struct i4_text *text, bool *is_ascii)
     return text->length;
 }
 
-static bool open_converter(struct i4_decoder *decoder, struct i4_error *error)
+/* iconv_open does not always say when it lacked memory. If the name is ours and not the user's, the
+ * host is at fault either way. */
+static bool open_converter(struct i4_decoder *decoder, bool is_named, struct i4_error *error)
 {
     decoder->converter = iconv_open(utf8, decoder->encoding);
     decoder->converts = (intptr_t)decoder->converter != -1;
     if (decoder->converts)
         return true;
-    if (errno == ENOMEM)
-        return i4_fail_memory(error);
+    if (errno == ENOMEM || !is_named) {
+        i4_error_set(error, I4_ERROR_MEMORY, "out of memory, or iconv has no module for %s",
+                     decoder->encoding);
+        return false;
+    }
     return i4_fail(error, "unknown encoding '%s'; 'iconv -l' lists those that this host knows",
                    decoder->encoding);
 }
@@ -141,9 +146,11 @@ static bool start(struct i4_decoder *decoder, const struct i4_text *bytes, struc
     /* --encoding holds for every file of a run, but a line of UTF-16 always has a zero byte. */
     const bool cannot_be = decoder->encoding && strncasecmp(decoder->encoding, "UTF-16", 6) == 0 &&
                            strlen(i4_text_string(bytes)) == bytes->length;
-    if (marked || !decoder->encoding || cannot_be)
+    const bool is_named = decoder->encoding && !marked && !cannot_be;
+    if (!is_named)
         decoder->encoding = marked ? marked : guess_utf16(bytes);
-    return !decoder->encoding || decoder->encoding == utf8 || open_converter(decoder, error);
+    return !decoder->encoding || decoder->encoding == utf8 ||
+           open_converter(decoder, is_named, error);
 }
 
 /* Adds UTF-8 text, with each kind of line end made a newline. */
@@ -206,7 +213,7 @@ static bool pass_or_guess(struct i4_decoder *decoder, const struct i4_text *byte
     decoder->encoding = looks_chinese((const unsigned char *)bytes->bytes, bytes->length, is_last)
                             ? "GB18030"
                             : "WINDOWS-1252";
-    return open_converter(decoder, error) && convert(decoder, bytes, used, out, error);
+    return open_converter(decoder, false, error) && convert(decoder, bytes, used, out, error);
 }
 
 /* DOS tools end a file with Ctrl-Z, and an editor may then add a newline. */

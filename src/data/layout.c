@@ -88,7 +88,8 @@ static bool is_data(const struct profile *profile, size_t width)
 
 static bool spells(const struct cell *cell, const char *text)
 {
-    return cell->text && cell->length == strlen(text) && strncasecmp(cell->text, text, cell->length) == 0;
+    return cell->text && cell->length == strlen(text) &&
+           strncasecmp(cell->text, text, cell->length) == 0;
 }
 
 static bool spells_count(const struct cell *cell, size_t count)

@@ -12,7 +12,7 @@ struct pool {
     pthread_mutex_t lock;
     size_t next;
     size_t done;
-    bool out_of_memory;
+    struct i4_error failure; /* of the host */
 };
 
 static bool is_interrupted(const struct i4_lab *lab)
@@ -25,7 +25,7 @@ static void *work(void *context)
     struct pool *pool = context;
     struct i4_batch *batch = pool->batch;
     pthread_mutex_lock(&pool->lock);
-    while (pool->next < batch->count && !pool->out_of_memory && !is_interrupted(batch->lab)) {
+    while (pool->next < batch->count && !pool->failure.kind && !is_interrupted(batch->lab)) {
         const size_t index = pool->next++;
         struct i4_error error;
         pthread_mutex_unlock(&pool->lock);
@@ -34,7 +34,8 @@ static void *work(void *context)
         if (!good)
             i4_mark_free(&batch->marks[index]);
         pthread_mutex_lock(&pool->lock);
-        pool->out_of_memory |= !good && error.kind == I4_ERROR_MEMORY;
+        if (!good && error.kind == I4_ERROR_MEMORY)
+            pool->failure = error;
         if (batch->progress)
             batch->progress(++pool->done, batch->count);
     }
@@ -121,7 +122,8 @@ bool i4_batch_mark(struct i4_batch *batch, struct i4_diagnostics *diagnostics,
         if (batch->marks[i].submission)
             batch->marks[kept++] = batch->marks[i];
     batch->count = kept;
-    return (!pool.out_of_memory && !diagnostics->failed) || i4_fail_memory(error);
+    *error = pool.failure;
+    return diagnostics->failed ? i4_fail_memory(error) : error->kind == I4_ERROR_NONE;
 }
 
 void i4_batch_free(struct i4_batch *batch)

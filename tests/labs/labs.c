@@ -9,7 +9,7 @@
 
 enum { N = 64, SIDE = 8 };
 
-/* Value i of the outputs, from the inputs; both run on from one place to the next. */
+/* Value i of the outputs, from the inputs in the order of their names. */
 typedef double answer(const double *in, size_t i);
 
 static double matrix_add(const double *in, size_t i)
@@ -60,11 +60,13 @@ static double sort(const double *in, size_t i)
 
 static double fourier(const double *in, size_t i)
 {
+    const double *im = in;
+    const double *re = in + N;
     double total = 0;
     for (size_t j = 0; j < N; j++) {
         const double angle = -2 * M_PI * (double)(j * i % N) / N;
-        total += i < N ? in[j] * cos(angle) - in[N + j] * sin(angle)
-                       : in[j] * sin(angle) + in[N + j] * cos(angle);
+        total += i < N ? re[j] * cos(angle) - im[j] * sin(angle)
+                       : re[j] * sin(angle) + im[j] * cos(angle);
     }
     return total;
 }
