@@ -1,5 +1,6 @@
 /* illiac run */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/observe.h"
@@ -150,7 +151,11 @@ static enum cli_exit run_once(struct cli *cli, struct cli_program *program, bool
     show_output(cli, machine);
     if (shows_rows && !cli->json && !cli_value(cli, "dump") && !saves_to_standard_output(cli))
         show_written(cli, machine);
-    const enum cli_exit delivered = cli_program_deliver(cli, machine);
+    /* A run that the host cut short has no result worth replacing a file with. */
+    const bool host_failed =
+        cli->out.failed || ferror(stdout) ||
+        (stop == I4_STOP_MEMORY && machine->touched_bytes <= machine->max_bytes);
+    const enum cli_exit delivered = host_failed ? CLI_REFUSED : cli_program_deliver(cli, machine);
     cli_answer(cli, "stats", cli_json_stats(machine));
     cli_observer_report(observer);
     cli_observer_free(observer);
