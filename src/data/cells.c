@@ -104,8 +104,8 @@ static bool sight_mark(struct reader *reader, const struct line *line, const str
 static bool is_torn(const struct line *line, const struct cell *cell)
 {
     const char *text = cell->text;
-    if (text[0] != '0' || !i4_is_digit(text[1]) || text - line->text < 2 || text[-1] != ',' ||
-        !i4_is_digit(text[-2]))
+    if (text[0] != '0' || !i4_is_digit(text[1]) || text - line->text < 2 ||
+        !i4_is_digit(text[-2]) || (text[-1] != ',' && (text[-1] != ' ' || cell->length != 3)))
         return false;
     const char *before = text - 1;
     while (before > line->text && (i4_is_digit(before[-1]) || strchr("-.", before[-1])))
@@ -124,8 +124,8 @@ bool i4_cell_take(struct reader *reader, const struct line *line, const struct c
         flaw = "could have a thousands separator or a decimal comma; save it without the first, "
                "or with a decimal point";
     if (!flaw && is_torn(line, cell))
-        flaw = "looks like the end of the number before it, but commas part the values here; "
-               "write numbers without commas in them";
+        flaw = "looks like the end of the number before it; write numbers without commas or spaces "
+               "in them";
     if (flaw)
         return i4_reader_refuse(reader, line, cell, "'%.*s' %s", quoted_length(cell), cell->text,
                                 flaw);

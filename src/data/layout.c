@@ -100,8 +100,8 @@ static bool spells_count(const struct cell *cell, size_t count)
 
 static bool names_index(const struct cell *cell)
 {
-    static const char *const names[] = {"index", "idx", "id",         "row",  "pe",
-                                        "no",    "no.", "unnamed: 0", "序号", "编号"};
+    static const char *const names[] = {"#",  "index", "idx",        "id",   "row", "pe",
+                                        "no", "no.",   "unnamed: 0", "序号", "编号"};
     for (size_t i = 0; i < I4_COUNT(names); i++)
         if (spells(cell, names[i]))
             return true;
@@ -214,6 +214,10 @@ static void find_columns(struct reader *reader)
     layout->skipped = column.margin + has_labels;
     reader->has_header = header.width > 0 && header.width + has_labels >= layout->width;
     note_preamble(reader);
+    if (layout->separator == ',' && header.width > 1 && 2 * header.width == layout->width)
+        i4_reader_report(reader, I4_SEVERITY_WARNING, &reader->held[layout->first - 1], NULL,
+                         "the rows have twice as many values as this line has names; if some "
+                         "commas are decimal, part the values with semicolons");
     if (column.margin)
         i4_reader_note(reader, reader->first_line, "skipped the empty cells before each row");
     if (has_labels)

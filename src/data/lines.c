@@ -6,7 +6,8 @@
 #include "data/reader.h"
 
 enum { PIECE = 1 << 16, HELD_LINES = 1000, FEWEST_HELD = 4, HELD_BYTES = 1 << 20 };
-enum { BYTES_A_VALUE = 32, LINES_A_VALUE = 2, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
+enum { BYTES_A_VALUE = 32, LINES_A_VALUE = 2 };
+enum { NO_BREAK_SPACE = 0xA0, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
 
 struct tally {
     uint32_t first;
@@ -37,30 +38,41 @@ static bool is_ascii(const char *text, size_t length)
     return all < 0x80;
 }
 
-/* A thin space between digits sets off thousands, and must not come to part two values. */
+/* A space that sets off thousands must not come to part two values. Thin ones are for nothing else,
+ * but no-break spaces also come between the values of a pasted row. */
+static bool sets_off_thousands(const char *text, size_t start, size_t end, int32_t character)
+{
+    if (start == 0 || !i4_is_digit(text[start - 1]) || strspn(text + end, "0123456789") != 3)
+        return false;
+    return character == THIN_SPACE || character == NARROW_SPACE ||
+           (character == NO_BREAK_SPACE && start <= 4 && !memchr(text, '.', start) &&
+            !strstr(text + end, "\u00A0"));
+}
+
 static void fold(const char *text, size_t length, struct i4_text *out)
 {
     i4_text_truncate(out, 0);
     i4_text_add(out, "");
     for (size_t at = 0; at < length;) {
-        const bool after_digit = at > 0 && i4_is_digit(text[at - 1]);
+        const size_t start = at;
         const int32_t character = i4_utf8_next(text, length, &at);
-        const bool groups = (character == THIN_SPACE || character == NARROW_SPACE) && after_digit &&
-                            i4_is_digit(text[at]);
-        const int32_t folded = groups ? character : i4_char_fold(character);
+        const int32_t folded = i4_char_fold(character);
         if (folded != I4_CHAR_DROPPED)
-            i4_utf8_add(out, folded);
+            i4_utf8_add(out, folded == ' ' && sets_off_thousands(text, start, at, character)
+                                 ? character
+                                 : folded);
     }
 }
 
-/* A spreadsheet's #N/A, #DIV/0! or #### is a cell. */
+/* A spreadsheet's #N/A, #DIV/0! or #### is a cell, and so is a # that heads a column. */
 static bool opens_comment(const char *text)
 {
     const size_t length = strcspn(text, ",; \t");
     if (text[0] == '#' && i4_is_letter(text[1]))
         return i4_numeral_kind(text, length) == I4_NUMERAL_WORD;
     if (text[0] == '#')
-        return length == 1 || strspn(text, "#") < length || text[length] == ' ' || !text[length];
+        return strspn(text, "#") < length || !text[length] || text[length] == ' ' ||
+               (length == 1 && text[1] == '\t');
     return text[0] == '%' || strncmp(text, "//", 2) == 0 || strncmp(text, "```", 3) == 0;
 }
 

@@ -268,7 +268,7 @@ static const char *explain(const char *text, size_t length, enum i4_type type)
         return "is not a number; a negative one has a minus sign in front, and no brackets";
     if (type != I4_TYPE_FLOAT && has_only(text, length, "abcdefABCDEF"))
         return "is not a decimal number; write 0x before hexadecimal digits";
-    if (has_only(text, length, "+-.,'_ ;\t\xE2\x80\xAF\x89"))
+    if (has_only(text, length, "+-.,'_ ;\t\u00A0\u2009\u202F"))
         return "is not one number; save numbers without thousands separators, and put the same "
                "separator between all values";
     return "is not a number; remove any word or unit, or begin the line with # to make it a "

@@ -1,6 +1,8 @@
 /* Telling what parts the values of a table. Each line of numbers has a vote. */
 #include "data/reader.h"
 
+enum { MOST_GROUPS = 3 }; /* of thousands; a line of more is a row of values */
+
 enum vote { VOTE_COMMA, VOTE_SEMICOLON, VOTE_TAB, VOTE_SPACE, VOTE_NONE, VOTES };
 
 /* What lies between the cells of a line. */
@@ -14,8 +16,15 @@ struct gaps {
     bool was_comma, was_tight;
 };
 
-/* How a line of digits with one comma among them could be one number. */
-enum pair { PAIR_NOT, PAIR_PLAIN, PAIR_GROUPED, PAIR_DECIMAL, PAIRS };
+/* How a line of digits with commas among them could be one number. */
+enum pair {
+    PAIR_NOT,
+    PAIR_HUNDREDS, /* 100,200,300, which is likelier to be three */
+    PAIR_PLAIN,    /* 1,5 */
+    PAIR_GROUPED,  /* 1,234 or 1,234,567 */
+    PAIR_DECIMAL,  /* 1,05 */
+    PAIRS,
+};
 
 static size_t count_digits(const char *text)
 {
@@ -96,13 +105,17 @@ static enum pair pair_of(const char *text, size_t length)
     const char *second = text + before + 1;
     const size_t after = count_digits(second);
     const char *rest = second + after;
+    size_t groups = 1;
+    for (; after == 3 && groups < MOST_GROUPS && *rest == ',' && count_digits(rest + 1) == 3;
+         groups++)
+        rest += 4;
     const bool has_point = *rest == '.';
     rest += has_point ? 1 + count_digits(rest + 1) : 0;
     if (after == 0 || rest + strspn(rest, " \t;") < end || (text[0] == '0' && before > 1))
         return PAIR_NOT;
     if (after == 3 && before <= 3 && text[0] != '0')
-        return PAIR_GROUPED;
-    if (has_point)
+        return groups > 1 && before == 3 ? PAIR_HUNDREDS : PAIR_GROUPED;
+    if (has_point || groups > 1)
         return PAIR_NOT;
     return (second[0] == '0' && after > 1) || (negative && text[0] == '0') ? PAIR_DECIMAL
                                                                            : PAIR_PLAIN;
@@ -120,8 +133,8 @@ static bool settle_pairs(struct reader *reader)
     for (size_t i = 0; i < reader->held_count; i++) {
         const struct line *line = &reader->held[i];
         const char *comma = strchr(line->text, ',');
-        if (!is_numeric(line) && comma && !strchr(comma + 1, ',') && comma[1] != ' ')
-            return true; /* a header names two columns */
+        if (!is_numeric(line) && comma && i4_is_letter(comma[1 + (comma[1] == '"')]))
+            return true; /* a header names the columns */
         const enum pair pair = pair_of(line->text, line->length);
         if (comma && is_numeric(line) && !first[pair])
             first[pair] = line;
@@ -131,10 +144,10 @@ static bool settle_pairs(struct reader *reader)
     if (first[PAIR_DECIMAL])
         reader->layout.separator = ';';
     else if (first[PAIR_GROUPED] && !first[PAIR_PLAIN])
-        return i4_reader_refuse(reader, first[PAIR_GROUPED], NULL,
-                                "this could be two values, or one with a thousands separator or a "
-                                "decimal comma; put a space after the comma for two, or else write "
-                                "the number without one");
+        return i4_reader_refuse(
+            reader, first[PAIR_GROUPED], NULL,
+            "this could be several values, or one with a thousands separator or a decimal comma; "
+            "put a space after each comma that parts values, and write numbers without any");
     else if (first[PAIR_PLAIN] && reader->table->type == I4_TYPE_FLOAT)
         i4_reader_note(reader, first[PAIR_PLAIN]->number,
                        "each comma is taken to part two values; if they are decimal commas, put "
@@ -175,6 +188,7 @@ bool i4_separator_find(struct reader *reader)
     for (size_t vote = VOTE_SPACE; vote-- > 0;)
         if (counted[vote] > 0 && counted[vote] >= counted[winner])
             winner = vote;
+    winner = winner == VOTE_TAB && counted[VOTE_SPACE] > 0 ? VOTE_SPACE : winner;
     reader->layout.separator = ",;\t "[winner];
     return winner != VOTE_COMMA || (settle_pairs(reader) && check_spacing(reader));
 }

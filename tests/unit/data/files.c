@@ -111,7 +111,8 @@ static void check_round_trip(const char *path, const struct i4_table *table)
 static uint64_t awkward_word(struct i4_random *random, enum i4_type type, uint32_t family)
 {
     const uint64_t bits = i4_random_next(random);
-    const int64_t small = family == 0 ? 100 + (int64_t)(bits % 900) : (int64_t)(bits % 3);
+    const int64_t small =
+        family == 0 ? (bits >> 60 ? 100 : 0) + (int64_t)(bits % 100) : (int64_t)(bits % 3);
     if (family >= 2)
         return family == 2 ? bits : (bits >> (bits % 2 * 63) << (bits % 2 * 63)) | 0x7FFULL << 52;
     return type != I4_TYPE_FLOAT ? (uint64_t)small
