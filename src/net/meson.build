@@ -18,6 +18,7 @@ library_sources += files(
   'topologies/common.c',
   'topologies/complete.c',
   'topologies/crossbar.c',
+  'topologies/debruijn.c',
   'topologies/dragonfly.c',
   'topologies/fattree.c',
   'topologies/grid.c',

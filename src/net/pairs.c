@@ -77,7 +77,7 @@ static int compare_words(const void *a, const void *b)
 
 static bool refuse_repeats(const struct i4_pairs *pairs, struct i4_error *error)
 {
-    uint64_t *words = malloc(pairs->count * sizeof *words);
+    uint64_t *words = malloc((pairs->count + 1) * sizeof *words);
     if (!words)
         return i4_fail_memory(error);
     for (size_t i = 0; i < pairs->count; i++)

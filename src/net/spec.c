@@ -41,10 +41,29 @@ static bool find_kind(const char *name, enum i4_net_kind *kind, struct i4_error 
     return i4_fail(error, "unknown network '%s'; 'illiac net info --list' names them all", name);
 }
 
+/* The numbers that a topology's size takes. */
+struct form {
+    char separator;
+    unsigned fewest;
+    unsigned most;
+};
+
+static struct form form_of(const struct i4_topology *topology)
+{
+    const char *size = topology->description.size;
+    struct form form = {strchr(size, 'x') ? 'x' : ',', *size != '\0', *size != '\0'};
+    for (const char *at = size; (at = strchr(at, form.separator)); at++) {
+        form.fewest += at < size + strcspn(size, "[");
+        form.most++;
+    }
+    form.most = strstr(size, "…") ? I4_MAX_DIMENSIONS : form.most;
+    return form;
+}
+
 static bool fail_form(const struct i4_topology *topology, struct i4_error *error)
 {
     const struct i4_net_description *description = &topology->description;
-    if (topology->most_numbers == 0)
+    if (!*description->size)
         return i4_fail(error, "it has one size; write just %s", description->name);
     return i4_fail(error, "write its size as %s:%s", description->name, description->size);
 }
@@ -52,8 +71,9 @@ static bool fail_form(const struct i4_topology *topology, struct i4_error *error
 static bool read_size(const struct i4_topology *topology, char *text, struct i4_size *size,
                       struct i4_error *error)
 {
+    const struct form form = form_of(topology);
     /* Folding has turned × into a star. */
-    const char *separators = topology->separator == 'x' ? "xX*" : ",";
+    const char *separators = form.separator == 'x' ? "xX*" : ",";
     for (char *next = text; next;) {
         char *word = next;
         next = strpbrk(word, separators);
@@ -63,8 +83,7 @@ static bool read_size(const struct i4_topology *topology, char *text, struct i4_
         if (size->count == I4_MAX_DIMENSIONS)
             return i4_fail(error, "it has more than the limit of %d dimensions", I4_MAX_DIMENSIONS);
         uint64_t number = 0;
-        if (size->count == topology->most_numbers || !*word ||
-            word[strspn(word, "0123456789")] != '\0')
+        if (size->count == form.most || !*word || word[strspn(word, "0123456789")] != '\0')
             return fail_form(topology, error);
         if (!i4_count_parse(word, 1, I4_MAX_TERMINALS, &number, error))
             return false;
@@ -75,8 +94,7 @@ static bool read_size(const struct i4_topology *topology, char *text, struct i4_
 
 static void write_spec(struct i4_network *network, const struct i4_size *size)
 {
-    const struct i4_topology *topology = network->topology;
-    const int separator = topology->separator ? topology->separator : ',';
+    const char separator = form_of(network->topology).separator;
     size_t length =
         (size_t)snprintf(network->spec, sizeof network->spec, "%s", network->shape.name);
     for (unsigned i = 0; i < size->count && length < sizeof network->spec; i++)
@@ -92,12 +110,12 @@ static bool build(struct i4_network *network, char *size_text, const struct i4_f
     struct i4_size size = {.fit = fit};
     if (size_text && !read_size(topology, size_text, &size, error))
         return false;
-    if (!size_text && fit && topology->most_numbers > 0) {
+    if (!size_text && fit && *topology->description.size) {
         size.of[size.count++] = fit->pes;
         if (topology->fit)
             topology->fit(fit, &size);
     }
-    if (size.count < topology->fewest_numbers)
+    if (size.count < form_of(topology).fewest)
         return fail_form(topology, error);
     if (!topology->build(&network->shape, &size, error))
         return false;

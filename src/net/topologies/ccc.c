@@ -163,8 +163,6 @@ const struct i4_topology i4_topology_ccc = {
     .description = {"ccc", "K", "cube-connected cycles; node = corner × K + place",
                     "the first of cube, +1, -1 that lies on a shortest path"},
     .family = I4_FAMILY_DIRECT,
-    .fewest_numbers = 1,
-    .most_numbers = 1,
     .fit = fit_order,
     .build = build,
     .wiring = &wiring,

@@ -29,8 +29,6 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
 const struct i4_topology i4_topology_crossbar = {
     .description = {"crossbar", "N", "crossbar switch", "through one crosspoint"},
     .family = I4_FAMILY_SWITCHED,
-    .fewest_numbers = 1,
-    .most_numbers = 1,
     .build = i4_complete_build,
     .wiring = &i4_complete_wiring,
     .steps = transfer_steps,

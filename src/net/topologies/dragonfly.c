@@ -235,11 +235,10 @@ static uint32_t next_port(const struct i4_shape *shape, uint32_t node, uint32_t 
     const uint32_t offset = i4_ring_ahead(group, goal, dragonfly->groups) - 1;
     const uint32_t first = links_before(dragonfly, offset, place);
     const uint32_t own = links_before(dragonfly, offset, place + 1) - first;
-    if (own)
-        return global_link(dragonfly, group, goal, first + terminal % own).port;
-    const struct i4_port way_out =
-        global_link(dragonfly, group, goal, terminal % dragonfly->links_per_pair);
-    return local_port(shape, place, way_out.node % dragonfly->routers);
+    const uint32_t index =
+        own ? first + terminal % own : terminal % i4_max(dragonfly->links_per_pair, 1);
+    const struct i4_port way_out = global_link(dragonfly, group, goal, index);
+    return own ? way_out.port : local_port(shape, place, way_out.node % dragonfly->routers);
 }
 
 static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port, char *out)
@@ -276,9 +275,7 @@ static const struct i4_wiring wiring = {
     .port_name = port_name,
 };
 
-#define DRAGONFLY(fewest, most)                                                                    \
-    .family = I4_FAMILY_DRAGONFLY, .fewest_numbers = (fewest), .most_numbers = (most),             \
-    .wiring = &wiring, .formulas = formulas
+#define DRAGONFLY .family = I4_FAMILY_DRAGONFLY, .wiring = &wiring, .formulas = formulas
 
 const struct i4_topology i4_topology_dragonfly = {
     .description = {"dragonfly", "P,A,H[,G]",
@@ -286,7 +283,7 @@ const struct i4_topology i4_topology_dragonfly = {
                     "min: local, global, local"},
     .fit = fit_dragonfly,
     .build = build_dragonfly,
-    DRAGONFLY(3, 4),
+    DRAGONFLY,
 };
 
 const struct i4_topology i4_topology_dragonfly_plus = {
@@ -294,7 +291,7 @@ const struct i4_topology i4_topology_dragonfly_plus = {
                     "min: up to a spine, global, down to a leaf"},
     .fit = fit_plus,
     .build = build_plus,
-    DRAGONFLY(1, 2),
+    DRAGONFLY,
 };
 
 const struct i4_topology i4_topology_cascade = {
@@ -302,7 +299,7 @@ const struct i4_topology i4_topology_cascade = {
                     "min: local, global, local; in a group, along the chassis first"},
     .fit = fit_cascade,
     .build = build_cascade,
-    DRAGONFLY(1, 1),
+    DRAGONFLY,
 };
 
 const struct i4_topology i4_topology_percs = {
@@ -310,5 +307,5 @@ const struct i4_topology i4_topology_percs = {
                     "min: local, global, local"},
     .fit = fit_percs,
     .build = build_percs,
-    DRAGONFLY(1, 1),
+    DRAGONFLY,
 };

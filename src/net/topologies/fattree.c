@@ -154,8 +154,6 @@ const struct i4_topology i4_topology_fattree = {
     .description = {"fattree", "K,LEVELS", "fat tree (k-ary n-tree) of K^LEVELS terminals",
                     "up by the destination's digits, lowest first, then the only way down"},
     .family = I4_FAMILY_SWITCHED,
-    .fewest_numbers = 2,
-    .most_numbers = 2,
     .fit = fit_levels,
     .build = build,
     .wiring = &wiring,

@@ -293,40 +293,43 @@ static const struct i4_wiring wiring = {
 #define GRID                                                                                       \
     .wiring = &wiring, .steps = transfer_steps, .shift_steps = i4_grid_shift_steps,                \
     .formulas = formulas
-#define ONE_DIMENSION GRID, .fewest_numbers = 1, .most_numbers = 1, .build = build
-#define DIMENSIONS(most)                                                                           \
-    GRID, .separator = 'x', .fewest_numbers = 2, .most_numbers = (most), .fit = i4_fit_rows,       \
-          .build = build
 
 const struct i4_topology i4_topology_line = {
     .description = {"line", "N", "linear array", "the only path"},
     .family = I4_FAMILY_DIRECT,
-    ONE_DIMENSION,
+    .build = build,
+    GRID,
 };
 
 const struct i4_topology i4_topology_ring = {
     .description = {"ring", "N", "ring", "the shorter way round, upward on a tie"},
     .family = I4_FAMILY_DIRECT,
-    ONE_DIMENSION,
+    .build = build,
+    GRID,
 };
 
 const struct i4_topology i4_topology_uring = {
     .description = {"uring", "N", "one-way ring", "upward, the only way"},
     .family = I4_FAMILY_DIRECT,
-    ONE_DIMENSION,
+    .build = build,
+    GRID,
 };
 
 const struct i4_topology i4_topology_mesh = {
     .description = {"mesh", "AxB[xC…]", "mesh", "X then Y: the last-named dimension first"},
     .family = I4_FAMILY_DIRECT,
-    DIMENSIONS(I4_MAX_DIMENSIONS),
+    .fit = i4_fit_rows,
+    .build = build,
+    GRID,
 };
 
 const struct i4_topology i4_topology_torus = {
     .description = {"torus", "AxB[xC…]", "torus (k-ary n-cube)",
                     "X then Y, each the shorter way round and upward on a tie"},
     .family = I4_FAMILY_DIRECT,
-    DIMENSIONS(I4_MAX_DIMENSIONS),
+    .fit = i4_fit_rows,
+    .build = build,
+    GRID,
 };
 
 const struct i4_topology i4_topology_dawning1000 = {
@@ -345,5 +348,7 @@ const struct i4_topology i4_topology_dawning2000 = {
                     "buffers",
                     "X then Y"},
     .family = I4_FAMILY_MACHINE,
-    DIMENSIONS(2),
+    .fit = i4_fit_rows,
+    .build = build,
+    GRID,
 };

@@ -97,8 +97,6 @@ static const struct i4_wiring wiring = {
 const struct i4_topology i4_topology_hypercube = {
     .description = {"hypercube", "N", "binary hypercube", "E-cube: the lowest differing bit first"},
     .family = I4_FAMILY_DIRECT,
-    .fewest_numbers = 1,
-    .most_numbers = 1,
     .fit = i4_fit_power_of_two,
     .build = build,
     .wiring = &wiring,
@@ -111,8 +109,6 @@ const struct i4_topology i4_topology_cm2 = {
     .description = {"cm2", "N", "Connection Machine CM-2: a hypercube with 16 PEs at each node",
                     "E-cube: the lowest differing bit first"},
     .family = I4_FAMILY_MACHINE,
-    .fewest_numbers = 1,
-    .most_numbers = 1,
     .fit = fit_cm2,
     .build = build,
     .wiring = &wiring,

@@ -162,8 +162,6 @@ const struct i4_topology i4_topology_illiac = {
     .description = {"illiac", "N[,WIDTH]", "ILLIAC spiral: ±1 and ±WIDTH, modulo N",
                     "the first of +WIDTH, -WIDTH, +1, -1 that lies on a shortest path"},
     .family = I4_FAMILY_SINGLE_STAGE,
-    .fewest_numbers = 1,
-    .most_numbers = 2,
     .build = build,
     .wiring = &wiring,
     .steps = transfer_steps,

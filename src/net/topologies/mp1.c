@@ -36,8 +36,6 @@ const struct i4_topology i4_topology_mp1 = {
                     "MasPar MP-1: an X-Net, and for GET and SEND a router with a port for 16 PEs",
                     "the first of SE, SW, NE, NW, E, W, S, N that lies on a shortest path"},
     .family = I4_FAMILY_MACHINE,
-    .fewest_numbers = 1,
-    .most_numbers = 2,
     .build = build,
     .wiring = &i4_xnet_wiring,
     .steps = transfer_steps,

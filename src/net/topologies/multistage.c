@@ -40,8 +40,8 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
 }
 
 #define MULTISTAGE                                                                                 \
-    .family = I4_FAMILY_MULTISTAGE, .fewest_numbers = 1, .most_numbers = 1, .fit = fit_inputs,     \
-    .build = build, .steps = transfer_steps, .formulas = formulas
+    .family = I4_FAMILY_MULTISTAGE, .fit = fit_inputs, .build = build, .steps = transfer_steps,    \
+    .formulas = formulas
 
 const struct i4_topology i4_topology_cube = {
     .description = {"cube", "N", "multistage cube: STARAN's flip network, the indirect n-cube",

@@ -112,8 +112,6 @@ const struct i4_topology i4_topology_pm2i = {
     .description = {"pm2i", "N", "PM2I (barrel shifter): ±2^i, modulo N",
                     "the longest link that lies on a shortest path, + before -"},
     .family = I4_FAMILY_SINGLE_STAGE,
-    .fewest_numbers = 1,
-    .most_numbers = 1,
     .fit = i4_fit_power_of_two,
     .build = build,
     .wiring = &wiring,

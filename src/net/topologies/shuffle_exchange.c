@@ -122,8 +122,6 @@ const struct i4_topology i4_topology_shuffle_exchange = {
                     "shuffle-exchange; a step is one shuffle (one way) or one exchange",
                     "an exchange if that lies on a shortest path, else a shuffle"},
     .family = I4_FAMILY_SINGLE_STAGE,
-    .fewest_numbers = 1,
-    .most_numbers = 1,
     .fit = i4_fit_power_of_two,
     .build = build,
     .wiring = &wiring,

@@ -33,11 +33,10 @@ struct i4_wiring {
 };
 
 struct i4_topology {
+    /* Specs are read by its `size`: a capitalised word for each number, with commas or x between
+     * them, those in brackets optional, and "…" for any more. */
     struct i4_net_description description;
     enum i4_family family;
-    char separator; /* between the numbers of the size; ',' if 0 */
-    unsigned fewest_numbers;
-    unsigned most_numbers;
 
     /* The size for a bare name. NULL means the number of PEs. */
     void (*fit)(const struct i4_fit *fit, struct i4_size *size);

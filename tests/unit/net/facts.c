@@ -66,6 +66,7 @@ static void figures_have_their_known_values(void **state)
         {"pm2i:8", I4_FACT_BISECTION, 8},
         {"pm2i:512", I4_FACT_DIAMETER, 5},
         {"shuffle-exchange:8", I4_FACT_DIAMETER, 5},
+        {"debruijn:8", I4_FACT_DIAMETER, 3},
         {"ccc:3", I4_FACT_DIAMETER, 6},
         {"ccc:4", I4_FACT_DIAMETER, 8},
         {"ccc:5", I4_FACT_DIAMETER, 10},

@@ -20,6 +20,7 @@ static const char specs[] =
     "dragonfly:1,1,3 dragonfly:1,2,1 dragonfly:1,4,1 dragonfly:2,4,2 dragonfly:1,4,2,4 "
     "dragonfly:1,2,8,2 dragonfly:1,8,1,6 dragonfly:2,3,5,4 dragonfly+:2 dragonfly+:4 "
     "dragonfly+:6,1 dragonfly+:6,3 dragonfly+:6,7 cascade:1 cascade:2 percs:1 percs:3 dawning1000 "
+    "debruijn:1 debruijn:2 debruijn:4 debruijn:16 debruijn:64 "
     "dawning2000:2x4 mp1:1 mp1:48 mp1:32,4 cm2:16 cm2:128";
 
 struct i4_network *sample_open(const char *spec)
