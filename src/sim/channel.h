@@ -20,22 +20,22 @@ struct i4_packet {
     uint32_t behind; /* in the buffer that holds its tail, or in the list of unused packets */
     uint32_t source; /* terminals */
     uint32_t destination;
-    uint32_t created;
-    uint32_t message; /* for the workload's own use */
+    uint32_t tag; /* the workload's own */
     uint32_t hops;
     uint16_t length;
 
     /* Kept by the routing rule. */
     uint8_t global_hops;
-    uint8_t leg;
-    uint8_t vc_class;
     bool detoured;
-    uint32_t via[2];
-
-    /* While its head waits for a lane. */
-    uint32_t waits_in; /* a lane */
-    uint32_t wanted;   /* VCs, a bit each */
-    uint32_t next_waiter;
+    union {
+        uint32_t gates[2]; /* on a dragonfly: global links ahead, and then the way out */
+        struct {
+            uint32_t target; /* of this leg */
+            uint16_t ties;   /* a bit for each dimension */
+            uint8_t leg;     /* 1 once the node of a detour is reached */
+            uint8_t vc_class;
+        };
+    };
 };
 
 struct i4_lane {
@@ -56,12 +56,12 @@ struct i4_lane {
 };
 
 struct i4_channel {
-    uint32_t router;    /* at the far end */
-    uint32_t read_in;   /* the last round in which a flit crossed that router from here */
-    uint32_t fed_in;    /* the last round in which a flit crossed the near router to here */
-    uint32_t free_from; /* the cycle in which the next flit can set out */
-    uint32_t unowned;   /* VCs, a bit each */
-    uint32_t first_waiter;
+    uint32_t router;       /* at the far end */
+    uint32_t read_in;      /* the last round in which a flit crossed that router from here */
+    uint32_t fed_in;       /* the last round in which a flit crossed the near router to here */
+    uint32_t free_from;    /* the cycle in which the next flit can set out */
+    uint32_t unowned;      /* VCs, a bit each */
+    uint32_t first_waiter; /* lanes whose heads want a VC here */
     uint32_t last_waiter;
     uint16_t flight; /* the link's delay and the far router's; 0 on the way out to a terminal */
     uint16_t credit_delay;
@@ -75,6 +75,12 @@ struct i4_channels {
     unsigned lane_bits;
     struct i4_random random; /* for the routing rule */
 };
+
+/* `condition ? a : b` without a branch, for conditions that no processor can predict. */
+static inline uint32_t i4_pick(bool condition, uint32_t a, uint32_t b)
+{
+    return b ^ ((a ^ b) & -(uint32_t)condition);
+}
 
 /* The sum of the queues of some VCs of a channel. */
 static inline uint32_t i4_channel_queue(const struct i4_channels *channels, uint32_t channel,

@@ -32,11 +32,10 @@ static void note_waits(const struct i4_fabric *fabric, const bool *credit_is_due
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t at = channels->items[i].first_waiter; at != I4_SIM_NONE;) {
-            const struct i4_packet *packet = &fabric->packets[at];
-            const uint32_t vc = (uint32_t)__builtin_ctz(packet->wanted);
-            waits[packet->waits_in] =
-                (struct wait){i << channels->lane_bits | vc, packet->wanted >> vc};
-            at = packet->next_waiter;
+            const uint32_t vcs = fabric->requests[at].hop.vcs;
+            const uint32_t vc = (uint32_t)__builtin_ctz(vcs);
+            waits[at] = (struct wait){i << channels->lane_bits | vc, vcs >> vc};
+            at = fabric->requests[at].next_waiter;
         }
     }
 }

@@ -4,15 +4,23 @@
  * longest.
  *
  * Whether a lane joins a list is as good as random, so the loops here store it in any case and
- * add the condition to the count. A mispredicted branch would cost more than the rest of a hop. */
+ * add the condition to the count. A mispredicted branch would cost more than the rest of a hop.
+ * Each loop also knows which lanes it will meet next, and has them fetched while it works. */
 #include "sim/fabric.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/array.h"
 
-enum { LEAST_REACH = 255, DELAYED_CREDIT_REACH = 4095 };
+enum {
+    CACHE_LINE = 64,
+    HUGE_PAGE = 2 << 20,
+    AHEAD = 8,
+    LEAST_REACH = 255,
+    DELAYED_CREDIT_REACH = 4095
+};
 
 /* One credit at a time is timed on each link. */
 struct i4_round_trip {
@@ -28,6 +36,12 @@ static inline void add_if(struct i4_list *list, uint32_t item, bool condition)
     list->count += condition;
 }
 
+/* The item that a loop will reach a little later, or the last. */
+static inline uint32_t ahead(const uint32_t *items, size_t count, size_t at)
+{
+    return items[at < count ? at : count - 1];
+}
+
 static inline uint32_t least(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
@@ -38,27 +52,40 @@ static inline uint32_t most(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
+/* A large network is read all over in every cycle, and small pages would overflow the TLB. */
+static void *allocate_lines(size_t size)
+{
+    const size_t alignment = size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
+    size = (size + alignment - 1) / alignment * alignment;
+    void *memory = aligned_alloc(alignment, size);
+#ifdef MADV_HUGEPAGE
+    if (memory && alignment == HUGE_PAGE)
+        madvise(memory, size, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
 /* ---- Lanes for packets ---- */
 
 static inline void append_packet(struct i4_fabric *fabric, struct i4_lane *lane, uint32_t packet)
 {
-    *(lane->first == I4_SIM_NONE ? &lane->first : &fabric->packets[lane->last].behind) = packet;
+    uint32_t *const links[] = {&fabric->packets[lane->last].behind, &lane->first};
+    *links[lane->first == I4_SIM_NONE] = packet;
     lane->last = packet;
 }
 
 static inline void remove_packet(const struct i4_fabric *fabric, struct i4_lane *lane)
 {
-    const uint32_t behind = fabric->packets[lane->first].behind;
-    lane->first = behind | -(uint32_t)(lane->first == lane->last);
+    lane->first =
+        i4_pick(lane->first == lane->last, I4_SIM_NONE, fabric->packets[lane->first].behind);
 }
 
 static inline void grant(struct i4_fabric *fabric, uint32_t from, uint32_t to)
 {
     struct i4_lane *lane = &fabric->channels.lanes[from];
     struct i4_lane *next = &fabric->channels.lanes[to];
-    const uint16_t length = fabric->packets[lane->first].length;
+    const uint16_t length = lane->left;
     lane->out = to;
-    lane->left = length;
     lane->needed = fabric->model->needs_room_for_packet ? length : 1;
     next->owner = from;
     next->queue += length;
@@ -67,26 +94,22 @@ static inline void grant(struct i4_fabric *fabric, uint32_t from, uint32_t to)
 }
 
 /* The lane on which a waiting packet's flits are counted. */
-static struct i4_lane *counted_on(const struct i4_fabric *fabric, uint32_t channel, uint32_t vcs)
+static struct i4_lane *counted_on(const struct i4_fabric *fabric, struct i4_hop hop)
 {
     const struct i4_channels *channels = &fabric->channels;
-    return &channels->lanes[channel << channels->lane_bits | (uint32_t)__builtin_ctz(vcs)];
+    return &channels->lanes[hop.channel << channels->lane_bits | (uint32_t)__builtin_ctz(hop.vcs)];
 }
 
 static void join_waiters(struct i4_fabric *fabric, uint32_t from, struct i4_hop hop)
 {
     struct i4_channel *channel = &fabric->channels.items[hop.channel];
-    const uint32_t number = fabric->channels.lanes[from].first;
-    struct i4_packet *packet = &fabric->packets[number];
-    packet->waits_in = from;
-    packet->wanted = hop.vcs;
-    packet->next_waiter = I4_SIM_NONE;
+    fabric->requests[from] = (struct i4_request){hop, I4_SIM_NONE};
     if (channel->first_waiter == I4_SIM_NONE)
-        channel->first_waiter = number;
+        channel->first_waiter = from;
     else
-        fabric->packets[channel->last_waiter].next_waiter = number;
-    channel->last_waiter = number;
-    counted_on(fabric, hop.channel, hop.vcs)->queue += packet->length;
+        fabric->requests[channel->last_waiter].next_waiter = from;
+    channel->last_waiter = from;
+    counted_on(fabric, hop)->queue += fabric->channels.lanes[from].left;
 }
 
 /* Takes the emptiest of the free lanes that the packet may use, or waits for one. */
@@ -101,9 +124,11 @@ static inline void request(struct i4_fabric *fabric, uint32_t from, struct i4_ho
     const uint32_t base = hop.channel << fabric->channels.lane_bits;
     const struct i4_lane *lanes = &fabric->channels.lanes[base];
     uint32_t best = 0;
-    for (uint32_t vc = 0; vc < fabric->model->settings.vcs; vc++)
+    for (uint32_t vcs = hop.vcs; vcs; vcs &= vcs - 1) {
+        const uint32_t vc = (uint32_t)__builtin_ctz(vcs);
         best =
             most(best, ((uint32_t)lanes[vc].credits * I4_SIM_MAX_VCS + vc) & -(free_vcs >> vc & 1));
+    }
     best %= I4_SIM_MAX_VCS;
     channel->unowned &= ~(1U << best);
     grant(fabric, from, base | best);
@@ -112,21 +137,21 @@ static inline void request(struct i4_fabric *fabric, uint32_t from, struct i4_ho
 /* Gives a lane to the packet that has waited longest for it, if there is one. */
 static bool hand_over(struct i4_fabric *fabric, uint32_t lane, uint32_t vc_bit)
 {
-    const uint32_t index = lane >> fabric->channels.lane_bits;
-    struct i4_channel *channel = &fabric->channels.items[index];
+    struct i4_channel *channel = &fabric->channels.items[lane >> fabric->channels.lane_bits];
     uint32_t before = I4_SIM_NONE;
     for (uint32_t *link = &channel->first_waiter; *link != I4_SIM_NONE;) {
-        struct i4_packet *packet = &fabric->packets[*link];
-        if (packet->wanted & vc_bit) {
-            if (channel->last_waiter == *link)
+        const uint32_t waiter = *link;
+        struct i4_request *request = &fabric->requests[waiter];
+        if (request->hop.vcs & vc_bit) {
+            if (channel->last_waiter == waiter)
                 channel->last_waiter = before;
-            *link = packet->next_waiter;
-            counted_on(fabric, index, packet->wanted)->queue -= packet->length;
-            grant(fabric, packet->waits_in, lane);
+            *link = request->next_waiter;
+            counted_on(fabric, request->hop)->queue -= fabric->channels.lanes[waiter].left;
+            grant(fabric, waiter, lane);
             return true;
         }
-        before = *link;
-        link = &packet->next_waiter;
+        before = waiter;
+        link = &request->next_waiter;
     }
     return false;
 }
@@ -140,27 +165,65 @@ static inline void release(struct i4_fabric *fabric, uint32_t lane)
         channel->unowned |= vc_bit;
 }
 
-static void route_heads(struct i4_fabric *fabric)
+/* Sets aside the heads whose packets have yet to come in whole. The first router has the packet
+ * from its own terminal, and need not store it again. */
+static void await_whole_packets(struct i4_fabric *fabric)
 {
-    const struct i4_model *model = fabric->model;
-    const bool stores = model->settings.switching == I4_SWITCHING_STORE_AND_FORWARD;
+    const uint32_t link_lanes = fabric->model->wiring.links << fabric->channels.lane_bits;
+    struct i4_list whole = {fabric->heads.items, 0};
     for (size_t i = 0; i < fabric->heads.count; i++) {
         const uint32_t from = fabric->heads.items[i];
-        const uint32_t channel = from >> fabric->channels.lane_bits;
         struct i4_lane *lane = &fabric->channels.lanes[from];
-        struct i4_packet *packet = &fabric->packets[lane->first];
-        /* The first router has the packet from its own terminal, and need not store it again. */
-        if (stores && channel < model->wiring.links && lane->ready < packet->length) {
-            lane->awaited = packet->length;
-            continue;
-        }
-        lane->awaited = 1;
-        const struct i4_position place = {fabric->channels.items[channel].router, channel};
-        const struct i4_hop hop = model->route(model, &fabric->channels, packet, place);
-        packet->hops += hop.channel < model->wiring.links;
-        request(fabric, from, hop);
+        const uint16_t length = fabric->packets[lane->first].length;
+        const bool waits = from < link_lanes && lane->ready < length;
+        lane->awaited = waits ? length : 1;
+        add_if(&whole, from, !waits);
     }
+    fabric->heads = whole;
+}
+
+static inline struct i4_hop route_head(struct i4_fabric *fabric, uint32_t from)
+{
+    const struct i4_model *model = fabric->model;
+    const uint32_t channel = from >> fabric->channels.lane_bits;
+    struct i4_lane *lane = &fabric->channels.lanes[from];
+    struct i4_packet *packet = &fabric->packets[lane->first];
+    const struct i4_position at = {fabric->channels.items[channel].router, channel};
+    const struct i4_hop hop = model->route(model, &fabric->channels, packet, at);
+    packet->hops += hop.channel < model->wiring.links;
+    lane->left = packet->length;
+    return hop;
+}
+
+/* The heads of a round all see the same queues, as they would in hardware. But an adaptive head
+ * must get the free lane that it saw, for it may not wait for one. */
+static void route_heads(struct i4_fabric *fabric)
+{
+    if (fabric->model->settings.switching == I4_SWITCHING_STORE_AND_FORWARD)
+        await_whole_packets(fabric);
+    const struct i4_channels *channels = &fabric->channels;
+    const uint32_t *heads = fabric->heads.items;
+    const size_t count = fabric->heads.count;
     fabric->heads.count = 0;
+    if (fabric->model->settings.routing == I4_ROUTING_ADAPTIVE) {
+        for (size_t i = 0; i < count; i++)
+            request(fabric, heads[i], route_head(fabric, heads[i]));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t soon = ahead(heads, count, i + AHEAD);
+        __builtin_prefetch(&channels->lanes[ahead(heads, count, i + AHEAD + AHEAD)]);
+        __builtin_prefetch(&channels->items[soon >> channels->lane_bits]);
+        __builtin_prefetch(&fabric->packets[channels->lanes[soon].first]);
+        fabric->hops[i] = route_head(fabric, heads[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct i4_hop soon = fabric->hops[i + AHEAD < count ? i + AHEAD : i];
+        __builtin_prefetch(&channels->lanes[ahead(heads, count, i + AHEAD)]);
+        __builtin_prefetch(&channels->items[soon.channel]);
+        __builtin_prefetch(counted_on(fabric, soon));
+        request(fabric, heads[i], fabric->hops[i]);
+    }
 }
 
 /* ---- Terminals ---- */
@@ -168,6 +231,18 @@ static void route_heads(struct i4_fabric *fabric)
 static uint32_t queue_lane(const struct i4_fabric *fabric, uint32_t terminal)
 {
     return i4_wiring_queue(&fabric->model->wiring, terminal) << fabric->channels.lane_bits;
+}
+
+static inline __attribute__((always_inline)) void prefetch_terminal(const struct i4_fabric *fabric,
+                                                                    uint32_t terminal)
+{
+    const struct i4_channels *channels = &fabric->channels;
+    const uint32_t way_in = i4_wiring_way_in(&fabric->model->wiring, terminal);
+    __builtin_prefetch(&channels->lanes[queue_lane(fabric, terminal)]);
+    __builtin_prefetch(&channels->items[way_in]);
+    __builtin_prefetch(&channels->lanes[way_in << channels->lane_bits]);
+    __builtin_prefetch(&channels->lanes[((way_in + 1) << channels->lane_bits) - 1]);
+    __builtin_prefetch(&fabric->alarms[terminal]);
 }
 
 /* An alarm beyond the calendar's reach rings early, and is set again. */
@@ -186,12 +261,27 @@ void i4_fabric_wake(struct i4_fabric *fabric, uint32_t terminal, uint32_t cycle)
         set_alarm(fabric, terminal, cycle);
 }
 
+/* Not by realloc, which would let packets straddle cache lines. */
+static bool grow_packets(struct i4_fabric *fabric)
+{
+    const size_t capacity = fabric->packet_capacity ? 2 * fabric->packet_capacity : 256;
+    struct i4_packet *packets =
+        capacity < I4_SIM_NONE ? allocate_lines(capacity * sizeof *packets) : NULL;
+    if (!packets)
+        return false;
+    if (fabric->packets)
+        memcpy(packets, fabric->packets, fabric->packet_count * sizeof *packets);
+    free(fabric->packets);
+    fabric->packets = packets;
+    fabric->packet_capacity = capacity;
+    return true;
+}
+
 static bool keep_a_packet_unused(struct i4_fabric *fabric)
 {
     if (fabric->unused_packet != I4_SIM_NONE)
         return true;
-    if (fabric->packet_count == I4_SIM_NONE ||
-        !I4_RESERVE(fabric->packets, fabric->packet_capacity, fabric->packet_count + 1)) {
+    if (fabric->packet_count == fabric->packet_capacity && !grow_packets(fabric)) {
         fabric->failed = true;
         return false;
     }
@@ -218,6 +308,7 @@ static void start_packet(struct i4_fabric *fabric, uint32_t terminal)
     const uint32_t from = queue_lane(fabric, terminal);
     struct i4_lane *lane = &fabric->channels.lanes[from];
     lane->first = lane->last = number;
+    lane->left = packet->length;
     lane->ready = model->settings.switching == I4_SWITCHING_CIRCUIT ? 1 : packet->length;
     lane->credits = 0; /* nobody uses them, but they must not wrap round to `wake_at` */
     request(fabric, from,
@@ -342,6 +433,11 @@ static inline __attribute__((always_inline)) void cross_routers(struct i4_fabric
     struct i4_list ended = {fabric->ended.items, 0};
     uint64_t flit_hops = 0;
     for (size_t i = 0; i < movers.count; i++) {
+        const uint32_t soon = ahead(movers.items, movers.count, i + AHEAD);
+        __builtin_prefetch(&lanes[ahead(movers.items, movers.count, i + AHEAD + AHEAD)]);
+        __builtin_prefetch(&channels[soon >> bits]);
+        __builtin_prefetch(&channels[lanes[soon].out >> bits]);
+        __builtin_prefetch(&lanes[lanes[soon].out]);
         const uint32_t from = movers.items[i];
         struct i4_lane *lane = &lanes[from];
         const uint32_t to = lane->out;
@@ -383,8 +479,14 @@ static void end_packets(struct i4_fabric *fabric)
 {
     const uint32_t first_queue = queue_lane(fabric, 0);
     struct i4_list free_terminals = {fabric->served.items, 0};
-    for (size_t i = 0; i < fabric->ended.count; i++) {
-        const uint32_t from = fabric->ended.items[i];
+    const struct i4_list ended = fabric->ended;
+    for (size_t i = 0; i < ended.count; i++) {
+        const struct i4_lane *lanes = fabric->channels.lanes;
+        const struct i4_lane *soon = &lanes[ahead(ended.items, ended.count, i + AHEAD)];
+        __builtin_prefetch(&lanes[ahead(ended.items, ended.count, i + AHEAD + AHEAD)]);
+        __builtin_prefetch(&fabric->packets[soon->first]);
+        __builtin_prefetch(&fabric->channels.items[soon->out >> fabric->channels.lane_bits]);
+        const uint32_t from = ended.items[i];
         struct i4_lane *lane = &fabric->channels.lanes[from];
         const uint32_t held = lane->out;
         lane->out = I4_SIM_NONE;
@@ -394,16 +496,20 @@ static void end_packets(struct i4_fabric *fabric)
         add_if(&free_terminals, (from - first_queue) >> fabric->channels.lane_bits,
                from >= first_queue);
     }
-    for (size_t i = 0; i < free_terminals.count; i++)
+    for (size_t i = 0; i < free_terminals.count; i++) {
+        prefetch_terminal(fabric, ahead(free_terminals.items, free_terminals.count, i + AHEAD));
         start_packet(fabric, free_terminals.items[i]);
+    }
 }
 
 static void take_credits(struct i4_fabric *fabric, const struct i4_page *page)
 {
     struct i4_lane *const lanes = fabric->channels.lanes;
     struct i4_list movers = fabric->movers;
-    for (uint32_t i = 0, count = page->count; i < count; i++)
+    for (uint32_t i = 0, count = page->count; i < count; i++) {
+        __builtin_prefetch(&lanes[ahead(page->items, count, i + AHEAD + AHEAD)]);
         return_credit(&movers, &lanes[page->items[i]]);
+    }
     fabric->movers = movers;
     for (uint32_t i = 0; fabric->trips && i < page->count; i++)
         time_credit(fabric, page->items[i]);
@@ -415,6 +521,7 @@ static void take_flits(struct i4_fabric *fabric, const struct i4_page *page)
     struct i4_list movers = fabric->movers;
     struct i4_list heads = fabric->heads;
     for (uint32_t i = 0, count = page->count; i < count; i++) {
+        __builtin_prefetch(&lanes[ahead(page->items, count, i + AHEAD + AHEAD)]);
         const uint32_t number = page->items[i];
         struct i4_lane *lane = &lanes[number];
         const bool wakes = ++lane->ready == lane->awaited;
@@ -428,14 +535,21 @@ static void take_flits(struct i4_fabric *fabric, const struct i4_page *page)
 
 static void take_alarms(struct i4_fabric *fabric, const struct i4_page *page)
 {
-    for (uint32_t i = 0; i < page->count; i++)
+    for (uint32_t i = 0; i < page->count; i++) {
+        prefetch_terminal(fabric, ahead(page->items, page->count, i + AHEAD));
         ring_alarm(fabric, page->items[i]);
+    }
 }
 
 static void take_exits(struct i4_fabric *fabric, const struct i4_page *page)
 {
-    for (uint32_t i = 0; i < page->count; i++)
-        leave_network(fabric, &fabric->channels.lanes[page->items[i]]);
+    struct i4_lane *const lanes = fabric->channels.lanes;
+    for (uint32_t i = 0; i < page->count; i++) {
+        __builtin_prefetch(&lanes[ahead(page->items, page->count, i + AHEAD + AHEAD)]);
+        __builtin_prefetch(
+            &fabric->packets[lanes[ahead(page->items, page->count, i + AHEAD)].first]);
+        leave_network(fabric, &lanes[page->items[i]]);
+    }
 }
 
 static inline void take_events(struct i4_fabric *fabric, enum i4_event event,
@@ -514,11 +628,14 @@ static uint32_t calendar_reach(const struct i4_model *model)
 static bool allocate(struct i4_fabric *fabric, size_t channels, size_t lanes)
 {
     const struct i4_model *model = fabric->model;
-    enum { CACHE_LINE = 64 };
-    fabric->channels.items = aligned_alloc(CACHE_LINE, (channels + 1) / 2 * CACHE_LINE);
-    fabric->channels.lanes = aligned_alloc(CACHE_LINE, (lanes + 1) / 2 * CACHE_LINE);
+
+    fabric->channels.items = allocate_lines(channels * sizeof(struct i4_channel));
+    fabric->channels.lanes = allocate_lines(lanes * sizeof(struct i4_lane));
     _Static_assert(sizeof(struct i4_channel) == CACHE_LINE / 2, "two channels to a line");
     _Static_assert(sizeof(struct i4_lane) == CACHE_LINE / 2, "two lanes to a line");
+    _Static_assert(sizeof(struct i4_packet) == CACHE_LINE / 2, "two packets to a line");
+    fabric->requests = malloc(lanes * sizeof *fabric->requests);
+    fabric->hops = malloc(lanes * sizeof *fabric->hops);
     fabric->alarms = malloc(model->wiring.terminals * sizeof *fabric->alarms);
     if (model->delays_credits)
         fabric->trips = calloc(channels, sizeof *fabric->trips);
@@ -529,7 +646,7 @@ static bool allocate(struct i4_fabric *fabric, size_t channels, size_t lanes)
         has_lists = has_lists && lists[i]->items;
     }
     return has_lists && fabric->channels.items && fabric->channels.lanes && fabric->alarms &&
-           (fabric->trips || !model->delays_credits) &&
+           fabric->requests && fabric->hops && (fabric->trips || !model->delays_credits) &&
            i4_calendar_open(&fabric->calendar, calendar_reach(model));
 }
 
@@ -571,6 +688,8 @@ void i4_fabric_free(struct i4_fabric *fabric)
     free(fabric->channels.lanes);
     free(fabric->packets);
     free(fabric->alarms);
+    free(fabric->requests);
+    free(fabric->hops);
     free(fabric->trips);
     free(fabric->heads.items);
     free(fabric->movers.items);

@@ -10,8 +10,8 @@
 struct i4_workload {
     void *context;
 
-    /* Asked when a terminal is free to send. Either fills in the packet's destination, creation,
-     * message and length and gives true, or sets *again to the cycle in which to ask next
+    /* Asked when a terminal is free to send. Either fills in the packet's destination, tag
+     * and length and gives true, or sets *again to the cycle in which to ask next
      * (I4_SIM_NONE: not before i4_fabric_wake). */
     bool (*take)(void *context, uint32_t terminal, uint32_t now, struct i4_packet *packet,
                  uint32_t *again);
@@ -41,6 +41,12 @@ struct i4_list {
     size_t count;
 };
 
+/* What the head in a lane asks for. */
+struct i4_request {
+    struct i4_hop hop;
+    uint32_t next_waiter;
+};
+
 struct i4_fabric {
     const struct i4_model *model;
     struct i4_workload workload;
@@ -56,6 +62,8 @@ struct i4_fabric {
     size_t packet_capacity;
     uint32_t unused_packet;
     uint32_t round;
+    struct i4_request *requests;  /* for each lane; kept only while it waits */
+    struct i4_hop *hops;          /* for each of the heads */
     uint32_t *alarms;             /* for each terminal, the cycle that it sleeps until */
     struct i4_round_trip *trips;  /* for each link, if the rule delays credits */
     struct i4_list heads;         /* lanes whose first packet is to be routed */

@@ -62,7 +62,7 @@ static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packe
         *again = source->next;
         return false;
     }
-    packet->created = source->next;
+    packet->tag = source->next;
     packet->length = run->length;
     packet->destination =
         job->terminals[i4_traffic_draw(run->traffic, job->rank_at[terminal], &source->targets)];
@@ -76,7 +76,7 @@ static void deliver(void *context, const struct i4_packet *packet, uint32_t now,
     run->sources[packet->source].delivered[run->period]++;
     run->flits++;
     if (is_tail && run->period != WARMUP)
-        i4_tally_add(&run->tally, packet, now - packet->created);
+        i4_tally_add(&run->tally, packet, now - packet->tag);
 }
 
 static void start_sources(struct run *run, struct i4_fabric *fabric, double load)

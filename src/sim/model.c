@@ -63,7 +63,7 @@ static void share_vcs(struct i4_model *model)
     const uint32_t vcs = model->settings.vcs;
     const uint32_t classes = model->vcs_needed;
     const bool has_escape = model->settings.routing == I4_ROUTING_ADAPTIVE && vcs >= classes;
-    model->all_vcs = vcs_below(vcs);
+    model->all_vcs = model->class_vcs[I4_ANY_CLASS] = vcs_below(vcs);
     for (uint32_t i = 0; i < classes; i++) {
         const uint32_t first = has_escape ? i : i * vcs / classes;
         const uint32_t end = has_escape && i + 1 < classes ? i + 1 : (i + 1) * vcs / classes;
@@ -104,7 +104,7 @@ void i4_model_free(struct i4_model *model)
     free(model->grid.coordinates);
     free(model->datelines);
     free(model->dragonfly.gates);
-    free(model->dragonfly.local_ports);
+    free(model->dragonfly.local_routes);
     free(model);
 }
 

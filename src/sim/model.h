@@ -7,7 +7,7 @@
 #include "sim/settings.h"
 #include "sim/wiring.h"
 
-enum { I4_SIM_MAX_LANES = 1 << 24 };
+enum { I4_SIM_MAX_LANES = 1 << 24, I4_ANY_CLASS = I4_SIM_MAX_VCS };
 
 /* Where a packet's head is, and how it came there. */
 struct i4_position {
@@ -44,9 +44,14 @@ struct i4_dateline {
     uint32_t rank;
 };
 
+struct i4_local_route {
+    uint16_t port; /* the first */
+    uint16_t hops;
+};
+
 struct i4_dragonfly_tables {
-    uint32_t *gates;       /* global links, by [from group][to group][index] */
-    uint32_t *local_ports; /* by [from][to], as places in a group */
+    uint32_t *gates;                     /* global links, by [from group][to group][index] */
+    struct i4_local_route *local_routes; /* by [from][to], as places in a group */
 };
 
 struct i4_model {
@@ -54,8 +59,8 @@ struct i4_model {
     struct i4_wiring wiring;
     i4_route *route;
     uint32_t vcs_needed;
-    uint32_t leg_classes;               /* that one minimal route needs, outside dragonflies */
-    uint32_t class_vcs[I4_SIM_MAX_VCS]; /* the VCs of each of the `vcs_needed` classes */
+    uint32_t leg_classes;                 /* that one minimal route needs, outside dragonflies */
+    uint32_t class_vcs[I4_ANY_CLASS + 1]; /* the VCs of each of the `vcs_needed` classes */
     uint32_t all_vcs;
     unsigned lane_bits;
     bool needs_room_for_packet;

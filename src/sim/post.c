@@ -29,9 +29,8 @@ static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packe
         *again = letter->created;
         return false;
     }
-    packet->message = outbox->first;
+    packet->tag = outbox->first;
     packet->destination = post->messages[outbox->first].destination;
-    packet->created = letter->created;
     packet->length = (uint16_t)(letter->unsent < post->packet ? letter->unsent : post->packet);
     letter->unsent -= packet->length;
     if (letter->unsent == 0)
@@ -45,12 +44,12 @@ static void deliver(void *context, const struct i4_packet *packet, uint32_t now,
     post->outboxes[packet->source].delivered++;
     post->last_arrival = now;
     if (is_tail)
-        i4_tally_add(post->tally, packet, now - packet->created);
-    if (--post->letters[packet->message].missing > 0)
+        i4_tally_add(post->tally, packet, now - post->letters[packet->tag].created);
+    if (--post->letters[packet->tag].missing > 0)
         return;
     post->under_way--;
     if (post->arrived)
-        post->arrived(post->context, packet->message);
+        post->arrived(post->context, packet->tag);
 }
 
 bool i4_post_open(struct i4_post *post, const struct i4_model *model,

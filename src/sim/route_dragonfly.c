@@ -5,10 +5,16 @@
 
 #include "sim/model.h"
 
-enum { LONGEST_PATH = 8 }; /* two gates, and two local links in each of three groups */
-
 /* The parts of a path. No part waits on an earlier one, as their classes never fall. */
-enum part { MINIMAL_LOCAL, MINIMAL_GATE, TO_THIRD_GROUP, FROM_THIRD_GROUP, LAST_GROUP, PARTS };
+enum part {
+    MINIMAL_LOCAL,
+    MINIMAL_GATE,
+    TO_THIRD_GROUP,
+    FROM_THIRD_GROUP,
+    LAST_GROUP,
+    WAY_OUT,
+    PARTS
+};
 
 enum measure {
     NO_MEASURE,
@@ -27,24 +33,28 @@ struct rule {
     bool has_two_of_each;
 };
 
+enum { ANY = I4_ANY_CLASS };
+
+/* With `min` a path has one global link, so any VC will do on it. */
 static const struct rule rules[I4_ROUTINGS] = {
-    [I4_ROUTING_MIN] = {NO_MEASURE, {0, 0, 0, 0, 1}},
-    [I4_ROUTING_VALIANT] = {NO_MEASURE, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_UGAL_L] = {FIRST_PORT, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_UGAL_G] = {FIRST_GATE, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_UGAL_SUM] = {WHOLE_PATH, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_UGAL_L_VC] = {FIRST_VC, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_UGAL_L_VCH] = {FIRST_VC_IF_SAME_PORT, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, {1, 1, 0, 1, 2}},
-    [I4_ROUTING_PAR] = {FIRST_PORT, {0, 2, 1, 2, 3}, .judges_again = true},
-    [I4_ROUTING_T_UGAL] = {FIRST_PORT, {2, 2, 0, 1, 3}, .takes_short_detours = true},
-    [I4_ROUTING_T_PAR] = {FIRST_PORT, {0, 3, 1, 2, 4}, true, .takes_short_detours = true},
-    [I4_ROUTING_CASCADE] = {FIRST_PORT, {2, 2, 0, 1, 3}, .has_two_of_each = true},
+    [I4_ROUTING_MIN] = {NO_MEASURE, {0, ANY, 0, 0, 1, ANY}},
+    [I4_ROUTING_VALIANT] = {NO_MEASURE, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L] = {FIRST_PORT, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_G] = {FIRST_GATE, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_SUM] = {WHOLE_PATH, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L_VC] = {FIRST_VC, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L_VCH] = {FIRST_VC_IF_SAME_PORT, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_PAR] = {FIRST_PORT, {0, 2, 1, 2, 3, ANY}, .judges_again = true},
+    [I4_ROUTING_T_UGAL] = {FIRST_PORT, {2, 2, 0, 1, 3, ANY}, .takes_short_detours = true},
+    [I4_ROUTING_T_PAR] = {FIRST_PORT, {0, 3, 1, 2, 4, ANY}, true, .takes_short_detours = true},
+    [I4_ROUTING_CASCADE] = {FIRST_PORT, {2, 2, 0, 1, 3, ANY}, .has_two_of_each = true},
 };
 
 struct path {
-    uint32_t gates[2]; /* a minimal path's second is I4_SIM_NONE */
-    uint32_t links[LONGEST_PATH];
+    uint32_t gates[2]; /* a minimal path's second is the way out */
+    bool is_detour;
+    uint32_t first_link;
     uint32_t hops;
 };
 
@@ -57,6 +67,7 @@ struct choice {
     uint32_t target; /* a router */
     uint32_t group;
     uint32_t target_group;
+    uint32_t way_out;
 };
 
 static const struct i4_dragonfly_shape *shape_of(const struct i4_model *model)
@@ -64,12 +75,20 @@ static const struct i4_dragonfly_shape *shape_of(const struct i4_model *model)
     return &model->wiring.shape->dragonfly;
 }
 
-static inline uint32_t local_link(const struct i4_model *model, uint32_t router, uint32_t to)
+static inline struct i4_local_route local_route(const struct i4_model *model, uint32_t router,
+                                                uint32_t to)
 {
     const uint32_t routers = shape_of(model)->routers;
     const uint32_t place = router % routers;
-    return model->wiring.first_link[router] +
-           model->dragonfly.local_ports[place * routers + place + to - router];
+    return model->dragonfly.local_routes[place * routers + place + to - router];
+}
+
+/* The next channel on the way to a gate, or a way out, that starts in the router's group. */
+static inline uint32_t toward(const struct i4_model *model, uint32_t router, uint32_t gate)
+{
+    const uint32_t gateway = model->wiring.from[gate];
+    return i4_pick(router == gateway, gate,
+                   model->wiring.first_link[router] + local_route(model, router, gateway).port);
 }
 
 static inline uint32_t random_gate(const struct choice *choice, uint32_t from, uint32_t to)
@@ -124,84 +143,88 @@ static void draw_detour(const struct choice *choice, uint32_t gates[2])
     gates[1] = random_gate(choice, third, choice->target_group);
 }
 
-static inline void cross_group(const struct i4_model *model, uint32_t from, uint32_t to,
-                               struct path *path)
-{
-    while (from != to && path->hops < LONGEST_PATH) {
-        const uint32_t link = local_link(model, from, to);
-        path->links[path->hops++] = link;
-        from = model->wiring.to[link];
-    }
-}
-
-static void trace_path(const struct choice *choice, struct path *path)
+static inline void measure_path(const struct choice *choice, struct path *path)
 {
     const struct i4_wiring *wiring = &choice->model->wiring;
     uint32_t at = choice->router;
+    path->first_link = toward(choice->model, at, path->gates[0]);
     path->hops = 0;
-    for (unsigned i = 0; i < 2 && path->gates[i] != I4_SIM_NONE; i++) {
-        cross_group(choice->model, at, wiring->from[path->gates[i]], path);
-        path->links[path->hops++] = path->gates[i];
+    for (unsigned i = 0; i <= path->is_detour; i++) {
+        path->hops += local_route(choice->model, at, wiring->from[path->gates[i]]).hops + 1U;
         at = wiring->to[path->gates[i]];
     }
-    cross_group(choice->model, at, choice->target, path);
+    path->hops += local_route(choice->model, at, choice->target).hops;
 }
 
-static int64_t cost(const struct choice *choice, const struct path *path, const struct path *rival)
+static inline struct path minimal_path(const struct choice *choice, uint32_t gate)
+{
+    struct path path = {.gates = {gate, choice->way_out}};
+    measure_path(choice, &path);
+    return path;
+}
+
+static inline struct path random_detour(const struct choice *choice)
+{
+    struct path path = {.is_detour = true};
+    draw_detour(choice, path.gates);
+    measure_path(choice, &path);
+    return path;
+}
+
+static int64_t sum_queues(const struct choice *choice, const struct path *path)
+{
+    const struct i4_model *model = choice->model;
+    const uint32_t gates[] = {path->gates[0], path->gates[1], choice->way_out};
+    int64_t sum = 0;
+    for (uint32_t hop = 0, passed = 0, at = choice->router; hop < path->hops; hop++) {
+        const uint32_t link = toward(model, at, gates[passed]);
+        sum += i4_channel_queue(choice->channels, link, model->all_vcs);
+        passed += passed < 2 && link == gates[passed];
+        at = model->wiring.to[link];
+    }
+    return sum;
+}
+
+static inline int64_t cost(const struct choice *choice, const struct path *path,
+                           const struct path *rival)
 {
     const struct i4_model *model = choice->model;
     const enum measure measure = choice->rule->measure;
+    if (measure == WHOLE_PATH)
+        return sum_queues(choice, path);
     uint32_t vcs = model->all_vcs;
-    if (measure == WHOLE_PATH) {
-        int64_t sum = 0;
-        for (uint32_t i = 0; i < path->hops; i++)
-            sum += i4_channel_queue(choice->channels, path->links[i], vcs);
-        return sum;
-    }
     if (measure == FIRST_VC ||
-        (measure == FIRST_VC_IF_SAME_PORT && path->links[0] == rival->links[0])) {
-        const enum part part = path->gates[1] == I4_SIM_NONE ? MINIMAL_LOCAL : TO_THIRD_GROUP;
-        vcs = model->class_vcs[choice->rule->classes[part]];
-    }
-    const uint32_t link = measure == FIRST_GATE ? path->gates[0] : path->links[0];
+        (measure == FIRST_VC_IF_SAME_PORT && path->first_link == rival->first_link))
+        vcs = model->class_vcs[choice->rule
+                                   ->classes[path->is_detour ? TO_THIRD_GROUP : MINIMAL_LOCAL]];
+    const uint32_t link = measure == FIRST_GATE ? path->gates[0] : path->first_link;
     return (int64_t)i4_channel_queue(choice->channels, link, vcs) * path->hops;
 }
 
-static void keep_cheaper(const struct choice *choice, struct path *kept, struct path *other)
+static struct path cheaper(const struct choice *choice, struct path first, struct path second)
 {
-    trace_path(choice, other);
-    if (cost(choice, other, kept) < cost(choice, kept, other))
-        *kept = *other;
+    return cost(choice, &second, &first) < cost(choice, &first, &second) ? second : first;
 }
 
 /* The packet has a minimal gate, which this may replace with a detour's two. */
 static void judge(const struct choice *choice, struct i4_packet *packet)
 {
-    struct path minimal = {.gates = {packet->via[0], I4_SIM_NONE}};
-    struct path detour = {.hops = 0};
-    const bool has_third_group = shape_of(choice->model)->groups > 2;
-    trace_path(choice, &minimal);
+    struct path minimal = minimal_path(choice, packet->gates[0]);
     if (choice->rule->has_two_of_each) {
-        struct path second = {.gates = {minimal_gate(choice, packet->destination), I4_SIM_NONE}};
-        keep_cheaper(choice, &minimal, &second);
-        packet->via[0] = minimal.gates[0];
+        minimal = cheaper(choice, minimal,
+                          minimal_path(choice, minimal_gate(choice, packet->destination)));
+        packet->gates[0] = minimal.gates[0];
     }
-    if (!has_third_group)
+    if (shape_of(choice->model)->groups < 3)
         return;
-    draw_detour(choice, detour.gates);
-    trace_path(choice, &detour);
-    if (choice->rule->has_two_of_each) {
-        struct path second = {.hops = 0};
-        draw_detour(choice, second.gates);
-        keep_cheaper(choice, &detour, &second);
-    }
-    if (choice->rule->measure == NO_MEASURE ||
-        cost(choice, &minimal, &detour) >
-            cost(choice, &detour, &minimal) + choice->model->settings.threshold) {
-        packet->detoured = true;
-        packet->via[0] = detour.gates[0];
-        packet->via[1] = detour.gates[1];
-    }
+    struct path detour = random_detour(choice);
+    if (choice->rule->has_two_of_each)
+        detour = cheaper(choice, detour, random_detour(choice));
+    packet->detoured = choice->rule->measure == NO_MEASURE ||
+                       cost(choice, &minimal, &detour) >
+                           cost(choice, &detour, &minimal) + choice->model->settings.threshold;
+    for (unsigned i = 0; i < 2; i++)
+        packet->gates[i] = i4_pick(packet->detoured, detour.gates[i], minimal.gates[i]);
 }
 
 static void plan(const struct i4_model *model, struct i4_channels *channels,
@@ -217,16 +240,17 @@ static void plan(const struct i4_model *model, struct i4_channels *channels,
         target,
         router / routers,
         target / routers,
+        i4_wiring_way_out(&model->wiring, packet->destination),
     };
+    packet->gates[1] = choice.way_out;
     if (choice.group == choice.target_group) {
-        packet->via[0] = I4_SIM_NONE;
+        packet->gates[0] = choice.way_out;
         return;
     }
-    if (packet->hops == 0) {
-        packet->via[0] = minimal_gate(&choice, packet->destination);
-        packet->via[1] = I4_SIM_NONE;
-    }
-    judge(&choice, packet);
+    if (packet->hops == 0)
+        packet->gates[0] = minimal_gate(&choice, packet->destination);
+    if (model->settings.routing != I4_ROUTING_MIN)
+        judge(&choice, packet);
 }
 
 static struct i4_hop route_by_gates(const struct i4_model *model, struct i4_channels *channels,
@@ -235,43 +259,44 @@ static struct i4_hop route_by_gates(const struct i4_model *model, struct i4_chan
     const struct rule *rule = &rules[model->settings.routing];
     if (packet->hops == 0 || (rule->judges_again && !packet->detoured && !packet->global_hops))
         plan(model, channels, packet, at.router);
-    const uint32_t gate = packet->via[0];
-    if (gate == I4_SIM_NONE) {
-        const uint32_t target = model->wiring.exit[packet->destination];
-        if (at.router == target)
-            return i4_hop_out(model, packet);
-        return (struct i4_hop){local_link(model, at.router, target),
-                               model->class_vcs[rule->classes[LAST_GROUP]]};
-    }
-    const uint32_t gateway = model->wiring.from[gate];
-    const unsigned part = packet->detoured ? TO_THIRD_GROUP + (unsigned)packet->global_hops
-                                           : MINIMAL_LOCAL + (unsigned)(at.router == gateway);
-    const uint32_t vcs = model->class_vcs[rule->classes[part]];
-    if (at.router != gateway)
-        return (struct i4_hop){local_link(model, at.router, gateway), vcs};
-    packet->via[0] = packet->via[1];
-    packet->via[1] = I4_SIM_NONE;
-    packet->global_hops++;
-    return (struct i4_hop){gate, vcs};
+    const uint32_t gate = packet->gates[0];
+    const uint32_t channel = toward(model, at.router, gate);
+    const bool is_global = gate < model->wiring.links;
+    const bool passes = channel == gate;
+    const uint32_t part =
+        i4_pick(is_global,
+                i4_pick(packet->detoured, TO_THIRD_GROUP + (uint32_t)packet->global_hops,
+                        MINIMAL_LOCAL + (uint32_t)passes),
+                LAST_GROUP + (uint32_t)passes);
+    packet->gates[0] = i4_pick(passes, packet->gates[1], gate);
+    packet->gates[1] =
+        i4_pick(passes, i4_wiring_way_out(&model->wiring, packet->destination), packet->gates[1]);
+    packet->global_hops = (uint8_t)(packet->global_hops + (passes & is_global));
+    return (struct i4_hop){channel, model->class_vcs[rule->classes[part]]};
 }
 
-/* A minimal path has one global link, so any VC will do on it. */
-static struct i4_hop route_min(const struct i4_model *model, struct i4_channels *channels,
-                               struct i4_packet *packet, struct i4_position at)
+/* Between two leaves of a Dragonfly+, `min` picks a spine by the terminal, which the table of local
+ * routes cannot do. */
+static struct i4_hop route_min_plus(const struct i4_model *model, struct i4_channels *channels,
+                                    struct i4_packet *packet, struct i4_position at)
 {
-    (void)channels;
     const struct i4_wiring *wiring = &model->wiring;
-    const uint32_t target = wiring->exit[packet->destination];
-    if (at.router == target)
-        return i4_hop_out(model, packet);
-    const uint32_t link = i4_wiring_next(wiring, at.router, packet->destination);
-    if (i4_wiring_is_global(wiring, link)) {
-        packet->global_hops++;
-        return (struct i4_hop){link, model->all_vcs};
+    struct i4_hop hop = route_by_gates(model, channels, packet, at);
+    if (packet->hops == 0 && hop.channel < wiring->links && packet->gates[0] >= wiring->links)
+        hop.channel = i4_wiring_next(wiring, at.router, packet->destination);
+    return hop;
+}
+
+static struct i4_local_route find_local_route(const struct i4_network *network, uint32_t from,
+                                              uint32_t to)
+{
+    struct i4_local_route route = {0};
+    for (uint32_t at = from; at != to; route.hops++) {
+        const uint32_t port = i4_dragonfly_local_port(network, at, to);
+        route.port = at == from ? (uint16_t)port : route.port;
+        at = i4_network_neighbour(network, at, port);
     }
-    const uint32_t routers = shape_of(model)->routers;
-    const enum part part = at.router / routers == target / routers ? LAST_GROUP : MINIMAL_LOCAL;
-    return (struct i4_hop){link, model->class_vcs[rules[I4_ROUTING_MIN].classes[part]]};
+    return route;
 }
 
 static bool make_tables(struct i4_model *model)
@@ -281,8 +306,9 @@ static bool make_tables(struct i4_model *model)
     const size_t gate_count = (size_t)shape->groups * shape->groups * shape->links_per_pair;
     struct i4_dragonfly_tables *tables = &model->dragonfly;
     tables->gates = calloc(gate_count + 1, sizeof(uint32_t));
-    tables->local_ports = calloc((size_t)shape->routers * shape->routers, sizeof(uint32_t));
-    if (!tables->gates || !tables->local_ports)
+    tables->local_routes =
+        calloc((size_t)shape->routers * shape->routers, sizeof *tables->local_routes);
+    if (!tables->gates || !tables->local_routes)
         return false;
     for (uint32_t i = 0; i < gate_count; i++) {
         const uint32_t from = i / shape->links_per_pair / shape->groups;
@@ -295,16 +321,16 @@ static bool make_tables(struct i4_model *model)
     }
     for (uint32_t from = 0; from < shape->routers; from++)
         for (uint32_t to = 0; to < shape->routers; to++)
-            if (from != to)
-                tables->local_ports[from * shape->routers + to] =
-                    i4_dragonfly_local_port(wiring->network, from, to);
+            tables->local_routes[from * shape->routers + to] =
+                find_local_route(wiring->network, from, to);
     return true;
 }
 
 bool i4_dragonfly_prepare(struct i4_model *model, struct i4_error *error)
 {
     const enum i4_routing routing = model->settings.routing;
-    model->route = routing == I4_ROUTING_MIN ? route_min : route_by_gates;
+    const bool is_plus = model->wiring.shape->kind == I4_NET_DRAGONFLY_PLUS;
+    model->route = is_plus && routing == I4_ROUTING_MIN ? route_min_plus : route_by_gates;
     model->vcs_needed = rules[routing].classes[LAST_GROUP] + 1U;
     model->delays_credits = routing == I4_ROUTING_UGAL_L_CR;
     return make_tables(model) || i4_fail_memory(error);

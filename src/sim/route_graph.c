@@ -16,20 +16,20 @@ static struct i4_hop route(const struct i4_model *model, struct i4_channels *cha
     bool starts_leg = packet->hops == 0;
     if (starts_leg) {
         packet->detoured = model->settings.routing == I4_ROUTING_VALIANT;
-        packet->via[0] = packet->detoured ? i4_random_below(&channels->random, wiring->terminals)
+        packet->target = packet->detoured ? i4_random_below(&channels->random, wiring->terminals)
                                           : packet->destination;
     }
-    const uint32_t target = packet->via[0];
+    const uint32_t target = packet->target;
     if (packet->detoured && packet->leg == 0 && at.router == wiring->exit[target]) {
         packet->leg = 1;
-        packet->via[0] = packet->destination;
+        packet->target = packet->destination;
         starts_leg = true;
         if (wiring->stages.columns) /* round again, by that terminal's input */
             return (struct i4_hop){i4_wiring_next(wiring, at.router, target), model->all_vcs};
     }
-    if (at.router == wiring->exit[packet->via[0]])
+    if (at.router == wiring->exit[packet->target])
         return i4_hop_out(model, packet);
-    const uint32_t link = minimal_link(wiring, &channels->random, at.router, packet->via[0]);
+    const uint32_t link = minimal_link(wiring, &channels->random, at.router, packet->target);
     packet->vc_class =
         starts_leg || !model->datelines
             ? 0

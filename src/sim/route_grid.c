@@ -6,8 +6,6 @@
 #include "base/number.h"
 #include "sim/model.h"
 
-enum { TARGET, TIES }; /* in packet->via */
-
 struct step {
     uint32_t link;
     uint32_t vc_class;
@@ -49,7 +47,7 @@ static void toss_for_ties(const struct i4_model *model, struct i4_channels *chan
                           struct i4_packet *packet)
 {
     if (model->grid.wraps && packet->hops == 0)
-        packet->via[TIES] = (uint32_t)i4_random_next(&channels->random);
+        packet->ties = (uint16_t)i4_random_next(&channels->random);
 }
 
 static struct i4_hop route_min(const struct i4_model *model, struct i4_channels *channels,
@@ -59,7 +57,7 @@ static struct i4_hop route_min(const struct i4_model *model, struct i4_channels 
     if (at.router == target)
         return i4_hop_out(model, packet);
     toss_for_ties(model, channels, packet);
-    const struct step step = step_in_order(model, at.router, target, packet->via[TIES]);
+    const struct step step = step_in_order(model, at.router, target, packet->ties);
     return (struct i4_hop){step.link, model->class_vcs[step.vc_class]};
 }
 
@@ -70,16 +68,15 @@ static struct i4_hop route_valiant(const struct i4_model *model, struct i4_chann
     toss_for_ties(model, channels, packet);
     if (packet->hops == 0) {
         packet->detoured = true;
-        packet->via[TARGET] = wiring->exit[i4_random_below(&channels->random, wiring->terminals)];
+        packet->target = wiring->exit[i4_random_below(&channels->random, wiring->terminals)];
     }
-    if (packet->leg == 0 && at.router == packet->via[TARGET]) {
+    if (packet->leg == 0 && at.router == packet->target) {
         packet->leg = 1;
-        packet->via[TARGET] = wiring->exit[packet->destination];
+        packet->target = wiring->exit[packet->destination];
     }
-    if (at.router == packet->via[TARGET])
+    if (at.router == packet->target)
         return i4_hop_out(model, packet);
-    const struct step step =
-        step_in_order(model, at.router, packet->via[TARGET], packet->via[TIES]);
+    const struct step step = step_in_order(model, at.router, packet->target, packet->ties);
     return (struct i4_hop){step.link,
                            model->class_vcs[packet->leg * model->leg_classes + step.vc_class]};
 }
@@ -101,8 +98,7 @@ static struct i4_hop route_adaptive(const struct i4_model *model, struct i4_chan
     for (uint64_t apart = grid->coordinates[at.router] ^ there; apart;) {
         const unsigned dimension = grid->dimension_of_bit[__builtin_ctzll(apart)];
         apart &= ~grid->fields[dimension];
-        const uint32_t link =
-            step_along(model, at.router, there, dimension, packet->via[TIES]).link;
+        const uint32_t link = step_along(model, at.router, there, dimension, packet->ties).link;
         uint32_t usable = 0;
         for (uint32_t vcs = model->class_vcs[model->leg_classes] & channels->items[link].unowned;
              vcs; vcs &= vcs - 1)

@@ -107,7 +107,7 @@ bool i4_wiring_open(struct i4_wiring *wiring, const struct i4_network *network,
     if (!count_links(wiring, error))
         return false;
     wiring->first_link = calloc((size_t)wiring->routers + 1, sizeof(uint32_t));
-    wiring->from = calloc((size_t)wiring->links + 1, sizeof(uint32_t));
+    wiring->from = calloc(i4_wiring_queue(wiring, 0), sizeof(uint32_t));
     wiring->to = calloc((size_t)wiring->links + 1, sizeof(uint32_t));
     wiring->entry = calloc(wiring->terminals, sizeof(uint32_t));
     wiring->exit = calloc(wiring->terminals, sizeof(uint32_t));
@@ -122,6 +122,8 @@ bool i4_wiring_open(struct i4_wiring *wiring, const struct i4_network *network,
         wiring->first_link[router + 1] = link;
     }
     attach_terminals(wiring);
+    for (uint32_t i = 0; i < wiring->terminals; i++)
+        wiring->from[i4_wiring_way_out(wiring, i)] = wiring->exit[i];
     return true;
 }
 

@@ -17,7 +17,7 @@ struct i4_wiring {
     uint32_t terminals;
     uint32_t links;       /* unused ports included, which lead back to their own router */
     uint32_t *first_link; /* of each router, and one more; a link is this plus a port */
-    uint32_t *from;       /* the routers at the ends of each link */
+    uint32_t *from;       /* the routers at the ends of each link; `from` has the ways out too */
     uint32_t *to;
     uint32_t *entry; /* the routers at which each terminal sends and receives */
     uint32_t *exit;
