@@ -20,7 +20,7 @@ struct i4_packet {
     uint32_t behind; /* in the buffer that holds its tail, or in the list of unused packets */
     uint32_t source; /* terminals */
     uint32_t destination;
-    uint32_t tag; /* the workload's own */
+    uint32_t tag; /* the workload's own, and higher for a younger packet */
     uint32_t hops;
     uint16_t length;
 

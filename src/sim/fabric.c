@@ -1,5 +1,5 @@
 /* A cycle takes in the credits and flits that are due, lets terminals start packets, and then runs
- * `speedup` rounds. In a round, heads are routed and given lanes, first come first served, and
+ * `speedup` rounds. In a round, heads are routed and given lanes or queued for them, and
  * flits cross the routers: one from each input and one to each output, to whoever has waited
  * longest.
  *
@@ -100,15 +100,22 @@ static struct i4_lane *counted_on(const struct i4_fabric *fabric, struct i4_hop 
     return &channels->lanes[hop.channel << channels->lane_bits | (uint32_t)__builtin_ctz(hop.vcs)];
 }
 
+/* The waiters are kept in the order in which they will be served. */
 static void join_waiters(struct i4_fabric *fabric, uint32_t from, struct i4_hop hop)
 {
     struct i4_channel *channel = &fabric->channels.items[hop.channel];
-    fabric->requests[from] = (struct i4_request){hop, I4_SIM_NONE};
-    if (channel->first_waiter == I4_SIM_NONE)
-        channel->first_waiter = from;
-    else
-        fabric->requests[channel->last_waiter].next_waiter = from;
-    channel->last_waiter = from;
+    struct i4_request *requests = fabric->requests;
+    const bool is_by_age = fabric->model->settings.arbitration == I4_ARBITRATION_OLDEST;
+    const uint32_t tag = is_by_age ? fabric->packets[fabric->channels.lanes[from].first].tag : 0;
+    uint32_t *link = &channel->first_waiter;
+    if (*link != I4_SIM_NONE && requests[channel->last_waiter].tag <= tag)
+        link = &requests[channel->last_waiter].next_waiter;
+    while (*link != I4_SIM_NONE && requests[*link].tag <= tag)
+        link = &requests[*link].next_waiter;
+    requests[from] = (struct i4_request){hop, tag, *link};
+    if (*link == I4_SIM_NONE)
+        channel->last_waiter = from;
+    *link = from;
     counted_on(fabric, hop)->queue += fabric->channels.lanes[from].left;
 }
 
@@ -134,7 +141,7 @@ static inline void request(struct i4_fabric *fabric, uint32_t from, struct i4_ho
     grant(fabric, from, base | best);
 }
 
-/* Gives a lane to the packet that has waited longest for it, if there is one. */
+/* Gives a lane to the first waiter that may use it, if there is one. */
 static bool hand_over(struct i4_fabric *fabric, uint32_t lane, uint32_t vc_bit)
 {
     struct i4_channel *channel = &fabric->channels.items[lane >> fabric->channels.lane_bits];

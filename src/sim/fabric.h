@@ -44,6 +44,7 @@ struct i4_list {
 /* What the head in a lane asks for. */
 struct i4_request {
     struct i4_hop hop;
+    uint32_t tag; /* the packet's, if age counts */
     uint32_t next_waiter;
 };
 

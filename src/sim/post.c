@@ -4,7 +4,9 @@
 
 enum { LAST_CYCLE = 2 * I4_SIM_MAX_CYCLES, STRIDE = 128 };
 
+/* Letters are numbered as they are sent, so a letter's number tells its age. */
 struct i4_letter {
+    uint32_t message;
     uint32_t next; /* in its outbox */
     uint32_t created;
     uint32_t unsent; /* flits */
@@ -30,7 +32,7 @@ static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packe
         return false;
     }
     packet->tag = outbox->first;
-    packet->destination = post->messages[outbox->first].destination;
+    packet->destination = post->messages[letter->message].destination;
     packet->length = (uint16_t)(letter->unsent < post->packet ? letter->unsent : post->packet);
     letter->unsent -= packet->length;
     if (letter->unsent == 0)
@@ -49,7 +51,7 @@ static void deliver(void *context, const struct i4_packet *packet, uint32_t now,
         return;
     post->under_way--;
     if (post->arrived)
-        post->arrived(post->context, packet->tag);
+        post->arrived(post->context, post->letters[packet->tag].message);
 }
 
 bool i4_post_open(struct i4_post *post, const struct i4_model *model,
@@ -83,9 +85,11 @@ void i4_post_send(struct i4_post *post, uint32_t message, uint32_t cycle)
 {
     const struct i4_message *sent = &post->messages[message];
     struct i4_outbox *outbox = &post->outboxes[sent->source];
-    post->letters[message] = (struct i4_letter){I4_SIM_NONE, cycle, sent->flits, sent->flits};
-    *(outbox->first == I4_SIM_NONE ? &outbox->first : &post->letters[outbox->last].next) = message;
-    outbox->last = message;
+    const uint32_t letter = post->letter_count++;
+    post->letters[letter] =
+        (struct i4_letter){message, I4_SIM_NONE, cycle, sent->flits, sent->flits};
+    *(outbox->first == I4_SIM_NONE ? &outbox->first : &post->letters[outbox->last].next) = letter;
+    outbox->last = letter;
     post->under_way++;
     i4_fabric_wake(post->fabric, sent->source, cycle);
 }

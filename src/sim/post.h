@@ -26,7 +26,8 @@ struct i4_post {
     void (*arrived)(void *context, uint32_t message);
     void *context;
 
-    struct i4_letter *letters;  /* for each message */
+    struct i4_letter *letters; /* for each message that was sent */
+    uint32_t letter_count;
     struct i4_outbox *outboxes; /* for each terminal */
 };
 

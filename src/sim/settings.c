@@ -8,6 +8,8 @@
 const char *const i4_switching_names[] = {"wormhole", "cut-through", "store-and-forward", "circuit",
                                           NULL};
 
+const char *const i4_arbitration_names[] = {"oldest", "local", NULL};
+
 const char *const i4_routing_names[] = {
     "min",        "valiant",   "adaptive", "ugal-l", "ugal-g", "ugal-sum", "ugal-l-vc",
     "ugal-l-vch", "ugal-l-cr", "par",      "t-ugal", "t-par",  "cascade",  NULL,

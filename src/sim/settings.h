@@ -12,6 +12,10 @@ enum i4_switching {
     I4_SWITCHING_CIRCUIT,
 };
 
+/* Which of the packets that wait for a VC gets it: the one created first, or the one that came to
+ * this router first. */
+enum i4_arbitration { I4_ARBITRATION_OLDEST, I4_ARBITRATION_LOCAL };
+
 enum i4_routing {
     I4_ROUTING_MIN,
     I4_ROUTING_VALIANT,
@@ -41,6 +45,7 @@ enum {
 struct i4_sim_settings {
     enum i4_routing routing;
     enum i4_switching switching;
+    enum i4_arbitration arbitration;
     uint32_t vcs;    /* 0: what the routing needs, and at least 2 */
     uint32_t buffer; /* flits for each VC */
     uint32_t packet; /* flits */
@@ -67,6 +72,7 @@ struct i4_sim_units i4_sim_units(const struct i4_network *network);
 
 /* The names of an enum's values, in its order, and then NULL. */
 extern const char *const i4_switching_names[];
+extern const char *const i4_arbitration_names[];
 extern const char *const i4_routing_names[];
 
 /* Finds a name in such a list. `what` is for the message: "routing rule". */

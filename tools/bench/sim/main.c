@@ -27,7 +27,7 @@ struct scenario {
 static const struct scenario scenarios[] = {
     {"mesh:8x8",
      0.2,
-     {MESH_ROUTERS, .cycles = 10000},
+     {MESH_ROUTERS, .cycles = 5000},
      "topology = mesh; k = 8; n = 2; routing_function = dor;"},
     {"mesh:32x32",
      0.05,

@@ -6,4 +6,4 @@ bench_sim = executable(
   build_by_default: false,
 )
 benchmark_programs += bench_sim
-benchmark('sim', bench_sim, timeout: 600)
+benchmark('sim', bench_sim, verbose: true, timeout: 600)

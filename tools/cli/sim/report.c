@@ -19,6 +19,8 @@ void cli_sim_print_routers(struct cli *cli, json_t *settings)
               cli_sim_number(settings, "buffer"));
     if (cli_sim_number(settings, "speedup") > 1)
         cli_print(cli, ", speedup %.0f", cli_sim_number(settings, "speedup"));
+    if (strcmp(cli_sim_string(settings, "arbitration"), "local") == 0)
+        cli_print(cli, ", local arbitration");
     cli_print(cli, "; delays: router %.0f, link %.0f", cli_sim_number(settings, "router_delay"),
               cli_sim_number(settings, "link_delay"));
     if (cli_sim_number(settings, "global_delay") != cli_sim_number(settings, "link_delay"))

@@ -10,6 +10,8 @@ const struct cli_option cli_sim_router_options[] = {
      "ugal-l-vch, ugal-l-cr, par, t-ugal, t-par, cascade",
      0},
     {"switching", "MODE", "wormhole (default), cut-through, store-and-forward or circuit", 0},
+    {"arbitration", "WHO",
+     "gets a virtual channel: the oldest packet (default), or local, the first to come", 0},
     {"vcs", "N", "virtual channels (default: what the routing needs, at least 2)", 0},
     {"buffer", "FLITS", "of each virtual channel (default 8; 4 on dawning2000)", 0},
     {"packet", "FLITS", "the length of a packet (default 4)", 0},
@@ -103,6 +105,15 @@ static bool read_threshold(struct cli *cli, int64_t *threshold)
     return true;
 }
 
+static bool read_name(struct cli *cli, const char *option, const char *const *names,
+                      unsigned *index)
+{
+    const char *typed = cli_value(cli, option);
+    struct i4_error error;
+    return !typed || i4_sim_choose(names, option, typed, index, &error) ||
+           cli_sim_fail(cli, &error);
+}
+
 static bool read_settings(struct cli *cli, struct i4_sim_settings *settings)
 {
     const struct {
@@ -130,12 +141,13 @@ static bool read_settings(struct cli *cli, struct i4_sim_settings *settings)
     if (!cli_value(cli, "global-delay"))
         settings->global_delay = settings->link_delay;
     settings->allows_deadlock = cli_value(cli, "allow-deadlock") != NULL;
-    const char *mode = cli_value(cli, "switching");
     unsigned switching = settings->switching;
-    struct i4_error error;
-    if (mode && !i4_sim_choose(i4_switching_names, "switching mode", mode, &switching, &error))
-        return cli_sim_fail(cli, &error);
+    unsigned arbitration = settings->arbitration;
+    if (!read_name(cli, "switching", i4_switching_names, &switching) ||
+        !read_name(cli, "arbitration", i4_arbitration_names, &arbitration))
+        return false;
     settings->switching = (enum i4_switching)switching;
+    settings->arbitration = (enum i4_arbitration)arbitration;
     return cli_count(cli, "seed", 0, UINT64_MAX, &settings->seed) &&
            read_threshold(cli, &settings->threshold);
 }
@@ -197,9 +209,10 @@ json_t *cli_sim_json_settings(const struct cli_sim_request *request)
     const struct i4_sim_settings *settings = &request->settings;
     const struct i4_shape *shape = i4_network_shape(request->network);
     json_t *object = json_pack(
-        "{ss si si ss si si si si si si sI so}", "network", i4_network_spec(request->network),
+        "{ss si si ss ss si si si si si si sI so}", "network", i4_network_spec(request->network),
         "terminals", (int)shape->terminals, "ranks", (int)request->jobs[0].ranks, "switching",
-        i4_switching_names[settings->switching], "buffer", (int)settings->buffer, "packet",
+        i4_switching_names[settings->switching], "arbitration",
+        i4_arbitration_names[settings->arbitration], "buffer", (int)settings->buffer, "packet",
         (int)settings->packet, "router_delay", (int)settings->router_delay, "link_delay",
         (int)settings->link_delay, "global_delay", (int)settings->global_delay, "speedup",
         (int)settings->speedup, "threshold", (json_int_t)settings->threshold, "seed",
