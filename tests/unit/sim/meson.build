@@ -1,0 +1,5 @@
+foreach name : ['bound', 'collective', 'fabric', 'load', 'routes', 'traffic']
+  test_programs += {'name': 'sim-' + name, 'sources': files(name + '.c', 'rig.c')}
+endforeach
+test_programs += {'name': 'sim-cli', 'sources': files('cli.c'), 'suite': 'host'}
+test_programs += {'name': 'sim-shards', 'sources': files('shards.c'), 'suite': 'host'}

@@ -1,0 +1,99 @@
+#include "rig.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const rig_networks[] = {
+    "line:5",       "ring:2",       "ring:6",
+    "uring:5",      "star:6",       "complete:5",
+    "tree:10",      "mesh:3x4",     "mesh:2x3x2",
+    "torus:4x5",    "torus:2x4",    "torus:3x3",
+    "hypercube:16", "ccc:3",        "xnet:4x5",
+    "illiac:16",    "pm2i:16",      "shuffle-exchange:16",
+    "bus:4",        "crossbar:5",   "fattree:2,3",
+    "cube:8",       "omega:8",      "baseline:8",
+    "benes:8",      "adm:8",        "dragonfly:1,4,2",
+    "dragonfly:2,4,2,4", "dragonfly:2,2,1,2", "dragonfly+:4",
+    "dragonfly+:6,3", "percs:3",    "dawning1000",
+    "dawning2000:3x3", "mp1:16",    "cm2:32",
+    NULL,
+};
+
+void rig_near_at(double value, double expected, double margin, const char *file, int line)
+{
+    if (fabs(value - expected) <= margin)
+        return;
+    print_error("%g is not within %g of %g\n", value, margin, expected);
+    test_fail_at("a number is off", file, line);
+}
+
+static void fill(uint32_t *setting, uint32_t otherwise)
+{
+    *setting = *setting ? *setting : otherwise;
+}
+
+void rig_open(struct rig *rig, const char *spec, struct i4_sim_settings settings)
+{
+    struct i4_error error = {0};
+    fill(&settings.buffer, 8);
+    fill(&settings.packet, 4);
+    fill(&settings.router_delay, 1);
+    fill(&settings.link_delay, 1);
+    fill(&settings.global_delay, settings.link_delay);
+    fill(&settings.speedup, 1);
+    fill(&settings.warmup, 300);
+    fill(&settings.cycles, 1000);
+    rig->network = i4_network_new(spec, NULL, &error);
+    rig->model = rig->network ? i4_model_new(rig->network, &settings, &error) : NULL;
+    assert_string_equal(error.message, "");
+    require(rig->model);
+    require(i4_job_open(&rig->job, rig->network, 0, I4_PLACEMENT_CONTIGUOUS, 1, &error));
+}
+
+void rig_close(struct rig *rig)
+{
+    i4_job_close(&rig->job);
+    i4_model_free(rig->model);
+    i4_network_free(rig->network);
+}
+
+bool rig_has_rule(const char *spec, enum i4_routing routing)
+{
+    struct i4_error error;
+    struct i4_network *network = i4_network_new(spec, NULL, &error);
+    require(network);
+    const struct i4_shape shape = *i4_network_shape(network);
+    i4_network_free(network);
+    if (routing == I4_ROUTING_ADAPTIVE)
+        return shape.grid.plain || shape.kind == I4_NET_HYPERCUBE;
+    return routing < I4_ROUTING_ADAPTIVE || shape.family == I4_FAMILY_DRAGONFLY;
+}
+
+struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const char *pattern,
+                       enum i4_task_kind kind, double load)
+{
+    struct rig rig;
+    struct i4_traffic traffic;
+    struct i4_error error;
+    rig_open(&rig, spec, settings);
+    require(i4_traffic_open(&traffic, &rig.job, pattern, &error));
+    struct i4_task task = {kind, rig.model, &traffic, .load = load, .bound = NAN};
+    require(i4_sweep_run(&(struct i4_sweep){&task, 1, .threads = 0}, &error));
+    /* Only now, so that what is measured can be held against it. */
+    require(i4_bound_find(rig.model, &traffic, &task.bound, &error));
+    i4_traffic_close(&traffic);
+    rig_close(&rig);
+    return (struct i4_task){.outcome = task.outcome, .bound = task.bound};
+}
+
+struct i4_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher)
+{
+    struct i4_trace trace = {0};
+    struct i4_outcome outcome;
+    struct i4_error error;
+    require(i4_trace_parse(&trace, rows, strlen(rows), rig->job.ranks, &error));
+    require(i4_trace_run(rig->model, &trace, &rig->job, &(struct i4_monitor){.watcher = watcher},
+                         &outcome, &error));
+    i4_trace_free(&trace);
+    return outcome;
+}
