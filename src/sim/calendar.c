@@ -33,7 +33,8 @@ void i4_calendar_close(struct i4_calendar *calendar)
     free(calendar->slots);
 }
 
-void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_slot *slot, uint32_t item)
+void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_calendar_slot *slot,
+                          uint32_t item)
 {
     struct i4_page *page = calendar->spare;
     if (page)
@@ -56,11 +57,11 @@ void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_slot *slot, ui
 
 struct i4_page *i4_calendar_take(struct i4_calendar *calendar, uint32_t cycle, enum i4_event event)
 {
-    struct i4_slot *slot = i4_calendar_slot(calendar, cycle, event);
+    struct i4_calendar_slot *slot = i4_calendar_slot(calendar, cycle, event);
     struct i4_page *first = slot->first;
     if (first) {
         slot->last->count = (uint32_t)(slot->cursor - slot->last->items);
-        *slot = (struct i4_slot){0};
+        *slot = (struct i4_calendar_slot){0};
     }
     return first;
 }
@@ -77,7 +78,7 @@ struct i4_page *i4_calendar_turn(struct i4_calendar *calendar, struct i4_page *p
 void i4_calendar_mark(const struct i4_calendar *calendar, enum i4_event event, bool *marks)
 {
     for (uint32_t cycle = 0; cycle <= calendar->reach; cycle++) {
-        const struct i4_slot *slot = i4_calendar_slot(calendar, cycle, event);
+        const struct i4_calendar_slot *slot = i4_calendar_slot(calendar, cycle, event);
         for (const struct i4_page *page = slot->first; page; page = page->next) {
             const uint32_t *end = page->next ? page->items + I4_PAGE_ITEMS : slot->cursor;
             for (const uint32_t *item = page->items; item < end; item++)

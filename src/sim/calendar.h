@@ -21,7 +21,7 @@ struct i4_page {
     struct i4_page *next;
 };
 
-struct i4_slot {
+struct i4_calendar_slot {
     struct i4_page *first;
     struct i4_page *last;
     uint32_t *cursor;
@@ -29,7 +29,7 @@ struct i4_slot {
 };
 
 struct i4_calendar {
-    struct i4_slot *slots;
+    struct i4_calendar_slot *slots;
     uint32_t reach; /* the most cycles ahead that an event may lie; a power of two, less one */
     struct i4_page *spare;
     size_t pages_in_use;
@@ -40,10 +40,11 @@ struct i4_calendar {
 bool i4_calendar_open(struct i4_calendar *calendar, uint32_t reach);
 void i4_calendar_close(struct i4_calendar *calendar);
 
-void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_slot *slot, uint32_t item);
+void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_calendar_slot *slot,
+                          uint32_t item);
 
-static inline struct i4_slot *i4_calendar_slot(const struct i4_calendar *calendar, uint32_t cycle,
-                                               enum i4_event event)
+static inline struct i4_calendar_slot *i4_calendar_slot(const struct i4_calendar *calendar,
+                                                        uint32_t cycle, enum i4_event event)
 {
     return &calendar->slots[(size_t)(cycle & calendar->reach) * I4_EVENTS + event];
 }
@@ -51,7 +52,7 @@ static inline struct i4_slot *i4_calendar_slot(const struct i4_calendar *calenda
 static inline void i4_calendar_add(struct i4_calendar *calendar, uint32_t cycle,
                                    enum i4_event event, uint32_t item)
 {
-    struct i4_slot *slot = i4_calendar_slot(calendar, cycle, event);
+    struct i4_calendar_slot *slot = i4_calendar_slot(calendar, cycle, event);
     if (__builtin_expect(slot->cursor == slot->end, 0))
         i4_calendar_add_page(calendar, slot, item);
     else

@@ -46,7 +46,8 @@ static bool may_move(const struct i4_fabric *fabric, const struct wait *waits, s
         return waits[wait.lane].lane == I4_SIM_NONE;
     for (uint32_t vcs = wait.vcs; vcs; vcs &= vcs - 1) {
         const uint32_t lane = wait.lane + (uint32_t)__builtin_ctz(vcs);
-        if (waits[fabric->channels.lanes[lane].owner].lane == I4_SIM_NONE)
+        const uint32_t owner = fabric->channels.lanes[lane].owner;
+        if (fabric->channels.lanes[owner].out != lane || waits[owner].lane == I4_SIM_NONE)
             return true;
     }
     return false;

@@ -141,35 +141,41 @@ static inline void request(struct i4_fabric *fabric, uint32_t from, struct i4_ho
     grant(fabric, from, base | best);
 }
 
-/* Gives a lane to the first waiter that may use it, if there is one. */
-static bool hand_over(struct i4_fabric *fabric, uint32_t lane, uint32_t vc_bit)
+static inline uint32_t vc_bit_of(const struct i4_fabric *fabric, uint32_t lane)
+{
+    return 1U << (lane & ((1U << fabric->channels.lane_bits) - 1));
+}
+
+/* Gives a lane to the first waiter that may use it, or else leaves it free. */
+static void hand_over(struct i4_fabric *fabric, uint32_t lane)
 {
     struct i4_channel *channel = &fabric->channels.items[lane >> fabric->channels.lane_bits];
     uint32_t before = I4_SIM_NONE;
     for (uint32_t *link = &channel->first_waiter; *link != I4_SIM_NONE;) {
         const uint32_t waiter = *link;
         struct i4_request *request = &fabric->requests[waiter];
-        if (request->hop.vcs & vc_bit) {
+        if (request->hop.vcs & vc_bit_of(fabric, lane)) {
             if (channel->last_waiter == waiter)
                 channel->last_waiter = before;
             *link = request->next_waiter;
             counted_on(fabric, request->hop)->queue -= fabric->channels.lanes[waiter].left;
             grant(fabric, waiter, lane);
-            return true;
+            return;
         }
         before = waiter;
         link = &request->next_waiter;
     }
-    return false;
+    channel->unowned |= vc_bit_of(fabric, lane);
 }
 
+/* A lane that has waiters is handed over only after the next heads are routed, so that the packet
+ * behind the one that held it can compete too. */
 static inline void release(struct i4_fabric *fabric, uint32_t lane)
 {
-    const unsigned bits = fabric->channels.lane_bits;
-    struct i4_channel *channel = &fabric->channels.items[lane >> bits];
-    const uint32_t vc_bit = 1U << (lane & ((1U << bits) - 1));
-    if (channel->first_waiter == I4_SIM_NONE || !hand_over(fabric, lane, vc_bit))
-        channel->unowned |= vc_bit;
+    struct i4_channel *channel = &fabric->channels.items[lane >> fabric->channels.lane_bits];
+    const bool is_wanted = channel->first_waiter != I4_SIM_NONE;
+    channel->unowned |= i4_pick(is_wanted, 0, vc_bit_of(fabric, lane));
+    add_if(&fabric->contested, lane, is_wanted);
 }
 
 /* Sets aside the heads whose packets have yet to come in whole. The first router has the packet
@@ -574,6 +580,9 @@ static void run_cycle(struct i4_fabric *fabric)
     take_events(fabric, I4_EVENT_ALARM, take_alarms);
     for (uint32_t i = 0; i < fabric->model->settings.speedup; i++) {
         route_heads(fabric);
+        for (size_t j = 0; j < fabric->contested.count; j++)
+            hand_over(fabric, fabric->contested.items[j]);
+        fabric->contested.count = 0;
         if (fabric->trips || fabric->watcher.see)
             cross_routers(fabric, true);
         else
@@ -586,7 +595,7 @@ static void run_cycle(struct i4_fabric *fabric)
 bool i4_fabric_is_still(const struct i4_fabric *fabric)
 {
     return fabric->calendar.pages_in_use == 0 && fabric->movers.count == 0 &&
-           fabric->heads.count == 0;
+           fabric->heads.count == 0 && fabric->contested.count == 0;
 }
 
 bool i4_fabric_run(struct i4_fabric *fabric, uint32_t until, struct i4_error *error)
@@ -646,7 +655,8 @@ static bool allocate(struct i4_fabric *fabric, size_t channels, size_t lanes)
     fabric->alarms = malloc(model->wiring.terminals * sizeof *fabric->alarms);
     if (model->delays_credits)
         fabric->trips = calloc(channels, sizeof *fabric->trips);
-    struct i4_list *lists[] = {&fabric->heads, &fabric->movers, &fabric->served, &fabric->ended};
+    struct i4_list *lists[] = {&fabric->heads, &fabric->movers, &fabric->served, &fabric->ended,
+                               &fabric->contested};
     bool has_lists = true;
     for (size_t i = 0; i < I4_COUNT(lists); i++) {
         lists[i]->items = malloc((lanes + 1) * sizeof(uint32_t));
@@ -702,5 +712,6 @@ void i4_fabric_free(struct i4_fabric *fabric)
     free(fabric->movers.items);
     free(fabric->served.items);
     free(fabric->ended.items);
+    free(fabric->contested.items);
     free(fabric);
 }

@@ -70,6 +70,7 @@ struct i4_fabric {
     struct i4_list heads;         /* lanes whose first packet is to be routed */
     struct i4_list movers;        /* lanes with a flit to send, longest unserved first */
     struct i4_list served, ended; /* in this round: lanes with more to send, and with none */
+    struct i4_list contested;     /* lanes given up in the last round, which have waiters */
     bool failed;
 };
 

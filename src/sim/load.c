@@ -18,6 +18,7 @@ struct source {
     struct i4_random targets;
     uint32_t next;               /* the cycle of its next packet, or I4_SIM_NONE */
     uint32_t made[PERIODS];      /* packets */
+    uint32_t queued;             /* at the end */
     uint32_t delivered[PERIODS]; /* flits */
 };
 
@@ -162,8 +163,8 @@ static struct flow measured_flow(const struct run *run, const struct source *sou
     return (struct flow){first.made + second.made, first.delivered + second.delivered};
 }
 
-/* A backlog keeps growing if it grows in both halves of the measurement, each time by more than a
- * steady queue's wandering would explain. */
+/* A source's queue keeps growing if its backlog rises in both halves of the measurement, each time
+ * by more than a steady queue wanders, and has by then backed up out of the network's buffers. */
 static bool falls_behind(const struct run *run, const struct source *source)
 {
     enum { BURST = 4 };
@@ -172,7 +173,7 @@ static bool falls_behind(const struct run *run, const struct source *source)
         if (flow.made - flow.delivered <= BURST + sqrt(flow.made) / 2)
             return false;
     }
-    return true;
+    return source->queued > BURST;
 }
 
 static void report_loads(const struct run *run, struct i4_outcome *outcome)
@@ -183,7 +184,7 @@ static void report_loads(const struct run *run, struct i4_outcome *outcome)
     double backlog = 0; /* at the start */
     for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
         struct source *source = &run->sources[traffic->job->terminals[rank]];
-        while (source->next < outcome->cycles)
+        for (; source->next < outcome->cycles; source->queued++)
             make_packet(run, source);
         const struct flow flow = measured_flow(run, source);
         total.made += flow.made;

@@ -56,7 +56,8 @@ static void no_overloaded_network_gives_every_terminal_more_than_its_bound(void 
         for (enum i4_routing rule = 0; rule <= I4_ROUTING_UGAL_G; rule++) {
             if (!rig_has_rule(*spec, rule))
                 continue;
-            const struct i4_sim_settings settings = {rule, .speedup = 2, .warmup = 100, .cycles = 300};
+            const struct i4_sim_settings settings = {rule, .speedup = 2, .warmup = 100,
+                                                     .cycles = 300};
             const struct i4_task task = rig_run(*spec, settings, "uniform", I4_TASK_LOAD, 1);
             assert_int_equal(task.outcome.deadlock.count, 0);
             assert_true(task.outcome.accepted > 0);

@@ -33,7 +33,8 @@ static struct result run(struct trial trial)
         for (size_t i = 0; i < schedule.count; i++)
             schedule.errands[i].awaits = 0;
     if (trial.damage == SEND_ELSEWHERE)
-        schedule.messages[schedule.count - 1].destination = schedule.messages[schedule.count - 1].source;
+        schedule.messages[schedule.count - 1].destination =
+            schedule.messages[schedule.count - 1].source;
     if (trial.damage == ADD_TWICE)
         schedule.errands[schedule.count - 1].effect = I4_EFFECT_ADD;
     require(i4_schedule_run(&schedule, rig.model, &(struct i4_monitor){0}, &result.outcome,
@@ -69,8 +70,10 @@ static void a_wrong_schedule_is_not_verified(void **state)
 {
     (void)state;
     for (enum i4_operation operation = 0; operation <= I4_OPERATION_ALLREDUCE; operation++) {
-        for (enum i4_algorithm algorithm = I4_ALGORITHM_TREE; algorithm <= I4_ALGORITHM_RING; algorithm++) {
-            struct trial trial = {"mesh:3x3", {operation, algorithm, 4, 0}, .damage = SEND_TOO_SOON};
+        for (enum i4_algorithm algorithm = I4_ALGORITHM_TREE; algorithm <= I4_ALGORITHM_RING;
+             algorithm++) {
+            struct trial trial = {
+                "mesh:3x3", {operation, algorithm, 4, 0}, .damage = SEND_TOO_SOON};
             assert_false(run(trial).verified);
             trial.damage = SEND_ELSEWHERE;
             assert_false(run(trial).verified);
@@ -83,12 +86,15 @@ static void a_wrong_schedule_is_not_verified(void **state)
 static void algorithms_that_know_the_groups_enter_each_once(void **state)
 {
     (void)state;
-    for (enum i4_algorithm algorithm = I4_ALGORITHM_AWARE_RING; algorithm < I4_ALGORITHMS; algorithm++) {
-        const struct trial trial = {"dragonfly:2,4,2", {I4_OPERATION_BROADCAST, algorithm, 16, 11},
+    for (enum i4_algorithm algorithm = I4_ALGORITHM_AWARE_RING; algorithm < I4_ALGORITHMS;
+         algorithm++) {
+        const struct trial trial = {"dragonfly:2,4,2",
+                                    {I4_OPERATION_BROADCAST, algorithm, 16, 11},
                                     .placement = I4_PLACEMENT_RANDOM};
         assert_int_equal(run(trial).outcome.global_flits, 8 * 16);
     }
-    struct trial ring = {"dragonfly:2,4,2", {I4_OPERATION_ALLGATHER, I4_ALGORITHM_AWARE_RING, 1, 0},
+    struct trial ring = {"dragonfly:2,4,2",
+                         {I4_OPERATION_ALLGATHER, I4_ALGORITHM_AWARE_RING, 1, 0},
                          .placement = I4_PLACEMENT_ROUND_ROBIN};
     assert_int_equal(run(ring).outcome.global_flits, 9 * 71);
     ring.collective.algorithm = I4_ALGORITHM_RING;
@@ -115,8 +121,8 @@ static void times_and_volumes_are_the_textbook_ones(void **state)
         {I4_OPERATION_ALLGATHER, I4_ALGORITHM_LINEAR, 70, 560},
     };
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
-        const struct result result = run(
-            (struct trial){"crossbar:8", .collective = {cases[i].operation, cases[i].algorithm, 10, 0}});
+        const struct result result = run((struct trial){
+            "crossbar:8", .collective = {cases[i].operation, cases[i].algorithm, 10, 0}});
         assert_int_equal(result.outcome.cycles, cases[i].cycles);
         assert_int_equal(result.flits, cases[i].flits);
     }

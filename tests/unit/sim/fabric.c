@@ -91,9 +91,9 @@ static void put_flit(struct audit *audit, const struct i4_move *move, uint32_t c
         in_use += buffer->credit_due[i] > move->cycle;
     const uint32_t needed = model->needs_room_for_packet && move->flit == 0 ? packet->length : 1;
     require(in_use + needed <= model->settings.buffer);
-    buffer->flits[buffer->count++] = (struct flit){
-        packet->tag, move->flit,
-        move->departure + delay_of(model, channel) + model->settings.router_delay};
+    buffer->flits[buffer->count++] =
+        (struct flit){packet->tag, move->flit,
+                      move->departure + delay_of(model, channel) + model->settings.router_delay};
 }
 
 static void check_move(void *context, const struct i4_move *move)
@@ -127,7 +127,8 @@ static void audit_burst(const char *spec, struct i4_sim_settings settings, struc
         flits += length;
     }
     const size_t channels = i4_wiring_channels(&rig.model->wiring);
-    struct audit audit = {rig.model, calloc(channels << rig.model->lane_bits, sizeof(struct buffer)),
+    struct audit audit = {rig.model,
+                          calloc(channels << rig.model->lane_bits, sizeof(struct buffer)),
                           .ports = calloc(channels, sizeof(struct port))};
     require(audit.buffers && audit.ports);
     const struct i4_outcome outcome =
@@ -148,11 +149,12 @@ static void no_flit_is_lost_copied_reordered_early_or_without_room(void **state)
     struct i4_random random = {7};
     for (const char *const *spec = rig_networks; *spec; spec++) {
         for (unsigned i = 0; i < 4 * I4_ROUTINGS; i++) {
-            struct i4_sim_settings settings = {i / 4, i % 4, i4_random_below(&random, 2), .seed = i};
+            struct i4_sim_settings settings = {i / 4, i % 4, i4_random_below(&random, 2),
+                                               .seed = i};
             if (!rig_has_rule(*spec, settings.routing))
                 continue;
-            const bool needs_room = i % 4 == I4_SWITCHING_CUT_THROUGH ||
-                                    i % 4 == I4_SWITCHING_STORE_AND_FORWARD;
+            const bool needs_room =
+                i % 4 == I4_SWITCHING_CUT_THROUGH || i % 4 == I4_SWITCHING_STORE_AND_FORWARD;
             settings.buffer = (needs_room ? LONGEST : 1) + i4_random_below(&random, 3);
             settings.router_delay = 1 + i4_random_below(&random, MOST_DELAY);
             settings.link_delay = 1 + i4_random_below(&random, MOST_DELAY);
@@ -178,8 +180,11 @@ static void an_idle_network_follows_the_formulas(void **state)
     (void)state;
     enum { HOPS = 14, LENGTH = 20 };
     for (uint32_t i = 0; i < 4 * 3 * 3 * 2; i++) {
-        const struct i4_sim_settings settings = {.switching = i % 4, .buffer = LENGTH,
-            .router_delay = 1 + i / 4 % 3, .link_delay = 1 + i / 12 % 3, .speedup = 1 + i / 36};
+        const struct i4_sim_settings settings = {.switching = i % 4,
+                                                 .buffer = LENGTH,
+                                                 .router_delay = 1 + i / 4 % 3,
+                                                 .link_delay = 1 + i / 12 % 3,
+                                                 .speedup = 1 + i / 36};
         const uint32_t head = (HOPS + 1) * settings.router_delay + HOPS * settings.link_delay;
         const uint32_t extras[] = {0, 0, HOPS * (LENGTH - 1), head + HOPS * settings.link_delay};
         const struct i4_outcome outcome = play("mesh:8x8", settings, "5,0,63,20");
@@ -248,8 +253,8 @@ static void a_deadlock_is_found_while_other_packets_move(void **state)
 {
     (void)state;
     const struct i4_sim_settings settings = {.vcs = 1, .buffer = 2, .allows_deadlock = true};
-    const struct i4_outcome outcome = play(
-        "torus:2x5", settings, "0,0,2,9\n0,1,3,9\n0,2,4,9\n0,3,0,9\n0,4,1,9\n0,5,6,30000");
+    const struct i4_outcome outcome =
+        play("torus:2x5", settings, "0,0,2,9\n0,1,3,9\n0,2,4,9\n0,3,0,9\n0,4,1,9\n0,5,6,30000");
     assert_int_equal(outcome.deadlock.count, 5);
     assert_true(outcome.cycles < 1000);
     free(outcome.deadlock.channels);

@@ -4,8 +4,10 @@
 
 #include "rig.h"
 
-static const struct i4_sim_settings reference = {.vcs = 4, .router_delay = 4, .warmup = 500, .cycles = 1500};
-static const struct i4_sim_settings deep = {.buffer = 64, .packet = 1, .speedup = 2, .warmup = 1000};
+static const struct i4_sim_settings reference = {
+    .vcs = 4, .router_delay = 4, .warmup = 500, .cycles = 1500};
+static const struct i4_sim_settings deep = {
+    .buffer = 64, .packet = 1, .speedup = 2, .warmup = 1000};
 
 static struct i4_outcome run(const char *spec, struct i4_sim_settings settings, const char *pattern,
                              double load)
@@ -49,8 +51,10 @@ static void the_load_carried_is_near_booksims_and_under_the_bound(void **state)
                 {"torus:8x8", "uniform", 0.56},
                 {"hypercube:64", "uniform", 0.88}};
     for (size_t i = 0; i < I4_COUNT(rows); i++) {
-        const struct i4_task low = rig_run(rows[i].spec, reference, rows[i].pattern, I4_TASK_LOAD, 0.85 * rows[i].carried);
-        const struct i4_outcome high = run(rows[i].spec, reference, rows[i].pattern, fmin(1, 1.2 * rows[i].carried));
+        const struct i4_task low =
+            rig_run(rows[i].spec, reference, rows[i].pattern, I4_TASK_LOAD, 0.85 * rows[i].carried);
+        const struct i4_outcome high =
+            run(rows[i].spec, reference, rows[i].pattern, fmin(1, 1.2 * rows[i].carried));
         assert_false(low.outcome.saturated);
         assert_true(high.saturated);
         assert_true(high.accepted_min <= low.bound);
@@ -97,9 +101,9 @@ static void delayed_credits_tell_of_congestion_sooner(void **state)
     (void)state;
     struct i4_sim_settings settings = deep;
     settings.routing = I4_ROUTING_UGAL_L_VCH;
-    const double plain = run("dragonfly:2,4,2", settings, "next-group", 0.3).latency;
+    const double plain = run("dragonfly:2,4,2", settings, "next-group", 0.3).latency_p99;
     settings.routing = I4_ROUTING_UGAL_L_CR;
-    assert_true(run("dragonfly:2,4,2", settings, "next-group", 0.3).latency < 0.8 * plain);
+    assert_true(run("dragonfly:2,4,2", settings, "next-group", 0.3).latency_p99 < 0.8 * plain);
 }
 
 static void starvation_saturation_and_deadlock_are_told_apart(void **state)
@@ -108,7 +112,9 @@ static void starvation_saturation_and_deadlock_are_told_apart(void **state)
     const struct i4_outcome fair = run("line:12", (struct i4_sim_settings){0}, "hotspot:0,1", 0.5);
     assert_true(fair.saturated);
     assert_int_equal(fair.starved, 0);
-    const struct i4_outcome unfair = run("line:12", (struct i4_sim_settings){.arbitration = I4_ARBITRATION_LOCAL}, "hotspot:0,1", 0.5);
+    const struct i4_outcome unfair =
+        run("line:12", (struct i4_sim_settings){.arbitration = I4_ARBITRATION_LOCAL}, "hotspot:0,1",
+            0.5);
     assert_true(unfair.saturated);
     assert_in_range(unfair.starved, 3, 8);
     assert_int_equal(unfair.deadlock.count, 0);
@@ -123,8 +129,10 @@ static void starvation_saturation_and_deadlock_are_told_apart(void **state)
 static void one_growing_queue_is_saturation(void **state)
 {
     (void)state;
-    const struct i4_outcome outcome = run("line:64", (struct i4_sim_settings){.packet = 1},
-        "(0 2)(1 3)(4 5)(6 7)(8 9)(10 11)(12 13)(14 15)(16 17)(18 19)(20 21)(22 23)(24 25)(26 27)", 0.6);
+    const struct i4_outcome outcome = run(
+        "line:64", (struct i4_sim_settings){.packet = 1},
+        "(0 2)(1 3)(4 5)(6 7)(8 9)(10 11)(12 13)(14 15)(16 17)(18 19)(20 21)(22 23)(24 25)(26 27)",
+        0.6);
     assert_true(outcome.accepted > 0.97 * outcome.generated);
     assert_true(outcome.saturated);
 }
@@ -159,7 +167,8 @@ static void an_interrupt_ends_a_long_run(void **state)
     const atomic_bool raised = true;
     rig_open(&rig, "mesh:4x4", (struct i4_sim_settings){.cycles = I4_SIM_MAX_CYCLES});
     require(i4_traffic_open(&traffic, &rig.job, "uniform", &error));
-    require(i4_load_run(rig.model, &traffic, 0.1, &(struct i4_monitor){.interrupt = &raised}, &outcome, &error));
+    require(i4_load_run(rig.model, &traffic, 0.1, &(struct i4_monitor){.interrupt = &raised},
+                        &outcome, &error));
     assert_true(outcome.interrupted);
     assert_true(outcome.cycles < 1000);
     i4_traffic_close(&traffic);

@@ -7,7 +7,8 @@
 #include "sim/sweep.h"
 #include "support/test.h"
 
-#define assert_near(value, expected, margin) rig_near_at(value, expected, margin, __FILE__, __LINE__)
+#define assert_near(value, expected, margin)                                                       \
+    rig_near_at(value, expected, margin, __FILE__, __LINE__)
 void rig_near_at(double value, double expected, double margin, const char *file, int line);
 
 /* A model with a contiguous job on every terminal. */

@@ -22,9 +22,11 @@ static void open_bench(struct bench *bench, const char *spec, struct i4_sim_sett
     rig_open(&bench->rig, spec, settings);
     const struct i4_model *model = bench->rig.model;
     bench->lanes = model->wiring.links << model->lane_bits;
-    bench->channels = (struct i4_channels){
-        calloc(model->wiring.links + 1, sizeof(struct i4_channel)),
-        calloc(bench->lanes + 1, sizeof(struct i4_lane)), model->lane_bits, {5}};
+    bench->channels =
+        (struct i4_channels){calloc(model->wiring.links + 1, sizeof(struct i4_channel)),
+                             calloc(bench->lanes + 1, sizeof(struct i4_lane)),
+                             model->lane_bits,
+                             {5}};
     require(bench->channels.items && bench->channels.lanes);
 }
 
@@ -160,13 +162,15 @@ static void every_rule_has_an_acyclic_dependency_graph(void **state)
             if (rig_has_rule(*spec, rule) &&
                 !cannot_deadlock(*spec, (struct i4_sim_settings){.routing = rule}))
                 fail_msg("%s on %s can deadlock", i4_routing_names[rule], *spec);
-    const char *const larger[] = {"illiac:64", "ccc:4", "shuffle-exchange:64", "xnet:8x8", "pm2i:64",
-                                  "cascade:3"};
+    const char *const larger[] = {"illiac:64", "ccc:4",   "shuffle-exchange:64",
+                                  "xnet:8x8",  "pm2i:64", "cascade:3"};
     for (size_t i = 0; i < I4_COUNT(larger); i++)
         assert_true(cannot_deadlock(larger[i], (struct i4_sim_settings){0}));
     assert_true(cannot_deadlock("cascade:3", (struct i4_sim_settings){.routing = I4_ROUTING_PAR}));
-    assert_true(cannot_deadlock("cascade:3", (struct i4_sim_settings){.routing = I4_ROUTING_CASCADE}));
-    assert_true(cannot_deadlock("torus:6x6", (struct i4_sim_settings){I4_ROUTING_ADAPTIVE, .vcs = 5}));
+    assert_true(
+        cannot_deadlock("cascade:3", (struct i4_sim_settings){.routing = I4_ROUTING_CASCADE}));
+    assert_true(
+        cannot_deadlock("torus:6x6", (struct i4_sim_settings){I4_ROUTING_ADAPTIVE, .vcs = 5}));
 }
 
 static void too_few_vcs_leave_a_cycle(void **state)
@@ -179,8 +183,9 @@ static void too_few_vcs_leave_a_cycle(void **state)
                  {"mesh:3x4", I4_ROUTING_VALIANT},    {"mesh:3x4", I4_ROUTING_ADAPTIVE},
                  {"dragonfly:1,4,2", I4_ROUTING_MIN}, {"dragonfly:1,4,2", I4_ROUTING_UGAL_L}};
     for (size_t i = 0; i < I4_COUNT(cases); i++)
-        assert_false(cannot_deadlock(cases[i].spec, (struct i4_sim_settings){
-            cases[i].routing, .vcs = 1, .allows_deadlock = true}));
+        assert_false(
+            cannot_deadlock(cases[i].spec, (struct i4_sim_settings){cases[i].routing, .vcs = 1,
+                                                                    .allows_deadlock = true}));
 }
 
 /* ---- Paths ---- */
@@ -314,7 +319,8 @@ static void each_adaptive_rule_looks_at_its_own_queues(void **state)
             assert_int_equal(detours, cases[i].detours == ALL ? 200 : 0);
     }
     /* With two detours to choose from, both are that one only once in 49 times. */
-    assert_in_range(count_detours((struct i4_sim_settings){.routing = I4_ROUTING_CASCADE}, 0, 2), 191, 200);
+    assert_in_range(count_detours((struct i4_sim_settings){.routing = I4_ROUTING_CASCADE}, 0, 2),
+                    191, 200);
 }
 
 int main(void)

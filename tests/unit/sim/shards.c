@@ -9,8 +9,11 @@
 static int make_files(void **state)
 {
     return test_enter_scratch(state) ||
-           test_illiac(SWEEP " --jobs 1 --json --csv whole.csv --plot whole.svg > whole.json")->status ||
-           test_shell("for i in 1 2 3; do \"$ILLIAC\" " SWEEP " --shard $i/3 --json > $i.json; done")->status;
+           test_illiac(SWEEP " --jobs 1 --json --csv whole.csv --plot whole.svg > whole.json")
+               ->status ||
+           test_shell("for i in 1 2 3; do \"$ILLIAC\" " SWEEP
+                      " --shard $i/3 --json > $i.json; done")
+               ->status;
 }
 
 static void the_numbers_depend_on_the_seed_and_not_on_the_threads(void **state)
@@ -36,9 +39,10 @@ static void gnu_parallel_can_run_the_shards(void **state)
     (void)state;
     if (test_shell("parallel --version | grep -q 'GNU parallel'")->status != 0)
         skip();
-    const struct test_result *result = test_shell(
-        "seq 17 | PARALLEL_HOME=. parallel --plain -j 2 '\"$ILLIAC\" " SWEEP
-        " --jobs 1 --shard {}/17 --json > part-{}.json' && \"$ILLIAC\" net merge part-*.json --json | cmp - whole.json");
+    const struct test_result *result =
+        test_shell("seq 17 | PARALLEL_HOME=. parallel --plain -j 2 '\"$ILLIAC\" " SWEEP
+                   " --jobs 1 --shard {}/17 --json > part-{}.json' && \"$ILLIAC\" net merge "
+                   "part-*.json --json | cmp - whole.json");
     assert_int_equal(result->status, 0);
 }
 
@@ -52,9 +56,11 @@ static void shards_that_do_not_make_the_sweep_are_refused(void **state)
         {"", "whole.csv", "whole.csv: line 1: "},
         {"", "none.json", "none.json"},
         {"", "1.json 2.json 3.json --csv 2.json", "would overwrite the input"},
-        {"s/\"seed\": 1/\"seed\": 2/", "1.json x.json", "another sweep than 1.json: they differ in \"seed\""},
+        {"s/\"seed\": 1/\"seed\": 2/", "1.json x.json",
+         "another sweep than 1.json: they differ in \"seed\""},
         {"s/\"count\": 3/\"count\": 4/", "1.json x.json", "they differ in \"shard\""},
-        {"s/\"version\": 1/\"version\": 2/", "x.json", "version 2, and this illiac reads version 1"},
+        {"s/\"version\": 1/\"version\": 2/", "x.json",
+         "version 2, and this illiac reads version 1"},
         {"s/\"ok\"/\"interrupted\"/", "x.json", "this shard was interrupted"},
         {"s/\"tasks\": 16/\"tasks\": 100001/", "x.json", "this is not the answer of"},
         {"s/\"task\": 1}/\"task\": 16}/", "x.json", "item 1 of \"points\" has no valid \"task\""},

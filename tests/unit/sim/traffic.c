@@ -44,8 +44,8 @@ static void random_patterns_draw_as_their_shares_say(void **state)
         const char *pattern;
         uint32_t to;
         double share;
-    } cases[] = {{"uniform", 3, 1.0 / 11},      {"uniform", SENDER, 0},
-                 {"next-group", 3, 0.25},       {"next-group", 4, 0},
+    } cases[] = {{"uniform", 3, 1.0 / 11},       {"uniform", SENDER, 0},
+                 {"next-group", 3, 0.25},        {"next-group", 4, 0},
                  {"hotspot", 0, 0.1 + 0.9 / 11}, {"hotspot:5,0.5", 5, 0.5 + 0.5 / 11},
                  {"hotspot:9", SENDER, 0}};
     struct rig rig;
