@@ -91,16 +91,16 @@ static void the_exit_status_tells_how_the_run_ended(void **state)
 {
     static const struct {
         const char *arguments;
-        int status;
         const char *message;
+        int status;
         bool draws;
     } cases[] = {
-        {"p.asm --step 4", 0, "the program halts at step 3", true},
-        {"p.asm --step 2 --max-steps 1", 5, "the picture is of step 1, the limit", true},
-        {"fault.asm --step 9", 4, "fault.asm:2: error: address fault", true},
-        {"rows.asm --step 9 --max-memory 512", 2, "raise --max-memory", true},
-        {"bad.asm", 3, "bad.asm:1:2: error", false},
-        {"missing.asm", 2, "missing.asm", false},
+        {"p.asm --step 4", "the program halts at step 3", 0, true},
+        {"p.asm --step 2 --max-steps 1", "the picture is of step 1, the limit", 5, true},
+        {"fault.asm --step 9", "fault.asm:2: error: address fault", 4, true},
+        {"rows.asm --step 9 --max-memory 512", "raise --max-memory", 2, true},
+        {"bad.asm", "bad.asm:1:2: error", 3, false},
+        {"missing.asm", "missing.asm", 2, false},
     };
     (void)state;
     test_write("fault.asm", " LDX =5000\n STA *[0]\n");

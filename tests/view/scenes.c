@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/random.h"
 #include "rig.h"
 
 static const char *draw_at(struct rig *rig, uint64_t step, double phase)
@@ -270,8 +271,8 @@ static void clicks_land_at_every_size_scale_and_density(void **state)
     } screens[] = {{2560, 1600, 2, 0, true},
                    {1000, 900, 1, -4, true},
                    {1280, 800, 1, 4, true},
-                   {1280, 800, 1, 8, false},
-                   {480, 400, 1, 0, false}};
+                   {1000, 800, 1, 16, false},
+                   {320, 240, 1, 0, false}};
     struct rig *rig = rig_open(" LDA $PE\n", "");
     struct i4_error error;
     (void)state;
@@ -328,6 +329,54 @@ static void help_covers_the_window_and_the_theme_changes(void **state)
     assert_int_equal(rig_colour(rig, (struct point){2, 400}), view_light_theme.ground);
 }
 
+/* One random key, click, drag, turn of the wheel or lapse of time. */
+static void fidget(struct rig *rig, uint64_t dice)
+{
+    struct view *view = rig->view;
+    const struct point pixel = {(double)(dice >> 8 & 1023), (double)(dice >> 18 & 511)};
+    const struct view_binding *binding = &view_bindings[(dice >> 28 & 255) % view_binding_count];
+    const int32_t key = binding->keys[dice >> 36 & 1].code;
+    view_move(view, pixel);
+    if (dice % 8 < 3 && key != SDLK_SLASH && key != SDLK_QUESTION)
+        view_press_key(view, key, dice >> 37 & 1);
+    else if (dice % 8 == 3)
+        view_press(view, pixel);
+    else if (dice % 8 == 4)
+        view_release(view);
+    else if (dice % 8 == 5)
+        view_turn_wheel(view, (double)(dice >> 40 & 15) - 6);
+    else
+        view_tick(view, 0.2);
+}
+
+static void no_way_of_using_it_changes_the_run(void **state)
+{
+    static const char source[] = "M: SHARED 4 * NPE\nX: IBLK 2\n LIT(0) 1, 5, 0\nL: LDS $PE\n LDA "
+                                 "$PE\n ADD $I0\n STV M(0), 2\n"
+                                 " ING =3\n WHERE I\n RTL $A, 1(0)\n GET $A\n STR X\n ENDWHERE\n "
+                                 "PUT(0) X+1, 0\n TXLTM(0) L\n";
+    static const char *const machines[] = {"pes=1",           "pes=6 width=6 net=benes",
+                                           "pes=16 net=xnet", "pes=7 net=fattree",
+                                           "pes=64 net=mp1",  "pes=300 width=2"};
+    struct i4_error error;
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(machines); i++) {
+        struct rig *rig = rig_open(source, machines[i]);
+        require(view_canvas_resize(&rig->view->canvas, 1024, 512, &error));
+        for (uint64_t turn = 0; turn < 100; turn++) {
+            rig_draw(rig);
+            fidget(rig, i4_random_mix(1000 * i + turn));
+        }
+        struct test_program fresh = test_start(source, machines[i]);
+        const struct i4_machine *machine = rig->view->run->machine;
+        i4_machine_run(fresh.machine, rig_step(rig));
+        assert_memory_equal(&machine->counters, &fresh.machine->counters, sizeof machine->counters);
+        assert_memory_equal(machine->memory, fresh.machine->memory,
+                            machine->config.pes * sizeof(uint64_t));
+        test_close(&fresh);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -348,6 +397,7 @@ int main(void)
         rig_test(clicks_land_at_every_size_scale_and_density),
         rig_test(the_source_follows_the_run_and_can_be_scrolled_and_widened),
         rig_test(help_covers_the_window_and_the_theme_changes),
+        rig_test(no_way_of_using_it_changes_the_run),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
 }

@@ -133,8 +133,11 @@ static void open_window(struct rig *rig)
     wait_until(has_a_line, "display", "Xvfb starts");
     snprintf(display, sizeof display, ":%ld", strtol(test_read("display"), NULL, 10));
     require(setenv("DISPLAY", display, 1) == 0);
+    /* Neither a graphics driver nor the desktop's message buses take part. */
     viewer =
         start("env SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 "
+              "DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: "
+              "SDL_SHUTDOWN_DBUS_ON_QUIT=1 "
               "\"$ILLIAC\" view p.asm --json >answer.json 2>viewer.log");
     await_title("p.asm: paused at step 0");
     require(test_shell("xdotool windowfocus --sync %ld", window)->status == 0);
@@ -201,7 +204,8 @@ static void a_user_steps_clicks_drags_resizes_edits_and_quits(void **state)
     wait_until(has_exited, &(int *){&status}, "the viewer exits");
     viewer = 0;
     assert_contains(test_read("viewer.log"), "p.asm:1:2: error");
-    assert_int_equal(status, 0);
+    if (status != 0)
+        fail_msg("the viewer failed: %s", test_read("viewer.log"));
     const struct test_result *answer = test_shell("cat answer.json");
     assert_int_equal(test_json_number(answer, "view.pe"), 42);
     assert_string_equal(test_json(answer, "view.theme"), "\"light\"");

@@ -52,9 +52,10 @@ static void draw_switches(struct view *view, struct box *row)
     struct box others = box_cut_right(row, 86);
     view_draw_tab(view, &others, is_dark ? "light" : "dark", VIEW_TOGGLE_THEME, 0, false);
     view_draw_tab(view, &others, "?", VIEW_TOGGLE_HELP, 0, false);
+    box_cut_right(row, 8);
     if (!view->run || row->width < 560)
         return;
-    struct box formats = box_cut_right(row, 212);
+    struct box formats = box_cut_right(row, 208);
     for (int format = 0; format < VIEW_FORMATS; format++)
         view_draw_tab(view, &formats, view_format_names[format], VIEW_SET_FORMAT, format,
                       format == (int)view->format);
@@ -125,12 +126,13 @@ static void draw_run(struct view *view, struct box body)
 }
 
 /* Everything grows with the window, so that a full screen reads from further away; in a small one
- * the text stays legible and panels give way. */
+ * the text stays legible and panels give way. The array always keeps some room. */
 static double pixels_per_unit(const struct view *view)
 {
     const double fitting =
         lesser((double)view->canvas.width / VIEW_WIDTH, (double)view->canvas.height / VIEW_HEIGHT);
-    return greater(fitting, 0.8 * view->density) * view->scale;
+    const double largest = lesser(view->canvas.width, view->canvas.height) / LEAST_STAGE;
+    return lesser(greater(fitting, 0.8 * view->density) * view->scale, largest);
 }
 
 bool view_draw(struct view *view, struct i4_error *error)

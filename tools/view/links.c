@@ -1,7 +1,12 @@
 /* The links between nodes, and the words that hop along them. */
 #include "view/stage.h"
 
-enum { CORNER_POINTS = 4, ARC_POINTS = 10, MOST_IDLE_ARCS = 100 };
+enum {
+    CORNER_POINTS = 4,
+    ARC_POINTS = 10,
+    MOST_IDLE_ARCS = 100,
+    MOST_LIT = 2 * VIEW_MOST_ANIMATED
+};
 
 static struct point place_of(const struct view_map *map, uint32_t node)
 {
@@ -224,10 +229,16 @@ void view_draw_links(struct view *view, const struct view_map *map)
     draw_idle_links(view, map);
     if (traffic->legs == 0 || !view_is_slow(view))
         return;
-    view_traffic_go_to_hop(traffic, view_leg_at(traffic->legs, view->player.phase).index);
-    for (size_t i = 0; i < traffic->transfer->count; i++)
-        if (traffic->from[i] != traffic->to[i])
-            draw_hop(view, map, traffic->from[i], traffic->to[i], 0.8, view->theme->route);
+    /* At rest, the links of the earlier hops are lit too, as far as a frame has time for. */
+    const uint32_t last = view_leg_at(traffic->legs, view->player.phase).index;
+    const uint32_t earlier =
+        view->player.phase < 1 ? 0 : (uint32_t)(MOST_LIT / traffic->transfer->count) - 1;
+    for (uint32_t hop = last > earlier ? last - earlier : 0; hop <= last; hop++) {
+        view_traffic_go_to_hop(traffic, hop);
+        for (size_t i = 0; i < traffic->transfer->count; i++)
+            if (traffic->from[i] != traffic->to[i])
+                draw_hop(view, map, traffic->from[i], traffic->to[i], 0.8, view->theme->route);
+    }
     draw_chosen_route(view, map, view->theme->text);
 }
 

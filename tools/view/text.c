@@ -104,7 +104,7 @@ double view_text_span(struct view_canvas *canvas, struct box box, struct view_st
         text.length = fit(type, text, room - extra, &width);
         width += extra;
     }
-    const double x = box.x * canvas->scale + (room - width) * style.align / VIEW_RIGHT;
+    const double x = box.x * canvas->scale + (room - width) * (int)style.align / 2;
     const int baseline = (int)floor(box_centre(box).y * canvas->scale + type.size * 0.36 + 0.5);
     const int pen = paint(canvas, type, text, (int)floor(x + 0.5), baseline, style.colour);
     paint(canvas, type, ellipsis, pen, baseline, style.colour);

@@ -18,6 +18,8 @@ struct window {
     SDL_Texture *texture;
     bool is_stale; /* the screen no longer shows the view as it is */
     bool full_screen;
+    bool has_run; /* the source has assembled at least once */
+    const atomic_bool *interrupt;
     char title[256];
 };
 
@@ -41,17 +43,27 @@ static bool start_video(struct i4_error *error)
     return true;
 }
 
+/* X11 counts a dense screen in its own small pixels, so the first size is a share of the screen. */
+static SDL_Point suit_screen(void)
+{
+    SDL_Rect screen = {0, 0, VIEW_WIDTH, VIEW_HEIGHT};
+    SDL_GetDisplayUsableBounds(0, &screen);
+    const double factor =
+        greater(0.8 * lesser((double)screen.w / VIEW_WIDTH, (double)screen.h / VIEW_HEIGHT), 1);
+    return (SDL_Point){(int)lesser(VIEW_WIDTH * factor, screen.w),
+                       (int)lesser(VIEW_HEIGHT * factor, screen.h)};
+}
+
 static bool open_window(struct window *window, const struct view_settings *settings,
                         struct i4_error *error)
 {
     if (!start_video(error))
         return false;
-    SDL_Rect screen = {0, 0, settings->width, settings->height};
-    if (!cli_value(window->document->cli, "size"))
-        SDL_GetDisplayUsableBounds(0, &screen);
+    const SDL_Point size = cli_value(window->document->cli, "size")
+                               ? (SDL_Point){settings->width, settings->height}
+                               : suit_screen();
     window->handle =
-        SDL_CreateWindow("illiac", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                         SDL_min(settings->width, screen.w), SDL_min(settings->height, screen.h),
+        SDL_CreateWindow("illiac", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x, size.y,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (window->handle)
         window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
@@ -167,15 +179,24 @@ static bool handle(struct view *view, const SDL_Event *event)
 static void take_events(struct window *window, double seconds)
 {
     SDL_Event event;
-    SDL_Event next;
-    for (bool has_one = SDL_WaitEventTimeout(&event, (int)ceil(greater(seconds, 0) * 1000));
-         has_one; event = next) {
+    SDL_Event next = {0};
+    bool has_one = SDL_WaitEventTimeout(&event, (int)ceil(greater(seconds, 0) * 1000));
+    while (has_one) {
         has_one = SDL_PollEvent(&next);
         if (!has_one || event.type != SDL_MOUSEMOTION || next.type != SDL_MOUSEMOTION)
             window->is_stale |= handle(window->view, &event);
-        if (!has_one)
-            break;
+        event = next;
     }
+}
+
+static void read_again(struct window *window)
+{
+    if (view_document_read(window->document) == CLI_OK && !window->has_run) {
+        window->has_run = true;
+        view_settings_apply(window->document);
+    }
+    cli_flush(window->document->cli);
+    window->is_stale = true;
 }
 
 static bool run_window(struct window *window, struct i4_error *error)
@@ -183,7 +204,7 @@ static bool run_window(struct window *window, struct i4_error *error)
     struct view *view = window->view;
     double ticked = view_seconds();
     double watched = ticked;
-    while (!view->quitting) {
+    while (!view->quitting && !atomic_load(window->interrupt)) {
         if (window->is_stale && !show(window, error))
             return false;
         const bool was_busy = view_is_busy(view);
@@ -196,11 +217,8 @@ static bool run_window(struct window *window, struct i4_error *error)
         if (now - watched < WATCH_SECONDS)
             continue;
         watched = now;
-        if (view_document_is_stale(window->document)) {
-            view_document_read(window->document);
-            cli_flush(window->document->cli);
-            window->is_stale = true;
-        }
+        if (view_document_is_stale(window->document))
+            read_again(window);
     }
     return true;
 }
@@ -209,7 +227,9 @@ enum cli_exit view_open_window(struct view_document *document, const struct view
 {
     struct window window = {.document = document, .view = document->view, .is_stale = true};
     struct i4_error error;
-    if (window.view->run) {
+    window.interrupt = cli_catch_interrupt();
+    window.has_run = window.view->run != NULL;
+    if (window.has_run) {
         view_seek(window.view, settings->step);
         window.view->player.playing = cli_value(document->cli, "play") != NULL;
     }
@@ -217,5 +237,7 @@ enum cli_exit view_open_window(struct view_document *document, const struct view
     close_window(&window);
     if (!ran)
         cli_refuse(document->cli, "%s", error.message);
+    if (atomic_load(window.interrupt))
+        return CLI_INTERRUPTED;
     return ran || document->status != CLI_OK ? document->status : CLI_REFUSED;
 }

@@ -12,7 +12,7 @@ static const struct cli_option look_options[] = {
     {"speed", "STEPS", "a second: 0.5, 1 (default), 2, 4, 8, 30, 100, … 100000 or max", 0},
     {"theme", "dark|light", "light suits a projector", 0},
     {"scale", "FACTOR", "of all text and panels, from 0.5 to 3 (default 1)", 0},
-    {"size", "WxH", "of the window or picture, 320x240 to 8192x8192 (default 1280x800)", 0},
+    {"size", "WxH", "of the window or picture, 320x240 to 8192x8192 (a picture: 1280x800)", 0},
     {"no-panels", NULL, "give the array the whole width", 0},
     {"no-dimming", NULL, "draw disabled PEs like the others", 0},
     {"history", "SIZE", "memory for going back, beyond the starting state (default 256M)", 0},
