@@ -1,0 +1,21 @@
+twins = static_library(
+  'twins',
+  'twins.c',
+  c_args: ['-O3', cc.get_supported_arguments('-march=native'), strict],
+  include_directories: includes,
+  build_by_default: false,
+)
+bench_engine = executable(
+  'bench-engine',
+  'main.c',
+  link_with: twins,
+  dependencies: core,
+  build_by_default: false,
+)
+benchmark_programs += bench_engine
+benchmark(
+  'engine',
+  bench_engine,
+  args: meson.current_source_dir() / 'kernels',
+  timeout: 300,
+)
