@@ -17,15 +17,18 @@ enum { I4_TILE = 64 };
 /* The most instructions in a block, and the most ops that one adds to any part of it. */
 enum { I4_BLOCK_STEPS = 128, I4_OPS_A_STEP = 6 };
 
-/* A line is a register or a row, numbered as they lie in memory. RGA's line is only where it rests,
- * since ops hold it in the host's registers; as an operand that number names the worker's buffer.
- */
+/* A line is a register or a row, numbered as they lie in memory. RGA's is only where it rests,
+ * since ops hold it in the host's registers. */
 enum {
-    I4_LINE_BUFFER = I4_RGA,
     I4_LINE_TEMP = I4_REGISTERS, /* a copy that other tiles may read */
     I4_LINE_SPARE,               /* the queue's second place for it */
     I4_LINE_ROWS = I4_REGISTERS + I4_SCRATCH_ROWS,
 };
+
+/* A worker has one tile of its own for each line below the rows, for values that do not outlast the
+ * tile in hand. RGA's is the buffer, which passes an operand to the next op. */
+#define I4_LINE_LOCAL(line) (~(uint64_t)(line))
+#define I4_LINE_BUFFER I4_LINE_LOCAL(I4_RGA)
 
 /* The places whose use is followed, as bits: bit r for register r, and these. */
 enum {
@@ -46,14 +49,16 @@ enum i4_access {
 
 /* What the queue must know of an array op. */
 enum {
-    I4_READS_FAR = 1,  /* it reads line x in other tiles */
-    I4_PUTS = 2,       /* it writes line y */
-    I4_SCATTERS = 4,   /* it writes any rows */
-    I4_COPIES_RGA = 8, /* afterwards line y equals RGA */
-    I4_PUSHES = 16,    /* a mask */
-    I4_POPS = 32,
-    I4_DEAD = 64,      /* nothing reads what it writes */
-    I4_RGA_LIVE = 128, /* it or a later op reads the RGA that it finds */
+    I4_READS_LINE = 1 << 0, /* x is a line */
+    I4_READS_FAR = 1 << 1,  /* that it reads in other tiles too */
+    I4_ROUTES = 1 << 2,     /* through the plan z */
+    I4_PUTS = 1 << 3,       /* it writes line y */
+    I4_COPIES_RGA = 1 << 4, /* which afterwards equals RGA */
+    I4_SCATTERS = 1 << 5,   /* it writes any rows */
+    I4_PUSHES = 1 << 6,     /* a mask */
+    I4_POPS = 1 << 7,
+    I4_DEAD = 1 << 8,  /* nothing reads what it writes */
+    I4_LOCAL = 1 << 9, /* nothing outside the tile and the phase does */
 };
 
 /* Ops that are no instruction, numbered after the opcodes. */
@@ -64,7 +69,7 @@ enum i4_code {
     I4_DO_NUMBER_PES, /* into the buffer */
     I4_DO_GATHER,     /* row y + line z, into the buffer */
     I4_DO_SCATTER,    /* line x, to row y + line z */
-    I4_DO_TALLY,      /* x work instructions that cost y in all ran under the present mask */
+    I4_DO_TALLY,
     I4_DO_OR_ENABLED, /* line x */
     I4_DO_PROBE_ROWS, /* row y + line z */
     I4_DO_PROBE_ASSERTION,
@@ -75,7 +80,7 @@ enum i4_code {
     /* These put x plus the index of *from, or what that sum names, in *to. */
     I4_DO_FIND_INTEGER,
     I4_DO_FIND_FLOAT,
-    I4_DO_FIND_ROW,
+    I4_DO_FIND_ROW, /* it also does for the y ops after it, which saves their dispatch */
     I4_DO_FIND_PE,
     I4_DO_FIND_WORD,
     I4_DO_FIND_SHIFT,
@@ -106,9 +111,13 @@ struct i4_op {
     const uint64_t *from;
     uint64_t *to;
     uint64_t x, y, z;
+    uint32_t work_cost;    /* of the work that an op which changes E tallies first */
+    uint8_t work;          /* its instructions */
     uint8_t reads, writes; /* I4_USE_…; a write under a mask is a read too */
-    uint8_t traits;
+    uint8_t pins;          /* those that it finds at their own lines, whatever x and y say */
+    uint8_t live;          /* those that it or a later op reads as it finds them */
     int8_t nesting;
+    uint16_t traits;
     bool flips[3]; /* a condition is ((mask x ^ first) & (mask y ^ second)) ^ third */
 };
 
@@ -144,7 +153,7 @@ struct i4_block {
     struct i4_block *enlisted;   /* of those cleared in this call */
 };
 
-/* Marks each op I4_DEAD and I4_RGA_LIVE as it deserves. Afterwards every register is wanted. */
+/* Marks the dead ops, and what is live at each. Afterwards every register is wanted. */
 static inline void i4_ops_find_dead(struct i4_op *ops, size_t count)
 {
     unsigned live = I4_USE_REGISTERS;
@@ -152,8 +161,8 @@ static inline void i4_ops_find_dead(struct i4_op *ops, size_t count)
         const bool dead = op->writes && !(op->writes & live);
         if (!dead)
             live = (live & ~(unsigned)op->writes) | op->reads;
-        op->traits = (uint8_t)((op->traits & ~(unsigned)I4_RGA_LIVE) | (dead ? I4_DEAD : 0U) |
-                               (live & I4_USE_RGA ? I4_RGA_LIVE : 0U));
+        op->traits |= dead ? I4_DEAD : 0;
+        op->live = (uint8_t)live;
     }
 }
 

@@ -82,7 +82,7 @@ void i4_set_condition(const struct i4_translation *t, struct i4_op *op,
     op->flips[2] = condition.either;
 }
 
-/* A maker writes straight to its first user, and the others get copies from there. */
+/* A maker writes straight to its first user, and any others get copies from there. */
 static void connect_makers(struct i4_translation *t)
 {
     for (size_t i = 0; i < t->binding_count; i++) {
@@ -94,6 +94,14 @@ static void connect_makers(struct i4_translation *t)
             maker = emit_maker(t, I4_OP_LDL, maker->to);
         maker->to = binding->field;
     }
+}
+
+static void join_row_finders(struct i4_translation *t)
+{
+    const i4_handler finder = i4_fast_handler(t->fast, I4_DO_FIND_ROW);
+    for (size_t i = t->counts[I4_PROLOGUE]; i-- > 1;)
+        if (t->ops[i].run == finder && t->ops[i - 1].run == finder)
+            t->ops[i - 1].y = t->ops[i].y + 1;
 }
 
 static size_t count_live(const struct i4_translation *t, enum i4_part part)
@@ -149,6 +157,7 @@ bool i4_translation_finish(struct i4_translation *t)
     struct i4_block *block = t->block;
     i4_ops_find_dead(t->ops + (size_t)I4_BODY * I4_PART_ROOM, t->counts[I4_BODY]);
     connect_makers(t);
+    join_row_finders(t);
     size_t count = t->fast->queue || t->counts[I4_PROBES] ? OWN_OPS : 0;
     for (enum i4_part part = I4_PROLOGUE; part < I4_PARTS; part++)
         count += count_live(t, part);

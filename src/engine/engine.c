@@ -37,22 +37,26 @@ static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads
     return allowed < useful ? allowed : (uint32_t)useful;
 }
 
-static bool hire_workers(struct i4_fast *fast, uint32_t count)
+static void init_worker(struct i4_worker *worker, struct i4_fast *fast)
 {
     struct i4_machine *machine = fast->machine;
-    const uint64_t last_present = i4_mask_present(machine, machine->mask_words - 1);
+    *worker = (struct i4_worker){.fast = fast,
+                                 .machine = machine,
+                                 .last_present = i4_mask_present(machine, machine->mask_words - 1),
+                                 .stride = machine->stride,
+                                 .mask_words = machine->mask_words,
+                                 .rows = machine->config.memory,
+                                 .row_flags = machine->row_flags};
+}
+
+static bool hire_workers(struct i4_fast *fast, uint32_t count)
+{
     fast->workers = aligned_alloc(I4_CACHE_LINE, count * sizeof *fast->workers);
     if (!fast->workers)
         return false;
     fast->worker_count = count;
     for (uint32_t i = 0; i < count; i++)
-        fast->workers[i] = (struct i4_worker){.fast = fast,
-                                              .machine = machine,
-                                              .last_present = last_present,
-                                              .stride = machine->stride,
-                                              .mask_words = machine->mask_words,
-                                              .rows = machine->config.memory,
-                                              .row_flags = machine->row_flags};
+        init_worker(&fast->workers[i], fast);
     if (count > 1)
         fast->team = i4_team_new(fast);
     return count == 1 || fast->team;

@@ -25,9 +25,8 @@ enum { I4_CACHE_LINE = 64 };
 
 /* What one thread needs to run array ops. */
 struct i4_worker {
-    alignas(I4_CACHE_LINE) uint64_t buffer[I4_TILE]; /* passes an operand to the next op */
+    alignas(I4_CACHE_LINE) uint64_t locals[I4_LINE_ROWS * I4_TILE];
     uint64_t overflow[I4_TILE]; /* the part of RGA that the host's registers cannot hold */
-    uint64_t offsets[I4_TILE];  /* for a gather's own use */
 
     struct i4_fast *fast;
     struct i4_machine *machine;
@@ -42,6 +41,10 @@ struct i4_worker {
     uint64_t present; /* its PEs */
     uint64_t *modes;  /* its word of E */
     uint64_t *top;    /* its word of the first free mask on the stack */
+
+    /* The first worker's, which is the control unit too. */
+    struct i4_block *block; /* the one running or wanted; NULL if only control.pc is known */
+    uint64_t fuel;          /* steps */
 
     /* Results, until they are collected. */
     uint64_t found; /* the OR of what probes and LDC saw */
@@ -62,8 +65,8 @@ struct i4_path {
     const char *name;
     unsigned lanes;
 
-    /* Runs a cleared block and those that follow, for at most `fuel` steps. */
-    void (*run)(struct i4_fast *fast, struct i4_block *block, uint64_t fuel);
+    /* Runs the worker's block and those that follow, while they are cleared and its fuel lasts. */
+    void (*run)(struct i4_worker *worker);
 
     /* Runs a phase on the tiles from `first` up to `end`. */
     void (*sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first, size_t end);
@@ -96,10 +99,7 @@ struct i4_fast {
     uint64_t route_steps; /* of routes whose pattern depends on an ACAR */
     bool near_cap;        /* the program could pass max_bytes */
 
-    /* How path->run ended. */
-    struct i4_block *stopped_at; /* NULL: at control.pc, in a context to be found */
-    uint64_t fuel_left;
-    const struct i4_op *failed; /* the op for which that block was taken back, or NULL */
+    const struct i4_op *failed; /* the op for which the last block was taken back, or NULL */
     struct i4_op leave, take_back;
 };
 
@@ -130,6 +130,11 @@ void i4_blocks_forget(struct i4_fast *fast);
 /* ---- translate.c ---- */
 
 bool i4_block_translate(struct i4_fast *fast, struct i4_block *block);
+
+/* ---- exchange.c ---- */
+
+/* Runs the next instruction if it is a usual LDV, STV or SEND. Else it changes nothing. */
+bool i4_exchange_step(struct i4_machine *machine);
 
 /* ---- queue.c ---- */
 

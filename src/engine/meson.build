@@ -2,6 +2,7 @@ library_sources += files(
   'blocks.c',
   'emit.c',
   'engine.c',
+  'exchange.c',
   'path_avx2.c',
   'path_avx512.c',
   'path_portable.c',

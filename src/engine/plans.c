@@ -32,7 +32,7 @@ bool i4_plans_reset(struct i4_plans *plans, struct i4_machine *machine)
     }
     free(plans->known);
     plans->known = known;
-    plans->used = 1;
+    plans->used = 0;
     plans->budget = LEAST_BUDGET + machine->config.pes / 2;
     return true;
 }
@@ -137,11 +137,13 @@ static bool add_record(struct i4_plans *plans, const struct record *record, int3
 static bool make_plan(struct i4_plans *plans, const struct i4_machine *machine,
                       struct i4_pattern pattern, struct i4_known_pattern *known)
 {
-    const size_t plan = plans->used;
+    const size_t plan = plans->used + 1;
     int32_t entry = I4_PLAN_RUN;
     if (!I4_RESERVE(plans->pool, plans->capacity, plan + machine->mask_words))
         return false;
-    plans->used += machine->mask_words;
+    plans->used = plan + machine->mask_words;
+    plans->pool[plan - 1] = pattern.opcode == I4_OP_CUBE && 1U << pattern.k < I4_TILE &&
+                            machine->config.pes % I4_TILE == 0;
     for (uint32_t first = 0; first < machine->config.pes; first += I4_TILE) {
         struct record record;
         if (is_plainly_run(machine, pattern, first)) {

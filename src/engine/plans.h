@@ -37,6 +37,12 @@ struct i4_plans {
     unsigned lanes;
 };
 
+/* Whether each tile reads only its own words. The word before a plan says so. */
+static inline bool i4_plan_is_local(const struct i4_plans *plans, size_t plan)
+{
+    return plans->pool[plan - 1];
+}
+
 /* These fail only for want of memory, which they record in the machine. */
 
 /* Starts afresh. The first time, *plans is zeroed but for `lanes`. */

@@ -9,6 +9,9 @@
 /* A flush is due at ENOUGH, which keeps a phase's ops in the host's first cache. */
 enum { ENOUGH = 192, ROOM = ENOUGH + I4_BLOCK_STEPS * I4_OPS_A_STEP };
 
+/* From this many tiles on, a few registers fill that cache. */
+enum { TILES_PAST_CACHE = 8 };
+
 /* The last phases in which these happened. A count that wraps only ends a phase early. */
 struct history {
     uint32_t written;
@@ -63,9 +66,8 @@ void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count)
 
 static void add_own_op(struct i4_fast *fast, enum i4_code code, uint64_t x)
 {
-    struct i4_op *op = &fast->queue->ops[fast->queue->length++];
-    op->run = i4_fast_handler(fast, code);
-    op->x = x;
+    fast->queue->ops[fast->queue->length++] =
+        (struct i4_op){.run = i4_fast_handler(fast, code), .x = x};
 }
 
 static void hold_rga(struct i4_fast *fast)
@@ -75,9 +77,41 @@ static void hold_rga(struct i4_fast *fast)
     fast->queue->rga_held = true;
 }
 
-static void end_phase(struct i4_fast *fast, bool rga_live)
+static unsigned use_of(uint64_t line)
+{
+    return line < I4_LINE_TEMP ? 1U << line : line < I4_LINE_ROWS ? I4_USE_TEMP : 0;
+}
+
+/* A value that a register takes and loses within a phase need not pass through its line, and so
+ * through the cache. `wanted` are the lines that must hold their last values. */
+static void keep_local(struct i4_op *ops, size_t count, unsigned wanted)
+{
+    for (struct i4_op *op = ops + count; op-- != ops;) {
+        const unsigned replaced = op->traits & I4_PUTS ? op->writes & ~op->reads : 0U;
+        if (replaced & ~wanted & ~op->pins)
+            op->traits |= I4_LOCAL;
+        wanted = (wanted & ~replaced) | op->pins | (op->traits & I4_READS_FAR ? use_of(op->x) : 0);
+    }
+    unsigned local = 0;
+    for (struct i4_op *op = ops; op != ops + count; op++) {
+        if ((op->traits & I4_READS_LINE) && (local & use_of(op->x)))
+            op->x = I4_LINE_LOCAL(op->x);
+        if (!(op->traits & I4_PUTS))
+            continue;
+        if (op->writes & ~op->reads)
+            local = op->traits & I4_LOCAL ? local | op->writes : local & ~(unsigned)op->writes;
+        if (local & use_of(op->y))
+            op->y = I4_LINE_LOCAL(op->y);
+    }
+}
+
+static void end_phase(struct i4_fast *fast, unsigned live)
 {
     struct i4_queue *queue = fast->queue;
+    const bool rga_live = live & I4_USE_RGA;
+    if (fast->machine->mask_words >= TILES_PAST_CACHE)
+        keep_local(queue->ops, queue->length,
+                   live | (rga_live && !queue->rga_changed ? use_of(queue->rga_line) : 0));
     if (rga_live && queue->rga_changed) {
         add_own_op(fast, I4_DO_REST_RGA, 0);
         queue->rga_line = I4_RGA;
@@ -141,7 +175,7 @@ static void follow_rga(struct i4_fast *fast, const struct i4_op *op)
     const bool loses_copy = op->traits & I4_SCATTERS
                                 ? queue->rga_line >= I4_LINE_ROWS
                                 : (op->traits & I4_PUTS) && op->y == queue->rga_line;
-    const bool rescues = loses_copy && (op->traits & I4_RGA_LIVE);
+    const bool rescues = loses_copy && (op->live & I4_USE_RGA);
     if ((op->reads & I4_USE_RGA) || rescues)
         hold_rga(fast);
     if ((op->writes & I4_USE_RGA) || rescues)
@@ -163,10 +197,12 @@ void i4_queue_flush(struct i4_fast *fast)
     for (struct i4_op *op = queue->waiting; op != queue->waiting + queue->count; op++) {
         if (op->traits & I4_DEAD)
             continue;
+        if ((op->traits & I4_ROUTES) && i4_plan_is_local(&fast->plans, op->z))
+            op->traits &= (uint16_t)~I4_READS_FAR;
         rename_temp(queue, op);
         /* The buffer does not outlast a phase, so its writer waits along with its reader. */
         if (must_wait(queue, op->writes & I4_USE_BUFFER ? op + 1 : op))
-            end_phase(fast, op->traits & I4_RGA_LIVE);
+            end_phase(fast, op->live);
         follow_rga(fast, op);
         note_lines(queue, op);
         queue->ops[queue->length++] = *op;
@@ -175,7 +211,7 @@ void i4_queue_flush(struct i4_fast *fast)
         hold_rga(fast);
         queue->rga_changed = true;
     }
-    end_phase(fast, true);
+    end_phase(fast, I4_USE_REGISTERS);
     queue->count = 0;
     *mask_depth = (uint32_t)queue->mask_depth;
     for (uint32_t i = 1; i < fast->worker_count; i++) {

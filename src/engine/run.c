@@ -111,20 +111,22 @@ static uint64_t fuel_for(const struct call *call)
 static void step_plainly(struct call *call)
 {
     catch_up(call->fast);
-    call->budget -= i4_plain_step(call->machine);
+    call->budget -= i4_exchange_step(call->machine) || i4_plain_step(call->machine);
     call->fast->mask_depth = call->machine->control.mask_depth;
     call->block = NULL;
 }
 
-/* False if the first block was taken back. */
+/* False if it ended by taking a block back. */
 static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
 {
     struct i4_fast *fast = call->fast;
     struct i4_control *control = &call->machine->control;
     fast->failed = NULL;
-    fast->path->run(fast, block, fuel);
-    call->budget -= fuel - fast->fuel_left;
-    call->block = fast->stopped_at;
+    fast->workers->block = block;
+    fast->workers->fuel = fuel;
+    fast->path->run(fast->workers);
+    call->budget -= fuel - fast->workers->fuel;
+    call->block = fast->workers->block;
     if (call->block)
         control->pc = call->block->pc;
     if (control->pc == call->machine->program->length)

@@ -198,7 +198,8 @@ static void add_instructions(struct i4_translation *t)
     }
     if (!ended)
         i4_emit(t, I4_TAIL, I4_OP_NOP);
-    i4_translate_tally(t);
+    if (t->work > 0)
+        i4_attach_tally(t, i4_emit(t, I4_BODY, I4_DO_TALLY));
 }
 
 bool i4_block_translate(struct i4_fast *fast, struct i4_block *block)

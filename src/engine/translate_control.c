@@ -3,13 +3,10 @@
 #include "machine/control.h"
 #include "machine/plain.h"
 
-void i4_translate_tally(struct i4_translation *t)
+void i4_attach_tally(struct i4_translation *t, struct i4_op *op)
 {
-    if (t->work == 0)
-        return;
-    struct i4_op *op = i4_emit(t, I4_BODY, I4_DO_TALLY);
-    op->x = t->work;
-    op->y = t->work_cost;
+    op->work = (uint8_t)t->work;
+    op->work_cost = (uint32_t)t->work_cost;
     t->work = t->work_cost = 0;
 }
 
@@ -113,17 +110,16 @@ static bool set_mask(struct i4_translation *t, const struct i4_instruction *inst
 void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction)
 {
     const enum i4_bit bit = i4_mask_target(instruction->opcode);
-    if (bit == I4_E) {
-        i4_translate_tally(t);
-        t->mask_changed = true;
-    }
     if (instruction->opcode >= I4_OP_WHERE) {
         nest(t, instruction);
-        return;
-    }
-    const bool full = set_mask(t, instruction, bit);
-    if (bit == I4_E)
+    } else {
+        const bool full = set_mask(t, instruction, bit);
+        if (bit != I4_E)
+            return;
         t->context = (t->context & ~(unsigned)I4_ALL_ENABLED) | (full ? I4_ALL_ENABLED : 0);
+    }
+    i4_attach_tally(t, &t->ops[(size_t)I4_BODY * I4_PART_ROOM + t->counts[I4_BODY] - 1]);
+    t->mask_changed = true;
 }
 
 /* The word that an ACAR or buffer operand names, if it takes no index to tell. */

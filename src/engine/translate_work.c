@@ -28,7 +28,7 @@ static bool all_enabled(const struct i4_translation *t)
 
 static bool is_row(struct i4_value line)
 {
-    return line.maker || line.constant >= I4_LINE_ROWS;
+    return line.maker || (line.constant >= I4_LINE_ROWS && line.constant != I4_LINE_BUFFER);
 }
 
 static uint8_t use_of(struct i4_value line)
@@ -69,10 +69,14 @@ static struct i4_op *emit_reading(struct i4_translation *t, enum i4_part part, u
     i4_bind(t, op, &op->x, input.x);
     if (input.access == I4_FROM_ROUTE) {
         i4_bind(t, op, &op->z, input.plan);
-        op->traits = I4_READS_FAR;
+        op->traits = I4_READS_FAR | I4_ROUTES;
     }
-    if (input.access != I4_FROM_SCALAR)
-        op->reads = input.access == I4_FROM_RGA ? I4_USE_RGA : use_of(input.x);
+    if (input.access == I4_FROM_RGA) {
+        op->reads = I4_USE_RGA;
+    } else if (input.access != I4_FROM_SCALAR) {
+        op->reads = use_of(input.x);
+        op->traits |= I4_READS_LINE;
+    }
     return op;
 }
 
@@ -81,7 +85,9 @@ static struct i4_op *emit_op(struct i4_translation *t, enum i4_part part, unsign
                              struct i4_input input)
 {
     if (!t->fast->path->handlers[code][input.access]) {
-        emit_reading(t, part, I4_OP_LDB, input)->writes = I4_USE_BUFFER;
+        struct i4_op *op = emit_reading(t, part, I4_OP_LDB, input);
+        op->y = I4_LINE_BUFFER;
+        op->writes = I4_USE_BUFFER;
         input = from_line(i4_constant(I4_LINE_BUFFER));
     }
     return emit_reading(t, part, code, input);
@@ -100,12 +106,19 @@ static struct i4_input read_register(const struct i4_translation *t, enum i4_reg
     return from_line(i4_constant(r));
 }
 
+/* For an op that reads the register at its own line. */
+static void pin(struct i4_op *op, enum i4_register r)
+{
+    op->reads |= (uint8_t)(1U << r);
+    op->pins |= (uint8_t)(1U << r);
+}
+
 /* Gives an op the address of *X or #X. */
 static void address_rows(struct i4_translation *t, struct i4_op *op,
                          const struct i4_operand *operand, struct i4_value base)
 {
     op->z = operand->kind == I4_OPERAND_ROW_X ? I4_RGX : I4_RGS;
-    op->reads |= use_of(i4_constant(op->z));
+    pin(op, (enum i4_register)op->z);
     i4_bind(t, op, &op->y, base);
 }
 
@@ -303,7 +316,7 @@ static void test(struct i4_translation *t, unsigned code, struct i4_input input,
 {
     struct i4_op *op = emit_op(t, I4_BODY, code, input);
     op->y = bit * t->machine->mask_words;
-    op->reads |= code >= I4_OP_IXG ? use_of(i4_constant(I4_RGX)) : I4_USE_RGA;
+    pin(op, code >= I4_OP_IXG ? I4_RGX : I4_RGA);
 }
 
 /* The register that an instruction with a word operand writes, if it is not a test. */
@@ -359,10 +372,9 @@ void i4_translate_or(struct i4_translation *t, enum i4_register r)
 /* Only where routes cost nothing. */
 static void get(struct i4_translation *t, enum i4_register r)
 {
-    const uint8_t partners = use_of(i4_constant(I4_RGS));
-    i4_emit(t, I4_PROBES, I4_DO_PROBE_PARTNERS)->reads = partners;
+    pin(i4_emit(t, I4_PROBES, I4_DO_PROBE_PARTNERS), I4_RGS);
     struct i4_op *op = emit_op(t, I4_BODY, I4_OP_GET, from_line(far_line(t, r, true)));
-    op->reads |= partners;
+    pin(op, I4_RGS);
     op->traits |= I4_READS_FAR;
     writes_line(t, op, i4_constant(I4_RGR), all_enabled(t));
 }
@@ -387,6 +399,21 @@ static bool composes(struct i4_input first, struct i4_input second)
            (opcode == I4_OP_RTL || opcode == I4_OP_GRID) && !may_read(first, i4_constant(I4_RGR));
 }
 
+/* A guess at whether this block will; only speed depends on it. */
+static bool is_rgr_replaced_soon(const struct i4_translation *t)
+{
+    const struct i4_program *program = t->machine->program;
+    const uint64_t end = t->block->pc + (uint64_t)I4_BLOCK_STEPS;
+    for (uint64_t pc = t->block->pc + t->block->steps; pc < end && pc < program->length; pc++) {
+        const enum i4_opcode opcode = program->code[pc].opcode;
+        if (opcode == I4_OP_LDR || i4_opcodes[opcode].cost == I4_CLASS_HOP)
+            return true;
+        if (opcode >= I4_OP_JUMP)
+            break;
+    }
+    return false;
+}
+
 /* A route is a load of RGR through a plan. One tile can do that in place. */
 static void move_register(struct i4_translation *t, enum i4_register r, struct i4_input moved)
 {
@@ -406,8 +433,10 @@ static void move_register(struct i4_translation *t, enum i4_register r, struct i
         moved.plan.maker ? NULL : i4_plans_learn(plans, t->machine, moved.pattern, false);
     moved.plan.constant = known ? known->plan : 0;
     put(t, I4_OP_LDB, i4_constant(I4_RGR), moved);
-    /* Words that must be fetched one by one are fetched once. */
-    if (known && plans->pool[known->plan] % I4_PLAN_KINDS == I4_PLAN_WORDS)
+    /* If RGR is going to be written anyway, it is the cheapest place to read. Words that must be
+     * fetched one by one are fetched once in any case. */
+    if ((!t->fast->queue && !is_rgr_replaced_soon(t)) ||
+        (known && plans->pool[known->plan] % I4_PLAN_KINDS == I4_PLAN_WORDS))
         t->copies[I4_RGR] = unknown;
 }
 

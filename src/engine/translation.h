@@ -103,8 +103,8 @@ bool i4_probes_values(const struct i4_translation *t, const struct i4_instructio
 
 void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction);
 
-/* Emits the op that counts the work done under the present mask, if there is any. */
-void i4_translate_tally(struct i4_translation *t);
+/* Has the op count the work done so far under the present mask. */
+void i4_attach_tally(struct i4_translation *t, struct i4_op *op);
 
 /* An instruction of the control unit that does not end a block; one that does. */
 void i4_translate_control(struct i4_translation *t, const struct i4_instruction *instruction);

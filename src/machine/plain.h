@@ -26,6 +26,9 @@ bool i4_plain_query(struct i4_machine *machine, const struct i4_instruction *ins
                     uint32_t *next);
 bool i4_plain_print(struct i4_machine *machine, const struct i4_instruction *instruction);
 
+/* Charges for the instruction at `pc`, which has done its work, and moves on. */
+void i4_plain_complete(struct i4_machine *machine, uint32_t next, uint64_t units);
+
 /* Records a fault and gives false. */
 bool i4_machine_fault(struct i4_machine *machine, enum i4_fault_kind kind, int64_t pe,
                       const char *format, ...) I4_PRINTF(4, 5);

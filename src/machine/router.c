@@ -160,9 +160,10 @@ static bool list_partners(struct i4_machine *machine, bool reads, struct i4_tran
         return false;
     uint32_t *askers = machine->router->sources + (reads ? pes : 0);
     uint32_t *partners = machine->router->sources + (reads ? 0 : pes);
+    const uint64_t *rgs = machine->registers[I4_RGS];
     size_t count = 0;
     for (uint32_t pe = 0; pe < pes; pe++) {
-        const uint64_t partner = machine->registers[I4_RGS][pe];
+        const uint64_t partner = rgs[pe];
         if (!i4_machine_is_enabled(machine, pe))
             continue;
         if (partner >= pes)

@@ -80,13 +80,9 @@ static bool execute(struct i4_machine *machine, const struct i4_instruction *ins
     }
 }
 
-bool i4_plain_step(struct i4_machine *machine)
+void i4_plain_complete(struct i4_machine *machine, uint32_t next, uint64_t units)
 {
     const struct i4_instruction *instruction = &machine->program->code[machine->control.pc];
-    uint32_t next = machine->control.pc + 1;
-    uint64_t units = 1;
-    if (!execute(machine, instruction, &next, &units))
-        return false;
     if (i4_class_is_array(i4_opcodes[instruction->opcode].cost))
         charge_array(machine, instruction, units);
     else
@@ -95,5 +91,14 @@ bool i4_plain_step(struct i4_machine *machine)
     machine->control.pc = next;
     if (next == machine->program->length)
         machine->control.status = I4_HALTED;
+}
+
+bool i4_plain_step(struct i4_machine *machine)
+{
+    uint32_t next = machine->control.pc + 1;
+    uint64_t units = 1;
+    if (!execute(machine, &machine->program->code[machine->control.pc], &next, &units))
+        return false;
+    i4_plain_complete(machine, next, units);
     return true;
 }

@@ -34,6 +34,20 @@ PRIMITIVE vec to_integer(vec a)
     return choose(fits, whole, limit);
 }
 
+/* The host's own maximum and minimum keep their second operand unless the first is beyond it. */
+PRIMITIVE vec extreme(vec a, vec x, bool greater)
+{
+    const float_vec old = (float_vec)a;
+    const float_vec other = (float_vec)x;
+#if LANES == 8
+    const __mmask8 numbers = _mm512_cmp_pd_mask(other, other, _CMP_ORD_Q);
+    return (vec)(greater ? _mm512_mask_max_pd(other, numbers, other, old)
+                         : _mm512_mask_min_pd(other, numbers, other, old));
+#else
+    return choose((greater ? other > old : other < old) | is_nan(x), x, a);
+#endif
+}
+
 /* A divisor of zero can only be a disabled PE's, so any result will do. */
 #if LANES == 8
 
@@ -88,9 +102,8 @@ KERNEL vec combine(unsigned code, vec a, vec x)
     case I4_OP_SQRT:
         return (vec)square_root((float_vec)a);
     case I4_OP_MAX:
-        return choose(((float_vec)x > (float_vec)a) | is_nan(x), x, a);
     case I4_OP_MIN:
-        return choose(((float_vec)x < (float_vec)a) | is_nan(x), x, a);
+        return extreme(a, x, code == I4_OP_MAX);
     case I4_OP_FLT:
         return (vec) __builtin_convertvector((signed_vec)a, float_vec);
     case I4_OP_FIX:

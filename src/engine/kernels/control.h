@@ -33,11 +33,19 @@ PRIMITIVE uint64_t indexed(const struct frame *f)
     return f->op->x + (uint64_t)(int64_t)i4_acar_index(*f->op->from);
 }
 
-PRIMITIVE void find_row(struct frame *f)
+PRIMITIVE void find_rows(struct frame *f)
 {
-    const uint64_t row = indexed(f) % I4_ADDRESS_SPACE;
-    *f->op->to = I4_LINE_ROWS + row;
-    require(f, row < f->worker->rows);
+    const struct i4_op *last = f->op + f->op->y;
+    const uint64_t rows = f->worker->rows;
+    for (;; f->op++) {
+        const uint64_t row = indexed(f) % I4_ADDRESS_SPACE;
+        *f->op->to = I4_LINE_ROWS + row;
+        if (__builtin_expect(row >= rows, 0) || f->op == last) {
+            f->next = f->op + 1;
+            require(f, row < rows);
+            return;
+        }
+    }
 }
 
 PRIMITIVE void find_pe(struct frame *f)
@@ -97,8 +105,8 @@ KERNEL void enqueue(struct frame *f)
 
 KERNEL void take_back(struct frame *f)
 {
-    i4_block_take_back(f->block, f->worker->fast->failed);
-    f->fuel += f->block->steps;
+    i4_block_take_back(f->worker->block, f->worker->fast->failed);
+    f->worker->fuel += f->worker->block->steps;
     f->next = &f->worker->fast->leave;
 }
 
@@ -124,24 +132,24 @@ PRIMITIVE void delay(const struct frame *f)
 
 PRIMITIVE void finish(const struct frame *f)
 {
-    f->block->runs++;
-    pass_time(&machine_of(f)->counters, f->block->span);
+    f->worker->block->runs++;
+    pass_time(&machine_of(f)->counters, f->worker->block->span);
 }
 
 PRIMITIVE void finish_waiting(const struct frame *f)
 {
     struct i4_counters *counters = &machine_of(f)->counters;
     finish(f);
-    counters->tc =
-        (counters->tc > counters->ta ? counters->tc : counters->ta) + (uint64_t)f->block->wait;
+    counters->tc = (counters->tc > counters->ta ? counters->tc : counters->ta) +
+                   (uint64_t)f->worker->block->wait;
 }
 
 PRIMITIVE void enter(struct frame *f, struct i4_block *block)
 {
     struct i4_fast *fast = f->worker->fast;
-    f->block = block;
-    if (__builtin_expect(block->epoch == fast->epoch && block->steps <= f->fuel, 1)) {
-        f->fuel -= block->steps;
+    f->worker->block = block;
+    if (__builtin_expect(block->epoch == fast->epoch && block->steps <= f->worker->fuel, 1)) {
+        f->worker->fuel -= block->steps;
         f->next = block->ops;
     } else {
         f->next = &fast->leave;
@@ -154,9 +162,9 @@ PRIMITIVE void branch(struct frame *f, bool taken)
 {
     if (taken) {
         __asm__ volatile("");
-        enter(f, f->block->next[1]);
+        enter(f, f->worker->block->next[1]);
     } else {
-        enter(f, f->block->next[0]);
+        enter(f, f->worker->block->next[0]);
     }
 }
 
@@ -182,14 +190,14 @@ PRIMITIVE void mind_cap(struct frame *f)
         return;
     }
     finish(f);
-    f->block = f->block->next[0];
+    f->worker->block = f->worker->block->next[0];
     f->next = &f->worker->fast->leave;
 }
 
 PRIMITIVE void call(struct frame *f)
 {
     struct i4_control *control = &machine_of(f)->control;
-    control->calls[control->call_depth++] = f->block->next[0]->pc;
+    control->calls[control->call_depth++] = f->worker->block->next[0]->pc;
     go(f, true);
 }
 
@@ -200,15 +208,15 @@ PRIMITIVE void return_from_call(struct frame *f)
     struct i4_control *control = &machine_of(f)->control;
     finish(f);
     control->pc = control->calls[--control->call_depth];
-    f->block = fast->blocks[control->pc];
-    while (f->block && f->block->context != f->op->x)
-        f->block = f->block->sibling;
-    if (__builtin_expect(!f->block, 0))
-        f->block = i4_block_find(fast, control->pc, (unsigned)f->op->x);
-    if (f->block)
-        enter(f, f->block);
-    else
-        f->next = &fast->leave;
+    struct i4_block *block = fast->blocks[control->pc];
+    while (block && block->context != f->op->x)
+        block = block->sibling;
+    if (__builtin_expect(!block, 0))
+        block = i4_block_find(fast, control->pc, (unsigned)f->op->x);
+    f->worker->block = block;
+    f->next = &fast->leave;
+    if (block)
+        enter(f, block);
 }
 
 /* The answer of SETC, COUNT or FIRST. */

@@ -19,19 +19,19 @@ struct frame {
     struct i4_op *next;
     struct i4_worker *worker;
     uint64_t *base; /* the tile's first word in line 0 */
+    size_t stride;
     uint64_t enabled;
-    uint64_t fuel;
-    struct i4_block *block;
+    uint64_t disabled;
     struct tile rga;
 };
 
 #define PARAMETERS                                                                                 \
-    struct i4_op *op, struct i4_worker *worker, uint64_t *base, uint64_t enabled, uint64_t fuel,   \
-        struct i4_block *block, vec a0, vec a1, vec a2, vec a3, vec a4, vec a5, vec a6, vec a7
+    struct i4_op *op, struct i4_worker *worker, uint64_t *base, size_t stride, uint64_t enabled,   \
+        uint64_t disabled, vec a0, vec a1, vec a2, vec a3, vec a4, vec a5, vec a6, vec a7
 
 #define FRAME                                                                                      \
     {                                                                                              \
-        op, op + 1, worker, base, enabled, fuel, block,                                            \
+        op, op + 1, worker, base, stride, enabled, disabled,                                       \
         {                                                                                          \
             {a0, a1, a2, a3, a4, a5, a6, a7}, worker->overflow                                     \
         }                                                                                          \
@@ -42,7 +42,7 @@ typedef void handler(PARAMETERS);
 PRIMITIVE void dispatch(const struct frame *f)
 {
     const vec *a = f->rga.held;
-    ((handler *)f->next->run)(f->next, f->worker, f->base, f->enabled, f->fuel, f->block, a[0],
+    ((handler *)f->next->run)(f->next, f->worker, f->base, f->stride, f->enabled, f->disabled, a[0],
                               a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
 }
 
@@ -81,12 +81,20 @@ PRIMITIVE void set(struct tile *tile, size_t i, vec value)
 
 PRIMITIVE uint64_t *line_at(const struct frame *f, uint64_t line)
 {
-    return f->base + line * f->worker->stride;
+    return f->base + line * f->stride;
 }
 
-PRIMITIVE uint64_t *line_or_buffer(const struct frame *f, uint64_t line)
+/* The same for a line that may be local, and so negative. */
+PRIMITIVE uint64_t *place_of(const struct frame *f, uint64_t line)
 {
-    return line == I4_LINE_BUFFER ? f->worker->buffer : line_at(f, line);
+    if (__builtin_expect((int64_t)line < 0, 0))
+        return f->worker->locals + ~line * I4_TILE;
+    return line_at(f, line);
+}
+
+PRIMITIVE uint64_t *buffer_of(const struct frame *f)
+{
+    return place_of(f, I4_LINE_BUFFER);
 }
 
 /* The word of PE 0. */
@@ -95,16 +103,23 @@ PRIMITIVE const uint64_t *line_start(const struct frame *f, uint64_t line)
     return line_at(f, line) - f->worker->tile * I4_TILE;
 }
 
+PRIMITIVE void hold_mask(struct frame *f, uint64_t enabled)
+{
+    f->enabled = enabled;
+    f->disabled = f->worker->present & ~enabled;
+}
+
 PRIMITIVE bool all_enabled(const struct frame *f)
 {
-    return __builtin_expect(f->enabled == f->worker->present, 1);
+    return __builtin_expect(f->disabled == 0, 1);
 }
+
+enum { STORE_FLAGS = I4_ROW_TOUCHED | I4_ROW_WRITTEN | I4_ROW_DIRTY };
 
 /* The flags themselves are shared, and so are raised later, by one thread. */
 PRIMITIVE void note_store(struct i4_worker *worker, uint64_t row)
 {
-    enum { RAISED = I4_ROW_TOUCHED | I4_ROW_WRITTEN | I4_ROW_DIRTY };
-    if (__builtin_expect((worker->row_flags[row] & RAISED) != RAISED, 0)) {
+    if (__builtin_expect((worker->row_flags[row] & STORE_FLAGS) != STORE_FLAGS, 0)) {
         worker->stored[row / 64] |= 1ULL << (row % 64);
         worker->has_stored = true;
     }

@@ -9,16 +9,26 @@ PRIMITIVE uint64_t condition(const struct frame *f)
     return condition_at(f->op, f->worker->modes);
 }
 
+PRIMITIVE void tally(const struct frame *f)
+{
+    const uint64_t enabled = (uint64_t)__builtin_popcountll(f->enabled);
+    f->worker->enabled += enabled * f->op->work;
+    f->worker->serial_clocks += enabled * f->op->work_cost;
+}
+
 PRIMITIVE void set_enabled(struct frame *f, uint64_t bits)
 {
-    *f->worker->modes = f->enabled = bits;
+    tally(f);
+    *f->worker->modes = bits;
+    hold_mask(f, bits);
 }
 
 /* The mask at z, which may be E. */
 PRIMITIVE void set_mode(struct frame *f, uint64_t bits)
 {
+    tally(f);
     f->worker->modes[f->op->z] = bits & f->worker->present;
-    f->enabled = *f->worker->modes;
+    hold_mask(f, *f->worker->modes);
 }
 
 PRIMITIVE void enable_range(struct frame *f)
@@ -55,13 +65,6 @@ PRIMITIVE void end_where(struct frame *f)
 {
     f->worker->top -= f->worker->mask_words;
     set_enabled(f, *f->worker->top);
-}
-
-PRIMITIVE void tally(const struct frame *f)
-{
-    const uint64_t enabled = (uint64_t)__builtin_popcountll(f->enabled);
-    f->worker->enabled += enabled * f->op->x;
-    f->worker->serial_clocks += enabled * f->op->y;
 }
 
 #endif

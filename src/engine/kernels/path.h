@@ -23,8 +23,6 @@ static TARGET void leave(PARAMETERS)
     const struct frame frame = FRAME;
     if (!worker->fast->queue)
         rest_rga(&frame);
-    worker->fast->stopped_at = block;
-    worker->fast->fuel_left = fuel;
 }
 
 PRIMITIVE void take_tile(struct frame *f, size_t tile, size_t mask_depth)
@@ -36,7 +34,8 @@ PRIMITIVE void take_tile(struct frame *f, size_t tile, size_t mask_depth)
     worker->modes = machine->modes[I4_E] + tile;
     worker->top = machine->mask_stack + mask_depth * worker->mask_words + tile;
     f->base = machine->registers[I4_RGA] + tile * I4_TILE;
-    f->enabled = *worker->modes;
+    f->stride = worker->stride;
+    hold_mask(f, *worker->modes);
 }
 
 static TARGET void sweep(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
@@ -49,15 +48,14 @@ static TARGET void sweep(struct i4_worker *worker, const struct i4_phase *phase,
     }
 }
 
-static TARGET void run(struct i4_fast *fast, struct i4_block *block, uint64_t fuel)
+static TARGET void run(struct i4_worker *worker)
 {
-    struct frame frame = {
-        .worker = fast->workers, .fuel = fuel, .rga.overflow = fast->workers->overflow};
-    if (!fast->queue) {
-        take_tile(&frame, 0, fast->mask_depth);
+    struct frame frame = {.worker = worker, .rga.overflow = worker->overflow};
+    if (!worker->fast->queue) {
+        take_tile(&frame, 0, worker->fast->mask_depth);
         hold_rga(&frame, I4_RGA);
     }
-    enter(&frame, block);
+    enter(&frame, worker->block);
     dispatch(&frame);
 }
 

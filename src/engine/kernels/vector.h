@@ -50,6 +50,18 @@ PRIMITIVE vec lane_numbers(void)
     return load(numbers);
 }
 
+PRIMITIVE uint64_t or_of_lanes(vec value)
+{
+#if LANES == 8
+    return (uint64_t)_mm512_reduce_or_epi64((__m512i)value);
+#else
+    uint64_t word = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        word |= value[lane];
+    return word;
+#endif
+}
+
 /* `where` is the result of a comparison. */
 PRIMITIVE vec choose(signed_vec where, vec chosen, vec other)
 {
@@ -67,9 +79,17 @@ PRIMITIVE vec choose(signed_vec where, vec chosen, vec other)
 
 #if LANES == 8
 
-PRIMITIVE vec blend(uint64_t mask, size_t i, vec chosen, vec other)
+/* Straight from memory, which is cheaper than by way of a general register. */
+PRIMITIVE __mmask8 mask_of(const uint64_t *mask, size_t i)
 {
-    return (vec)_mm512_mask_mov_epi64((__m512i)other, (__mmask8)(mask >> (8 * i)), (__m512i)chosen);
+    __mmask8 bits;
+    __asm__("kmovb %1, %0" : "=k"(bits) : "m"(((const uint8_t *)mask)[i]));
+    return bits;
+}
+
+PRIMITIVE vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
+{
+    return (vec)_mm512_mask_mov_epi64((__m512i)other, mask_of(mask, i), (__m512i)chosen);
 }
 
 PRIMITIVE uint64_t bits_of(signed_vec comparison)
@@ -100,9 +120,9 @@ PRIMITIVE vec blend_by_sign(vec signs, vec chosen, vec other)
     return (vec)_mm256_blendv_pd((__m256d)other, (__m256d)chosen, (__m256d)signs);
 }
 
-PRIMITIVE vec blend(uint64_t mask, size_t i, vec chosen, vec other)
+PRIMITIVE vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
 {
-    return blend_by_sign(splat(mask) << (63 - 4 * i - lane_numbers()), chosen, other);
+    return blend_by_sign(splat(*mask) << (63 - 4 * i - lane_numbers()), chosen, other);
 }
 
 PRIMITIVE uint64_t bits_of(signed_vec comparison)
@@ -128,10 +148,10 @@ PRIMITIVE float_vec square_root(float_vec a)
 
 #else
 
-PRIMITIVE vec blend(uint64_t mask, size_t i, vec chosen, vec other)
+PRIMITIVE vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
 {
     static const signed_vec masks[] = {{0, 0}, {-1, 0}, {0, -1}, {-1, -1}};
-    return choose(masks[mask >> (2 * i) & 3], chosen, other);
+    return choose(masks[*mask >> (2 * i) & 3], chosen, other);
 }
 
 PRIMITIVE uint64_t bits_of(signed_vec comparison)
@@ -156,6 +176,27 @@ PRIMITIVE float_vec square_root(float_vec a)
 }
 
 #endif
+
+/* A vector of word(0), word(1), …. Plain loads beat the gather instructions of many hosts. */
+#if LANES == 8
+#define GATHER(word) ((vec){word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)})
+#elif LANES == 4
+#define GATHER(word) ((vec){word(0), word(1), word(2), word(3)})
+#else
+#define GATHER(word) ((vec){word(0), word(1)})
+#endif
+
+/* words[offsets[lane]] = values[lane], for the lanes in `bits`. */
+PRIMITIVE void scatter(uint64_t *words, vec offsets, vec values, uint64_t bits)
+{
+#if LANES == 8 && defined(__OPTIMIZE__) /* else it is a macro that draws warnings */
+    _mm512_mask_i64scatter_epi64(words, (__mmask8)bits, (__m512i)offsets, (__m512i)values, 8);
+#else
+    for (int lane = 0; lane < LANES; lane++)
+        if (bits >> lane & 1)
+            words[offsets[lane]] = values[lane];
+#endif
+}
 
 #if LANES > 2
 

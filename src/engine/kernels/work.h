@@ -5,33 +5,28 @@
 #include "engine/kernels/arithmetic.h"
 #include "engine/kernels/frame.h"
 
-/* words[offsets[lane]]. Plain loads beat the hosts' gather instructions, or come close. */
-#if LANES == 8
-#define GATHER(words, at)                                                                          \
-    ((vec){(words)[(at)[0]], (words)[(at)[1]], (words)[(at)[2]], (words)[(at)[3]],                 \
-           (words)[(at)[4]], (words)[(at)[5]], (words)[(at)[6]], (words)[(at)[7]]})
-#elif LANES == 4
-#define GATHER(words, at)                                                                          \
-    ((vec){(words)[(at)[0]], (words)[(at)[1]], (words)[(at)[2]], (words)[(at)[3]]})
-#else
-#define GATHER(words, at) ((vec){(words)[(at)[0]], (words)[(at)[1]]})
-#endif
-
 struct operand {
     const uint64_t *words;
     vec scalar;
     struct tile routed;
 };
 
+PRIMITIVE vec gather_near(const uint64_t *words, const int32_t *offsets)
+{
+#define WORD(lane) words[offsets[lane]]
+    return GATHER(WORD);
+#undef WORD
+}
+
 /* It reads all before the op writes any, so one tile can route a line onto itself. */
 KERNEL void follow_plan(const struct frame *f, struct tile *routed)
 {
     const int32_t *pool = f->worker->fast->plans.pool;
     const uint32_t entry = (uint32_t)pool[f->op->z + f->worker->tile];
-    const uint64_t *words = line_at(f, f->op->x);
+    const uint64_t *words = place_of(f, f->op->x);
     const int32_t *record = pool + entry / I4_PLAN_KINDS;
     if (entry % I4_PLAN_KINDS == I4_PLAN_RUN) {
-        words = line_start(f, f->op->x) + entry / I4_PLAN_KINDS;
+        words += (ptrdiff_t)(entry / I4_PLAN_KINDS) - (ptrdiff_t)(f->worker->tile * I4_TILE);
         EACH_VECTOR(set(routed, i, load(words + i * LANES)));
         return;
     }
@@ -44,19 +39,19 @@ KERNEL void follow_plan(const struct frame *f, struct tile *routed)
             set(routed, i, pick_two(words + offsets[2 * i], words + offsets[2 * i + 1], picks)));
     } else {
         for (size_t pe = 0; pe < I4_TILE; pe += LANES)
-            store(f->worker->buffer + pe, GATHER(words, record + pe));
-        EACH_VECTOR(set(routed, i, load(f->worker->buffer + i * LANES)));
+            store(buffer_of(f) + pe, gather_near(words, record + pe));
+        EACH_VECTOR(set(routed, i, load(buffer_of(f) + i * LANES)));
     }
 }
 
 PRIMITIVE void fetch(const struct frame *f, enum i4_access access, struct operand *x)
 {
     if (access == I4_FROM_LINE)
-        x->words = line_or_buffer(f, f->op->x);
+        x->words = place_of(f, f->op->x);
     if (access == I4_FROM_SCALAR)
         x->scalar = splat(f->op->x);
     if (access == I4_FROM_ROUTE) {
-        x->routed.overflow = f->worker->buffer;
+        x->routed.overflow = buffer_of(f);
         follow_plan(f, &x->routed);
     }
 }
@@ -77,9 +72,9 @@ KERNEL void apply(struct frame *f, unsigned code, enum i4_access access, const s
     if (all_enabled(f))
         EACH_VECTOR(set(a, i, combine(code, get(a, i), part(f, access, x, i))));
     else if (f->enabled)
-        EACH_VECTOR(
-            set(a, i,
-                blend(f->enabled, i, combine(code, get(a, i), part(f, access, x, i)), get(a, i))));
+        EACH_VECTOR(set(a, i,
+                        blend(f->worker->modes, i, combine(code, get(a, i), part(f, access, x, i)),
+                              get(a, i))));
 }
 
 KERNEL void compute(struct frame *f, unsigned code, enum i4_access access)
@@ -96,7 +91,7 @@ KERNEL void broadcast(struct frame *f)
     apply(f, I4_OP_LDA, I4_FROM_SCALAR, &x);
 }
 
-PRIMITIVE void update(uint64_t *words, unsigned code, vec x, uint64_t mask, size_t i)
+PRIMITIVE void update(uint64_t *words, unsigned code, vec x, const uint64_t *mask, size_t i)
 {
     const vec old = load(words + i * LANES);
     store(words + i * LANES, blend(mask, i, combine(code, old, x), old));
@@ -106,7 +101,7 @@ PRIMITIVE void update(uint64_t *words, unsigned code, vec x, uint64_t mask, size
 KERNEL void put(struct frame *f, unsigned code, enum i4_access access)
 {
     const uint64_t line = f->op->y;
-    uint64_t *words = code == I4_OP_LDB ? line_or_buffer(f, line) : line_at(f, line);
+    uint64_t *words = code == I4_OP_STA ? line_at(f, line) : place_of(f, line);
     struct operand x;
     if (code != I4_OP_LDB && !f->enabled)
         return;
@@ -117,7 +112,7 @@ KERNEL void put(struct frame *f, unsigned code, enum i4_access access)
         EACH_VECTOR(store(words + i * LANES,
                           combine(code, load(words + i * LANES), part(f, access, &x, i))));
     else
-        EACH_VECTOR(update(words, code, part(f, access, &x, i), f->enabled, i));
+        EACH_VECTOR(update(words, code, part(f, access, &x, i), f->worker->modes, i));
 }
 
 KERNEL void test(struct frame *f, unsigned code, enum i4_access access)
@@ -135,13 +130,13 @@ KERNEL void test(struct frame *f, unsigned code, enum i4_access access)
 PRIMITIVE void swap_vector(struct frame *f, uint64_t *rgb, size_t i)
 {
     const vec a = get(&f->rga, i);
-    set(&f->rga, i, blend(f->enabled, i, load(rgb + i * LANES), a));
+    set(&f->rga, i, blend(f->worker->modes, i, load(rgb + i * LANES), a));
     store(rgb + i * LANES, a);
 }
 
 KERNEL void swap(struct frame *f)
 {
-    uint64_t *rgb = line_at(f, I4_RGB);
+    uint64_t *rgb = place_of(f, f->op->y);
     EACH_VECTOR(swap_vector(f, rgb, i));
 }
 
@@ -159,23 +154,20 @@ KERNEL void rest_rga(const struct frame *f)
 KERNEL void number_pes(const struct frame *f)
 {
     const vec first = lane_numbers() + f->worker->tile * I4_TILE;
-    EACH_VECTOR(store(f->worker->buffer + i * LANES, first + i * LANES));
+    EACH_VECTOR(store(buffer_of(f) + i * LANES, first + i * LANES));
 }
 
 KERNEL void or_enabled(const struct frame *f)
 {
-    const uint64_t *words = line_or_buffer(f, f->op->x);
+    const uint64_t *words = place_of(f, f->op->x);
     vec all = splat(0);
-    uint64_t word = 0;
-    EACH_VECTOR(all |= blend(f->enabled, i, load(words + i * LANES), splat(0)));
-    for (int lane = 0; lane < LANES; lane++)
-        word |= all[lane];
-    f->worker->found |= word;
+    EACH_VECTOR(all |= blend(f->worker->modes, i, load(words + i * LANES), splat(0)));
+    f->worker->found |= or_of_lanes(all);
 }
 
 KERNEL void probe_divisors(const struct frame *f)
 {
-    const uint64_t *words = line_or_buffer(f, f->op->x);
+    const uint64_t *words = place_of(f, f->op->x);
     uint64_t zeros = 0;
     EACH_VECTOR(zeros |= compare(I4_OP_IEQ, load(words + i * LANES), splat(0)) << (i * LANES));
     f->worker->found |= zeros & f->enabled;
@@ -193,7 +185,7 @@ PRIMITIVE uint64_t find_traps(uint64_t opcode, vec a, vec x)
 
 KERNEL void probe_trap(const struct frame *f)
 {
-    const uint64_t *words = line_or_buffer(f, f->op->x);
+    const uint64_t *words = place_of(f, f->op->x);
     uint64_t traps = 0;
     EACH_VECTOR(traps |= find_traps(f->op->y, get(&f->rga, i), load(words + i * LANES))
                          << (i * LANES));

@@ -12,10 +12,10 @@
 #include "setup/setup.h"
 #include "twins.h"
 
-enum { ROUNDS = 7, MOST_PASSES = 1 << 22 };
+enum { ROUNDS = 21, MOST_PASSES = 1 << 22 };
 
 /* What a twin's round should take. */
-#define ROUND_SECONDS 0.004
+#define ROUND_SECONDS 0.0005
 
 struct trial {
     const char *folder;
@@ -69,7 +69,8 @@ static struct subject start(const struct trial *trial, const struct bench_kernel
     snprintf(file, sizeof file, "%s/%s.asm", trial->folder, kernel->name);
     snprintf(pes, sizeof pes, "%u", trial->pes);
     snprintf(define, sizeof define, "PASSES=%zu", passes);
-    if (i4_setup_set(&setup, "pes", pes, &error) && i4_setup_set(&setup, "define", define, &error) &&
+    if (i4_setup_set(&setup, "pes", pes, &error) &&
+        i4_setup_set(&setup, "define", define, &error) &&
         (!kernel->cost || trial->costed || i4_setup_set(&setup, "cost", kernel->cost, &error)))
         subject.program = i4_setup_program(&setup, file, &diagnostics, &error);
     if (subject.program)
@@ -100,7 +101,7 @@ static double time_twin(const struct bench_kernel *kernel, const struct subject 
 
 static size_t choose_passes(const struct trial *trial, const struct bench_kernel *kernel)
 {
-    const double wanted = trial->path && !trial->costed ? ROUND_SECONDS : ROUND_SECONDS / 40;
+    const double wanted = trial->path && !trial->costed ? ROUND_SECONDS : ROUND_SECONDS / 20;
     struct subject subject = start(trial, kernel, 1);
     size_t passes = 1;
     time_twin(kernel, &subject, 1);
