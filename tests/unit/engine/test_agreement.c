@@ -25,6 +25,7 @@ static void a_few_tiles_agree(void **state)
     compare_engines((struct comparison){.pes = 100, .programs = 100, .steps = 1000}, NULL);
     compare_engines((struct comparison){.pes = 256, .programs = 100, .steps = 1000}, NULL);
     compare_engines((struct comparison){.pes = 600, .programs = 15, .steps = 1000}, NULL);
+    compare_engines((struct comparison){.pes = 512, .programs = 60, .steps = 1000}, NULL);
 }
 
 static void many_tiles_agree(void **state)

@@ -15,11 +15,32 @@ static void uneven_shares_agree_with_the_plain_engine(void **state)
                     NULL);
 }
 
+/* Every step of it crosses from one thread's tiles to another's. */
+static void a_long_exchange_is_the_same_on_any_number_of_threads(void **state)
+{
+    (void)state;
+    static const char source[] = "U: FILL PE mod 97\nLIT(0) 1,149,0\n"
+                                 "L: LDA U\nRTL $A,1000(0)\nADRN $R\nGRID $A,-1,1\nSBRN $R\n"
+                                 "CUBE $A,13\nMAX $R\nIAG =40\nWHERE I\nMLRN =0.25\nSTA U\n"
+                                 "ENDWHERE\nBCAST U,$I0\nLDB $A\nTXLTM(0) ,L";
+    static const char *const options[] = {"pes=16384", "pes=16384 threads=3",
+                                          "pes=16384 threads=256"};
+    struct test_program alone = test_run(source, "pes=16384 threads=1");
+    assert_int_equal(alone.stop, I4_STOP_HALT);
+    for (size_t i = 0; i < 3; i++) {
+        struct test_program shared = test_run(source, options[i]);
+        assert_null(machines_differ(alone.machine, shared.machine));
+        test_close(&shared);
+    }
+    test_close(&alone);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_threads_agree_with_the_plain_engine),
         cmocka_unit_test(uneven_shares_agree_with_the_plain_engine),
+        cmocka_unit_test(a_long_exchange_is_the_same_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

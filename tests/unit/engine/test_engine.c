@@ -1,0 +1,258 @@
+/* What random programs would rarely meet, with the values that must come out. */
+#include <math.h>
+#include <stdio.h>
+
+#include "engine/engine.h"
+#include "machine/arithmetic.h"
+#include "setup/load.h"
+#include "unit/engine/random.h"
+
+/* Gives the fast engine's run, having checked it against the plain one's. */
+static struct test_program run_both(const char *source, const char *options)
+{
+    char plain_options[128];
+    snprintf(plain_options, sizeof plain_options, "%s engine=plain", options);
+    struct test_program plain = test_run(source, plain_options);
+    struct test_program fast = test_run(source, options);
+    assert_null(plain.machine->engine);
+    assert_non_null(fast.machine->engine);
+    assert_int_equal(fast.stop, plain.stop);
+    const char *part = machines_differ(plain.machine, fast.machine);
+    assert_string_equal(part ? part : "nothing", "nothing");
+    test_close(&plain);
+    return fast;
+}
+
+static void a_missing_path_is_refused_by_name(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("LDA =7", "");
+    const struct i4_engine *before = test.machine->engine;
+    assert_false(i4_engine_attach_path(test.machine, 0, "mmx", &test.error));
+    assert_contains(test.error.message, "this host has no vector path 'mmx'; its best is ");
+    assert_ptr_equal(test.machine->engine, before);
+    assert_true(i4_engine_attach_path(test.machine, 0, "portable", &test.error));
+    assert_int_equal(i4_machine_run(test.machine, 5), I4_STOP_HALT);
+    assert_int_equal(test.machine->registers[I4_RGA][63], 7);
+    test_close(&test);
+}
+
+static void a_budget_inside_a_block_shows_writes_that_the_block_drops(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("X: IFILL PE\nLDR X\nRTL 1\nRTL 1\nLDR =9", "pes=4");
+    assert_int_equal(i4_machine_run(test.machine, 2), I4_STOP_BUDGET);
+    assert_memory_equal(test.machine->registers[I4_RGR], ((uint64_t[]){3, 0, 1, 2}), 32);
+    assert_int_equal(test.machine->control.pc, 2);
+    test_close(&test);
+}
+
+static void a_fault_inside_a_block_keeps_what_came_before_it(void **state)
+{
+    (void)state;
+    struct test_program test =
+        run_both("X: IBLK 1\nLIT(0) 5\nLDA =3\nALIT(0) 5\nSTA X(0)\nALIT(0) 5\nLDA =4", "memory=8");
+    assert_int_equal(test.stop, I4_STOP_FAULT);
+    assert_int_equal(test.machine->control.pc, 3);
+    assert_int_equal(test.machine->control.acars[0], 10);
+    assert_int_equal(test.machine->registers[I4_RGA][0], 3);
+    test_close(&test);
+}
+
+static void a_breakpoint_set_in_a_running_loop_is_hit(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("L: ADD =1\nADD =1\nADD =1\nJUMP L", "");
+    bool breakpoints[4] = {false};
+    test.machine->breakpoints = breakpoints;
+    assert_int_equal(i4_machine_run(test.machine, 10000), I4_STOP_BUDGET);
+    breakpoints[2] = true;
+    assert_int_equal(i4_machine_run(test.machine, 10000), I4_STOP_BREAKPOINT);
+    assert_int_equal(test.machine->counters.steps, 10002);
+    assert_int_equal(i4_machine_run(test.machine, 10000), I4_STOP_BREAKPOINT);
+    assert_int_equal(test.machine->counters.steps, 10006);
+    test_close(&test);
+}
+
+static void a_raised_interrupt_lets_one_step_through(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("L: ADD =1\nJUMP L", "pes=200");
+    atomic_bool interrupt = true;
+    test.machine->interrupt = &interrupt;
+    assert_int_equal(i4_machine_run(test.machine, UINT64_MAX), I4_STOP_INTERRUPTED);
+    assert_int_equal(test.machine->counters.steps, 1);
+    assert_int_equal(test.machine->registers[I4_RGA][199], 1);
+    test_close(&test);
+}
+
+static void the_memory_cap_stops_at_the_store_that_passes_it(void **state)
+{
+    (void)state;
+    struct test_program test =
+        run_both("LIT(0) 1,999,0\nL: STA [0](0)\nTXLTM(0) ,L", "pes=128 max-memory=300K");
+    assert_int_equal(test.stop, I4_STOP_MEMORY);
+    assert_int_equal(test.machine->counters.steps, 1 + 2 * 300 + 1);
+    test_close(&test);
+}
+
+static void addresses_wrap_in_the_largest_memory(void **state)
+{
+    (void)state;
+    struct test_program test =
+        test_run("LDX $PE\nLDA $PE\nSTA *[-2]\nLDA =0\nLDA *[65534]", "pes=4 memory=65536");
+    assert_int_equal(test.stop, I4_STOP_HALT);
+    assert_int_equal(i4_machine_row(test.machine, 65535)[1], 1);
+    assert_int_equal(i4_machine_row(test.machine, 1)[3], 3);
+    assert_memory_equal(test.machine->registers[I4_RGA], ((uint64_t[]){0, 1, 2, 3}), 32);
+    test_close(&test);
+}
+
+static void a_block_may_fill_the_mask_stack_but_not_pass_it(void **state)
+{
+    (void)state;
+    struct test_program test =
+        run_both("REPEAT 64\nWHERE E\nENDR\nREPEAT 64\nENDWHERE\nENDR\nADD =1", "");
+    assert_int_equal(test.stop, I4_STOP_HALT);
+    test_close(&test);
+    test = run_both("REPEAT 65\nWHERE E\nENDR\nREPEAT 65\nENDWHERE\nENDR", "");
+    assert_int_equal(test.stop, I4_STOP_FAULT);
+    assert_int_equal(test.machine->control.pc, 64);
+    test_close(&test);
+}
+
+static void a_trap_completes_its_instruction_and_marks_the_pes(void **state)
+{
+    (void)state;
+    struct test_program test = run_both("X: FILL PE - 70\nTRAPON T\nLDA =1\nDVRN X\nADRN =1\nHALT\n"
+                                        "T: FIRST(1) F\nCOUNT(2) F\nRET",
+                                        "pes=128");
+    assert_int_equal(test.machine->control.acars[1], 70);
+    assert_int_equal(test.machine->control.acars[2], 1);
+    assert_true(isinf(i4_word_float(test.machine->registers[I4_RGA][70])));
+    assert_true(i4_word_float(test.machine->registers[I4_RGA][71]) == 2);
+    test_close(&test);
+}
+
+static void bank_cycles_follow_the_stride(void **state)
+{
+    (void)state;
+    static const char source[] = "V: SHARED 256\nLDA $PE\nSTV V, 16\nLDV V + 240, -16\nLDV V, 0";
+    struct test_program test = run_both(source, "pes=16 banks=16");
+    assert_int_equal(test.machine->counters.bank_cycles, 16 + 16 + 1);
+    assert_int_equal(test.machine->shared[240], 15);
+    test_close(&test);
+    test = run_both(source, "pes=16 banks=17");
+    assert_int_equal(test.machine->counters.bank_cycles, 3);
+    test_close(&test);
+}
+
+static void of_two_nans_the_one_in_rga_is_kept(void **state)
+{
+    (void)state;
+    struct test_program test = run_both(
+        "X: IFILL 0x7FF8000000000002\nLDB X\nLDA =0x7FF0000000000001\nADRN $B\nMLRN $B", "");
+    assert_int_equal(test.machine->registers[I4_RGA][5], 0x7FF8000000000001);
+    test_close(&test);
+}
+
+static void integer_division_is_exact_at_every_magnitude(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("A: IBLK 1\nX: IBLK 1\nL: LDA A\nDIV X\nLDB $A\n"
+                                          "LDA A\nMOD X\nJUMP L",
+                                          "pes=1024");
+    uint64_t *a = i4_machine_row(test.machine, 0);
+    uint64_t *x = i4_machine_row(test.machine, 1);
+    struct i4_random random = {1};
+    for (int round = 0; round < 200; round++) {
+        for (size_t pe = 0; pe < 1024; pe++) {
+            x[pe] = random_word(&random);
+            x[pe] += x[pe] == 0;
+            a[pe] = random_word(&random);
+            if (pe % 2) /* next to a multiple, where an estimate is most likely to be one out */
+                a[pe] += i4_random_below(&random, 3) - 1ULL - i4_word_remainder(a[pe], x[pe]);
+        }
+        assert_int_equal(i4_machine_run(test.machine, 6), I4_STOP_BUDGET);
+        for (size_t pe = 0; pe < 1024; pe++) {
+            assert_int_equal(test.machine->registers[I4_RGB][pe], i4_word_divide(a[pe], x[pe]));
+            assert_int_equal(test.machine->registers[I4_RGA][pe], i4_word_remainder(a[pe], x[pe]));
+        }
+    }
+    test_close(&test);
+}
+
+static void remembered_gets_keep_their_own_costs(void **state)
+{
+    (void)state;
+    struct test_program test =
+        run_both("NEXT: IFILL (PE + 1) mod 16\nFAR: IFILL (PE + 5) mod 16\n"
+                 "REPEAT 3\nLDS NEXT\nGET\nLDS FAR\nGET\nLDS $PE\nSEND\nENDR",
+                 "pes=16 net=ring");
+    assert_int_equal(test.machine->counters.route_steps, 3 * (1 + 5 + 0));
+    test_close(&test);
+}
+
+/* The plans of these shifts are more than the engine keeps at once. */
+static void every_shift_of_a_large_array_arrives(void **state)
+{
+    (void)state;
+    struct test_program test =
+        test_run("LDB $PE\nLIT(0) 1,NPE-1,0\nL: RTL $B,$I0\nADD $R\nTXLTM(0) ,L", "pes=4096");
+    for (size_t pe = 0; pe < 4096; pe++)
+        assert_int_equal(test.machine->registers[I4_RGA][pe], 4096 * 4095 / 2);
+    test_close(&test);
+}
+
+/* So are the blocks that begin at each of these instructions. */
+static void a_run_outlasts_its_translations(void **state)
+{
+    (void)state;
+    enum { LENGTH = 5000, CALLS = 4500 };
+    struct test_program test = test_start("REPEAT 5000\nADD =1\nENDR", "pes=2");
+    for (uint32_t pc = 0; pc < CALLS; pc++) {
+        test.machine->control.pc = pc;
+        assert_int_equal(i4_machine_run(test.machine, 128), I4_STOP_BUDGET);
+    }
+    assert_int_equal(test.program->length, LENGTH);
+    assert_int_equal(test.machine->registers[I4_RGA][1], CALLS * 128);
+    assert_int_equal(test.machine->counters.steps, CALLS * 128);
+    test_close(&test);
+}
+
+static void a_last_machine_takes_the_declared_data(void **state)
+{
+    (void)state;
+    struct test_program test = test_assemble("X: IFILL PE\nY: INT 7, 8\nLDA X", "pes=4");
+    require(test.program);
+    test.machine = i4_setup_last_machine(&test.setup, test.program, &test.diagnostics, &test.error);
+    require(test.machine);
+    assert_string_equal(test_dump(&test, "X"), "0 1 2 3");
+    assert_string_equal(test_dump(&test, "Y"), "7 8 0 0");
+    for (uint32_t i = 0; i < test.program->segment_count; i++)
+        assert_null(test.program->segments[i].words);
+    test_close(&test);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_missing_path_is_refused_by_name),
+        cmocka_unit_test(a_budget_inside_a_block_shows_writes_that_the_block_drops),
+        cmocka_unit_test(a_fault_inside_a_block_keeps_what_came_before_it),
+        cmocka_unit_test(a_breakpoint_set_in_a_running_loop_is_hit),
+        cmocka_unit_test(a_raised_interrupt_lets_one_step_through),
+        cmocka_unit_test(the_memory_cap_stops_at_the_store_that_passes_it),
+        cmocka_unit_test(addresses_wrap_in_the_largest_memory),
+        cmocka_unit_test(a_block_may_fill_the_mask_stack_but_not_pass_it),
+        cmocka_unit_test(a_trap_completes_its_instruction_and_marks_the_pes),
+        cmocka_unit_test(bank_cycles_follow_the_stride),
+        cmocka_unit_test(of_two_nans_the_one_in_rga_is_kept),
+        cmocka_unit_test(integer_division_is_exact_at_every_magnitude),
+        cmocka_unit_test(remembered_gets_keep_their_own_costs),
+        cmocka_unit_test(every_shift_of_a_large_array_arrives),
+        cmocka_unit_test(a_run_outlasts_its_translations),
+        cmocka_unit_test(a_last_machine_takes_the_declared_data),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
