@@ -119,6 +119,19 @@ static void every_place_can_be_reached_by_key(void **state)
     assert_int_equal(rig->view->place.words, 40);
 }
 
+static void a_shared_name_of_no_words_shows_nothing(void **state)
+{
+    struct rig *rig = rig_open("V: SHARED 0\n NOP\n", "");
+    char name[VIEW_NAME_SIZE];
+    (void)state;
+    struct i4_error error;
+    require(view_show(rig->view, "V", &error));
+    assert_null(strstr(rig_draw(rig), "\n63\n"));
+    rig_key(rig, SDLK_6);
+    rig_key(rig, SDLK_DOWN);
+    assert_string_equal(view_place_name(rig->view, &rig->view->place, name), "RGA");
+}
+
 static void the_banner_names_the_instruction_and_its_broadcast(void **state)
 {
     struct rig *rig =
@@ -386,6 +399,7 @@ int main(void)
         rig_test(a_clicked_pe_shows_its_words_in_each_format),
         rig_test(only_what_has_just_changed_is_highlighted),
         rig_test(every_place_can_be_reached_by_key),
+        rig_test(a_shared_name_of_no_words_shows_nothing),
         rig_test(the_banner_names_the_instruction_and_its_broadcast),
         rig_test(chinese_comes_from_a_fallback_font),
         rig_test(words_hop_along_the_spiral_and_round_its_ends),

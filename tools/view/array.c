@@ -301,6 +301,8 @@ void view_draw_array(struct view *view, struct box window, const struct view_hea
     const struct i4_instruction *instruction = view->run->effect.instruction;
     struct sheet sheet = {.heat = heat, .words = view_words_of(view, &view->place, false)};
     struct view_heat other;
+    if (view->place.words == 0)
+        return;
     lay_out(view, window, &sheet);
     if (sheet.of_pes && view->player.phase < 1 && instruction &&
         i4_opcodes[instruction->opcode].cost != I4_CLASS_CU) {

@@ -54,6 +54,17 @@ static uint32_t first_shared_name(const struct i4_program *program)
     return first;
 }
 
+/* The first that reaches as far as the place does. */
+static uint32_t shared_name_of(const struct i4_program *program, const struct i4_place *place)
+{
+    uint32_t number = first_shared_name(program);
+    while (number + 1 < program->symbol_count &&
+           program->symbols[number].address + program->symbols[number].size <
+               place->address + place->words)
+        number++;
+    return number;
+}
+
 void view_change_place(struct view *view, int by)
 {
     const struct i4_machine *machine = view->run->machine;
@@ -66,18 +77,17 @@ void view_change_place(struct view *view, int by)
     if (place->kind == I4_PLACE_ROWS)
         number += NAMED_REGISTERS;
     if (place->kind == I4_PLACE_SHARED)
-        number = NAMED_REGISTERS + rows +
-                 (i4_program_name_at(program, I4_SPACE_SHARED, place->address) -
-                  &program->symbols[shared]);
-    const uint32_t next =
-        i4_wrap(number + by, NAMED_REGISTERS + rows + program->symbol_count - shared);
-    if (next < NAMED_REGISTERS)
-        view->place = view_place_of_register(view, (int)next);
-    else if (next < NAMED_REGISTERS + rows)
-        view->place = view_place_of_row(view, next - NAMED_REGISTERS);
-    else
-        view->place =
-            i4_place_of(machine, &program->symbols[shared + next - NAMED_REGISTERS - rows]);
+        number = NAMED_REGISTERS + rows + shared_name_of(program, place) - shared;
+    const uint32_t names = NAMED_REGISTERS + rows;
+    do {
+        const uint32_t next = i4_wrap(number += by, names + program->symbol_count - shared);
+        if (next < NAMED_REGISTERS)
+            view->place = view_place_of_register(view, (int)next);
+        else if (next < names)
+            view->place = view_place_of_row(view, next - NAMED_REGISTERS);
+        else
+            view->place = i4_place_of(machine, &program->symbols[shared + next - names]);
+    } while (view->place.words == 0);
 }
 
 /* The first row that the program has written, or at the start the first with data; or else RGA. */
