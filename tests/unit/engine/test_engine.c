@@ -124,7 +124,7 @@ static void a_block_may_fill_the_mask_stack_but_not_pass_it(void **state)
 static void a_trap_completes_its_instruction_and_marks_the_pes(void **state)
 {
     (void)state;
-    struct test_program test = run_both("X: FILL PE - 70\nTRAPON T\nLDA =1\nDVRN X\nADRN =1\nHALT\n"
+    struct test_program test = run_both("X: FILL PE - 70\nTRAPON T\nLDA =1.0\nDVRN X\nADRN =1\nHALT\n"
                                         "T: FIRST(1) F\nCOUNT(2) F\nRET",
                                         "pes=128");
     assert_int_equal(test.machine->control.acars[1], 70);
