@@ -98,6 +98,7 @@ struct i4_machine {
     uint64_t max_bytes;
     const atomic_bool *interrupt; /* or NULL */
     const bool *breakpoints;      /* one for each instruction, or NULL */
+    bool mute;                    /* PRINT faults as ever, but writes nothing */
     struct i4_engine *engine;     /* owned; NULL for the plain engine */
 
     bool out_of_memory; /* the host refused what the next instruction needs */

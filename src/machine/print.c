@@ -38,7 +38,7 @@ bool i4_plain_print(struct i4_machine *machine, const struct i4_instruction *ins
     const char *const *strings = machine->program->strings;
     if (operands->kind != I4_OPERAND_TEXT && !i4_plain_fetch(machine, instruction))
         return false;
-    if (before == I4_MAX_OUTPUT)
+    if (machine->mute || before == I4_MAX_OUTPUT)
         return true;
     if (operands[1].kind == I4_OPERAND_TEXT) {
         write_text(output, strings[operands[1].value]);

@@ -50,7 +50,9 @@ static bool load(const struct i4_setup *setup, struct i4_machine *machine, const
     struct i4_place place;
     if (!i4_place_parse(machine, name, &place, error))
         return false;
-    struct i4_table table = {.type = place.type};
+    struct i4_table table = {.type = place.type,
+                             .row_words = i4_place_is_spread(&place) ? machine->config.pes : 1,
+                             .room = place.room};
     bool good = i4_table_read(path, setup->assembler.encoding, &table, diagnostics, error);
     if (good && table.count > place.room)
         good = i4_fail(error,

@@ -191,7 +191,8 @@ static void choose_weights(struct writer *writer)
             weight = breaks * (opcode == I4_OP_CALL || opcode == I4_OP_RET ? 3 : 1);
         else if (opcode <= I4_OP_BCAST || (opcode >= I4_OP_RTL && opcode <= I4_OP_GRID))
             weight = moves;
-        else if (opcode == I4_OP_SLIT || opcode == I4_OP_ROUTE || opcode == I4_OP_ADRN)
+        else if (opcode == I4_OP_LDL || opcode == I4_OP_SLIT || opcode == I4_OP_ROUTE ||
+                 opcode == I4_OP_ADRN)
             weight = 12;
         writer->weights[opcode] = weight;
         writer->total += weight;

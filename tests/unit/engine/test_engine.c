@@ -124,9 +124,10 @@ static void a_block_may_fill_the_mask_stack_but_not_pass_it(void **state)
 static void a_trap_completes_its_instruction_and_marks_the_pes(void **state)
 {
     (void)state;
-    struct test_program test = run_both("X: FILL PE - 70\nTRAPON T\nLDA =1.0\nDVRN X\nADRN =1\nHALT\n"
-                                        "T: FIRST(1) F\nCOUNT(2) F\nRET",
-                                        "pes=128");
+    struct test_program test =
+        run_both("X: FILL PE - 70\nTRAPON T\nLDA =1.0\nDVRN X\nADRN =1\nHALT\n"
+                 "T: FIRST(1) F\nCOUNT(2) F\nRET",
+                 "pes=128");
     assert_int_equal(test.machine->control.acars[1], 70);
     assert_int_equal(test.machine->control.acars[2], 1);
     assert_true(isinf(i4_word_float(test.machine->registers[I4_RGA][70])));
@@ -234,6 +235,17 @@ static void a_last_machine_takes_the_declared_data(void **state)
     test_close(&test);
 }
 
+static void a_mute_machine_prints_nothing_but_still_faults(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("IPRINT $PE\nLIT(0) 9\nPRINT [0](0)", "memory=8");
+    test.machine->mute = true;
+    assert_int_equal(i4_machine_run(test.machine, 9), I4_STOP_FAULT);
+    assert_int_equal(test.machine->counters.steps, 2);
+    assert_int_equal(test.machine->output.length, 0);
+    test_close(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +265,7 @@ int main(void)
         cmocka_unit_test(every_shift_of_a_large_array_arrives),
         cmocka_unit_test(a_run_outlasts_its_translations),
         cmocka_unit_test(a_last_machine_takes_the_declared_data),
+        cmocka_unit_test(a_mute_machine_prints_nothing_but_still_faults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
