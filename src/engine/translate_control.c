@@ -134,8 +134,8 @@ static uint64_t *fixed_place(const struct i4_translation *t, const struct i4_ope
 }
 
 /* An op on the instruction's ACAR, which is *to, and its operand, which is *from. */
-static void use_acar(struct i4_translation *t, enum i4_part part, unsigned code,
-                     const struct i4_instruction *instruction)
+static struct i4_op *use_acar(struct i4_translation *t, enum i4_part part, unsigned code,
+                              const struct i4_instruction *instruction)
 {
     const uint64_t *place = fixed_place(t, instruction->operands);
     const struct i4_value word = !place && i4_operand_is_scalar(instruction->operands)
@@ -145,6 +145,7 @@ static void use_acar(struct i4_translation *t, enum i4_part part, unsigned code,
     i4_bind(t, op, &op->x, word);
     op->from = place ? place : &op->x;
     op->to = &t->machine->control.acars[instruction->unit];
+    return op;
 }
 
 /* An exchange is a store, and then a load of the word that the store kept for taking back. */
@@ -164,12 +165,28 @@ static void exchange(struct i4_translation *t, const struct i4_instruction *inst
     }
 }
 
+/* To work on a copy of an ACAR takes two instructions, but one op: its y leads from the ACAR that
+ * it writes to the one that it starts from. */
+static void change_acar(struct i4_translation *t, const struct i4_instruction *instruction)
+{
+    const struct i4_operand *operand = instruction->operands;
+    const uint64_t *acar = &t->machine->control.acars[instruction->unit];
+    const struct i4_op *copy = t->acar_copy;
+    const bool absorbs = copy && copy + 1 == t->ops + t->counts[I4_PROLOGUE] && copy->to == acar &&
+                         !operand->indexed && fixed_place(t, operand) != acar;
+    const ptrdiff_t start = absorbs ? copy->from - acar : 0;
+    t->counts[I4_PROLOGUE] -= absorbs;
+    struct i4_op *op = use_acar(t, I4_PROLOGUE, instruction->opcode, instruction);
+    op->y = (uint64_t)start;
+    t->acar_copy = instruction->opcode == I4_OP_LDL && operand->kind == I4_OPERAND_ACAR ? op : NULL;
+}
+
 void i4_translate_control(struct i4_translation *t, const struct i4_instruction *instruction)
 {
     if (instruction->opcode == I4_OP_STL || instruction->opcode == I4_OP_EXCHL)
         exchange(t, instruction);
     else if (instruction->opcode != I4_OP_NOP)
-        use_acar(t, I4_PROLOGUE, instruction->opcode, instruction);
+        change_acar(t, instruction);
 }
 
 static void query(struct i4_translation *t, const struct i4_instruction *instruction)

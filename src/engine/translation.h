@@ -46,6 +46,7 @@ struct i4_translation {
     uint64_t work_cost;
 
     struct i4_op *depth_check; /* the block's I4_DO_CHECK_DEPTH, once it needs one */
+    struct i4_op *acar_copy;   /* the last op that changed an ACAR, if it loaded it from another */
     size_t counts[I4_PARTS];
     size_t binding_count;
 

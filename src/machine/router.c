@@ -17,8 +17,7 @@ struct recent {
 
 struct i4_router {
     struct i4_network *network;
-    uint32_t *sources; /* and, after them, the destinations */
-    uint32_t *costs;   /* by the number of a pattern: one more than its steps, or 0 */
+    uint32_t *costs; /* by the number of a pattern: one more than its steps, or 0 */
     struct recent recent[RECENT_TRANSFERS];
     size_t oldest;
     uint32_t function_count;
@@ -53,7 +52,6 @@ void i4_router_free(struct i4_router *router)
         free(router->recent[i].lists);
     i4_network_free(router->network);
     free(router->costs);
-    free(router->sources);
     free(router);
 }
 
@@ -126,40 +124,33 @@ uint32_t i4_pattern_source(const struct i4_machine *machine, struct i4_pattern p
     }
 }
 
-static bool make_lists(struct i4_machine *machine, struct i4_transfer *transfer)
+/* Both fit in the second scratch row. Gives the sources; the destinations follow them. */
+static uint32_t *make_lists(const struct i4_machine *machine, struct i4_transfer *transfer)
 {
-    struct i4_router *router = machine->router;
-    if (!router->sources)
-        router->sources = malloc(2 * (size_t)machine->config.pes * sizeof *router->sources);
-    if (!router->sources)
-        return want_memory(machine);
-    *transfer = (struct i4_transfer){.sources = router->sources,
-                                     .destinations = router->sources + machine->config.pes};
-    return true;
+    uint32_t *sources = (uint32_t *)(machine->scratch + machine->stride);
+    *transfer =
+        (struct i4_transfer){.sources = sources, .destinations = sources + machine->config.pes};
+    return sources;
 }
 
-static bool list_pattern(struct i4_machine *machine, struct i4_pattern pattern,
+static void list_pattern(const struct i4_machine *machine, struct i4_pattern pattern,
                          struct i4_transfer *transfer)
 {
     const uint32_t pes = machine->config.pes;
-    if (!make_lists(machine, transfer))
-        return false;
-    uint32_t *sources = machine->router->sources;
+    uint32_t *sources = make_lists(machine, transfer);
     for (uint32_t pe = 0; pe < pes; pe++) {
         sources[pe] = pe;
         sources[pes + pe] = i4_pattern_destination(machine, pattern, pe);
     }
     transfer->count = pes;
-    return true;
 }
 
 static bool list_partners(struct i4_machine *machine, bool reads, struct i4_transfer *transfer)
 {
     const uint32_t pes = machine->config.pes;
-    if (!make_lists(machine, transfer))
-        return false;
-    uint32_t *askers = machine->router->sources + (reads ? pes : 0);
-    uint32_t *partners = machine->router->sources + (reads ? 0 : pes);
+    uint32_t *sources = make_lists(machine, transfer);
+    uint32_t *askers = sources + (reads ? pes : 0);
+    uint32_t *partners = sources + (reads ? 0 : pes);
     const uint64_t *rgs = machine->registers[I4_RGS];
     size_t count = 0;
     for (uint32_t pe = 0; pe < pes; pe++) {
@@ -203,7 +194,8 @@ bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction 
         return error.kind == I4_ERROR_MEMORY
                    ? want_memory(machine)
                    : i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE, "%s", error.message);
-    return list_pattern(machine, pattern_now(machine, instruction), transfer);
+    list_pattern(machine, pattern_now(machine, instruction), transfer);
+    return true;
 }
 
 static bool cost_pattern(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps)
@@ -214,7 +206,8 @@ static bool cost_pattern(struct i4_machine *machine, struct i4_pattern pattern, 
                         (pattern.opcode == I4_OP_GRID && pattern.k % machine->config.width == 0);
     if (shifts && i4_network_shift_steps(network, machine->config.pes, pattern.k, steps))
         return true;
-    return list_pattern(machine, pattern, &transfer) && i4_network_steps(network, &transfer, steps);
+    list_pattern(machine, pattern, &transfer);
+    return i4_network_steps(network, &transfer, steps);
 }
 
 bool i4_pattern_steps(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps)

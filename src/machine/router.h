@@ -13,8 +13,8 @@ void i4_router_free(struct i4_router *router);
 struct i4_network *i4_router_network(const struct i4_router *router);
 
 /* The words that the instruction would move now, in the order of the PEs that send (for GET, that
- * read). The lists last until the next call. Gives false on a fault or for want of memory, which it
- * records in the machine. */
+ * read). The lists last until the next call or step. Gives false on a fault or for want of memory,
+ * which it records in the machine. */
 bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction *instruction,
                         struct i4_transfer *transfer);
 

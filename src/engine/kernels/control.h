@@ -24,7 +24,7 @@ PRIMITIVE void change_acar(const struct frame *f, enum i4_opcode opcode)
 {
     uint64_t *acar = f->op->to;
     const uint64_t old = *acar;
-    *acar = i4_acar_compute(opcode, old, *f->op->from);
+    *acar = i4_acar_compute(opcode, acar[(int64_t)f->op->y], *f->op->from);
     f->op->z = old;
 }
 
