@@ -42,13 +42,19 @@ static char *cut(char *text, char separator)
     return rest;
 }
 
-static bool split(char *text, struct parts *parts, struct i4_error *error)
+/* Only those at the ends and beside a separator: "X+1 2" must not become X+12. */
+static void drop_spaces(char *text)
 {
     char *kept = text;
     for (const char *at = text; *at; at++)
-        if (*at != ' ')
+        if (*at != ' ' || (kept > text && !strchr("+:", kept[-1]) && !strchr(" +:", at[1])))
             *kept++ = *at;
     *kept = '\0';
+}
+
+static bool split(char *text, struct parts *parts, struct i4_error *error)
+{
+    drop_spaces(text);
     char *count = cut(text, ':');
     const char *type = cut(count, ':');
     const char *offset = cut(text, '+');

@@ -25,11 +25,17 @@ static void wrong_places_say_why(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"", "write a place as"},         {"A:double", "write a place as"},
-        {"AA", "did you mean A?"},        {"ZZZ", "has no name 'ZZZ'"},
-        {"GO", "labels an instruction"},  {"A+x", "not a whole number"},
-        {"A:2049", "past the 2048 rows"}, {"M+3", "past the 3 shared words"},
-        {"2048", "range 0 to 2047"},      {"RGA+1", "a register has no rows"},
+        {"", "write a place as"},
+        {"A:double", "write a place as"},
+        {"AA", "did you mean A?"},
+        {"ZZZ", "has no name 'ZZZ'"},
+        {"GO", "labels an instruction"},
+        {"A+x", "not a whole number"},
+        {"A+1 2", "'1 2' is not a whole number"},
+        {"A:2049", "past the 2048 rows"},
+        {"M+3", "past the 3 shared words"},
+        {"2048", "range 0 to 2047"},
+        {"RGA+1", "a register has no rows"},
     };
     struct test_program test = test_start(source, "place=U");
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
