@@ -1,6 +1,4 @@
 /* From a program to a machine with its engine and its data. */
-#include "setup/load.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,6 +6,7 @@
 #include "data/place.h"
 #include "data/table.h"
 #include "engine/engine.h"
+#include "setup/setup.h"
 
 static uint64_t half_of_host_memory(void)
 {

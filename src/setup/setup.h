@@ -52,6 +52,12 @@ bool i4_setup_change_network(struct i4_program *program, const char *spec, struc
 struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
                                     struct i4_diagnostics *diagnostics, struct i4_error *error);
 
+/* As i4_setup_machine, but the declared data moves into the machine and is never held twice. The
+ * program's segments are left empty, so no other machine or image can be made from it. */
+struct i4_machine *i4_setup_last_machine(const struct i4_setup *setup, struct i4_program *program,
+                                         struct i4_diagnostics *diagnostics,
+                                         struct i4_error *error);
+
 /* Words the failure behind I4_STOP_MEMORY. */
 void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error);
 

@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "data/table.h"
-#include "setup/load.h"
 
 const struct cli_option cli_machine_options[] = {
     {"machine", "NAME", "a preset (default illiac4), or a machine file FILE.json", 0},

@@ -4,7 +4,6 @@
 
 #include "engine/engine.h"
 #include "machine/arithmetic.h"
-#include "setup/load.h"
 #include "unit/engine/random.h"
 
 /* Gives the fast engine's run, having checked it against the plain one's. */
