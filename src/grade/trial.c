@@ -8,8 +8,10 @@ struct i4_machine *i4_trial_machine(const struct i4_lab *lab, const struct i4_pr
     struct i4_diagnostics none = {0}; /* they come only from --load */
     struct i4_machine *machine = i4_setup_machine(&lab->setup, program, &none, error);
     i4_diagnostics_free(&none);
-    if (machine)
-        machine->interrupt = lab->interrupt;
+    if (!machine)
+        return NULL;
+    machine->mute = true;
+    machine->interrupt = lab->interrupt;
     return machine;
 }
 

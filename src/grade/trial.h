@@ -9,7 +9,8 @@ struct i4_binding {
     struct i4_place places[I4_MAX_LAB_PLACES];
 };
 
-/* A machine with nothing loaded. Returns NULL and fills *error on failure. */
+/* A machine with nothing loaded, whose PRINTs write nothing. Returns NULL and fills *error on
+ * failure. */
 struct i4_machine *i4_trial_machine(const struct i4_lab *lab, const struct i4_program *program,
                                     struct i4_error *error);
 
