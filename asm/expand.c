@@ -117,14 +117,15 @@ static void find_closer(struct statement *opener, const struct statement *end, e
                         enum directive closes)
 {
     size_t depth = 0;
+    struct statement *last = opener;
     for (struct statement *at = opener + 1; at < end && !opener->closer; at++) {
         const enum directive directive = directive_of(at->mnemonic.name);
         if (directive == opens)
             depth++;
         else if (directive == closes && depth-- == 0)
             opener->closer = at;
-        else if (directive == DIRECTIVE_ELSE && opens == DIRECTIVE_IF && !depth && !opener->middle)
-            opener->middle = at;
+        else if (directive == DIRECTIVE_ELSE && opens == DIRECTIVE_IF && !depth)
+            last = last->middle = at;
     }
 }
 
@@ -281,6 +282,9 @@ static void expand_if(struct assembler *as, const struct item *item, struct rang
         middle = NULL;
     if (middle)
         i4_asm_takes(as, &(struct item){middle, item->scope, item->anchor}, 0, 0);
+    if (middle && middle->middle)
+        i4_asm_error(as, mnemonic_site(&(struct item){middle->middle, item->scope, item->anchor}),
+                     "an IF has only one ELSE");
     if (!i4_asm_takes(as, item, 1, 1))
         return;
     const struct value condition = i4_asm_evaluate(as, item, 0, WANT_EXACT);

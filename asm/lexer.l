@@ -68,8 +68,8 @@ operator  mod|div|xor
     FLAW("'%s' is no operator: write 'xor' for exclusive or, or 1 << n for a power of two", yytext);
 }
 
-<INITIAL,LABELLED>({register}|{operator})/{blank}*":" |
-<INITIAL,LABELLED>({register}|{operator})/{blank}+(EQU|MACRO)({blank}|\n) {
+<INITIAL,LABELLED>({register}|RGD|{operator})/{blank}*":" |
+<INITIAL,LABELLED>({register}|RGD|{operator})/{blank}+(EQU|MACRO)({blank}|\n) {
     FLAW("'%s' is reserved for a register or an operator; choose another name", yytext);
 }
 <INITIAL,LABELLED>({name}){blank}*":" {

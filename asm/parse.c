@@ -182,10 +182,20 @@ void i4_parser_new_line(struct parser *parser, const char *text)
     parser->line++;
 }
 
+static int hidden_definers(struct assembler *as)
+{
+    return i4_asm_name(as, "EQU", 3)->is_label + i4_asm_name(as, "MACRO", 5)->is_label;
+}
+
+/* "JUMP MACRO" reads as a definition until a label MACRO is met, so such a file is read twice. */
 void i4_asm_parse(struct assembler *as, struct file *file, char *text, size_t length)
 {
-    struct parser parser = {.as = as, .file = file, .line_text = text, .line = 1};
-    i4_asm_scan_and_parse(&parser, text, length);
+    for (int hidden = -1; hidden != hidden_definers(as);) {
+        struct parser parser = {.as = as, .file = file, .line_text = text, .line = 1};
+        hidden = hidden_definers(as);
+        file->count = 0;
+        i4_asm_scan_and_parse(&parser, text, length);
+    }
 }
 
 bool i4_asm_comment_is_code(struct assembler *as, const struct statement *statement)
@@ -197,7 +207,6 @@ bool i4_asm_comment_is_code(struct assembler *as, const struct statement *statem
     char *text = i4_asm_alloc(as, length + 3);
     memcpy(text, statement->text + statement->comment.start, length);
     text[length] = '\n';
-    as->aside.count = 0;
     as->aside.is_ask = true;
     i4_asm_parse(as, &as->aside, text, length + 1);
     for (size_t i = 0; i < as->aside.count; i++) {

@@ -8,38 +8,38 @@ static struct item *given(struct assembler *as, enum directive directive)
     return &as->settings[directive - DIRECTIVE_PES];
 }
 
-/* The source is blamed if one of its own directives could be the cause, and else the options. */
-static _Noreturn void refuse_machine(struct assembler *as, const struct item *directive)
+typedef bool resolver(const struct i4_layers *layers, struct i4_config *config,
+                      struct i4_error *error);
+
+static bool is_in_force(const struct assembler *as, enum directive directive)
 {
-    if (as->error->kind != I4_ERROR_MEMORY && directive) {
-        const struct i4_error cause = *as->error;
+    const struct i4_settings *source = &as->layers.of[I4_LAYER_SOURCE];
+    const struct i4_config *config = &as->program->config;
+    return directive == DIRECTIVE_WIDTH ? source->width == config->width
+                                        : strcmp(source->network, config->network) == 0;
+}
+
+/* A directive is blamed if it is wrong without the options too. */
+static void resolve(struct assembler *as, resolver *attempt, enum directive suspect)
+{
+    if (attempt(&as->layers, &as->program->config, as->error))
+        return;
+    struct i4_layers alone = as->layers;
+    struct i4_config config;
+    struct i4_error cause;
+    alone.of[I4_LAYER_OPTIONS] = alone.of[I4_LAYER_MACHINE] = (struct i4_settings){0};
+    if (as->error->kind != I4_ERROR_MEMORY && is_in_force(as, suspect) &&
+        !attempt(&alone, &config, &cause)) {
         as->error->kind = I4_ERROR_NONE;
-        i4_asm_limit(as, operand_site(directive, 0), "%s", cause.message);
+        i4_asm_limit(as, operand_site(given(as, suspect), 0), "%s", cause.message);
     }
     longjmp(as->escape, 1);
 }
 
-static bool is_overridden(const struct assembler *as, enum directive directive)
-{
-    for (enum i4_layer layer = 0; layer < I4_LAYER_SOURCE; layer++) {
-        const struct i4_settings *settings = &as->layers.of[layer];
-        if (settings->pes ||
-            (directive == DIRECTIVE_WIDTH ? settings->width != 0 : settings->network[0] != '\0'))
-            return true;
-    }
-    return false;
-}
-
-static const struct item *culprit(struct assembler *as, enum directive directive)
-{
-    const struct item *item = given(as, directive);
-    return item->statement && !is_overridden(as, directive) ? item : NULL;
-}
-
 const struct i4_config *i4_asm_size(struct assembler *as)
 {
-    if (!as->is_sized && !i4_config_size(&as->layers, &as->program->config, as->error))
-        refuse_machine(as, culprit(as, DIRECTIVE_WIDTH));
+    if (!as->is_sized)
+        resolve(as, i4_config_size, DIRECTIVE_WIDTH);
     as->is_sized = true;
     return &as->program->config;
 }
@@ -47,8 +47,7 @@ const struct i4_config *i4_asm_size(struct assembler *as)
 void i4_asm_settle_machine(struct assembler *as)
 {
     i4_asm_size(as);
-    if (!i4_config_resolve(&as->layers, &as->program->config, as->error))
-        refuse_machine(as, culprit(as, DIRECTIVE_NETWORK));
+    resolve(as, i4_config_resolve, DIRECTIVE_NETWORK);
 }
 
 static const char *word_or_text(struct assembler *as, const struct item *item)

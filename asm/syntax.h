@@ -138,7 +138,7 @@ struct statement {
     bool has_leading_comma;
     struct span comment;      /* set only if it may be a statement of the ASK dialect */
     const struct flaw *flaw;  /* set if it does not parse */
-    struct statement *middle; /* a block's ELSE and its end, once they have been found */
+    struct statement *middle; /* once found: a block's next ELSE, and its end */
     struct statement *closer;
 };
 

@@ -118,7 +118,8 @@ bool i4_config_size(const struct i4_layers *layers, struct i4_config *config,
     *config = (struct i4_config){0};
     memcpy(config->costs, default_costs, sizeof default_costs);
     overlay(config, &i4_presets[0].settings);
-    for (size_t layer = I4_LAYERS; layer-- > 0;)
+    /* A whole machine displaces the source's, whose banks would otherwise show through. */
+    for (size_t layer = I4_LAYERS - (layers->of[I4_LAYER_MACHINE].pes != 0); layer-- > 0;)
         overlay(config, &layers->of[layer]);
     if (!config->width)
         config->width = i4_default_width(config->pes);

@@ -124,11 +124,13 @@ static bool find_symbol(const struct i4_machine *machine, const char *name,
             return false;
         const struct i4_symbol *owner =
             i4_program_name_at(machine->program, I4_SPACE_ROWS, (uint32_t)row);
-        *symbol = (struct i4_symbol){.space = I4_SPACE_ROWS,
-                                     .type = owner ? owner->type : I4_TYPE_FLOAT,
-                                     .implicit = true,
-                                     .address = (uint32_t)row,
-                                     .size = machine->config.memory - (uint32_t)row};
+        *symbol = (struct i4_symbol){
+            .space = I4_SPACE_ROWS,
+            .type = owner ? owner->type : I4_TYPE_FLOAT,
+            .implicit = true,
+            .address = (uint32_t)row,
+            .size =
+                (owner ? owner->address + owner->size : machine->config.memory) - (uint32_t)row};
         return true;
     }
     const struct i4_symbol *found = i4_program_find(machine->program, name, error);
@@ -156,7 +158,7 @@ static bool find_memory(const struct i4_machine *machine, const struct parts *pa
     *place = i4_place_of(machine, &symbol);
     place->address += (uint32_t)parts->offset;
     place->words = place->room = count * unit;
-    if (parts->has_offset && !parts->count)
+    if ((parts->has_offset || isdigit((unsigned char)*parts->name)) && !parts->count)
         place->room = parts->offset < symbol.size ? (symbol.size - parts->offset) * unit : 0;
     return true;
 }

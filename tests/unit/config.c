@@ -22,6 +22,7 @@ static void each_setting_comes_from_the_strongest_party(void **state)
     (void)state;
     expect("", "", "illiac4 64/8 2048 64 illiac:64 add=7");
     expect("MACHINE bsp", "", "bsp 16/4 2048 17 crossbar:16 add=7");
+    expect("MACHINE bsp", "machine=illiac4", "illiac4 64/8 2048 64 illiac:64 add=7");
     expect("PES 8\nMACHINE \"BSP\"\nBANKS 5", "", "bsp 8/4 2048 5 crossbar:8 add=7");
     expect("MACHINE bsp\nNETWORK ring\nMEMORY 9", "", "bsp 16/4 9 17 ring:16 add=7");
     expect("PES 8\nNETWORK \"ring\"", "machine=staran", "staran 256/16 2048 256 cube:256 add=7");
@@ -35,6 +36,7 @@ static void width_defaults_to_the_smallest_divisor_from_the_root(void **state)
     expect("", "pes=7", "illiac4 7/7 2048 7 illiac:7 add=7");
     expect("PES 16\nWIDTH 16", "pes=24", "illiac4 24/6 2048 24 illiac:24 add=7");
     expect("", "width=7", "a width of 7 does not divide 64 PEs");
+    expect("NETWORK nope", "pes=4", "test.asm does not assemble: 1 error");
 }
 
 static void settings_are_checked(void **state)

@@ -96,6 +96,7 @@ static void names_hide_built_ins(void **state)
     expect("I EQU 3\nE: WHERE E\nLDA =I\nENDWHERE\nNONE E, E", "pes=1", "RGA:int", "3");
     expect("EQU: INT 2\nMACRO: INT 3\nLDA EQU\nADD MACRO+0\nK EQU 1\nMOD =K+2\nDIV =1", "pes=1",
            "RGA:int", "2");
+    expect("JUMP MACRO\nHALT\nMACRO: ADD =1", "pes=1", "RGA:int", "1");
     expect("HALT MACRO\nADD =1\nENDM\nHALT\nHALT", "pes=1", "RGA:int", "2");
 }
 

@@ -52,9 +52,10 @@ static void load_runs_to_the_end_of_a_name_and_pads_its_last_row(void **state)
     test_write("three.csv", "9\n8\n7\n");
     test_write("two.csv", "129\n64\n");
     test_write("one.csv", "5\n");
-    struct test_program test =
-        test_start(source, "load=A+1=three.csv load=U=two.csv load=M=two.csv load=RGD=two.csv "
-                           "load=RGX=two.csv load=ACAR1=one.csv load=$D2=one.csv");
+    struct test_program test = test_start(
+        source,
+        "load=1=three.csv load=A+1=three.csv load=U=two.csv load=M=two.csv load=RGD=two.csv "
+        "load=RGX=two.csv load=ACAR1=one.csv load=$D2=one.csv");
     assert_string_equal(test_dump(&test, "A"), "1 2 9 8 7 0");
     assert_string_equal(test_dump(&test, "M"), "129 64 0");
     assert_string_equal(test_dump(&test, "RGD"), "129 64");

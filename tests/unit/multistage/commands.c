@@ -27,6 +27,7 @@ static void answers_have_their_textbook_values(void **state)
         {"permute cube:8 'cube2(cube0)'", "control", "\"101\""},
         {"permute cube:8 shift+1", "partial", "\"110100\""},
         {"permute benes:8 '(0 6 4 7 3)(1 5)'", "blocked", "false"},
+        {"permute crossbar:8 '0->1,2->1'", "steps", "2"},
         {"permute benes:8 '0->1,2->1,3->1' --many-to-one", "passes", "3"},
         {"permute omega:4096 reverse", "passes", "64"},
         {"permute adm:8 shuffle", "blocked", "true"},

@@ -81,7 +81,9 @@ bool cli_subject_read_pairs(struct cli *cli, struct cli_subject *subject)
         return true;
     if (!parse_pairs(cli->arguments[1], subject, &error))
         return report(cli, &error, NULL);
-    if (cli_value(cli, "many-to-one") || i4_pairs_check_outputs(&subject->pairs, &error))
+    /* A crossbar's steps are defined by just this case. */
+    const bool queues = i4_network_shape(subject->network)->kind == I4_NET_CROSSBAR;
+    if (queues || cli_value(cli, "many-to-one") || i4_pairs_check_outputs(&subject->pairs, &error))
         return true;
     cli_refuse(cli, "%s (--many-to-one allows it)", error.message);
     return false;

@@ -1,0 +1,5 @@
+        IF    1
+        ELSE
+        ELSE
+        ENDIF
+RGD:    NOP
