@@ -178,22 +178,29 @@ static struct i4_pattern pattern_now(const struct i4_machine *machine,
                          i4_machine_count(machine, &instruction->operands[1]));
 }
 
+static bool read_or_fault(struct i4_machine *machine, uint32_t text)
+{
+    struct i4_error error = {.kind = I4_ERROR_NONE};
+    if (i4_router_read_function(machine, text, &error))
+        return true;
+    if (error.kind == I4_ERROR_MEMORY)
+        return want_memory(machine);
+    return i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE, "%s", error.message);
+}
+
 bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction *instruction,
                         struct i4_transfer *transfer)
 {
     const enum i4_opcode opcode = instruction->opcode;
     const int64_t k = i4_machine_count(machine, instruction->operands);
-    struct i4_error error;
     if (opcode == I4_OP_GET || opcode == I4_OP_SEND)
         return list_partners(machine, opcode == I4_OP_GET, transfer);
     if (opcode == I4_OP_CUBE && !i4_cube_exists(&machine->config, k))
         return i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE,
                                 "%" PRIu32 " PEs do not pair off along cube dimension %" PRId64,
                                 machine->config.pes, k);
-    if (opcode == I4_OP_ROUTE && !i4_router_read_function(machine, (uint32_t)k, &error))
-        return error.kind == I4_ERROR_MEMORY
-                   ? want_memory(machine)
-                   : i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE, "%s", error.message);
+    if (opcode == I4_OP_ROUTE && !read_or_fault(machine, (uint32_t)k))
+        return false;
     list_pattern(machine, pattern_now(machine, instruction), transfer);
     return true;
 }
@@ -283,7 +290,7 @@ bool i4_router_steps(struct i4_machine *machine, const struct i4_instruction *in
 bool i4_plain_route(struct i4_machine *machine, const struct i4_instruction *instruction,
                     uint64_t *units)
 {
-    struct i4_transfer transfer;
+    struct i4_transfer transfer = {0};
     const uint64_t *words = machine->registers[instruction->unit];
     uint64_t *rgr = machine->registers[I4_RGR];
     if (!i4_router_transfer(machine, instruction, &transfer) ||

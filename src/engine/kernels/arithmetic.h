@@ -4,29 +4,29 @@
 
 #include "engine/kernels/vector.h"
 
-PRIMITIVE signed_vec is_nan(vec a)
+KERNEL signed_vec is_nan(vec a)
 {
     const float_vec same = (float_vec)a;
     return (float_vec)a != same;
 }
 
-PRIMITIVE signed_vec is_finite(vec a)
+KERNEL signed_vec is_finite(vec a)
 {
     return (float_vec)(a & ~I4_SIGN_BIT) < (float_vec)splat(i4_float_word(INFINITY));
 }
 
 /* `sign` is all zeros or all ones. */
-PRIMITIVE vec with_sign(vec a, vec sign)
+KERNEL vec with_sign(vec a, vec sign)
 {
     return (a ^ sign) - sign;
 }
 
-PRIMITIVE vec sign_of(vec a)
+KERNEL vec sign_of(vec a)
 {
     return (vec)((signed_vec)a >> 63);
 }
 
-PRIMITIVE vec to_integer(vec a)
+KERNEL vec to_integer(vec a)
 {
     const signed_vec fits = (float_vec)(a & ~I4_SIGN_BIT) < 0x1p63;
     const vec whole = (vec) __builtin_convertvector((float_vec)(a & (vec)fits), signed_vec);
@@ -35,7 +35,7 @@ PRIMITIVE vec to_integer(vec a)
 }
 
 /* The host's own maximum and minimum keep their second operand unless the first is beyond it. */
-PRIMITIVE vec extreme(vec a, vec x, bool greater)
+KERNEL vec extreme(vec a, vec x, bool greater)
 {
     const float_vec old = (float_vec)a;
     const float_vec other = (float_vec)x;
@@ -53,7 +53,7 @@ PRIMITIVE vec extreme(vec a, vec x, bool greater)
 
 /* A floating quotient is good to 50 bits, a second one divides what the first left over, and then
  * the remainder is at most one divisor out. */
-PRIMITIVE vec divide(vec a, vec x, bool remainder)
+KERNEL vec divide(vec a, vec x, bool remainder)
 {
     const vec dividend = with_sign(a, sign_of(a));
     const vec divisor = with_sign(x, sign_of(x)) - (vec)(x == 0);
@@ -74,7 +74,7 @@ PRIMITIVE vec divide(vec a, vec x, bool remainder)
 
 #else
 
-PRIMITIVE vec divide(vec a, vec x, bool remainder)
+KERNEL vec divide(vec a, vec x, bool remainder)
 {
     for (int lane = 0; lane < LANES; lane++) {
         const uint64_t divisor = x[lane] ? x[lane] : 1;

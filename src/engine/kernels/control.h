@@ -5,14 +5,14 @@
 
 #include "engine/kernels/frame.h"
 
-PRIMITIVE struct i4_machine *machine_of(const struct frame *f)
+KERNEL struct i4_machine *machine_of(const struct frame *f)
 {
     return f->worker->machine;
 }
 
 /* ---- The prologue ---- */
 
-PRIMITIVE void require(struct frame *f, bool condition)
+KERNEL void require(struct frame *f, bool condition)
 {
     if (__builtin_expect(!condition, 0)) {
         f->worker->fast->failed = f->op;
@@ -20,7 +20,7 @@ PRIMITIVE void require(struct frame *f, bool condition)
     }
 }
 
-PRIMITIVE void change_acar(const struct frame *f, enum i4_opcode opcode)
+KERNEL void change_acar(const struct frame *f, enum i4_opcode opcode)
 {
     uint64_t *acar = f->op->to;
     const uint64_t old = *acar;
@@ -28,12 +28,12 @@ PRIMITIVE void change_acar(const struct frame *f, enum i4_opcode opcode)
     f->op->z = old;
 }
 
-PRIMITIVE uint64_t indexed(const struct frame *f)
+KERNEL uint64_t indexed(const struct frame *f)
 {
     return f->op->x + (uint64_t)(int64_t)i4_acar_index(*f->op->from);
 }
 
-PRIMITIVE void find_rows(struct frame *f)
+KERNEL void find_rows(struct frame *f)
 {
     const struct i4_op *last = f->op + f->op->y;
     const uint64_t rows = f->worker->rows;
@@ -48,14 +48,14 @@ PRIMITIVE void find_rows(struct frame *f)
     }
 }
 
-PRIMITIVE void find_pe(struct frame *f)
+KERNEL void find_pe(struct frame *f)
 {
     const uint64_t pe = indexed(f);
     *f->op->to = pe;
     require(f, pe < machine_of(f)->config.pes);
 }
 
-PRIMITIVE uint64_t *buffer_word(struct frame *f)
+KERNEL uint64_t *buffer_word(struct frame *f)
 {
     const uint64_t word = indexed(f);
     require(f, word < I4_BUFFER_WORDS);
@@ -63,7 +63,7 @@ PRIMITIVE uint64_t *buffer_word(struct frame *f)
 }
 
 /* Its steps go to z. A pool that is spent is emptied by the outer loop. */
-PRIMITIVE void find_plan(struct frame *f, enum i4_opcode opcode)
+KERNEL void find_plan(struct frame *f, enum i4_opcode opcode)
 {
     struct i4_plans *plans = &f->worker->fast->plans;
     const struct i4_config *config = &machine_of(f)->config;
@@ -81,7 +81,7 @@ PRIMITIVE void find_plan(struct frame *f, enum i4_opcode opcode)
     f->op->z = known->steps - 1U;
 }
 
-PRIMITIVE void check_depth(struct frame *f)
+KERNEL void check_depth(struct frame *f)
 {
     struct i4_op *op = f->op;
     op->z = *op->to;
@@ -90,7 +90,7 @@ PRIMITIVE void check_depth(struct frame *f)
         *op->to += (uint64_t)(int64_t)op->nesting;
 }
 
-PRIMITIVE uint64_t take_found(const struct frame *f)
+KERNEL uint64_t take_found(const struct frame *f)
 {
     const uint64_t found = f->worker->found;
     f->worker->found = 0;
@@ -112,7 +112,7 @@ KERNEL void take_back(struct frame *f)
 
 /* ---- The tail ---- */
 
-PRIMITIVE void pass_time(struct i4_counters *counters, struct i4_span span)
+KERNEL void pass_time(struct i4_counters *counters, struct i4_span span)
 {
     const int64_t tc = (int64_t)counters->tc;
     const int64_t ta = (int64_t)counters->ta + span.array;
@@ -120,7 +120,7 @@ PRIMITIVE void pass_time(struct i4_counters *counters, struct i4_span span)
     counters->ta = (uint64_t)(ta > tc + span.floor ? ta : tc + span.floor);
 }
 
-PRIMITIVE void delay(const struct frame *f)
+KERNEL void delay(const struct frame *f)
 {
     const struct i4_op *op = f->op;
     struct i4_machine *machine = machine_of(f);
@@ -130,13 +130,13 @@ PRIMITIVE void delay(const struct frame *f)
               (struct i4_span){(int64_t)op->x, (int64_t)(op->y + cost), (int64_t)(op->z + cost)});
 }
 
-PRIMITIVE void finish(const struct frame *f)
+KERNEL void finish(const struct frame *f)
 {
     f->worker->block->runs++;
     pass_time(&machine_of(f)->counters, f->worker->block->span);
 }
 
-PRIMITIVE void finish_waiting(const struct frame *f)
+KERNEL void finish_waiting(const struct frame *f)
 {
     struct i4_counters *counters = &machine_of(f)->counters;
     finish(f);
@@ -144,7 +144,7 @@ PRIMITIVE void finish_waiting(const struct frame *f)
                    (uint64_t)f->worker->block->wait;
 }
 
-PRIMITIVE void enter(struct frame *f, struct i4_block *block)
+KERNEL void enter(struct frame *f, struct i4_block *block)
 {
     struct i4_fast *fast = f->worker->fast;
     f->worker->block = block;
@@ -158,7 +158,7 @@ PRIMITIVE void enter(struct frame *f, struct i4_block *block)
 
 /* The empty statement keeps this a branch, which the host predicts, where a conditional move would
  * make the next block wait for the test. */
-PRIMITIVE void branch(struct frame *f, bool taken)
+KERNEL void branch(struct frame *f, bool taken)
 {
     if (taken) {
         __asm__ volatile("");
@@ -168,13 +168,13 @@ PRIMITIVE void branch(struct frame *f, bool taken)
     }
 }
 
-PRIMITIVE void go(struct frame *f, bool taken)
+KERNEL void go(struct frame *f, bool taken)
 {
     finish(f);
     branch(f, taken);
 }
 
-PRIMITIVE void branch_on_acar(struct frame *f, enum i4_opcode opcode)
+KERNEL void branch_on_acar(struct frame *f, enum i4_opcode opcode)
 {
     const uint64_t acar = *f->op->to;
     const bool taken = i4_acar_branches(opcode, acar, *f->op->from);
@@ -183,7 +183,7 @@ PRIMITIVE void branch_on_acar(struct frame *f, enum i4_opcode opcode)
     go(f, taken);
 }
 
-PRIMITIVE void mind_cap(struct frame *f)
+KERNEL void mind_cap(struct frame *f)
 {
     if (!f->worker->fast->near_cap) {
         go(f, false);
@@ -194,7 +194,7 @@ PRIMITIVE void mind_cap(struct frame *f)
     f->next = &f->worker->fast->leave;
 }
 
-PRIMITIVE void call(struct frame *f)
+KERNEL void call(struct frame *f)
 {
     struct i4_control *control = &machine_of(f)->control;
     control->calls[control->call_depth++] = f->worker->block->next[0]->pc;
@@ -202,7 +202,7 @@ PRIMITIVE void call(struct frame *f)
 }
 
 /* x is the context in which the routine ends. */
-PRIMITIVE void return_from_call(struct frame *f)
+KERNEL void return_from_call(struct frame *f)
 {
     struct i4_fast *fast = f->worker->fast;
     struct i4_control *control = &machine_of(f)->control;
@@ -220,7 +220,7 @@ PRIMITIVE void return_from_call(struct frame *f)
 }
 
 /* The answer of SETC, COUNT or FIRST. */
-PRIMITIVE uint64_t take_census(const struct frame *f, enum i4_opcode opcode)
+KERNEL uint64_t take_census(const struct frame *f, enum i4_opcode opcode)
 {
     const struct i4_machine *machine = machine_of(f);
     const size_t last = machine->mask_words - 1;
@@ -239,12 +239,12 @@ PRIMITIVE uint64_t take_census(const struct frame *f, enum i4_opcode opcode)
 }
 
 /* Line x, in PE y. */
-PRIMITIVE uint64_t *word_reached(const struct frame *f)
+KERNEL uint64_t *word_reached(const struct frame *f)
 {
     return machine_of(f)->registers[I4_RGA] + f->op->x * f->worker->stride + f->op->y;
 }
 
-PRIMITIVE void query(struct frame *f, enum i4_opcode opcode)
+KERNEL void query(struct frame *f, enum i4_opcode opcode)
 {
     bool taken = false;
     if (opcode == I4_OP_ANY || opcode == I4_OP_NONE) {

@@ -26,35 +26,31 @@ struct frame {
 };
 
 #define PARAMETERS                                                                                 \
-    struct i4_op *op, struct i4_worker *worker, uint64_t *base, size_t stride, uint64_t enabled,   \
+    struct i4_op *op, struct i4_worker *worker, void *base, size_t stride, uint64_t enabled,       \
         uint64_t disabled, vec a0, vec a1, vec a2, vec a3, vec a4, vec a5, vec a6, vec a7
-
-#define FRAME                                                                                      \
-    {                                                                                              \
-        op, op + 1, worker, base, stride, enabled, disabled,                                       \
-        {                                                                                          \
-            {a0, a1, a2, a3, a4, a5, a6, a7}, worker->overflow                                     \
-        }                                                                                          \
-    }
 
 typedef void handler(PARAMETERS);
 
-PRIMITIVE void dispatch(const struct frame *f)
+KERNEL void dispatch(const struct frame *f)
 {
     const vec *a = f->rga.held;
     ((handler *)f->next->run)(f->next, f->worker, f->base, f->stride, f->enabled, f->disabled, a[0],
                               a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
 }
 
-/* A handler that calls kernel(&frame, …) and goes on to frame.next. */
-#define HANDLER(name, call)                                                                        \
+/* Defines a handler that makes a call, in which f is its frame. */
+#define LAST_HANDLER(name, call)                                                                   \
     static TARGET void name(PARAMETERS)                                                            \
     {                                                                                              \
-        struct frame frame = FRAME;                                                                \
+        struct frame frame = {                                                                     \
+            op,     op + 1,  worker,   base,                                                       \
+            stride, enabled, disabled, {{a0, a1, a2, a3, a4, a5, a6, a7}, worker->overflow}};      \
         struct frame *f = &frame;                                                                  \
         call;                                                                                      \
-        dispatch(f);                                                                               \
     }
+
+/* The same, and then it goes on to f->next. */
+#define HANDLER(name, call) LAST_HANDLER(name, (call); dispatch(f))
 
 /* Does something for each vector i of a tile. The held ones need constant subscripts. */
 #define EACH_VECTOR(statement)                                                                     \
@@ -66,12 +62,12 @@ PRIMITIVE void dispatch(const struct frame *f)
             (statement);                                                                           \
     } while (0)
 
-PRIMITIVE vec get(const struct tile *tile, size_t i)
+KERNEL vec get(const struct tile *tile, size_t i)
 {
     return i < HELD ? tile->held[i] : load(tile->overflow + i * LANES);
 }
 
-PRIMITIVE void set(struct tile *tile, size_t i, vec value)
+KERNEL void set(struct tile *tile, size_t i, vec value)
 {
     if (i < HELD)
         tile->held[i] = value;
@@ -79,37 +75,37 @@ PRIMITIVE void set(struct tile *tile, size_t i, vec value)
         store(tile->overflow + i * LANES, value);
 }
 
-PRIMITIVE uint64_t *line_at(const struct frame *f, uint64_t line)
+KERNEL uint64_t *line_at(const struct frame *f, uint64_t line)
 {
     return f->base + line * f->stride;
 }
 
 /* The same for a line that may be local, and so negative. */
-PRIMITIVE uint64_t *place_of(const struct frame *f, uint64_t line)
+KERNEL uint64_t *place_of(const struct frame *f, uint64_t line)
 {
     if (__builtin_expect((int64_t)line < 0, 0))
         return f->worker->locals + ~line * I4_TILE;
     return line_at(f, line);
 }
 
-PRIMITIVE uint64_t *buffer_of(const struct frame *f)
+KERNEL uint64_t *buffer_of(const struct frame *f)
 {
     return place_of(f, I4_LINE_BUFFER);
 }
 
 /* The word of PE 0. */
-PRIMITIVE const uint64_t *line_start(const struct frame *f, uint64_t line)
+KERNEL const uint64_t *line_start(const struct frame *f, uint64_t line)
 {
     return line_at(f, line) - f->worker->tile * I4_TILE;
 }
 
-PRIMITIVE void hold_mask(struct frame *f, uint64_t enabled)
+KERNEL void hold_mask(struct frame *f, uint64_t enabled)
 {
     f->enabled = enabled;
     f->disabled = f->worker->present & ~enabled;
 }
 
-PRIMITIVE bool all_enabled(const struct frame *f)
+KERNEL bool all_enabled(const struct frame *f)
 {
     return __builtin_expect(f->disabled == 0, 1);
 }
@@ -117,7 +113,7 @@ PRIMITIVE bool all_enabled(const struct frame *f)
 enum { STORE_FLAGS = I4_ROW_TOUCHED | I4_ROW_WRITTEN | I4_ROW_DIRTY };
 
 /* The flags themselves are shared, and so are raised later, by one thread. */
-PRIMITIVE void note_store(struct i4_worker *worker, uint64_t row)
+KERNEL void note_store(struct i4_worker *worker, uint64_t row)
 {
     if (__builtin_expect((worker->row_flags[row] & STORE_FLAGS) != STORE_FLAGS, 0)) {
         worker->stored[row / 64] |= 1ULL << (row % 64);
@@ -125,7 +121,7 @@ PRIMITIVE void note_store(struct i4_worker *worker, uint64_t row)
     }
 }
 
-PRIMITIVE uint64_t condition_at(const struct i4_op *op, const uint64_t *modes)
+KERNEL uint64_t condition_at(const struct i4_op *op, const uint64_t *modes)
 {
     const uint64_t first = modes[op->x] ^ (0 - (uint64_t)op->flips[0]);
     const uint64_t second = modes[op->y] ^ (0 - (uint64_t)op->flips[1]);
@@ -133,7 +129,7 @@ PRIMITIVE uint64_t condition_at(const struct i4_op *op, const uint64_t *modes)
 }
 
 /* A pattern has PE 0 in its top bit, and a mask in its lowest. */
-PRIMITIVE uint64_t reverse_bits(uint64_t word)
+KERNEL uint64_t reverse_bits(uint64_t word)
 {
     word = (word & 0x5555555555555555U) << 1 | (word >> 1 & 0x5555555555555555U);
     word = (word & 0x3333333333333333U) << 2 | (word >> 2 & 0x3333333333333333U);

@@ -4,13 +4,13 @@
 
 #include "engine/kernels/work.h"
 
-PRIMITIVE vec rows_at(const uint64_t *indices, uint64_t first, size_t i)
+KERNEL vec rows_at(const uint64_t *indices, uint64_t first, size_t i)
 {
     return (load(indices + i * LANES) + first) & (uint64_t)(I4_ADDRESS_SPACE - 1);
 }
 
 /* The lanes in which row y plus line z lies outside memory. */
-PRIMITIVE uint64_t find_outside(const struct frame *f)
+KERNEL uint64_t find_outside(const struct frame *f)
 {
     const uint64_t *indices = line_at(f, f->op->z);
     const vec last = splat(f->worker->rows - 1);
@@ -25,7 +25,7 @@ struct bounds {
     uint64_t least, most;
 };
 
-PRIMITIVE struct bounds bound_rows(const struct frame *f)
+KERNEL struct bounds bound_rows(const struct frame *f)
 {
     const uint64_t *indices = line_at(f, f->op->z);
     const uint64_t first = f->op->y;
@@ -73,7 +73,7 @@ KERNEL void gather_rows(const struct frame *f)
 #undef ROW
 }
 
-PRIMITIVE bool are_all_noted(const struct i4_worker *worker, struct bounds bounds)
+KERNEL bool are_all_noted(const struct i4_worker *worker, struct bounds bounds)
 {
     unsigned flags = STORE_FLAGS;
     if (bounds.most >= worker->rows || bounds.most - bounds.least >= I4_TILE)

@@ -4,19 +4,19 @@
 
 #include "engine/kernels/frame.h"
 
-PRIMITIVE uint64_t condition(const struct frame *f)
+KERNEL uint64_t condition(const struct frame *f)
 {
     return condition_at(f->op, f->worker->modes);
 }
 
-PRIMITIVE void tally(const struct frame *f)
+KERNEL void tally(const struct frame *f)
 {
     const uint64_t enabled = (uint64_t)__builtin_popcountll(f->enabled);
     f->worker->enabled += enabled * f->op->work;
     f->worker->serial_clocks += enabled * f->op->work_cost;
 }
 
-PRIMITIVE void set_enabled(struct frame *f, uint64_t bits)
+KERNEL void set_enabled(struct frame *f, uint64_t bits)
 {
     tally(f);
     *f->worker->modes = bits;
@@ -24,14 +24,14 @@ PRIMITIVE void set_enabled(struct frame *f, uint64_t bits)
 }
 
 /* The mask at z, which may be E. */
-PRIMITIVE void set_mode(struct frame *f, uint64_t bits)
+KERNEL void set_mode(struct frame *f, uint64_t bits)
 {
     tally(f);
     f->worker->modes[f->op->z] = bits & f->worker->present;
     hold_mask(f, *f->worker->modes);
 }
 
-PRIMITIVE void enable_range(struct frame *f)
+KERNEL void enable_range(struct frame *f)
 {
     const int64_t low = (int64_t)f->worker->tile * I4_TILE;
     const int64_t high = low + I4_TILE - 1;
@@ -42,13 +42,13 @@ PRIMITIVE void enable_range(struct frame *f)
     set_enabled(f, bits & f->worker->present);
 }
 
-PRIMITIVE void match_addresses(struct frame *f)
+KERNEL void match_addresses(struct frame *f)
 {
     const uint64_t bits = (f->worker->tile & f->op->x) == f->op->y ? f->op->z : 0;
     set_enabled(f, (f->op->flips[0] ? ~bits : bits) & f->worker->present);
 }
 
-PRIMITIVE void where(struct frame *f)
+KERNEL void where(struct frame *f)
 {
     struct i4_worker *worker = f->worker;
     *worker->top = f->enabled;
@@ -56,12 +56,12 @@ PRIMITIVE void where(struct frame *f)
     set_enabled(f, f->enabled & condition(f));
 }
 
-PRIMITIVE void elsewhere(struct frame *f)
+KERNEL void elsewhere(struct frame *f)
 {
     set_enabled(f, *(f->worker->top - f->worker->mask_words) & ~f->enabled);
 }
 
-PRIMITIVE void end_where(struct frame *f)
+KERNEL void end_where(struct frame *f)
 {
     f->worker->top -= f->worker->mask_words;
     set_enabled(f, *f->worker->top);

@@ -10,22 +10,11 @@
 #define OTHER(code, call) HANDLER(run_##code, call)
 #include "engine/kernels/handlers.def"
 
-/* The two that end a chain of handlers. */
+/* The two that return from a chain of handlers. */
+LAST_HANDLER(end_tile, (void)f)
+LAST_HANDLER(leave, worker->fast->queue ? (void)0 : rest_rga(f))
 
-static TARGET void end_tile(PARAMETERS)
-{
-    const struct frame frame = FRAME;
-    (void)frame;
-}
-
-static TARGET void leave(PARAMETERS)
-{
-    const struct frame frame = FRAME;
-    if (!worker->fast->queue)
-        rest_rga(&frame);
-}
-
-PRIMITIVE void take_tile(struct frame *f, size_t tile, size_t mask_depth)
+KERNEL void take_tile(struct frame *f, size_t tile, size_t mask_depth)
 {
     struct i4_worker *worker = f->worker;
     const struct i4_machine *machine = worker->machine;

@@ -20,37 +20,35 @@
 #define UNROLLED
 #endif
 
-#define PRIMITIVE static inline __attribute__((always_inline)) TARGET
-
 typedef uint64_t vec __attribute__((vector_size(LANES * 8)));
 typedef int64_t signed_vec __attribute__((vector_size(LANES * 8)));
 typedef double float_vec __attribute__((vector_size(LANES * 8)));
 
-PRIMITIVE vec load(const void *words)
+KERNEL vec load(const void *words)
 {
     vec value;
     memcpy(&value, words, sizeof value);
     return value;
 }
 
-PRIMITIVE void store(uint64_t *words, vec value)
+KERNEL void store(uint64_t *words, vec value)
 {
     memcpy(words, &value, sizeof value);
 }
 
-PRIMITIVE vec splat(uint64_t word)
+KERNEL vec splat(uint64_t word)
 {
     return (vec){0} + word;
 }
 
 /* 0, 1, 2, …. */
-PRIMITIVE vec lane_numbers(void)
+KERNEL vec lane_numbers(void)
 {
     static const uint64_t numbers[I4_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     return load(numbers);
 }
 
-PRIMITIVE uint64_t or_of_lanes(vec value)
+KERNEL uint64_t or_of_lanes(vec value)
 {
 #if LANES == 8
     return (uint64_t)_mm512_reduce_or_epi64((__m512i)value);
@@ -63,7 +61,7 @@ PRIMITIVE uint64_t or_of_lanes(vec value)
 }
 
 /* `where` is the result of a comparison. */
-PRIMITIVE vec choose(signed_vec where, vec chosen, vec other)
+KERNEL vec choose(signed_vec where, vec chosen, vec other)
 {
     return ((vec)where & chosen) | (~(vec)where & other);
 }
@@ -80,97 +78,97 @@ PRIMITIVE vec choose(signed_vec where, vec chosen, vec other)
 #if LANES == 8
 
 /* Straight from memory, which is cheaper than by way of a general register. */
-PRIMITIVE __mmask8 mask_of(const uint64_t *mask, size_t i)
+KERNEL __mmask8 mask_of(const uint64_t *mask, size_t i)
 {
     __mmask8 bits;
     __asm__("kmovb %1, %0" : "=k"(bits) : "m"(((const uint8_t *)mask)[i]));
     return bits;
 }
 
-PRIMITIVE vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
+KERNEL vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
 {
     return (vec)_mm512_mask_mov_epi64((__m512i)other, mask_of(mask, i), (__m512i)chosen);
 }
 
-PRIMITIVE uint64_t bits_of(signed_vec comparison)
+KERNEL uint64_t bits_of(signed_vec comparison)
 {
     return _mm512_movepi64_mask((__m512i)comparison);
 }
 
-PRIMITIVE vec pick_one(const uint64_t *words, vec picks)
+KERNEL vec pick_one(const uint64_t *words, vec picks)
 {
     return (vec)_mm512_permutexvar_epi64((__m512i)picks, (__m512i)load(words));
 }
 
-PRIMITIVE vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
+KERNEL vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
 {
     return (vec)_mm512_permutex2var_epi64((__m512i)load(first), (__m512i)picks,
                                           (__m512i)load(second));
 }
 
-PRIMITIVE float_vec square_root(float_vec a)
+KERNEL float_vec square_root(float_vec a)
 {
     return _mm512_sqrt_pd(a);
 }
 
 #elif LANES == 4
 
-PRIMITIVE vec blend_by_sign(vec signs, vec chosen, vec other)
+KERNEL vec blend_by_sign(vec signs, vec chosen, vec other)
 {
     return (vec)_mm256_blendv_pd((__m256d)other, (__m256d)chosen, (__m256d)signs);
 }
 
-PRIMITIVE vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
+KERNEL vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
 {
     return blend_by_sign(splat(*mask) << (63 - 4 * i - lane_numbers()), chosen, other);
 }
 
-PRIMITIVE uint64_t bits_of(signed_vec comparison)
+KERNEL uint64_t bits_of(signed_vec comparison)
 {
     return (unsigned)_mm256_movemask_pd((__m256d)comparison);
 }
 
-PRIMITIVE vec pick_one(const uint64_t *words, vec picks)
+KERNEL vec pick_one(const uint64_t *words, vec picks)
 {
     const vec halves = picks << 1 | (picks << 1 | 1) << 32;
     return (vec)_mm256_permutevar8x32_epi32((__m256i)load(words), (__m256i)halves);
 }
 
-PRIMITIVE vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
+KERNEL vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
 {
     return blend_by_sign(picks << 61, pick_one(second, picks), pick_one(first, picks));
 }
 
-PRIMITIVE float_vec square_root(float_vec a)
+KERNEL float_vec square_root(float_vec a)
 {
     return _mm256_sqrt_pd(a);
 }
 
 #else
 
-PRIMITIVE vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
+KERNEL vec blend(const uint64_t *mask, size_t i, vec chosen, vec other)
 {
     static const signed_vec masks[] = {{0, 0}, {-1, 0}, {0, -1}, {-1, -1}};
     return choose(masks[*mask >> (2 * i) & 3], chosen, other);
 }
 
-PRIMITIVE uint64_t bits_of(signed_vec comparison)
+KERNEL uint64_t bits_of(signed_vec comparison)
 {
     return (uint64_t)((comparison[0] & 1) | (comparison[1] & 2));
 }
 
-PRIMITIVE vec pick_one(const uint64_t *words, vec picks)
+KERNEL vec pick_one(const uint64_t *words, vec picks)
 {
     return (vec){words[picks[0]], words[picks[1]]};
 }
 
-PRIMITIVE vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
+KERNEL vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
 {
     return (vec){(picks[0] < 2 ? first : second)[picks[0] % 2],
                  (picks[1] < 2 ? first : second)[picks[1] % 2]};
 }
 
-PRIMITIVE float_vec square_root(float_vec a)
+KERNEL float_vec square_root(float_vec a)
 {
     return (float_vec){sqrt(a[0]), sqrt(a[1])};
 }
@@ -187,7 +185,7 @@ PRIMITIVE float_vec square_root(float_vec a)
 #endif
 
 /* words[offsets[lane]] = values[lane], for the lanes in `bits`. */
-PRIMITIVE void scatter(uint64_t *words, vec offsets, vec values, uint64_t bits)
+KERNEL void scatter(uint64_t *words, vec offsets, vec values, uint64_t bits)
 {
 #if LANES == 8 && defined(__OPTIMIZE__) /* else it is a macro that draws warnings */
     _mm512_mask_i64scatter_epi64(words, (__mmask8)bits, (__m512i)offsets, (__m512i)values, 8);
@@ -207,7 +205,7 @@ PRIMITIVE void scatter(uint64_t *words, vec offsets, vec values, uint64_t bits)
 #define OPERAND "vm"
 #endif
 #define FLOAT_OPERATION(name, operator, mnemonic)                                                  \
-    PRIMITIVE vec name(vec a, vec x)                                                               \
+    KERNEL vec name(vec a, vec x)                                                                  \
     {                                                                                              \
         vec result;                                                                                \
         __asm__(mnemonic " %2, %1, %0" : "=v"(result) : "v"(a), OPERAND(x));                       \
@@ -217,7 +215,7 @@ PRIMITIVE void scatter(uint64_t *words, vec offsets, vec values, uint64_t bits)
 #else
 
 #define FLOAT_OPERATION(name, operator, mnemonic)                                                  \
-    PRIMITIVE vec name(vec a, vec x)                                                               \
+    KERNEL vec name(vec a, vec x)                                                                  \
     {                                                                                              \
         return choose((float_vec)a != (float_vec)a, a | I4_QUIET_BIT,                              \
                       (vec)((float_vec)a operator(float_vec) x));                                  \

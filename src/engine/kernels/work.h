@@ -11,7 +11,7 @@ struct operand {
     struct tile routed;
 };
 
-PRIMITIVE vec gather_near(const uint64_t *words, const int32_t *offsets)
+KERNEL vec gather_near(const uint64_t *words, const int32_t *offsets)
 {
 #define WORD(lane) words[offsets[lane]]
     return GATHER(WORD);
@@ -44,7 +44,7 @@ KERNEL void follow_plan(const struct frame *f, struct tile *routed)
     }
 }
 
-PRIMITIVE void fetch(const struct frame *f, enum i4_access access, struct operand *x)
+KERNEL void fetch(const struct frame *f, enum i4_access access, struct operand *x)
 {
     if (access == I4_FROM_LINE)
         x->words = place_of(f, f->op->x);
@@ -56,7 +56,7 @@ PRIMITIVE void fetch(const struct frame *f, enum i4_access access, struct operan
     }
 }
 
-PRIMITIVE vec part(const struct frame *f, enum i4_access access, const struct operand *x, size_t i)
+KERNEL vec part(const struct frame *f, enum i4_access access, const struct operand *x, size_t i)
 {
     if (access == I4_FROM_LINE)
         return load(x->words + i * LANES);
@@ -91,7 +91,7 @@ KERNEL void broadcast(struct frame *f)
     apply(f, I4_OP_LDA, I4_FROM_SCALAR, &x);
 }
 
-PRIMITIVE void update(uint64_t *words, unsigned code, vec x, const uint64_t *mask, size_t i)
+KERNEL void update(uint64_t *words, unsigned code, vec x, const uint64_t *mask, size_t i)
 {
     const vec old = load(words + i * LANES);
     store(words + i * LANES, blend(mask, i, combine(code, old, x), old));
@@ -127,7 +127,7 @@ KERNEL void test(struct frame *f, unsigned code, enum i4_access access)
     f->worker->modes[f->op->y] = bits & f->worker->present;
 }
 
-PRIMITIVE void swap_vector(struct frame *f, uint64_t *rgb, size_t i)
+KERNEL void swap_vector(struct frame *f, uint64_t *rgb, size_t i)
 {
     const vec a = get(&f->rga, i);
     set(&f->rga, i, blend(f->worker->modes, i, load(rgb + i * LANES), a));
@@ -173,7 +173,7 @@ KERNEL void probe_divisors(const struct frame *f)
     f->worker->found |= zeros & f->enabled;
 }
 
-PRIMITIVE uint64_t find_traps(uint64_t opcode, vec a, vec x)
+KERNEL uint64_t find_traps(uint64_t opcode, vec a, vec x)
 {
     const vec result = opcode == I4_OP_ADRN   ? float_add(a, x)
                        : opcode == I4_OP_SBRN ? float_subtract(a, x)

@@ -74,7 +74,8 @@ static uint64_t random_value(const struct writer *writer, enum i4_opcode opcode,
                              enum i4_operand_kind kind)
 {
     const uint32_t near = writer->at + below(writer, 24);
-    const uint32_t care = below(writer, 1 << 14) & below(writer, 1 << 14) & below(writer, 1 << 14);
+    const uint64_t bits = i4_random_next(writer->random);
+    const uint32_t care = (uint32_t)(bits & bits >> 16 & bits >> 32) % (1 << 14);
     switch (kind) {
     case I4_OPERAND_REGISTER:
         return below(writer, 3) ? (uint64_t)I4_RGR * below(writer, 2) : below(writer, I4_REGISTERS);
@@ -133,7 +134,8 @@ static void add(struct writer *writer, struct i4_instruction instruction)
 
 static void add_simple(struct writer *writer, uint8_t opcode, uint8_t kind, uint64_t value)
 {
-    add(writer, (struct i4_instruction){.opcode = opcode, .operands = {{value, kind}}});
+    add(writer,
+        (struct i4_instruction){.opcode = opcode, .operands = {{.value = value, .kind = kind}}});
 }
 
 /* Loads RGX or RGS with numbers below `bound`, in most PEs different ones. */
