@@ -55,10 +55,8 @@ enum {
     I4_PUTS = 1 << 3,       /* it writes line y */
     I4_COPIES_RGA = 1 << 4, /* which afterwards equals RGA */
     I4_SCATTERS = 1 << 5,   /* it writes any rows */
-    I4_PUSHES = 1 << 6,     /* a mask */
-    I4_POPS = 1 << 7,
-    I4_DEAD = 1 << 8,  /* nothing reads what it writes */
-    I4_LOCAL = 1 << 9, /* nothing outside the tile and the phase does */
+    I4_DEAD = 1 << 6,       /* nothing reads what it writes */
+    I4_LOCAL = 1 << 7,      /* nothing outside the tile and the phase does */
 };
 
 /* Ops that are no instruction, numbered after the opcodes. */
@@ -116,7 +114,7 @@ struct i4_op {
     uint8_t reads, writes; /* I4_USE_…; a write under a mask is a read too */
     uint8_t pins;          /* those that it finds at their own lines, whatever x and y say */
     uint8_t live;          /* those that it or a later op reads as it finds them */
-    int8_t nesting;
+    int8_t nesting;        /* the change in the depth of the mask stack */
     uint16_t traits;
     bool flips[3]; /* a condition is ((mask x ^ first) & (mask y ^ second)) ^ third */
 };

@@ -3,8 +3,6 @@ library_sources += files(
   'emit.c',
   'engine.c',
   'exchange.c',
-  'path_avx2.c',
-  'path_avx512.c',
   'path_portable.c',
   'plans.c',
   'queue.c',
@@ -14,3 +12,21 @@ library_sources += files(
   'translate_control.c',
   'translate_work.c',
 )
+
+# Only these files may use instructions that the host could lack. They need flags of their own, as
+# clang passes wide vectors in registers only when a whole file is built for them.
+if host_machine.cpu_family() == 'x86_64'
+  foreach path, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512dq']}
+    generated = [
+      generated,
+      static_library(
+        'path-' + path,
+        'path_' + path + '.c',
+        c_args: [strict, flags, '-mbmi2', '-mpopcnt'],
+        include_directories: includes,
+        gnu_symbol_visibility: 'hidden',
+        pic: true,
+      ),
+    ]
+  endforeach
+endif

@@ -162,10 +162,7 @@ static void note_lines(struct i4_queue *queue, const struct i4_op *op)
         queue->lines[op->y].written = queue->number;
     if (op->traits & I4_SCATTERS)
         queue->scattered = queue->number;
-    if (op->traits & I4_PUSHES)
-        queue->mask_depth++;
-    if (op->traits & I4_POPS)
-        queue->mask_depth--;
+    queue->mask_depth += (size_t)op->nesting;
 }
 
 /* Between phases RGA needs no store of its own if the program has just stored it somewhere. */
@@ -186,13 +183,9 @@ static void follow_rga(struct i4_fast *fast, const struct i4_op *op)
     }
 }
 
-void i4_queue_flush(struct i4_fast *fast)
+static void cut_into_phases(struct i4_fast *fast)
 {
     struct i4_queue *queue = fast->queue;
-    if (!queue || queue->count == 0)
-        return;
-    uint32_t *mask_depth = &fast->machine->control.mask_depth;
-    queue->phase.mask_depth = queue->mask_depth = *mask_depth;
     i4_ops_find_dead(queue->waiting, queue->count);
     for (struct i4_op *op = queue->waiting; op != queue->waiting + queue->count; op++) {
         if (op->traits & I4_DEAD)
@@ -211,6 +204,35 @@ void i4_queue_flush(struct i4_fast *fast)
         hold_rga(fast);
         queue->rga_changed = true;
     }
+}
+
+/* For a few tiles, studying the ops costs more than it saves. False if they need more phases. */
+static bool take_as_one_phase(struct i4_fast *fast)
+{
+    struct i4_queue *queue = fast->queue;
+    size_t mask_depth = queue->mask_depth;
+    for (const struct i4_op *op = queue->waiting; op != queue->waiting + queue->count; op++) {
+        if (op->traits & I4_READS_FAR)
+            return false;
+        mask_depth += (size_t)op->nesting;
+    }
+    hold_rga(fast);
+    memcpy(queue->ops + queue->length, queue->waiting, queue->count * sizeof *queue->ops);
+    queue->length += queue->count;
+    queue->mask_depth = mask_depth;
+    queue->rga_changed = true;
+    return true;
+}
+
+void i4_queue_flush(struct i4_fast *fast)
+{
+    struct i4_queue *queue = fast->queue;
+    if (!queue || queue->count == 0)
+        return;
+    uint32_t *mask_depth = &fast->machine->control.mask_depth;
+    queue->phase.mask_depth = queue->mask_depth = *mask_depth;
+    if (fast->machine->mask_words >= TILES_PAST_CACHE || !take_as_one_phase(fast))
+        cut_into_phases(fast);
     end_phase(fast, I4_USE_REGISTERS);
     queue->count = 0;
     *mask_depth = (uint32_t)queue->mask_depth;

@@ -37,10 +37,10 @@ static void nest(struct i4_translation *t, const struct i4_instruction *instruct
     t->context &= ~(unsigned)I4_ALL_LEVELS;
     if (instruction->opcode == I4_OP_WHERE) {
         i4_set_condition(t, op, instruction->operands);
-        op->traits = I4_PUSHES;
+        op->nesting = 1;
         t->context |= levels << 1 & I4_ALL_LEVELS;
     } else if (instruction->opcode == I4_OP_ENDWHERE) {
-        op->traits = I4_POPS;
+        op->nesting = -1;
         t->context |= levels >> 1;
     } else {
         t->context |= levels & ~(unsigned)I4_ALL_ENABLED;

@@ -40,7 +40,7 @@ KERNEL void dispatch(const struct frame *f)
 
 /* Defines a handler that makes a call, in which f is its frame. */
 #define LAST_HANDLER(name, call)                                                                   \
-    static TARGET void name(PARAMETERS)                                                            \
+    static void name(PARAMETERS)                                                                   \
     {                                                                                              \
         struct frame frame = {                                                                     \
             op,     op + 1,  worker,   base,                                                       \

@@ -1,4 +1,4 @@
-/* Builds one vector path. Define LANES and TARGET (see vector.h), PATH, the variable to define, and
+/* Builds one vector path. Define LANES (see vector.h), PATH, the variable to define, and
  * PATH_NAME; then include. */
 #include "engine/kernels/control.h"
 #include "engine/kernels/indexed.h"
@@ -27,8 +27,7 @@ KERNEL void take_tile(struct frame *f, size_t tile, size_t mask_depth)
     hold_mask(f, *worker->modes);
 }
 
-static TARGET void sweep(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
-                         size_t end)
+static void sweep(struct i4_worker *worker, const struct i4_phase *phase, size_t first, size_t end)
 {
     struct frame frame = {.next = phase->ops, .worker = worker};
     for (size_t tile = first; tile < end; tile++) {
@@ -37,7 +36,7 @@ static TARGET void sweep(struct i4_worker *worker, const struct i4_phase *phase,
     }
 }
 
-static TARGET void run(struct i4_worker *worker)
+static void run(struct i4_worker *worker)
 {
     struct frame frame = {.worker = worker, .rga.overflow = worker->overflow};
     if (!worker->fast->queue) {

@@ -1,6 +1,6 @@
 /* The few things that differ between vector paths. The file that includes this defines LANES, the
- * words in a vector (8 for AVX-512, 4 for AVX2, 2 for any host), and TARGET, its functions'
- * attribute. All else is written with the compiler's generic vectors. */
+ * words in a vector (8 for AVX-512, 4 for AVX2, 2 for any host).
+ * All else is written with the compiler's generic vectors. */
 #ifndef I4_ENGINE_KERNELS_VECTOR_H
 #define I4_ENGINE_KERNELS_VECTOR_H
 
@@ -13,10 +13,10 @@
 
 /* Sanitizers keep a frame in memory whatever is done, so there it is better to keep code small. */
 #if defined(__OPTIMIZE__) && !I4_SANITIZED
-#define KERNEL static inline __attribute__((always_inline)) TARGET
+#define KERNEL static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 #else
-#define KERNEL static __attribute__((noinline, unused)) TARGET
+#define KERNEL static __attribute__((noinline, unused))
 #define UNROLLED
 #endif
 
