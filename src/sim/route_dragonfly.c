@@ -37,18 +37,20 @@ enum { ANY = I4_ANY_CLASS };
 
 /* With `min` a path has one global link, so any VC will do on it. */
 static const struct rule rules[I4_ROUTINGS] = {
-    [I4_ROUTING_MIN] = {NO_MEASURE, {0, ANY, 0, 0, 1, ANY}},
-    [I4_ROUTING_VALIANT] = {NO_MEASURE, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_UGAL_L] = {FIRST_PORT, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_UGAL_G] = {FIRST_GATE, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_UGAL_SUM] = {WHOLE_PATH, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_UGAL_L_VC] = {FIRST_VC, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_UGAL_L_VCH] = {FIRST_VC_IF_SAME_PORT, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_PAR] = {FIRST_PORT, {0, 2, 1, 2, 3, ANY}, .judges_again = true},
-    [I4_ROUTING_T_UGAL] = {FIRST_PORT, {2, 2, 0, 1, 3, ANY}, .takes_short_detours = true},
-    [I4_ROUTING_T_PAR] = {FIRST_PORT, {0, 3, 1, 2, 4, ANY}, true, .takes_short_detours = true},
-    [I4_ROUTING_CASCADE] = {FIRST_PORT, {2, 2, 0, 1, 3, ANY}, .has_two_of_each = true},
+    [I4_ROUTING_MIN] = {NO_MEASURE, .classes = {0, ANY, 0, 0, 1, ANY}},
+    [I4_ROUTING_VALIANT] = {NO_MEASURE, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L] = {FIRST_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_G] = {FIRST_GATE, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_SUM] = {WHOLE_PATH, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L_VC] = {FIRST_VC, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L_VCH] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
+    [I4_ROUTING_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true},
+    [I4_ROUTING_T_UGAL] = {FIRST_PORT, .classes = {2, 2, 0, 1, 3, ANY},
+                           .takes_short_detours = true},
+    [I4_ROUTING_T_PAR] = {FIRST_PORT, .classes = {0, 3, 1, 2, 4, ANY}, .judges_again = true,
+                          .takes_short_detours = true},
+    [I4_ROUTING_CASCADE] = {FIRST_PORT, .classes = {2, 2, 0, 1, 3, ANY}, .has_two_of_each = true},
 };
 
 struct path {

@@ -11,7 +11,7 @@ enum {
     TOP = 48,
     GAP = 76,
     LEGEND_ROW = 18,
-    LEGEND_COLUMNS = 3,
+    LEGEND_COLUMNS = 4,
     BAR_ROW = 22,
     PAGE_WIDTH = LEFT + 2 * PANEL_WIDTH + GAP + 24,
 };
@@ -148,7 +148,7 @@ static void draw_series(const struct panel *panel, json_t *points, json_t *serie
 static void draw_legend_item(struct i4_text *svg, json_t *series, size_t index, bool with_placement)
 {
     const size_t row = index / LEGEND_COLUMNS;
-    const struct i4_point at = {LEFT + 250.0 * (double)(index % LEGEND_COLUMNS),
+    const struct i4_point at = {LEFT + 188.0 * (double)(index % LEGEND_COLUMNS),
                                 TOP + PANEL_HEIGHT + 60 + LEGEND_ROW * (double)row};
     i4_svg_line(svg, at, (struct i4_point){at.x + 28, at.y}, i4_svg_series_pen(index));
     i4_svg_text(svg, (struct i4_point){at.x + 34, at.y}, start_font, "%s%s%s",
