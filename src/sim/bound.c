@@ -144,8 +144,8 @@ static double busiest_cut(const struct i4_model *model, const double *loads, dou
         const uint32_t port = link - wiring->first_link[router];
         const uint32_t stride = strides[port / model->grid.ports];
         const uint32_t size = strides[port / model->grid.ports + 1] / stride;
-        sums[wiring->first_link[router / stride % size * stride] + port] +=
-            loads[link] * size / wiring->routers;
+        const uint32_t first_in_cut = router / stride % size * stride;
+        sums[wiring->first_link[first_in_cut] + port] += loads[link] * size / wiring->routers;
     }
     return largest(sums, wiring->links);
 }

@@ -159,8 +159,8 @@ static void the_largest_settings_are_taken(void **state)
 {
     (void)state;
     const char *const commands[] = {
-        "line:2 --message 0,1 --vcs 32 --buffer 32768 --packet 32768 --router-delay 10000 "
-        "--link-delay 10000",
+        "line:2 --message 0,1 --vcs 32 --buffer 32768 --packet 32768",
+        "line:2 --message 0,1 --router-delay 10000 --link-delay 10000 --global-delay 10000",
         "line:2 --message 0,1 --speedup 16 --threshold 1000000000 --seed 18446744073709551615",
         "line:2 --load 0.001:1:0.001 --warmup 0 --cycles 1 --jobs 1024 --shard 1000000/1000000",
         "line:2 --load 1e-300 --warmup 1e9 --cycles 1e9 --ranks 2",

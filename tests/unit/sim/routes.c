@@ -83,10 +83,10 @@ struct graph {
 
 static void add_edge(struct graph *graph, uint32_t from, uint32_t to)
 {
-    for (uint32_t at = graph->first[from]; at; at = graph->edges[at - 1].next)
+require(I4_RESERVE(graph->edges, graph->capacity, graph->count + 1) && graph->edges);
+for (uint32_t at = graph->first[from]; at; at = graph->edges[at - 1].next)
         if (graph->edges[at - 1].to == to)
             return;
-    require(I4_RESERVE(graph->edges, graph->capacity, graph->count + 1));
     graph->edges[graph->count++] = (struct dependency){to, graph->first[from]};
     graph->first[from] = (uint32_t)graph->count;
     graph->needed_by[to]++;
@@ -297,7 +297,7 @@ static void each_adaptive_rule_looks_at_its_own_queues(void **state)
         enum i4_routing routing;
         uint32_t hop;
         uint32_t vc;
-        int64_t threshold;
+        int threshold;
         unsigned detours;
     } cases[] = {
         {I4_ROUTING_UGAL_L, 0, 2, 0, MOST},     {I4_ROUTING_UGAL_L, 1, 1, 0, NONE},
