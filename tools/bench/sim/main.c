@@ -10,7 +10,7 @@
 #include "sim/load.h"
 
 /* One run of ours is too short to time well. */
-static const double least_seconds = 0.5;
+static const double least_seconds = 2;
 
 struct scenario {
     const char *network;

@@ -96,7 +96,7 @@ static void print_point(struct cli *cli, json_t *point)
     print_cell(cli, 6, 0, cli_sim_number(point, "latency_p99"));
     print_cell(cli, 7, 2, cli_sim_number(point, "hops"));
     print_cell(cli, 9, 0, 100 * cli_sim_number(point, "detoured"));
-    cli_print(cli, "%%");
+    cli_print(cli, "%c", isnan(cli_sim_number(point, "detoured")) ? ' ' : '%');
     if (json_object_get(point, "latency_us")) {
         print_cell(cli, 9, 3, cli_sim_number(point, "latency_us"));
         print_cell(cli, 7, 1, cli_sim_number(point, "accepted_mb_per_s"));

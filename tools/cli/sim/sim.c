@@ -117,16 +117,16 @@ static bool read_shard(struct cli *cli, struct sweep *sweep)
 }
 
 /* A pattern's name comes first, so that no file in the folder can change what a command means. */
-static bool names_a_trace(const char *pattern, uint32_t ranks)
+static bool tell_trace(const char *pattern, uint32_t ranks, bool *is_trace, struct i4_error *error)
 {
-    struct i4_error error = {0};
-    if (i4_traffic_is_named(pattern))
-        return false;
-    struct i4_function *function = i4_function_new(pattern, ranks, &error);
-    const bool is_function = function || error.kind == I4_ERROR_MEMORY;
+    *is_trace = !i4_traffic_is_named(pattern) &&
+                (strcmp(pattern, "-") == 0 || strpbrk(pattern, "./") || access(pattern, F_OK) == 0);
+    if (!*is_trace)
+        return true;
+    struct i4_function *function = i4_function_new(pattern, ranks, error);
+    *is_trace = function == NULL;
     i4_function_free(function);
-    return !is_function &&
-           (strcmp(pattern, "-") == 0 || strpbrk(pattern, "./") || access(pattern, F_OK) == 0);
+    return !*is_trace || error->kind != I4_ERROR_MEMORY;
 }
 
 static bool read_trace(struct cli *cli, struct sweep *sweep)
@@ -156,9 +156,12 @@ static bool read_traffic(struct cli *cli, struct sweep *sweep)
 {
     const struct cli_sim_request *request = sweep->request;
     sweep->pattern = cli_value(cli, "traffic") ? cli_value(cli, "traffic") : "uniform";
-    if (names_a_trace(sweep->pattern, request->jobs[0].ranks))
-        return read_trace(cli, sweep);
     struct i4_error error;
+    bool is_trace = false;
+    if (!tell_trace(sweep->pattern, request->jobs[0].ranks, &is_trace, &error))
+        return cli_sim_fail(cli, &error);
+    if (is_trace)
+        return read_trace(cli, sweep);
     for (size_t i = 0; i < request->placements.count; i++)
         if (!i4_traffic_open(&sweep->traffics[i], &request->jobs[i], sweep->pattern, &error))
             return cli_sim_fail(cli, &error);
