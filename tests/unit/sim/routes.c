@@ -83,8 +83,8 @@ struct graph {
 
 static void add_edge(struct graph *graph, uint32_t from, uint32_t to)
 {
-require(I4_RESERVE(graph->edges, graph->capacity, graph->count + 1) && graph->edges);
-for (uint32_t at = graph->first[from]; at; at = graph->edges[at - 1].next)
+    require(I4_RESERVE(graph->edges, graph->capacity, graph->count + 1) && graph->edges);
+    for (uint32_t at = graph->first[from]; at; at = graph->edges[at - 1].next)
         if (graph->edges[at - 1].to == to)
             return;
     graph->edges[graph->count++] = (struct dependency){to, graph->first[from]};
