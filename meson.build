@@ -39,17 +39,28 @@ libraries = [
   dependency('threads'),
 ]
 
-standard_macros = []
-if fs.exists('programs/meson.build')
-  subdir('programs')
-endif
+subdir('programs')
 
 library_sources = []
 subdir('asm')
-foreach part : ['base', 'isa', 'net', 'net/multistage', 'net/exercises', 'config', 'machine', 'engine', 'data', 'check', 'setup', 'debug', 'grade', 'sim', 'draw']
-  if fs.exists('src' / part / 'meson.build')
-    subdir('src' / part)
-  endif
+foreach part : [
+  'base',
+  'isa',
+  'net',
+  'net/multistage',
+  'net/exercises',
+  'config',
+  'machine',
+  'engine',
+  'data',
+  'check',
+  'setup',
+  'debug',
+  'grade',
+  'sim',
+  'draw',
+]
+  subdir('src' / part)
 endforeach
 
 core_library = static_library(

@@ -13,12 +13,15 @@ test_environment = {
   'ILLIAC_ROOT': meson.project_source_root(),
 }
 
-# Each folder adds to this list: name, sources and, if it needs more, dependencies.
+# Each folder adds to this list a name and sources; and, where needed, dependencies, depends and a
+# suite: 'host' if the tests start programs, 'threads' if they are for ThreadSanitizer too.
 test_programs = []
-foreach part : ['unit', 'unit/net', 'unit/multistage', 'unit/engine', 'unit/debug', 'unit/sim', 'unit/data', 'unit/grade', 'asm', 'cli', 'programs', 'labs', 'view', 'fuzz']
-  if fs.exists(part / 'meson.build')
-    subdir(part)
-  endif
+subdir('unit')
+foreach part : ['net', 'multistage', 'engine', 'debug', 'sim', 'data', 'grade']
+  subdir('unit' / part)
+endforeach
+foreach part : ['asm', 'cli', 'programs', 'labs', 'view', 'fuzz']
+  subdir(part)
 endforeach
 
 foreach program : test_programs

@@ -54,17 +54,18 @@ static void load_runs_to_the_end_of_a_name_and_pads_its_last_row(void **state)
     test_write("one.csv", "5\n");
     struct test_program test = test_start(
         source,
-        "load=1=three.csv load=A+1=three.csv load=U=two.csv load=M=two.csv load=RGD=two.csv "
+        "load=A+1=three.csv load=9=three.csv load=U=two.csv load=M=two.csv load=RGD=two.csv "
         "load=RGX=two.csv load=ACAR1=one.csv load=$D2=one.csv");
     assert_string_equal(test_dump(&test, "A"), "1 2 9 8 7 0");
+    assert_string_equal(test_dump(&test, "9:2"), "9 8 7 0");
     assert_string_equal(test_dump(&test, "M"), "129 64 0");
     assert_string_equal(test_dump(&test, "RGD"), "129 64");
     assert_string_equal(test_dump(&test, "RGX"), "129 64");
     assert_string_equal(test_dump(&test, "ACAR1"), "5");
     assert_string_equal(test_dump(&test, "$D2"), "5");
-    require(test.diagnostics.count == 2);
+    require(test.diagnostics.count == 3);
     assert_contains(test.diagnostics.items[0].message, "padded with zeros");
-    assert_contains(test.diagnostics.items[1].message, "fill only a part of M");
+    assert_contains(test.diagnostics.items[2].message, "fill only a part of M");
     test_close(&test);
 }
 
