@@ -101,7 +101,10 @@ static double time_twin(const struct bench_kernel *kernel, const struct subject 
 
 static size_t choose_passes(const struct trial *trial, const struct bench_kernel *kernel)
 {
-    const double wanted = trial->path && !trial->costed ? ROUND_SECONDS : ROUND_SECONDS / 20;
+    /* A thread that has just woken may share its waker's core for a few milliseconds. */
+    const double wanted = !trial->path || trial->costed ? ROUND_SECONDS / 20
+                          : trial->threads > 1          ? ROUND_SECONDS * 16
+                                                        : ROUND_SECONDS;
     struct subject subject = start(trial, kernel, 1);
     size_t passes = 1;
     time_twin(kernel, &subject, 1);
