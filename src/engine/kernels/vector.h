@@ -1,6 +1,6 @@
 /* The few things that differ between vector paths. The file that includes this defines LANES, the
- * words in a vector (8 for AVX-512, 4 for AVX2, 2 for any host).
- * All else is written with the compiler's generic vectors. */
+ * words in a vector (8 for AVX-512, 4 for AVX2, 2 for any host). All else is written with the
+ * compiler's generic vectors. */
 #ifndef I4_ENGINE_KERNELS_VECTOR_H
 #define I4_ENGINE_KERNELS_VECTOR_H
 
