@@ -1,4 +1,5 @@
-/* The scanner. Its text is UTF-8 with full-width forms folded, and it ends in a newline. */
+/* The scanner. Its text is UTF-8 with full-width forms folded, and it ends in a newline.
+ * No rule may use trailing context or REJECT: with either, flex limits a token to 16 KB. */
 %top{
 #include "asm/parse.h"
 #include "parser.h"
@@ -36,7 +37,6 @@ name      @?{letter}({letter}|[0-9])*|@[0-9]({letter}|[0-9])*
 number    \.?[0-9]({letter}|[0-9.])*
 exponent  \.?[0-9][0-9.]*e[+-][0-9]({letter}|[0-9.])*
 register  RG[ABRSX]|ACAR[0-3]
-operator  mod|div|xor
 
 %%
 
@@ -68,10 +68,6 @@ operator  mod|div|xor
     FLAW("'%s' is no operator: write 'xor' for exclusive or, or 1 << n for a power of two", yytext);
 }
 
-<INITIAL,LABELLED>({register}|RGD|{operator})/{blank}*":" |
-<INITIAL,LABELLED>({register}|RGD|{operator})/{blank}+(EQU|MACRO)({blank}|\n) {
-    FLAW("'%s' is reserved for a register or an operator; choose another name", yytext);
-}
 <INITIAL,LABELLED>({name}){blank}*":" {
     yyleng = (int)strcspn(yytext, " \t\f\v:");
     PLACE();

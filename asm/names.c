@@ -144,6 +144,8 @@ void i4_asm_add_builtins(struct assembler *as)
     static const char *const builtins[BUILTINS] = {NULL,  "NPE", "LOGN",  "WIDTH", "HEIGHT",
                                                    "PI",  "PE",  "sin",   "cos",   "sqrt",
                                                    "exp", "log", "floor", "abs"};
+    static const char *const reserved[] = {"RGA",   "RGB",   "RGR",   "RGS", "RGX", "RGD", "ACAR0",
+                                           "ACAR1", "ACAR2", "ACAR3", "mod", "div", "xor"};
     for (size_t code = 0; code < I4_OPCODES; code++)
         if (i4_opcodes[code].mnemonic)
             name_of(as, i4_opcodes[code].mnemonic)->opcode = (uint8_t)code;
@@ -153,6 +155,8 @@ void i4_asm_add_builtins(struct assembler *as)
         name_of(as, directives[i].name)->directive = (enum directive)i;
     for (size_t i = 1; i < BUILTINS; i++)
         name_of(as, builtins[i])->builtin = (enum builtin)i;
+    for (size_t i = 0; i < I4_COUNT(reserved); i++)
+        name_of(as, reserved[i])->is_reserved = true;
     for (size_t i = 0; i < I4_BITS; i++)
         name_of(as, i4_bit_names[i])->bit = (int8_t)i;
 }

@@ -99,6 +99,11 @@ void i4_parser_label(struct parser *parser, struct word label)
         i4_parser_end_statement(parser);
     parser->statement.label = label;
     label.name->is_label = true;
+    if (label.name->is_reserved)
+        i4_parser_flaw(parser, label.span,
+                       "'%.*s' is reserved for a register or an operator; choose another name",
+                       (int)(label.span.end - label.span.start),
+                       parser->line_text + label.span.start);
 }
 
 void i4_parser_definition(struct parser *parser, struct word definer)

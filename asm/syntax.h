@@ -49,6 +49,7 @@ struct name {
     enum builtin builtin;
     uint8_t opcode; /* 0 if it is no mnemonic */
     int8_t bit;     /* -1 if it is no mode bit */
+    bool is_reserved;
     bool is_ask_alias;
     bool is_label;     /* the parser has seen it as one */
     bool is_mentioned; /* in some expression */

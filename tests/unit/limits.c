@@ -76,6 +76,16 @@ static void long_expressions_and_chains_need_no_stack(void **state)
     i4_text_free(&source);
 }
 
+static void tokens_may_be_of_any_length(void **state)
+{
+    (void)state;
+    expect("PRINT \"", "a", "\"", "", 100000, NULL);
+    expect("NOP ;", "a", "", "", 100000, NULL);
+    expect("", "a", ": NOP", " ", 100000, NULL);
+    expect("LDA =", "0", "1", "", 100000, NULL);
+    expect("LDA $", "a", "", "", 100000, "'$aaa");
+}
+
 static void endless_repetition_is_refused_at_once(void **state)
 {
     (void)state;
@@ -152,6 +162,7 @@ int main(void)
         cmocka_unit_test(blocks_nest_1024_deep),
         cmocka_unit_test(errors_stop_at_1000),
         cmocka_unit_test(long_expressions_and_chains_need_no_stack),
+        cmocka_unit_test(tokens_may_be_of_any_length),
         cmocka_unit_test(endless_repetition_is_refused_at_once),
         cmocka_unit_test(statements_data_and_arithmetic_are_limited_together),
         cmocka_unit_test(rows_and_shared_words_must_fit),
