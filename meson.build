@@ -110,10 +110,9 @@ if meson.can_run_host_binaries()
   subdir('tools/manual')
 endif
 benchmark_programs = []
-foreach part : ['view', 'bench/asm', 'bench/engine', 'bench/net', 'bench/multistage', 'bench/debug', 'bench/view', 'bench/sim', 'bench/course']
-  if fs.exists('tools' / part / 'meson.build')
-    subdir('tools' / part)
-  endif
+subdir('tools/view')
+foreach part : ['asm', 'engine', 'net', 'multistage', 'debug', 'view', 'sim', 'course']
+  subdir('tools/bench' / part)
 endforeach
 
 alias_target('benchmarks', illiac, benchmark_programs)

@@ -6,6 +6,7 @@ library_sources += files(
   'diagnostics.c',
   'error.c',
   'file.c',
+  'host.c',
   'number.c',
   'suggest.c',
   'text.c',

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/host.h"
 #include "engine/fast.h"
 #include "engine/translation.h"
 
@@ -33,7 +34,7 @@ static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads
     const size_t useful = machine->mask_words / (threads ? LEAST_TILES : TILES_TO_GAIN);
     if (useful < 2)
         return 1;
-    const uint32_t allowed = threads ? threads : i4_cores_available();
+    const uint32_t allowed = threads ? threads : i4_host_cores(UINT32_MAX);
     return allowed < useful ? allowed : (uint32_t)useful;
 }
 

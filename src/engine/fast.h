@@ -150,9 +150,6 @@ void i4_queue_flush(struct i4_fast *fast);
 
 /* ---- team.c ---- */
 
-/* The cores that this process may use. */
-uint32_t i4_cores_available(void);
-
 /* Returns NULL when out of memory. The threads start with the first phase. */
 struct i4_team *i4_team_new(struct i4_fast *fast);
 void i4_team_free(struct i4_team *team);

@@ -6,11 +6,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-#if defined(__linux__)
-#include <sys/syscall.h>
-#endif
 
 #include "engine/fast.h"
 
@@ -37,21 +32,6 @@ struct i4_team {
     uint32_t running; /* members, the caller included; 0 before the first round */
     struct member members[];
 };
-
-uint32_t i4_cores_available(void)
-{
-#if defined(__linux__)
-    uint64_t allowed[16] = {0};
-    int count = 0;
-    if (syscall(SYS_sched_getaffinity, 0, sizeof allowed, allowed) > 0)
-        for (size_t word = 0; word < 16; word++)
-            count += __builtin_popcountll(allowed[word]);
-    if (count > 0)
-        return (uint32_t)count;
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (uint32_t)online : 1;
-}
 
 static void spin(void)
 {

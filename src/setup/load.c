@@ -1,19 +1,12 @@
 /* From a program to a machine with its engine and its data. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/host.h"
 #include "data/place.h"
 #include "data/table.h"
 #include "engine/engine.h"
 #include "setup/setup.h"
-
-static uint64_t half_of_host_memory(void)
-{
-    const long pages = sysconf(_SC_PHYS_PAGES);
-    const long size = sysconf(_SC_PAGESIZE);
-    return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size / 2 : UINT64_MAX;
-}
 
 void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error)
 {
@@ -71,7 +64,7 @@ static bool load(const struct i4_setup *setup, struct i4_machine *machine, const
 static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
                   struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    machine->max_bytes = setup->max_bytes ? setup->max_bytes : half_of_host_memory();
+    machine->max_bytes = setup->max_bytes ? setup->max_bytes : i4_host_memory() / 2;
     for (size_t i = 0; i < setup->load_files.count; i++)
         if (!load(setup, machine, setup->load_places.items[i], setup->load_files.items[i],
                   diagnostics, error))

@@ -1,9 +1,9 @@
 /* illiac grade */
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/unicode.h"
 #include "cli/grade/export.h"
 #include "cli/program.h"
@@ -161,8 +161,7 @@ static enum cli_exit open_lab(struct cli *cli, struct i4_lab *lab)
 
 static enum cli_exit grade(struct cli *cli)
 {
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t jobs = cores > 0 ? (uint64_t)cores : 1;
+    uint64_t jobs = i4_host_cores(I4_MAX_JOBS);
     struct i4_lab lab = {0};
     struct i4_submissions submissions = {0};
     struct i4_error error;

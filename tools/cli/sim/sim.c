@@ -6,6 +6,7 @@
 
 #include "base/decode.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "cli/sim/sim.h"
 #include "net/function.h"
 #include "sim/bound.h"
@@ -303,8 +304,7 @@ static void show_progress(unsigned percent)
 
 static enum cli_exit run_sweep(struct cli *cli, struct sweep *sweep)
 {
-    const long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    sweep->threads = processors > 1 ? (uint64_t)processors : 1;
+    sweep->threads = i4_host_cores(I4_SWEEP_MAX_THREADS);
     if (!cli_count(cli, "jobs", 1, I4_SWEEP_MAX_THREADS, &sweep->threads) ||
         !read_shard(cli, sweep) || !read_traffic(cli, sweep))
         return CLI_REFUSED;
