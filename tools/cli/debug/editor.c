@@ -15,14 +15,11 @@
 
 enum { LINES_REMEMBERED = 1000, SCREEN_WIDTH = 80, MOST_LISTED = 4096 };
 
-#define FUNCTIONS(X)                                                                               \
-    X(el_init)                                                                                     \
-    X(el_end)                                                                                      \
-    X(el_set)                                                                                      \
-    X(el_wset)                                                                                     \
-    X(el_source)                                                                                   \
-    X(el_gets) X(el_line) X(el_insertstr) X(el_deletestr) X(history_init) X(history_end)           \
-        X(history)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(el_init) X(el_end) X(el_set) X(el_wset) X(el_source) X(el_gets) X(el_line) \
+    X(el_insertstr) X(el_deletestr) X(history_init) X(history_end) X(history)
+/* clang-format on */
 
 struct cli_editor {
     const struct i4_console *console;
