@@ -1,17 +1,28 @@
 /* The linker sends our own calls of malloc and its kin here. The one that FAIL_ALLOCATION numbers
  * fails, and says so on standard error. */
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
+static atomic_long calls;
+
+/* A coverage build allocates as it exits, and does not check. */
+static void stand_down(void)
+{
+    calls = LONG_MIN;
+}
+
 static bool fails(void)
 {
-    static atomic_long calls;
     const char *chosen = getenv("FAIL_ALLOCATION");
-    if (!chosen || ++calls != strtol(chosen, NULL, 10))
+    const long call = ++calls;
+    if (call == 1)
+        atexit(stand_down);
+    if (!chosen || call != strtol(chosen, NULL, 10))
         return false;
     fputs("(an allocation failed)\n", stderr);
     errno = ENOMEM;
