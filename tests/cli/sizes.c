@@ -54,12 +54,27 @@ static void oversized_files_are_refused_unread(void **state)
     expect_refusal(
         capped(50, "\"$ILLIAC\" asm x.asm; truncate -s 2048M x.img; \"$ILLIAC\" run x.img"), 2,
         "the limit for an image is 2047 MB");
+    expect_refusal(capped(50, "truncate -s 65M x.gdb; \"$ILLIAC\" debug x.asm -x x.gdb"), 2,
+                   "is 64 MB");
+    expect_refusal(capped(50, "\"$ILLIAC\" net merge x.gdb"), 2, "is 64 MB");
+    expect_refusal(capped(50, "truncate -s 257M t.csv; \"$ILLIAC\" net sim ring:4 --traffic t.csv"),
+                   2, "is 256 MB");
     expect_refusal(capped(50, "truncate -s 1025K x.json; \"$ILLIAC\" machine x.json"), 2,
                    "the limit for a machine file is 1 MB");
     assert_int_equal(
         capped(50, "{ yes '' | head -c 1048574; printf {}; } >x.json; \"$ILLIAC\" machine x.json")
             ->status,
         0);
+}
+
+static void flood_of_output_is_cut_with_a_note(void **state)
+{
+    (void)state;
+    test_write("x.asm", "LIT(0) 1, 9, 0\nL: IPRINT $PE\nTXLTM(0) ,L\n");
+    const struct test_result *result =
+        capped(1000, "\"$ILLIAC\" run x.asm --pes 300000 --memory 1 | wc -c");
+    assert_string_equal(result->out, "16777216\n");
+    assert_contains(result->err, "the limit for PRINT is 16 MB");
 }
 
 static void largest_machine_runs_or_is_an_error(void **state)
@@ -78,6 +93,7 @@ int main(void)
         cmocka_unit_test(four_million_statements_assemble),
         cmocka_unit_test(source_may_have_64_megabytes),
         cmocka_unit_test(oversized_files_are_refused_unread),
+        cmocka_unit_test(flood_of_output_is_cut_with_a_note),
         cmocka_unit_test(largest_machine_runs_or_is_an_error),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);

@@ -1,0 +1,3 @@
+        REPEAT NPE
+        ENDR
+        WIDTH 7
