@@ -38,6 +38,12 @@ static inline unsigned i4_log2_ceil(uint64_t value)
     return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
 }
 
+/* The ending of a noun after this count. */
+static inline const char *i4_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Short text that reads back to the same bits: "0.1", "3", "1e+100", "nan", "-inf". Returns out. */
 char *i4_float_format(double value, char out[I4_NUMBER_SIZE]);
 char *i4_word_format(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);

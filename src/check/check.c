@@ -141,7 +141,7 @@ static void inspect_memory(struct i4_checker *checker, const struct i4_instructi
 {
     const struct i4_machine *machine = checker->machine;
     const enum i4_opcode opcode = instruction->opcode;
-    const bool writes = opcode == I4_OP_PUT || (opcode >= I4_OP_STA && opcode <= I4_OP_STX);
+    const bool writes = opcode == I4_OP_PUT || i4_opcode_is_store(opcode);
     const bool one_pe = instruction->operands[1].kind == I4_OPERAND_INTEGER;
     const int64_t chosen = i4_machine_count(machine, &instruction->operands[1]);
     for (uint32_t pe = 0; pe < machine->config.pes; pe++) {

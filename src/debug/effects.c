@@ -5,11 +5,6 @@
 #include "machine/plain.h"
 #include "machine/router.h"
 
-static bool is_store(enum i4_opcode opcode)
-{
-    return opcode >= I4_OP_STA && opcode <= I4_OP_STX;
-}
-
 static bool is_load(enum i4_opcode opcode)
 {
     return opcode >= I4_OP_LDA && opcode <= I4_OP_LDX;
@@ -31,7 +26,7 @@ static bool writes_register(enum i4_opcode opcode, enum i4_register target)
         return target == I4_RGX;
     if (opcode == I4_OP_SWAP && target == I4_RGB)
         return true;
-    return target == I4_RGA && i4_class_is_work(class) && !is_store(opcode) &&
+    return target == I4_RGA && i4_class_is_work(class) && !i4_opcode_is_store(opcode) &&
            opcode != I4_OP_STV && !i4_opcode_is_test(opcode);
 }
 
@@ -63,7 +58,7 @@ bool i4_effect_may_write(const struct i4_machine *machine, const struct i4_instr
     const uint32_t address = selection->place.address;
     switch (selection->place.kind) {
     case I4_PLACE_ROWS:
-        return (is_store(opcode) || opcode == I4_OP_PUT) &&
+        return (i4_opcode_is_store(opcode) || opcode == I4_OP_PUT) &&
                (operand->indexed || operand->kind != I4_OPERAND_ROW ||
                 operand->value % I4_ADDRESS_SPACE - address <
                     i4_selection_span(machine, selection));

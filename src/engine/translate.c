@@ -89,8 +89,7 @@ static bool must_begin_block(const struct i4_translation *t,
 
 static bool scatters(const struct i4_instruction *instruction)
 {
-    return instruction->opcode >= I4_OP_STA && instruction->opcode <= I4_OP_STX &&
-           instruction->operands->kind != I4_OPERAND_ROW;
+    return i4_opcode_is_store(instruction->opcode) && instruction->operands->kind != I4_OPERAND_ROW;
 }
 
 static bool is_ending(enum i4_opcode opcode)

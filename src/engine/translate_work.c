@@ -354,7 +354,7 @@ static void operate(struct i4_translation *t, const struct i4_instruction *instr
 
 void i4_translate_work(struct i4_translation *t, const struct i4_instruction *instruction)
 {
-    if (instruction->opcode >= I4_OP_STA && instruction->opcode <= I4_OP_STX)
+    if (i4_opcode_is_store(instruction->opcode))
         store(t, instruction);
     else if (instruction->opcode == I4_OP_BCAST)
         broadcast(t, instruction);

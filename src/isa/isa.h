@@ -136,6 +136,12 @@ static inline bool i4_class_is_array(enum i4_class cost)
     return cost <= I4_CLASS_HOP;
 }
 
+/* STA to STX. */
+static inline bool i4_opcode_is_store(enum i4_opcode opcode)
+{
+    return opcode >= I4_OP_STA && opcode <= I4_OP_STX;
+}
+
 static inline bool i4_operand_is_memory(const struct i4_operand *operand)
 {
     return operand->kind >= I4_OPERAND_ROW && operand->kind <= I4_OPERAND_ROW_S;

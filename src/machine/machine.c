@@ -177,7 +177,7 @@ struct i4_stats i4_machine_stats(const struct i4_machine *machine)
         .routes = counters->routes,
         .route_steps = counters->route_steps,
         .bank_cycles = counters->bank_cycles,
-        .clocks = counters->tc > counters->ta ? counters->tc : counters->ta,
+        .clocks = i4_counters_clocks(counters),
         .array_clocks = counters->array_clocks,
         .serial_clocks = counters->serial_clocks,
         .speedup = ratio((double)counters->serial_clocks, (double)counters->array_clocks),

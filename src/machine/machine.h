@@ -57,6 +57,12 @@ struct i4_counters {
     uint64_t ta; /* the array's */
 };
 
+/* The run's `clocks` so far. */
+static inline uint64_t i4_counters_clocks(const struct i4_counters *counters)
+{
+    return counters->tc > counters->ta ? counters->tc : counters->ta;
+}
+
 /* What is known of a row or a shared page. */
 enum {
     I4_ROW_TOUCHED = 1, /* it may hold something other than zeros */

@@ -98,7 +98,7 @@ bool i4_plain_work(struct i4_machine *machine, const struct i4_instruction *inst
                    uint32_t *next)
 {
     const enum i4_opcode opcode = instruction->opcode;
-    if (opcode >= I4_OP_STA && opcode <= I4_OP_STX)
+    if (i4_opcode_is_store(opcode))
         return store(machine, instruction);
     if (opcode == I4_OP_BCAST)
         return broadcast(machine, instruction);

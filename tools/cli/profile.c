@@ -9,8 +9,7 @@ void cli_tally_add(struct cli_tally *tally, const struct i4_counters *before,
                    const struct i4_counters *after)
 {
     tally->steps++;
-    tally->clocks += (after->tc > after->ta ? after->tc : after->ta) -
-                     (before->tc > before->ta ? before->tc : before->ta);
+    tally->clocks += i4_counters_clocks(after) - i4_counters_clocks(before);
     tally->array_clocks += after->array_clocks - before->array_clocks;
     tally->work_instructions += after->work_instructions - before->work_instructions;
     tally->enabled += after->enabled - before->enabled;

@@ -90,13 +90,13 @@ static void draw_title(struct view *view, const struct rack *rack, struct box ro
     for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++)
         colliding += effect->bank_loads[bank] > 1;
     snprintf(text, sizeof text, "collisions in %" PRIu32 " bank%s", colliding,
-             view_number_plural(colliding));
+             i4_plural(colliding));
     if (effect->shares)
         view_draw_pill(view, &row, colliding ? text : "no collision",
                        colliding ? view->theme->alarm : view->theme->literal);
     const struct view_style style = view_style(VIEW_SANS_BOLD, 14, view->theme->text);
     box_cut_left(&row, view_text(&view->canvas, row, style, "%" PRIu32 " bank%s", rack->banks,
-                                 view_number_plural(rack->banks)));
+                                 i4_plural(rack->banks)));
     if (effect->shares && view->player.phase < 1)
         view_text(&view->canvas, row, style, ", cycle %" PRIu32 " of %" PRIu32,
                   rack->cycle.index + (effect->bank_cycles > 0), effect->bank_cycles);

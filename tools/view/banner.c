@@ -56,7 +56,7 @@ static void describe_route(const struct view *view, struct i4_text *out)
     if (view->run->machine->config.costs[I4_CLASS_HOP] > 0 &&
         (out->length == 0 || effect->route_steps != traffic->legs))
         i4_text_printf(out, "%s%" PRIu64 " step%s", out->length ? " · " : "", effect->route_steps,
-                       view_number_plural(effect->route_steps));
+                       i4_plural(effect->route_steps));
 }
 
 static void describe_step(const struct view *view, struct banner *banner)
@@ -80,7 +80,7 @@ static void describe_step(const struct view *view, struct banner *banner)
         describe_route(view, &banner->tag);
     else if (effect->shares)
         i4_text_printf(&banner->tag, "%" PRIu32 " bank cycle%s", effect->bank_cycles,
-                       view_number_plural(effect->bank_cycles));
+                       i4_plural(effect->bank_cycles));
     else
         i4_text_add(&banner->tag, i4_class_is_array(info->cost) ? "to the array"
                                   : info->cost == I4_CLASS_CU   ? "control unit only"

@@ -39,11 +39,6 @@ void view_effect_forget(struct view_effect *effect)
     effect->trapped = false;
 }
 
-static bool is_store(enum i4_opcode opcode)
-{
-    return opcode >= I4_OP_STA && opcode <= I4_OP_STX;
-}
-
 static void note_stores(struct view_effect *effect, const struct i4_machine *machine)
 {
     const struct i4_instruction *instruction = effect->instruction;
@@ -105,7 +100,7 @@ void view_effect_before(struct view_effect *effect, const struct i4_machine *mac
         memcpy(effect->registers[r], machine->registers[r], machine->config.pes * sizeof(uint64_t));
     for (size_t bit = 0; bit < I4_BITS; bit++)
         memcpy(effect->modes[bit], machine->modes[bit], machine->mask_words * sizeof(uint64_t));
-    if (is_store(opcode) || opcode == I4_OP_PUT)
+    if (i4_opcode_is_store(opcode) || opcode == I4_OP_PUT)
         note_stores(effect, machine);
     else if (i4_opcodes[opcode].cost == I4_CLASS_MEM)
         note_banks(effect, machine);
@@ -179,9 +174,9 @@ bool view_effect_guess_target(const struct view_effect *effect, const struct i4_
         at = at == machine->program->code ? NULL : at - 1;
     if (!at)
         return false;
-    *kind = is_store(at->opcode) ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
-    *address = is_store(at->opcode) ? i4_machine_address(machine, at->operands, 0)
-                                    : written_register(at->opcode);
+    *kind = i4_opcode_is_store(at->opcode) ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
+    *address = i4_opcode_is_store(at->opcode) ? i4_machine_address(machine, at->operands, 0)
+                                              : written_register(at->opcode);
     return *kind == I4_PLACE_REGISTER || *address < machine->config.memory;
 }
 

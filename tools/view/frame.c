@@ -85,7 +85,7 @@ static void draw_header(struct view *view, struct box box)
     char pes[I4_NUMBER_SIZE];
     view_text(canvas, row, view_style(VIEW_SANS, 15, theme->quiet),
               "%s  ·  %s PE%s, %" PRIu32 " × %" PRIu32 "  ·  network %s", config->name,
-              view_number_group(config->pes, pes), view_number_plural(config->pes),
+              view_number_group(config->pes, pes), i4_plural(config->pes),
               config->pes / config->width, config->width, config->network);
 }
 

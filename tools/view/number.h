@@ -31,9 +31,4 @@ char *view_number_round(double value, size_t room, char out[I4_NUMBER_SIZE]);
 /* "1,234,567". */
 char *view_number_group(uint64_t count, char out[I4_NUMBER_SIZE]);
 
-static inline const char *view_number_plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

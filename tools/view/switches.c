@@ -213,7 +213,7 @@ static void draw_key(struct view *view, const struct board *board, struct box ro
     if (!plan)
         return;
     snprintf(text, sizeof text, "%zu conflict%s", plan->conflicts.count,
-             view_number_plural(plan->conflicts.count));
+             i4_plural(plan->conflicts.count));
     view_draw_pill(view, &row, text,
                    plan->conflicts.count ? view->theme->alarm : view->theme->quiet);
     for (uint32_t pass = 0; pass < plan->pass_count && row.width > 60; pass++) {

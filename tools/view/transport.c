@@ -62,7 +62,7 @@ static void draw_speed(struct view *view, struct box box)
                        view_span_of(speed < 1 ? "1 step in 2 s" : "flat out"));
     else
         view_text(&view->canvas, label, style, "%s step%s/s",
-                  view_number_group((uint64_t)speed, count), view_number_plural((uint64_t)speed));
+                  view_number_group((uint64_t)speed, count), i4_plural((uint64_t)speed));
     box = box_inset(box, 8, 0);
     view_add_target(view, box, VIEW_SPEED, 0);
     const struct point left = {box.x, box_centre(box).y};

@@ -140,8 +140,7 @@ KERNEL void finish_waiting(const struct frame *f)
 {
     struct i4_counters *counters = &machine_of(f)->counters;
     finish(f);
-    counters->tc = (counters->tc > counters->ta ? counters->tc : counters->ta) +
-                   (uint64_t)f->worker->block->wait;
+    counters->tc = i4_counters_clocks(counters) + (uint64_t)f->worker->block->wait;
 }
 
 KERNEL void enter(struct frame *f, struct i4_block *block)

@@ -7,11 +7,6 @@
 
 enum { MOST_PICTURED = 4096, WIDEST_PICTURE = 64, MOST_PRINTED = 1 << 14 };
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* Within a sentence, the operands need no column of their own. */
 static void show_instruction(struct cli *cli, const struct i4_program *program, uint32_t pc)
 {
@@ -62,7 +57,7 @@ static void show_source_line(struct cli *cli, const struct i4_source *source, ui
 static void show_enabled(struct cli *cli, const struct i4_machine *machine)
 {
     cli_print(cli, "%" PRIu32 " of %" PRIu32 " PE%s enabled", i4_machine_count_enabled(machine),
-              machine->config.pes, plural(machine->config.pes));
+              machine->config.pes, i4_plural(machine->config.pes));
 }
 
 void cli_debug_show_position(struct cli *cli, const struct i4_machine *machine)
@@ -71,7 +66,7 @@ void cli_debug_show_position(struct cli *cli, const struct i4_machine *machine)
     const uint32_t pc = machine->control.pc;
     if (machine->control.status == I4_HALTED) {
         cli_print_styled(cli, CLI_GOOD, "The program halted after %" PRIu64 " step%s.",
-                         machine->counters.steps, plural(machine->counters.steps));
+                         machine->counters.steps, i4_plural(machine->counters.steps));
         cli_print(cli, "\n");
         return;
     }
@@ -129,7 +124,7 @@ static void show_mask(struct cli *cli, const struct i4_machine *machine)
     show_enabled(cli, machine);
     if (machine->control.mask_depth)
         cli_print(cli, ", inside %" PRIu32 " WHERE%s", machine->control.mask_depth,
-                  plural(machine->control.mask_depth));
+                  i4_plural(machine->control.mask_depth));
     cli_print(cli, "\n");
     for (uint32_t pe = 0; pe < shown; pe++) {
         const bool enabled = i4_machine_is_enabled(machine, pe);
@@ -181,7 +176,7 @@ static void show_hit(struct cli *cli, const struct i4_machine *machine, const st
                   i4_word_format(hit->after, hit->word.place.type, after));
     }
     if (hit->changed > 1)
-        cli_print(cli, ", with %zu other word%s", hit->changed - 1, plural(hit->changed - 1));
+        cli_print(cli, ", with %zu other word%s", hit->changed - 1, i4_plural(hit->changed - 1));
     cli_print(cli, "\n");
 }
 
@@ -195,7 +190,7 @@ static void show_event(struct cli *cli, const struct i4_debugger *debugger, enum
         cli_print(cli, " %s\n", machine->fault.message);
     } else if (event == I4_EVENT_LIMIT) {
         cli_print(cli, "This is the limit of %" PRIu64 " step%s; --max-steps sets it.\n",
-                  debugger->max_steps, plural(debugger->max_steps));
+                  debugger->max_steps, i4_plural(debugger->max_steps));
     } else if (event == I4_EVENT_INTERRUPTED) {
         cli_print(cli, "Interrupted.\n");
     } else if (event == I4_EVENT_START) {
@@ -340,7 +335,7 @@ static void show_history(struct cli *cli, const struct i4_debugger *debugger)
     cli_print(cli, "At step %" PRIu64 " of the %" PRIu64 " run so far\n",
               debugger->machine->counters.steps, i4_history_furthest(debugger->history));
     cli_print(cli, "%zu checkpoint%s, in %.1f of %.1f MB\n", usage.checkpoints,
-              plural(usage.checkpoints), (double)usage.bytes / (1 << 20),
+              i4_plural(usage.checkpoints), (double)usage.bytes / (1 << 20),
               (double)usage.cap / (1 << 20));
     for (size_t i = 0; i < count; i++) {
         const size_t words = i4_selection_count(debugger->machine, &edits[i].selection);
@@ -349,7 +344,7 @@ static void show_history(struct cli *cli, const struct i4_debugger *debugger)
         cli_print(cli, "At step %" PRIu64 " you set ", edits[i].step);
         show_word(cli, debugger->machine, &first, edits[i].words[0]);
         if (words > 1)
-            cli_print(cli, ", and %zu other word%s", words - 1, plural(words - 1));
+            cli_print(cli, ", and %zu other word%s", words - 1, i4_plural(words - 1));
         cli_print(cli, "\n");
     }
 }

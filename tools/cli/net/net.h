@@ -35,11 +35,6 @@ void cli_net_add_nodes(const struct cli *cli, struct i4_text *out, const uint32_
 /* Prints and frees a text. */
 void cli_net_print_text(struct cli *cli, struct i4_text *text);
 
-static inline const char *cli_net_plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* Lists of millions of numbers are written as they go, and not held as JSON values. `begin` writes
  * the answer so far and leaves it open for `, "key": …`. The command cannot fail after it. */
 void cli_net_json_begin(struct cli *cli, const char *status);

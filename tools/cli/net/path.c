@@ -55,8 +55,7 @@ static void print_shortest(struct cli *cli, const struct i4_shortest_paths *shor
     struct i4_text text = {0};
     i4_text_printf(&text, "There %s %s shortest path%s, of %" PRIu32 " hop%s%s\n",
                    one ? "is" : "are", i4_path_count_format(shortest->count, count), one ? "" : "s",
-                   shortest->distance, cli_net_plural(shortest->distance),
-                   shortest->listed ? ":" : ".");
+                   shortest->distance, i4_plural(shortest->distance), shortest->listed ? ":" : ".");
     for (size_t i = 0; i < shortest->listed; i++) {
         i4_text_add(&text, "  ");
         cli_net_add_nodes(cli, &text, shortest->paths[i], (size_t)shortest->distance + 1, " → ");
@@ -89,7 +88,7 @@ static enum cli_exit show_route(struct cli *cli, const struct trip *trip, bool r
     const size_t hops = trip->path.count - 1;
     print_title(cli, trip);
     print_hops(cli, trip, trip->path.count);
-    cli_print_styled(cli, CLI_GOOD, "%zu hop%s.", hops, cli_net_plural(hops));
+    cli_print_styled(cli, CLI_GOOD, "%zu hop%s.", hops, i4_plural(hops));
     cli_print(cli, " Route: %s.\n",
               reversed ? "the first-named dimension, or the highest bit, first"
                        : i4_network_describe(i4_network_shape(trip->network)->kind)->route);
@@ -125,7 +124,7 @@ static void explain(const struct trip *trip, enum i4_path_verdict verdict, size_
                        trip->path.nodes[step],
                        i4_network_node(trip->network, start ? trip->source : trip->destination));
     else if (step == trip->shortest.distance)
-        i4_text_printf(out, "it is a shortest path, of %zu hop%s", step, cli_net_plural(step));
+        i4_text_printf(out, "it is a shortest path, of %zu hop%s", step, i4_plural(step));
     else
         i4_text_printf(out,
                        "but it is not a shortest path: it has %zu hops where %" PRIu32 " will do",

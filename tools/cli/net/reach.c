@@ -44,7 +44,7 @@ static void print(struct cli *cli, const struct i4_network *network, const struc
     cli_net_print_table(cli, &rows, true, 1U << 0 | 1U << 1);
     cli_net_print_rest(cli, reach->farthest, "steps");
     cli_print_styled(cli, CLI_GOOD, "\nEvery node is reached within %" PRIu32 " step%s.\n",
-                     reach->farthest, cli_net_plural(reach->farthest));
+                     reach->farthest, i4_plural(reach->farthest));
 }
 
 static bool read_source(struct cli *cli, const struct i4_network *network, uint32_t *source,
