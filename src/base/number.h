@@ -25,6 +25,10 @@ static inline uint64_t i4_float_word(double value)
     return word;
 }
 
+/* Each argument is evaluated twice. */
+#define I4_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define I4_MAX(a, b) ((a) > (b) ? (a) : (b))
+
 /* The remainder from 0 to modulus - 1, also of a negative value. */
 static inline uint32_t i4_wrap(int64_t value, uint32_t modulus)
 {

@@ -19,11 +19,6 @@ bool i4_machine_fault(struct i4_machine *machine, enum i4_fault_kind kind, int64
     return false;
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static void charge_array(struct i4_machine *machine, const struct i4_instruction *instruction,
                          uint64_t units)
 {
@@ -32,9 +27,9 @@ static void charge_array(struct i4_machine *machine, const struct i4_instruction
     struct i4_counters *counters = &machine->counters;
     uint64_t cost = costs[class] * units;
     if (i4_operand_is_memory(instruction->operands))
-        cost = larger(cost, costs[I4_CLASS_MEM]);
+        cost = I4_MAX(cost, costs[I4_CLASS_MEM]);
     counters->tc += costs[I4_CLASS_CU];
-    counters->ta = larger(counters->ta, counters->tc) + cost;
+    counters->ta = I4_MAX(counters->ta, counters->tc) + cost;
     counters->array_clocks += cost;
     counters->array_instructions++;
     if (i4_class_is_work(class)) {
@@ -55,7 +50,7 @@ static void charge_control(struct i4_machine *machine, const struct i4_instructi
 {
     struct i4_counters *counters = &machine->counters;
     if (i4_opcodes[instruction->opcode].cost == I4_CLASS_WAIT)
-        counters->tc = larger(counters->tc, counters->ta);
+        counters->tc = I4_MAX(counters->tc, counters->ta);
     counters->tc += machine->config.costs[I4_CLASS_CU];
     if (instruction->opcode == I4_OP_FETCH || instruction->opcode == I4_OP_PUT)
         counters->tc += machine->config.costs[I4_CLASS_MEM];
