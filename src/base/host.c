@@ -1,5 +1,6 @@
 #include "base/host.h"
 
+#include <time.h>
 #include <unistd.h>
 
 #if defined(__linux__)
@@ -32,4 +33,11 @@ uint64_t i4_host_memory(void)
     const long pages = sysconf(_SC_PHYS_PAGES);
     const long size = sysconf(_SC_PAGESIZE);
     return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : UINT64_MAX;
+}
+
+double i4_host_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

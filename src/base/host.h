@@ -10,4 +10,7 @@ uint32_t i4_host_cores(uint32_t most);
 /* In bytes; UINT64_MAX if it is not known. */
 uint64_t i4_host_memory(void);
 
+/* Wall time, from an arbitrary start. It never goes back. */
+double i4_host_seconds(void);
+
 #endif

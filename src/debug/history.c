@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/array.h"
+#include "base/host.h"
 #include "debug/snapshot.h"
 
 /* A checkpoint is due after this many seconds of running, or after so many times what the last one
@@ -51,18 +51,6 @@ struct i4_history {
     size_t count;
     struct checkpoint checkpoints[I4_MAX_CHECKPOINTS + 1]; /* by step; the first stays for good */
 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 static uint64_t present(const struct i4_history *history)
 {
@@ -143,7 +131,7 @@ static void restart_pace(struct i4_history *history)
 /* Without the memory for it the run is still right, and only going back is slower. */
 static void add_checkpoint(struct i4_history *history)
 {
-    const double start = seconds_now();
+    const double start = i4_host_seconds();
     struct i4_snapshot *snapshot =
         make_room(history) && keep_output(history) ? i4_snapshot_take(&history->store) : NULL;
     if (snapshot) {
@@ -155,7 +143,7 @@ static void add_checkpoint(struct i4_history *history)
     }
     /* One slow checkpoint may only mean that the host was busy, so the interval moves by degrees.
      */
-    const double wanted = fmax(LEAST_INTERVAL, RUN_PER_CHECKPOINT * (seconds_now() - start));
+    const double wanted = fmax(LEAST_INTERVAL, RUN_PER_CHECKPOINT * (i4_host_seconds() - start));
     history->pace.interval = fmin(wanted, 4 * history->pace.interval);
     restart_pace(history);
 }
@@ -246,11 +234,12 @@ static uint64_t free_steps(const struct i4_history *history)
     const uint64_t spacing = history->options.spacing;
     uint64_t end = next_edit(history);
     if (next < history->count)
-        end = smaller(end, history->checkpoints[next].step);
+        end = I4_MIN(end, history->checkpoints[next].step);
     if (history->options.stepper)
-        end = smaller(end, history->furthest);
-    return smaller(end - step, spacing ? spacing - (step - history->pace.since) % spacing
-                                       : history->pace.slice);
+        end = I4_MIN(end, history->furthest);
+    const uint64_t slice =
+        spacing ? spacing - (step - history->pace.since) % spacing : history->pace.slice;
+    return I4_MIN(end - step, slice);
 }
 
 /* A slice aims at a half to a quarter of the interval. */
@@ -268,13 +257,14 @@ static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const 
     struct i4_machine *machine = history->machine;
     const struct i4_history_options *options = &history->options;
     const uint64_t before = present(history);
-    const double start = seconds_now();
+    const uint64_t room = free_steps(history);
+    const double start = i4_host_seconds();
     machine->breakpoints = marks;
     const enum i4_stop stop = options->stepper && before == history->furthest
                                   ? options->stepper(options->context)
-                                  : i4_machine_run(machine, smaller(steps, free_steps(history)));
+                                  : i4_machine_run(machine, I4_MIN(steps, room));
     machine->breakpoints = NULL;
-    adjust_pace(&history->pace, present(history) - before, seconds_now() - start);
+    adjust_pace(&history->pace, present(history) - before, i4_host_seconds() - start);
     if (present(history) > before)
         arrive(history);
     return stop;
@@ -290,10 +280,10 @@ static enum i4_stop stop_at_rest(const struct i4_machine *machine)
 enum i4_stop i4_history_run(struct i4_history *history, uint64_t steps, const bool *marks)
 {
     const struct i4_machine *machine = history->machine;
+    const uint64_t before_edit = next_edit(history) - present(history);
     if (marks)
-        steps =
-            smaller(steps, marks[machine->control.pc] ? 1 : next_edit(history) - present(history));
-    const uint64_t end = present(history) + smaller(steps, UINT64_MAX - present(history));
+        steps = I4_MIN(steps, marks[machine->control.pc] ? 1 : before_edit);
+    const uint64_t end = present(history) + I4_MIN(steps, UINT64_MAX - present(history));
     enum i4_stop stop = stop_at_rest(machine);
     while (stop == I4_STOP_BUDGET && present(history) < end) {
         /* An engine that stops at every step for a mark may never look at the flag itself. */

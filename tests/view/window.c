@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/host.h"
 #include "rig.h"
 
 extern char **environ;
@@ -47,9 +48,9 @@ static void stop(pid_t *child, int signal)
 /* Nothing here depends on how fast the host is: each step waits for its result. */
 static void wait_until(bool (*holds)(const void *), const void *subject, const char *what)
 {
-    const double deadline = view_seconds() + PATIENCE_SECONDS;
+    const double deadline = i4_host_seconds() + PATIENCE_SECONDS;
     while (!holds(subject)) {
-        if (view_seconds() > deadline)
+        if (i4_host_seconds() > deadline)
             test_fail_at(what, __FILE__, __LINE__);
         nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     }

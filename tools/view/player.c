@@ -106,9 +106,9 @@ static void play_fast(struct view *view, double seconds)
 
 static void look_ahead(struct view *view)
 {
-    const double start = view_seconds();
+    const double start = i4_host_seconds();
     view_run_scout(view->run, UINT64_MAX, WORK_PER_TICK);
-    view->player.scouted += view_seconds() - start;
+    view->player.scouted += i4_host_seconds() - start;
     if (view->player.scouted > SCOUTING)
         view_run_dismiss_scout(view->run);
 }

@@ -1,16 +1,10 @@
 #include "view/run.h"
 
 #include <stdlib.h>
-#include <time.h>
+
+#include "base/host.h"
 
 static const double SLICE_SECONDS = 0.002;
-
-double view_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static uint64_t earlier(uint64_t a, uint64_t b)
 {
@@ -152,7 +146,7 @@ static void retake_step(struct view_run *run)
 
 static bool advance(struct view_run *run, uint64_t goal, const bool *breakpoints, double seconds)
 {
-    double now = view_seconds();
+    double now = i4_host_seconds();
     const double deadline = now + seconds;
     if (view_run_is_over(run) || view_run_step(run) >= goal)
         return true;
@@ -163,7 +157,7 @@ static bool advance(struct view_run *run, uint64_t goal, const bool *breakpoints
         const uint64_t steps = next_slice(run, run->machine, goal - 1, run->slice);
         const double start = now;
         go(run, steps, breakpoints);
-        now = view_seconds();
+        now = i4_host_seconds();
         run->slice = adjust_slice(run->slice, steps, now - start);
     }
     if (run->stop == I4_STOP_BUDGET)
@@ -210,13 +204,13 @@ void view_run_dismiss_scout(struct view_run *run)
 void view_run_scout(struct view_run *run, uint64_t step, double seconds)
 {
     const uint64_t goal = earlier(step, run->max_steps);
-    double now = view_seconds();
+    double now = i4_host_seconds();
     const double deadline = now + seconds;
     while (run->scout && run->scout->counters.steps < goal && now < deadline) {
         const uint64_t steps = next_slice(run, run->scout, goal, run->scout_slice);
         const double start = now;
         const enum i4_stop stop = i4_machine_run(run->scout, steps);
-        now = view_seconds();
+        now = i4_host_seconds();
         run->scout_slice = adjust_slice(run->scout_slice, steps, now - start);
         survey(run, run->scout);
         if (stop != I4_STOP_BUDGET || run->measured)

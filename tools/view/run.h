@@ -59,7 +59,4 @@ bool view_run_play(struct view_run *run, uint64_t step, double seconds);
 void view_run_scout(struct view_run *run, uint64_t step, double seconds);
 void view_run_dismiss_scout(struct view_run *run);
 
-/* A monotonic clock. */
-double view_seconds(void);
-
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/host.h"
 #include "view/keys.h"
 #include "view/settings.h"
 
@@ -202,15 +203,15 @@ static void read_again(struct window *window)
 static bool run_window(struct window *window, struct i4_error *error)
 {
     struct view *view = window->view;
-    double ticked = view_seconds();
+    double ticked = i4_host_seconds();
     double watched = ticked;
     while (!view->quitting && !atomic_load(window->interrupt)) {
         if (window->is_stale && !show(window, error))
             return false;
         const bool was_busy = view_is_busy(view);
-        take_events(window,
-                    (was_busy ? ticked + FRAME_SECONDS : watched + WATCH_SECONDS) - view_seconds());
-        const double now = view_seconds();
+        take_events(window, (was_busy ? ticked + FRAME_SECONDS : watched + WATCH_SECONDS) -
+                                i4_host_seconds());
+        const double now = i4_host_seconds();
         window->is_stale |= view_is_busy(view);
         view_tick(view, was_busy ? lesser(now - ticked, LONGEST_TICK) : 0);
         ticked = now;

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/host.h"
 #include "base/random.h"
-#include "bench/clock.h"
 #include "debug/debugger.h"
 #include "setup/setup.h"
 
@@ -76,9 +76,9 @@ static struct i4_machine *new_machine(struct subject *subject)
 static double time_plain(struct subject *subject, uint64_t steps)
 {
     struct i4_machine *machine = new_machine(subject);
-    const double start = bench_seconds();
+    const double start = i4_host_seconds();
     i4_machine_run(machine, steps);
-    const double seconds = bench_seconds() - start;
+    const double seconds = i4_host_seconds() - start;
     i4_machine_free(machine);
     return seconds;
 }
@@ -87,13 +87,13 @@ static void time_travel(struct i4_debugger *debugger, uint64_t steps, struct res
 {
     struct i4_random random = {1};
     for (int i = 0; i < 2 * TRIES; i++) {
-        const double start = bench_seconds();
+        const double start = i4_host_seconds();
         double *slowest = i == 0 ? &result->back : i < TRIES ? &result->again : &result->jump;
         if (i < TRIES)
             i4_debugger_back(debugger, 1);
         else
             i4_debugger_goto(debugger, i4_random_below(&random, (uint32_t)steps));
-        *slowest = fmax(*slowest, bench_seconds() - start);
+        *slowest = fmax(*slowest, i4_host_seconds() - start);
     }
 }
 
@@ -101,11 +101,11 @@ static double time_recorded(struct subject *subject, uint64_t steps, struct resu
 {
     struct i4_machine *machine = new_machine(subject);
     const struct i4_history_options options = {.bytes = I4_DEFAULT_HISTORY};
-    const double start = bench_seconds();
+    const double start = i4_host_seconds();
     struct i4_debugger *debugger = i4_debugger_new(machine, UINT64_MAX, &options, &subject->error);
     check(debugger, subject);
     i4_debugger_forward(debugger, steps);
-    const double seconds = bench_seconds() - start;
+    const double seconds = i4_host_seconds() - start;
     if (travel) {
         travel->usage = i4_history_usage(debugger->history);
         time_travel(debugger, steps, travel);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "bench/clock.h"
+#include "base/host.h"
 #include "view/view.h"
 
 enum { FRAMES = 120, FRAMES_A_STEP = 10 };
@@ -41,13 +41,13 @@ static bool time_frames(struct view *view, double seconds[FRAMES], struct i4_err
 {
     view_seek_now(view, 20);
     for (int frame = 0; frame < FRAMES; frame++) {
-        const double start = bench_seconds();
+        const double start = i4_host_seconds();
         if (frame % FRAMES_A_STEP == 0)
             view_step(view);
         view->player.phase = (frame % FRAMES_A_STEP + 0.5) / FRAMES_A_STEP;
         if (!view_draw(view, error))
             return false;
-        seconds[frame] = bench_seconds() - start;
+        seconds[frame] = i4_host_seconds() - start;
     }
     qsort(seconds, FRAMES, sizeof *seconds, compare);
     return true;
