@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/array.h"
+#include "base/number.h"
 #include "base/unicode.h"
 
 enum { CONTROL_Z = 0x1A, NO_BREAK_SPACE = 0xA0, LONGEST_CHARACTER = 4, SAMPLE_BYTES = 4096 };
@@ -66,16 +67,11 @@ static bool is_letter(unsigned char byte)
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
 
-static bool is_digit(unsigned char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 /* Whether a well-formed GBK pair reads better as Windows-1252: an accent, a quote or a no-break
  * space before a word, or the two accents within "Größe". */
 static bool looks_western(unsigned char before, const unsigned char pair[2])
 {
-    return is_letter(pair[1]) || is_digit(pair[1]) || pair[0] == NO_BREAK_SPACE ||
+    return is_letter(pair[1]) || i4_is_digit(pair[1]) || pair[0] == NO_BREAK_SPACE ||
            pair[1] == NO_BREAK_SPACE || (is_letter(before) && pair[0] >= 0xDF && pair[1] >= 0xDF);
 }
 
@@ -90,7 +86,7 @@ static bool looks_chinese(const unsigned char *bytes, size_t length, bool is_las
             break;
         const unsigned char *next = bytes + at;
         const bool is_long =
-            length - at >= 4 && is_digit(next[1]) && next[2] > 0x80 && is_digit(next[3]);
+            length - at >= 4 && i4_is_digit(next[1]) && next[2] > 0x80 && i4_is_digit(next[3]);
         if (next[0] == 0x80 || (!is_long && (next[1] < 0x40 || next[1] == 0x7F)))
             return false;
         /* Two dashes or no-break spaces among digits are not a four-byte character. */

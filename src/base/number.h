@@ -42,6 +42,11 @@ static inline unsigned i4_log2_ceil(uint64_t value)
     return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
 }
 
+static inline bool i4_is_digit(int byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
 /* The ending of a noun after this count. */
 static inline const char *i4_plural(uint64_t count)
 {

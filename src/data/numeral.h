@@ -27,11 +27,6 @@ enum i4_numeral_kind i4_numeral_kind(const char *text, size_t length);
 /* As i4_word_format, but a NaN keeps its sign and payload: "-nan", "nan(0x1f)". */
 char *i4_numeral_format(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);
 
-static inline bool i4_is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 /* Any byte of a character beyond ASCII counts as one. */
 static inline bool i4_is_letter(char byte)
 {

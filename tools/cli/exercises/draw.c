@@ -57,8 +57,8 @@ static void write_caption(const struct cli *cli, const struct cli_subject *subje
     if (pairs && strcmp(pairs, "-") != 0 && (blank || strlen(pairs) <= MOST_CAPTION))
         i4_text_add(caption, pairs);
     else if (pairs)
-        i4_text_printf(caption, "%zu %s", subject->pairs.count,
-                       cli_plural(subject->pairs.count, "pair", "pairs"));
+        i4_text_printf(caption, "%zu pair%s", subject->pairs.count,
+                       i4_plural(subject->pairs.count));
     if (!figure->plan)
         return;
     if (figure->pass)

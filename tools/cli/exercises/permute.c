@@ -58,9 +58,9 @@ static bool print_busiest_link(struct cli *cli, const struct cli_subject *subjec
             busiest = links[i];
         }
     }
-    cli_print(cli, "The busiest link, %" PRIu32 " → %" PRIu32 ", carries %zu %s.\n", busiest.node,
-              i4_network_neighbour(network, busiest.node, busiest.port), most,
-              cli_plural(most, "word", "words"));
+    cli_print(cli, "The busiest link, %" PRIu32 " → %" PRIu32 ", carries %zu word%s.\n",
+              busiest.node, i4_network_neighbour(network, busiest.node, busiest.port), most,
+              i4_plural(most));
     free(links);
     return true;
 }
@@ -89,9 +89,8 @@ static enum cli_exit explain_links(struct cli *cli, const struct cli_subject *su
         cli_print(cli, "No word leaves its node.\n");
         return CLI_OK;
     }
-    cli_print(cli, "The longest route, %" PRIu32 " → %" PRIu32 ", has %" PRIu32 " %s.\n",
-              pairs->sources[longest], pairs->destinations[longest], most,
-              cli_plural(most, "hop", "hops"));
+    cli_print(cli, "The longest route, %" PRIu32 " → %" PRIu32 ", has %" PRIu32 " hop%s.\n",
+              pairs->sources[longest], pairs->destinations[longest], most, i4_plural(most));
     if (total <= MOST_HOPS_WALKED && !print_busiest_link(cli, subject, (size_t)total))
         return cli_refuse(cli, "out of memory");
     cli_print_styled(cli, CLI_DIM,
@@ -110,9 +109,9 @@ static enum cli_exit permute_on_links(struct cli *cli, const struct cli_subject 
     cli_answer(cli, "steps", cli_json_count(steps));
     if (cli->json)
         return CLI_OK;
-    cli_print(cli, "%s, %zu %s: ", i4_network_spec(subject->network), transfer.count,
-              cli_plural(transfer.count, "pair", "pairs"));
-    cli_print_styled(cli, CLI_BOLD, "%" PRIu64 " %s\n", steps, cli_plural(steps, "step", "steps"));
+    cli_print(cli, "%s, %zu pair%s: ", i4_network_spec(subject->network), transfer.count,
+              i4_plural(transfer.count));
+    cli_print_styled(cli, CLI_BOLD, "%" PRIu64 " step%s\n", steps, i4_plural(steps));
     const enum i4_net_kind kind = i4_network_shape(subject->network)->kind;
     if (kind != I4_NET_BUS && kind != I4_NET_CROSSBAR)
         return explain_links(cli, subject);

@@ -14,8 +14,8 @@ static void print_pair(struct cli *cli, const struct i4_plan *plan, uint32_t pai
 static void print_verdict(struct cli *cli, const struct cli_subject *subject)
 {
     const struct i4_plan *plan = subject->plan;
-    cli_print(cli, "%s, %zu %s: ", i4_network_spec(subject->network), plan->pairs.count,
-              cli_plural(plan->pairs.count, "pair", "pairs"));
+    cli_print(cli, "%s, %zu pair%s: ", i4_network_spec(subject->network), plan->pairs.count,
+              i4_plural(plan->pairs.count));
     if (!plan->blocked) {
         cli_print_styled(cli, CLI_GOOD, "passes at once");
         cli_print(cli, ", in 1 step\n");
@@ -102,7 +102,7 @@ static void print_pass(struct cli *cli, const struct i4_plan *plan, uint32_t pas
     const uint32_t count = plan->starts[pass + 1] - plan->starts[pass];
     const uint32_t across = LINE_WIDTH / (2 * (uint32_t)cli_digits(plan->net.size - 1) + 2);
     cli_print_styled(cli, CLI_BOLD, "\nPass %" PRIu32, pass + 1);
-    cli_print(cli, ", %" PRIu32 " %s", count, cli_plural(count, "pair", "pairs"));
+    cli_print(cli, ", %" PRIu32 " pair%s", count, i4_plural(count));
     for (uint32_t i = 0; i < count && i < CLI_MOST_SHOWN; i++) {
         cli_print(cli, i % across ? " " : count <= across / 2 ? ": " : "\n  ");
         print_pair(cli, plan, plan->order[plan->starts[pass] + i]);

@@ -49,11 +49,6 @@ enum { CLI_MOST_SHOWN = 64 };
 #define CLI_COPY_CONVENTION                                                                        \
     "upper and lower copy that input to both outputs; some books swap the names."
 
-static inline const char *cli_plural(uint64_t count, const char *one, const char *many)
-{
-    return count == 1 ? one : many;
-}
-
 /* The decimal digits of a number. */
 int cli_digits(uint64_t number);
 
