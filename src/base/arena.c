@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
+#include "base/number.h"
+#include "base/pages.h"
+
+enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 16 << 20, ALIGNMENT = 8 };
 
 struct i4_arena_chunk {
     struct i4_arena_chunk *previous;
@@ -12,24 +15,28 @@ struct i4_arena_chunk {
     unsigned char bytes[];
 };
 
+static bool add_chunk(struct i4_arena *arena, size_t needed)
+{
+    const size_t usual =
+        arena->chunk ? I4_MIN(arena->chunk->size, LARGEST_CHUNK / 2) * 2 : FIRST_CHUNK;
+    const size_t room = I4_MAX(usual, needed);
+    struct i4_arena_chunk *chunk = calloc(1, sizeof *chunk + room);
+    if (!chunk)
+        return false;
+    i4_pages_expect(chunk, sizeof *chunk + room);
+    chunk->previous = arena->chunk;
+    chunk->size = room;
+    *arena = (struct i4_arena){.chunk = chunk};
+    return true;
+}
+
 void *i4_arena_alloc(struct i4_arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->chunk || size > arena->chunk->size - arena->used) {
-        size_t room = arena->chunk ? arena->chunk->size * 2 : FIRST_CHUNK;
-        if (room > LARGEST_CHUNK)
-            room = LARGEST_CHUNK;
-        if (room < size)
-            room = size;
-        struct i4_arena_chunk *chunk = calloc(1, sizeof *chunk + room);
-        if (!chunk)
-            return NULL;
-        chunk->previous = arena->chunk;
-        chunk->size = room;
-        *arena = (struct i4_arena){.chunk = chunk};
-    }
+    if ((!arena->chunk || size > arena->chunk->size - arena->used) && !add_chunk(arena, size))
+        return NULL;
     void *memory = arena->chunk->bytes + arena->used;
     arena->used += size;
     return memory;

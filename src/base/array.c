@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pages.h"
+
 bool i4_array_reserve(void *array_address, size_t *capacity, size_t needed, size_t item_size)
 {
     if (needed <= *capacity)
@@ -18,6 +20,7 @@ bool i4_array_reserve(void *array_address, size_t *capacity, size_t needed, size
     items = realloc(items, wanted * item_size);
     if (!items)
         return false;
+    i4_pages_expect(items, wanted * item_size);
     memcpy(array_address, &items, sizeof items);
     *capacity = wanted;
     return true;

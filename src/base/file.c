@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/number.h"
 
 enum { MEGABYTE = 1 << 20, READ_AHEAD = 1 << 16, NAME_ATTEMPTS = 100 };
 
@@ -41,8 +42,7 @@ static bool read_all(int file, const char *path, size_t limit, const char *kind,
             return i4_fail_memory(error);
         const size_t room = contents->capacity - contents->length - 1;
         const size_t allowed = limit - contents->length + 1;
-        const ssize_t got =
-            read(file, contents->bytes + contents->length, room < allowed ? room : allowed);
+        const ssize_t got = read(file, contents->bytes + contents->length, I4_MIN(room, allowed));
         if (got < 0)
             return fail_system(error, "read", path);
         contents->length += (size_t)got;
@@ -82,7 +82,14 @@ bool i4_file_begins_with(const char *path, const void *bytes, size_t length)
     return begins;
 }
 
-static bool write_all(int file, const struct i4_text *contents)
+/* What goes into a file: all of it at once, or else the pieces that `next` gives. */
+struct contents {
+    const struct i4_text *whole;
+    bool (*next)(void *context, struct i4_text *piece);
+    void *context;
+};
+
+static bool write_text(int file, const struct i4_text *contents)
 {
     for (size_t done = 0; done < contents->length;) {
         const ssize_t put = write(file, contents->bytes + done, contents->length - done);
@@ -91,6 +98,23 @@ static bool write_all(int file, const struct i4_text *contents)
         done += put < 0 ? 0 : (size_t)put;
     }
     return true;
+}
+
+static bool write_all(int file, const struct contents *contents)
+{
+    if (contents->whole)
+        return write_text(file, contents->whole);
+    struct i4_text piece = {0};
+    bool good = true;
+    for (bool more = true; more && good;) {
+        i4_text_truncate(&piece, 0);
+        more = contents->next(contents->context, &piece);
+        good = !piece.failed && write_text(file, &piece);
+    }
+    const int cause = piece.failed ? ENOMEM : errno;
+    i4_text_free(&piece);
+    errno = cause;
+    return good;
 }
 
 /* Closes the file; a failure before that keeps its errno. */
@@ -120,7 +144,7 @@ static int create_beside(const char *path, struct i4_text *name)
     return -1;
 }
 
-static bool replace(const char *path, const struct stat *old, const struct i4_text *contents)
+static bool replace(const char *path, const struct stat *old, const struct contents *contents)
 {
     struct i4_text name = {0};
     const int file = create_beside(path, &name);
@@ -143,7 +167,7 @@ static bool is_standard_output(const struct stat *status)
            output.st_ino == status->st_ino;
 }
 
-static bool write_to(const char *path, const struct i4_text *contents)
+static bool write_to(const char *path, const struct contents *contents)
 {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
@@ -167,7 +191,15 @@ bool i4_file_write(const char *path, const struct i4_text *contents, struct i4_e
 {
     if (contents->failed)
         return i4_fail_memory(error);
-    return write_to(path, contents) || fail_system(error, "write", path);
+    return write_to(path, &(struct contents){.whole = contents}) ||
+           fail_system(error, "write", path);
+}
+
+bool i4_file_write_pieces(const char *path, bool (*next)(void *context, struct i4_text *piece),
+                          void *context, struct i4_error *error)
+{
+    return write_to(path, &(struct contents){.next = next, .context = context}) ||
+           fail_system(error, "write", path);
 }
 
 bool i4_path_has_suffix(const char *path, const char *suffix)

@@ -14,6 +14,11 @@ bool i4_file_read(const char *path, size_t limit, const char *kind, struct i4_te
  * out of memory are refused. */
 bool i4_file_write(const char *path, const struct i4_text *contents, struct i4_error *error);
 
+/* The same for a file too long to hold. `next` adds the next part of it to the empty *piece, and
+ * returns whether more follows. */
+bool i4_file_write_pieces(const char *path, bool (*next)(void *context, struct i4_text *piece),
+                          void *context, struct i4_error *error);
+
 /* Whether it is a regular file that begins with these bytes, of which there are at most 16. */
 bool i4_file_begins_with(const char *path, const void *bytes, size_t length);
 

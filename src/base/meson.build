@@ -8,6 +8,7 @@ library_sources += files(
   'file.c',
   'host.c',
   'number.c',
+  'pages.c',
   'suggest.c',
   'text.c',
   'unicode.c',

@@ -14,6 +14,12 @@ char *i4_float_format(double value, char out[I4_NUMBER_SIZE])
         snprintf(out, I4_NUMBER_SIZE, "nan");
         return out;
     }
+    /* Whole numbers are common, and far quicker to write as integers. */
+    if (fabs(value) < 1e15 && value == (double)(int64_t)value) {
+        snprintf(out, I4_NUMBER_SIZE, "%s%" PRId64, signbit(value) ? "-" : "",
+                 (int64_t)fabs(value));
+        return out;
+    }
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(out, I4_NUMBER_SIZE, "%.*g", digits, value);
         if (strtod(out, NULL) == value)

@@ -4,16 +4,13 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/number.h"
+
 enum { LONGEST = 40 };
 
 static bool same(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
 }
 
 /* An edit costs 2. Two swapped neighbours cost 1, being the likeliest slip. */
@@ -26,10 +23,11 @@ static size_t distance(const char *a, size_t a_length, const char *b, size_t b_l
                 cost[i][j] = 2 * (i + j);
                 continue;
             }
-            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 2,
-                               cost[i - 1][j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 2));
+            const size_t gap = I4_MIN(cost[i - 1][j], cost[i][j - 1]) + 2;
+            const size_t change = cost[i - 1][j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 2);
+            cost[i][j] = I4_MIN(gap, change);
             if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = I4_MIN(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[a_length][b_length];

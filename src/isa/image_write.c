@@ -1,16 +1,11 @@
+#include "base/bytes.h"
 #include "base/checksum.h"
 #include "isa/image.h"
-
-static void store(char *at, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        at[i] = (char)(unsigned char)(value >> 8 * i);
-}
 
 static void put(struct i4_text *image, uint64_t value, size_t size)
 {
     char bytes[8];
-    store(bytes, value, size);
+    i4_bytes_store(bytes, value, size);
     i4_text_append(image, bytes, size);
 }
 
@@ -54,18 +49,20 @@ static void put_segment(struct i4_text *image, const struct i4_segment *segment)
 static void put_instruction(struct i4_text *image, const struct i4_instruction *instruction,
                             const struct i4_origin *origin)
 {
-    put(image, instruction->opcode, 1);
-    put(image, instruction->unit, 1);
+    char bytes[sizeof *instruction + sizeof *origin];
+    char *at = i4_bytes_store(bytes, instruction->opcode, 1);
+    at = i4_bytes_store(at, instruction->unit, 1);
     for (size_t i = 0; i < 2; i++) {
         const struct i4_operand *operand = &instruction->operands[i];
-        put(image, operand->kind, 1);
-        put(image, operand->indexed ? operand->acar : I4_IMAGE_NO_ACAR, 1);
-        put(image, operand->value, 8);
+        at = i4_bytes_store(at, operand->kind, 1);
+        at = i4_bytes_store(at, operand->indexed ? operand->acar : I4_IMAGE_NO_ACAR, 1);
+        at = i4_bytes_store(at, operand->value, 8);
     }
-    put(image, origin->source, 4);
-    put(image, origin->line, 4);
-    put(image, origin->outer_line, 4);
-    put(image, origin->name, 4);
+    at = i4_bytes_store(at, origin->source, 4);
+    at = i4_bytes_store(at, origin->line, 4);
+    at = i4_bytes_store(at, origin->outer_line, 4);
+    at = i4_bytes_store(at, origin->name, 4);
+    i4_text_append(image, bytes, (size_t)(at - bytes));
 }
 
 void i4_image_write(const struct i4_program *program, struct i4_text *image)
@@ -96,6 +93,7 @@ void i4_image_write(const struct i4_program *program, struct i4_text *image)
     put(image, program->entry, 4);
     if (image->failed)
         return;
-    store(image->bytes + I4_IMAGE_HEADER_SIZE - 8, image->length + I4_IMAGE_CHECKSUM_SIZE, 8);
+    i4_bytes_store(image->bytes + I4_IMAGE_HEADER_SIZE - 8, image->length + I4_IMAGE_CHECKSUM_SIZE,
+                   8);
     put(image, i4_crc32(image->bytes, image->length), I4_IMAGE_CHECKSUM_SIZE);
 }

@@ -1,14 +1,9 @@
 /* The size and the checksum are put right first, or nothing behind them would be reached. */
 #include "isa/image.h"
 
+#include "base/bytes.h"
 #include "base/checksum.h"
 #include "fuzz/fuzz.h"
-
-static void store(char *at, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        at[i] = (char)(unsigned char)(value >> 8 * i);
-}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -18,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     i4_text_append(&image, data, size);
     if (size >= I4_IMAGE_HEADER_SIZE + I4_IMAGE_CHECKSUM_SIZE) {
         const size_t end = size - I4_IMAGE_CHECKSUM_SIZE;
-        store(image.bytes + I4_IMAGE_HEADER_SIZE - 8, size, 8);
-        store(image.bytes + end, i4_crc32(image.bytes, end), I4_IMAGE_CHECKSUM_SIZE);
+        i4_bytes_store(image.bytes + I4_IMAGE_HEADER_SIZE - 8, size, 8);
+        i4_bytes_store(image.bytes + end, i4_crc32(image.bytes, end), I4_IMAGE_CHECKSUM_SIZE);
     }
     struct i4_program *program = fuzz_program(image.bytes, size);
     if (program)

@@ -1,0 +1,14 @@
+/* Advice to the host about large blocks of memory. A host may ignore it. */
+#ifndef I4_BASE_PAGES_H
+#define I4_BASE_PAGES_H
+
+#include <stddef.h>
+
+/* The block will be filled, so large pages will save faults. Does nothing for NULL or a small one.
+ */
+void i4_pages_expect(void *block, size_t size);
+
+/* These bytes of a block will not be read again, so the host may have their pages back. */
+void i4_pages_discard(void *bytes, size_t size);
+
+#endif
