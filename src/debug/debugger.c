@@ -86,8 +86,8 @@ static enum i4_event event_of(const struct i4_debugger *debugger, enum i4_stop s
 
 enum i4_event i4_debugger_goto(struct i4_debugger *debugger, uint64_t step)
 {
-    const uint64_t allowed = step < debugger->max_steps ? step : debugger->max_steps;
-    return event_of(debugger, i4_history_seek(debugger->history, allowed));
+    return event_of(debugger,
+                    i4_history_seek(debugger->history, I4_MIN(step, debugger->max_steps)));
 }
 
 static bool is_reached(const struct i4_control *control, const struct goal *goal)
@@ -118,7 +118,7 @@ static enum i4_event run_to(struct i4_debugger *debugger, uint64_t end, const bo
 enum i4_event i4_debugger_forward(struct i4_debugger *debugger, uint64_t steps)
 {
     const uint64_t left = debugger->max_steps - present(debugger);
-    const uint64_t end = present(debugger) + (steps < left ? steps : left);
+    const uint64_t end = present(debugger) + I4_MIN(steps, left);
     const bool *marks = marks_of_points(debugger);
     return marks || steps == 0 ? run_to(debugger, end, marks, NULL)
                                : i4_debugger_goto(debugger, end);

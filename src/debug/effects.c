@@ -15,19 +15,25 @@ static bool can_trap(enum i4_opcode opcode)
     return opcode >= I4_OP_ADRN && opcode <= I4_OP_SQRT;
 }
 
-static bool writes_register(enum i4_opcode opcode, enum i4_register target)
+enum i4_register i4_effect_register(enum i4_opcode opcode)
 {
     const enum i4_class class = i4_opcodes[opcode].cost;
     if (is_load(opcode))
-        return opcode == I4_OP_LDA + target;
+        return (enum i4_register)(opcode - I4_OP_LDA);
     if (class == I4_CLASS_HOP)
-        return target == I4_RGR;
+        return I4_RGR;
     if (opcode == I4_OP_XI || opcode == I4_OP_XD)
-        return target == I4_RGX;
-    if (opcode == I4_OP_SWAP && target == I4_RGB)
-        return true;
-    return target == I4_RGA && i4_class_is_work(class) && !i4_opcode_is_store(opcode) &&
-           opcode != I4_OP_STV && !i4_opcode_is_test(opcode);
+        return I4_RGX;
+    const bool computes = i4_class_is_work(class) && !i4_opcode_is_store(opcode) &&
+                          opcode != I4_OP_STV && !i4_opcode_is_test(opcode);
+    return computes ? I4_RGA : I4_REGISTERS;
+}
+
+uint64_t i4_effect_shared_word(const struct i4_machine *machine,
+                               const struct i4_instruction *instruction, uint32_t pe)
+{
+    return (uint64_t)i4_machine_count(machine, &instruction->operands[0]) +
+           pe * (uint64_t)i4_machine_count(machine, &instruction->operands[1]);
 }
 
 static bool writes_mode(enum i4_opcode opcode, enum i4_part part)
@@ -58,14 +64,14 @@ bool i4_effect_may_write(const struct i4_machine *machine, const struct i4_instr
     const uint32_t address = selection->place.address;
     switch (selection->place.kind) {
     case I4_PLACE_ROWS:
-        return (i4_opcode_is_store(opcode) || opcode == I4_OP_PUT) &&
+        return i4_effect_writes_row(opcode) &&
                (operand->indexed || operand->kind != I4_OPERAND_ROW ||
                 operand->value % I4_ADDRESS_SPACE - address <
                     i4_selection_span(machine, selection));
     case I4_PLACE_SHARED:
         return opcode == I4_OP_STV;
     case I4_PLACE_REGISTER:
-        return writes_register(opcode, address);
+        return i4_effect_register(opcode) == address || (opcode == I4_OP_SWAP && address == I4_RGB);
     case I4_PLACE_MODE:
         return writes_mode(opcode, selection->part);
     case I4_PLACE_ACAR:
@@ -120,13 +126,6 @@ static int64_t second_count(const struct inquiry *inquiry)
     return i4_machine_count(inquiry->machine, &inquiry->instruction->operands[1]);
 }
 
-/* Only an enabled PE's word is sure not to overflow. */
-static uint64_t shared_word(const struct inquiry *inquiry, uint32_t pe)
-{
-    return (uint64_t)i4_machine_count(inquiry->machine, inquiry->instruction->operands) +
-           pe * (uint64_t)second_count(inquiry);
-}
-
 static enum i4_flow on_row(const struct inquiry *inquiry)
 {
     const struct i4_instruction *instruction = inquiry->instruction;
@@ -148,7 +147,8 @@ static enum i4_flow on_shared(const struct inquiry *inquiry)
 {
     for (uint32_t pe = 0; pe < inquiry->machine->config.pes; pe++)
         if (i4_machine_is_enabled(inquiry->machine, pe) &&
-            shared_word(inquiry, pe) == inquiry->word->place.address)
+            i4_effect_shared_word(inquiry->machine, inquiry->instruction, pe) ==
+                inquiry->word->place.address)
             return from(inquiry, I4_FLOW_ROUTED, I4_PLACE_REGISTER, I4_RGA, pe);
     return I4_FLOW_NONE;
 }
@@ -185,7 +185,8 @@ static enum i4_flow on_register(const struct inquiry *inquiry)
         return from(inquiry, I4_FLOW_COPIED, I4_PLACE_REGISTER, target == I4_RGA ? I4_RGB : I4_RGA,
                     pe);
     if (opcode == I4_OP_LDV)
-        return from(inquiry, I4_FLOW_COPIED, I4_PLACE_SHARED, shared_word(inquiry, (uint32_t)pe),
+        return from(inquiry, I4_FLOW_COPIED, I4_PLACE_SHARED,
+                    i4_effect_shared_word(inquiry->machine, inquiry->instruction, (uint32_t)pe),
                     I4_NO_PE);
     if (operand->kind == I4_OPERAND_REGISTER && operand->value == I4_RGR)
         return from_operand(inquiry, I4_FLOW_COMBINED, pe);

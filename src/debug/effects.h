@@ -4,6 +4,20 @@
 
 #include "debug/selection.h"
 
+/* The register that takes the instruction's result, or I4_REGISTERS for none. SWAP changes RGB as
+ * well as RGA. */
+enum i4_register i4_effect_register(enum i4_opcode opcode);
+
+/* Whether it stores into PE memory. */
+static inline bool i4_effect_writes_row(enum i4_opcode opcode)
+{
+    return i4_opcode_is_store(opcode) || opcode == I4_OP_PUT;
+}
+
+/* The shared word that LDV or STV names for a PE. For a disabled PE it may lie anywhere. */
+uint64_t i4_effect_shared_word(const struct i4_machine *machine,
+                               const struct i4_instruction *instruction, uint32_t pe);
+
 /* False only if the instruction writes nothing of the selection, whatever the machine's state. */
 bool i4_effect_may_write(const struct i4_machine *machine, const struct i4_instruction *instruction,
                          const struct i4_selection *selection);

@@ -42,7 +42,7 @@ static void explain_cost(struct i4_text *out, const struct i4_opcode_info *info,
     }
     const uint32_t clocks = config->costs[info->cost];
     i4_text_printf(out, "Runs in the array; cost class %s, here %" PRIu32 " clock%s%s.\n",
-                   i4_class_name(info->cost), clocks, clocks == 1 ? "" : "s",
+                   i4_class_name(info->cost), clocks, i4_plural(clocks),
                    info->cost == I4_CLASS_HOP   ? " a route step"
                    : info->cost == I4_CLASS_MEM ? " a bank cycle"
                                                 : "");

@@ -141,8 +141,7 @@ static void add_checkpoint(struct i4_history *history)
         *checkpoint =
             (struct checkpoint){present(history), history->machine->output.length, snapshot};
     }
-    /* One slow checkpoint may only mean that the host was busy, so the interval moves by degrees.
-     */
+    /* A slow checkpoint may only mean that the host was busy, so the interval grows by degrees. */
     const double wanted = fmax(LEAST_INTERVAL, RUN_PER_CHECKPOINT * (i4_host_seconds() - start));
     history->pace.interval = fmin(wanted, 4 * history->pace.interval);
     restart_pace(history);
@@ -316,7 +315,7 @@ enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const
     bool found = false;
     for (uint64_t end = present(history); end > floor && !found;) {
         const uint64_t nearest = history->checkpoints[find_checkpoint(history, end - 1)].step;
-        const uint64_t start = nearest > floor ? nearest : floor;
+        const uint64_t start = I4_MAX(nearest, floor);
         enum i4_stop stop = i4_history_seek(history, start);
         for (bool fresh = true; stop == I4_STOP_BUDGET || stop == I4_STOP_HALT; fresh = false) {
             found |= visit(context, fresh, end);

@@ -4,7 +4,6 @@
 #define I4_DEBUG_HISTORY_H
 
 #include "debug/selection.h"
-#include "debug/timeline.h"
 
 enum { I4_DEFAULT_HISTORY = 256 << 20, I4_MAX_CHECKPOINTS = 1024 };
 

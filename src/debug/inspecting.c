@@ -71,7 +71,7 @@ static bool read_values(const struct i4_call *call, char *text, uint64_t *words,
             return false;
     return *count == 1 || (*count == wanted && wanted > 0) ||
            i4_fail(call->error, "there are %zu values for %zu word%s; give one, or one for each",
-                   *count, wanted, wanted == 1 ? "" : "s");
+                   *count, wanted, i4_plural(wanted));
 }
 
 static bool check_room(const struct i4_call *call)
@@ -177,7 +177,7 @@ bool i4_command_list(const struct i4_call *call)
                                  call->error))
         return false;
     const uint32_t count = call->machine->program->sources[lines->source].line_count;
-    lines->last = last < count ? (uint32_t)last : count;
+    lines->last = (uint32_t)I4_MIN(last, count);
     call->console->listed = *lines;
     call->reply->kind = I4_REPLY_SOURCE;
     return true;

@@ -6,6 +6,7 @@ library_sources += files(
   'help.c',
   'history.c',
   'inspecting.c',
+  'lines.c',
   'moving.c',
   'points.c',
   'selection.c',

@@ -83,39 +83,19 @@ static bool passes(const struct i4_machine *machine, const struct i4_test *test)
     return test->every;
 }
 
-/* A line stands for the instructions written on it, and for the first that it brings in. */
-static bool is_on_line(const struct i4_program *program, uint32_t pc, uint32_t source,
-                       uint32_t line)
-{
-    const struct i4_origin *origin = &program->origins[pc];
-    if (origin->source == source && origin->line == line)
-        return true;
-    return source == 0 && origin->outer_line == line && i4_program_opens_line(program, pc);
-}
-
-static bool settle_line(const struct i4_program *program, uint32_t source, uint32_t *line,
+static bool settle_line(const struct i4_program *program, struct i4_point *point,
                         struct i4_error *error)
 {
-    uint32_t best = UINT32_MAX;
-    for (uint32_t pc = 0; pc < program->length; pc++) {
-        const struct i4_origin *origin = &program->origins[pc];
-        if (origin->source == source && origin->line >= *line && origin->line < best)
-            best = origin->line;
-        if (source == 0 && origin->outer_line >= *line && origin->outer_line < best)
-            best = origin->outer_line;
-    }
-    if (best == UINT32_MAX)
-        return i4_fail(error, "%s has no instruction on or after line %" PRIu32,
-                       program->sources[source].name, *line);
-    *line = best;
-    return true;
+    const uint32_t asked = point->line;
+    point->line = i4_line_with_code(program, point->source, asked);
+    return point->line != 0 || i4_fail(error, "%s has no instruction on or after line %" PRIu32,
+                                       program->sources[point->source].name, asked);
 }
 
 static bool settle(const struct i4_machine *machine, struct i4_point *point, struct i4_error *error)
 {
-    const struct i4_program *program = machine->program;
     if (point->kind == I4_POINT_LINE)
-        return settle_line(program, point->source, &point->line, error);
+        return settle_line(machine->program, point, error);
     if (point->kind == I4_POINT_LABEL)
         return true;
     const size_t count = i4_selection_count(machine, &point->watched);
@@ -226,7 +206,7 @@ static bool concerns(const struct i4_machine *machine, const struct i4_point *po
         return i4_effect_may_write(machine, &machine->program->code[pc], &point->watched);
     if (point->kind == I4_POINT_LABEL)
         return pc == point->pc;
-    return is_on_line(machine->program, pc, point->source, point->line);
+    return i4_line_stops_at(machine->program, point->source, point->line, pc);
 }
 
 bool i4_points_mark(const struct i4_points *points, bool *marks)

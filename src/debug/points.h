@@ -2,6 +2,7 @@
 #ifndef I4_DEBUG_POINTS_H
 #define I4_DEBUG_POINTS_H
 
+#include "debug/lines.h"
 #include "debug/selection.h"
 
 enum { I4_MAX_POINTS = 1000, I4_MAX_WATCHED_WORDS = 1 << 24 };
@@ -59,18 +60,6 @@ struct i4_hit {
     uint64_t before;
     uint64_t after;
 };
-
-/* Whether the instruction comes from a macro or an include, and not straight from its line. */
-static inline bool i4_origin_is_expanded(const struct i4_origin *origin)
-{
-    return origin->source != 0 || origin->line != origin->outer_line;
-}
-
-/* Whether it is the first of those that its line in the main file stands for. */
-static inline bool i4_program_opens_line(const struct i4_program *program, uint32_t pc)
-{
-    return pc == 0 || program->origins[pc - 1].outer_line != program->origins[pc].outer_line;
-}
 
 /* Reads "[any|all] PLACE [pe K] RELATION NUMBER". */
 bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,

@@ -53,20 +53,20 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     sheet->has_links = sheet->of_pes && view->traffic.on_grid;
     sheet->skipped = sheet->of_pes ? 0 : place->address % config->banks;
     const uint32_t cells = sheet->skipped + (uint32_t)place->words;
-    map->columns = sheet->of_pes ? config->width : cells < config->banks ? cells : config->banks;
+    map->columns = sheet->of_pes ? config->width : I4_MIN(cells, config->banks);
     map->rows = (cells + map->columns - 1) / map->columns;
     /* Links that wrap around need a margin. */
     const double margin = sheet->has_links ? 0.95 : 0;
     const struct box whole = window;
     window = box_inset(window, sheet->has_links ? 2 : 6, sheet->has_links ? 2 : 6);
-    struct point pitch = {lesser(window.width / (map->columns + margin), LARGEST_CELL),
-                          lesser(window.height / (map->rows + margin), LARGEST_CELL)};
-    pitch.y = lesser(pitch.y, pitch.x);
-    pitch.x = lesser(pitch.x, pitch.y * (pitch.y < 20 ? 1 : WIDEST_CELL));
+    struct point pitch = {fmin(window.width / (map->columns + margin), LARGEST_CELL),
+                          fmin(window.height / (map->rows + margin), LARGEST_CELL)};
+    pitch.y = fmin(pitch.y, pitch.x);
+    pitch.x = fmin(pitch.x, pitch.y * (pitch.y < 20 ? 1 : WIDEST_CELL));
     /* The words of a bank stand over its queue. */
     if (!sheet->of_pes && config->banks <= VIEW_MOST_BANK_COLUMNS && map->columns == config->banks)
         pitch = (struct point){whole.width / map->columns,
-                               lesser(window.height / map->rows, whole.width / map->columns)};
+                               fmin(window.height / map->rows, whole.width / map->columns)};
     const struct box fitted = box_inset(window, pitch.x * margin / 2, pitch.y * margin / 2);
     const struct box picture =
         view_aim_camera(view, fitted, (struct point){pitch.x * map->columns, pitch.y * map->rows},
@@ -84,7 +84,7 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
 static double sweep(const struct view *view, const struct sheet *sheet, int row)
 {
     const double depth =
-        (double)(row - sheet->seen.top) / greater(sheet->seen.bottom - sheet->seen.top, 1);
+        (double)(row - sheet->seen.top) / fmax(sheet->seen.bottom - sheet->seen.top, 1);
     return sheet->old_heat ? clamp((view->player.phase - 0.1 - 0.3 * depth) / 0.4, 0, 1) : 1;
 }
 
@@ -166,8 +166,7 @@ static void draw_picture(struct view *view, const struct sheet *sheet)
     struct view_canvas *canvas = &view->canvas;
     const struct view_map *map = &sheet->map;
     struct box picture = view->camera.picture;
-    picture =
-        box_around(box_centre(picture), greater(picture.width, 6), greater(picture.height, 6));
+    picture = box_around(box_centre(picture), fmax(picture.width, 6), fmax(picture.height, 6));
     const struct view_pixels cover = view_canvas_cover(canvas, picture);
     const struct point corner = {picture.x * canvas->scale - 0.5, picture.y * canvas->scale - 0.5};
     const struct point density = {map->columns / (picture.width * canvas->scale),
@@ -196,7 +195,7 @@ static void draw_picture(struct view *view, const struct sheet *sheet)
 static void draw_badge(struct view *view, struct box cell, const char *text, uint32_t colour)
 {
     const double size = clamp(cell.height * 0.36, 6, 24);
-    const double width = greater(size, (double)strlen(text) * size * 0.46 + size * 0.3);
+    const double width = fmax(size, (double)strlen(text) * size * 0.46 + size * 0.3);
     const struct box box = {box_right(cell) - width + size / 5, cell.y - size / 5, width, size};
     view_fill_round(&view->canvas, box_inset(box, -1.5, -1.5), size, view->theme->panel);
     view_fill_round(&view->canvas, box, size, colour);
@@ -233,7 +232,7 @@ static void draw_cell(struct view *view, const struct sheet *sheet, uint32_t ind
     struct view_canvas *canvas = &view->canvas;
     const struct look look = look_at(view, sheet, index);
     const struct box cell = view_map_cell(&sheet->map, index + sheet->skipped);
-    const double radius = lesser(cell.height * 0.15, 12);
+    const double radius = fmin(cell.height * 0.15, 12);
     const bool is_plain = look.enabled && !look.vacant;
     const uint32_t ground = look.vacant ? theme->raised : look.colour;
     const uint32_t ink =
@@ -274,9 +273,9 @@ static void draw_ring(struct view *view, const struct sheet *sheet, uint32_t cel
 {
     const struct box box = view_map_cell(&sheet->map, cell);
     const double thickness = clamp(box.height * 0.06, 1.5, 4);
-    const double margin = greater(thickness + 1, 5 - box.height / 2);
+    const double margin = fmax(thickness + 1, 5 - box.height / 2);
     view_stroke_round(&view->canvas, box_inset(box, -margin, -margin),
-                      lesser(box.height * 0.15, 12) + margin, thickness, colour);
+                      fmin(box.height * 0.15, 12) + margin, thickness, colour);
 }
 
 static void draw_rings(struct view *view, const struct sheet *sheet)

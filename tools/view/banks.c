@@ -40,7 +40,7 @@ static void draw_chip(struct view *view, const struct rack *rack, uint32_t pe)
     view_fill_round(&view->canvas, box, 3, colour);
     if (rack->chip >= LEAST_NAMED_CHIP && box.width >= 14)
         view_text(&view->canvas, box,
-                  view_centred(VIEW_MONO_BOLD, lesser(box.height, 14), view_theme_ink(colour)),
+                  view_centred(VIEW_MONO_BOLD, fmin(box.height, 14), view_theme_ink(colour)),
                   "%" PRIu32, pe);
 }
 
@@ -51,7 +51,7 @@ static void draw_bases(struct view *view, const struct rack *rack, struct box ro
     uint32_t loads[VIEW_MOST_BANK_COLUMNS] = {0};
     for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++) {
         uint32_t *load = &loads[column_of(rack, bank)];
-        *load = effect->bank_loads[bank] > *load ? effect->bank_loads[bank] : *load;
+        *load = I4_MAX(*load, effect->bank_loads[bank]);
     }
     for (uint32_t column = 0; column < rack->columns; column++) {
         const struct box base = box_inset(box_cut_left(&row, rack->width), rack->width * 0.06, 2);
@@ -73,8 +73,7 @@ static void draw_lengths(struct view *view, const struct rack *rack)
         if (loads[bank] < 2)
             continue;
         const struct box top = chip_box(rack, bank, loads[bank] - 1);
-        const struct box label = {top.x, lesser(top.y, box_bottom(rack->queues) - 20), top.width,
-                                  20};
+        const struct box label = {top.x, fmin(top.y, box_bottom(rack->queues) - 20), top.width, 20};
         view_fill_round(&view->canvas, label, 3, view->theme->alarm);
         view_text(&view->canvas, label,
                   view_centred(VIEW_SANS_BOLD, 14, view_theme_ink(view->theme->alarm)), "×%" PRIu32,
@@ -112,9 +111,9 @@ void view_draw_banks(struct view *view, struct box box)
     const struct box title = box_cut_top(&box, TITLE);
     const struct box bases = box_cut_bottom(&box, BASE);
     struct rack rack = {.queues = box_inset(box, 0, 1), .banks = config->banks};
-    rack.columns = rack.banks < VIEW_MOST_BANK_COLUMNS ? rack.banks : VIEW_MOST_BANK_COLUMNS;
+    rack.columns = I4_MIN(rack.banks, VIEW_MOST_BANK_COLUMNS);
     rack.width = box.width / rack.columns;
-    rack.chip = lesser(rack.queues.height / greater(effect->bank_cycles, 1), TALLEST_CHIP);
+    rack.chip = fmin(rack.queues.height / fmax(effect->bank_cycles, 1), TALLEST_CHIP);
     rack.cycle = view_leg_at(effect->bank_cycles, view->player.phase);
     draw_title(view, &rack, title);
     draw_bases(view, &rack, bases);

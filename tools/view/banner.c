@@ -1,6 +1,7 @@
 /* The instruction that the control unit has just issued, and what it does, in words. */
 #include <inttypes.h>
 
+#include "debug/lines.h"
 #include "isa/disassemble.h"
 #include "view/panels.h"
 
@@ -17,7 +18,7 @@ static bool has_line_to_itself(const struct i4_program *program, uint32_t pc)
     for (uint32_t other = 0; other < program->length; other++)
         if (other != pc && program->origins[other].outer_line == origin->outer_line)
             return false;
-    return origin->source == 0 && origin->line == origin->outer_line;
+    return !i4_origin_is_expanded(origin);
 }
 
 /* As the user wrote it, unless the variables of a macro or a REPEAT would stand in for the real

@@ -1,8 +1,8 @@
-/* Breakpoints are kept by line, since one instruction may come from two: a macro's and its use's.
- */
+/* Breakpoints are kept by line, so that they outlive a run when the source is saved. */
 #include <string.h>
 
 #include "base/array.h"
+#include "debug/lines.h"
 #include "view/view.h"
 
 bool view_has_breakpoint(const struct view *view, uint32_t line)
@@ -13,37 +13,22 @@ bool view_has_breakpoint(const struct view *view, uint32_t line)
     return false;
 }
 
-static uint32_t first_line_with_code(const struct i4_program *program, uint32_t line)
-{
-    uint32_t nearest = VIEW_NOWHERE;
-    for (uint32_t pc = 0; pc < program->length; pc++) {
-        const struct i4_origin *origin = &program->origins[pc];
-        if (origin->outer_line >= line && origin->outer_line < nearest)
-            nearest = origin->outer_line;
-        if (origin->source == 0 && origin->line >= line && origin->line < nearest)
-            nearest = origin->line;
-    }
-    return nearest;
-}
-
-/* A line that uses a macro stops the run at the first of its instructions only. */
 static void mark_instructions(struct view *view)
 {
     const struct i4_program *program = view->run->machine->program;
     for (uint32_t pc = 0; pc < program->length; pc++) {
-        const struct i4_origin *origin = &program->origins[pc];
-        const bool is_first = pc == 0 || origin[-1].outer_line != origin->outer_line;
-        view->run->breakpoints[pc] =
-            (is_first && view_has_breakpoint(view, origin->outer_line)) ||
-            (origin->source == 0 && view_has_breakpoint(view, origin->line));
+        bool stops = false;
+        for (size_t i = 0; i < view->breakpoints.count && !stops; i++)
+            stops = i4_line_stops_at(program, 0, view->breakpoints.lines[i], pc);
+        view->run->breakpoints[pc] = stops;
     }
 }
 
 uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting setting)
 {
     struct view_breakpoints *list = &view->breakpoints;
-    const uint32_t nearest = first_line_with_code(view->run->machine->program, line);
-    if (nearest == VIEW_NOWHERE)
+    const uint32_t nearest = i4_line_with_code(view->run->machine->program, 0, line);
+    if (nearest == 0)
         return 0;
     size_t at = 0;
     while (at < list->count && list->lines[at] != nearest)

@@ -88,7 +88,7 @@ static void fill_ring(struct view_canvas *canvas, struct box area, struct point 
         for (int x = cover.left; x < cover.right; x++) {
             const double distance = point_distance(centre, (struct point){x + 0.5, y + 0.5});
             row[x] =
-                view_colour_mix(row[x], colour, lesser(outer - distance, distance - inner) + 0.5);
+                view_colour_mix(row[x], colour, I4_MIN(outer - distance, distance - inner) + 0.5);
         }
     }
 }
@@ -109,7 +109,7 @@ static void fill_corners(struct view_canvas *canvas, struct box area, double inn
 
 static double fit_radius(struct box area, double radius)
 {
-    return floor(clamp(radius, 0, lesser(area.width, area.height) / 2));
+    return floor(clamp(radius, 0, fmin(area.width, area.height) / 2));
 }
 
 void view_fill_round(struct view_canvas *canvas, struct box box, double radius, uint32_t colour)
@@ -127,8 +127,8 @@ void view_stroke_round(struct view_canvas *canvas, struct box box, double radius
                        uint32_t colour)
 {
     const struct box area = snap(canvas, box);
-    const double t = greater(floor(thickness * canvas->scale + 0.5), 1);
-    const double r = fit_radius(area, greater(radius * canvas->scale, t));
+    const double t = fmax(floor(thickness * canvas->scale + 0.5), 1);
+    const double r = fit_radius(area, fmax(radius * canvas->scale, t));
     struct box ends = box_inset(area, r, 0);
     struct box sides = box_inset(area, 0, r);
     fill_pixels(canvas, box_cut_top(&ends, t), colour);
@@ -155,8 +155,8 @@ static struct box bound(const struct point *points, size_t count, double margin)
     struct point least = points[0];
     struct point most = points[0];
     for (size_t i = 1; i < count; i++) {
-        least = (struct point){lesser(least.x, points[i].x), lesser(least.y, points[i].y)};
-        most = (struct point){greater(most.x, points[i].x), greater(most.y, points[i].y)};
+        least = (struct point){fmin(least.x, points[i].x), fmin(least.y, points[i].y)};
+        most = (struct point){fmax(most.x, points[i].x), fmax(most.y, points[i].y)};
     }
     return box_inset((struct box){least.x, least.y, most.x - least.x, most.y - least.y}, -margin,
                      -margin);
@@ -169,14 +169,14 @@ static void fill_smooth(struct view_canvas *canvas, struct box area, uint32_t co
         clip(canvas, (struct box){area.x, area.y, area.width + 1, area.height + 1});
     for (int y = cover.top; y < cover.bottom; y++) {
         uint32_t *row = view_canvas_row(canvas, y);
-        const double height = lesser(box_bottom(area), y + 1) - greater(area.y, y);
+        const double height = I4_MIN(box_bottom(area), y + 1) - I4_MAX(area.y, y);
         const uint32_t weight = (uint32_t)(clamp(height, 0, 1) * 256);
         for (int x = cover.left + 1; x < cover.right - 1; x++)
             row[x] = view_colour_blend(row[x], colour, weight);
         for (int x = cover.left; x < cover.right;
              x += x + 1 < cover.right ? cover.right - 1 - x : 1)
-            row[x] = view_colour_mix(
-                row[x], colour, height * (lesser(box_right(area), x + 1) - greater(area.x, x)));
+            row[x] = view_colour_mix(row[x], colour,
+                                     height * (I4_MIN(box_right(area), x + 1) - I4_MAX(area.x, x)));
     }
 }
 
@@ -185,7 +185,7 @@ static void stroke_slanted(struct view_canvas *canvas, const struct point ends[2
 {
     const struct point a = ends[0];
     const struct point along = {ends[1].x - a.x, ends[1].y - a.y};
-    const double length = greater(point_distance(a, ends[1]), 1e-6);
+    const double length = fmax(point_distance(a, ends[1]), 1e-6);
     const double reach = thickness / 2 + 0.5;
     const struct view_pixels cover = clip(canvas, bound(ends, 2, reach + 1));
     /* Of each row, only the pixels near the line's crossing are looked at. */
@@ -236,8 +236,8 @@ void view_fill_triangle(struct view_canvas *canvas, const struct point corners[3
         for (int x = cover.left; x < cover.right; x++) {
             double depth = 1;
             for (int i = 0; i < 3; i++)
-                depth = lesser(depth,
-                               turn * side(p[i], p[(i + 1) % 3], (struct point){x + 0.5, y + 0.5}));
+                depth = fmin(depth,
+                             turn * side(p[i], p[(i + 1) % 3], (struct point){x + 0.5, y + 0.5}));
             row[x] = view_colour_mix(row[x], colour, depth + 0.5);
         }
     }
@@ -270,7 +270,7 @@ void view_fill_veil(struct view_canvas *canvas, struct box box, uint32_t colour,
 void view_fill_hatch(struct view_canvas *canvas, struct box box, uint32_t colour)
 {
     const struct view_pixels cover = view_canvas_cover(canvas, box);
-    const int period = (int)greater(8 * canvas->scale, 4);
+    const int period = (int)fmax(8 * canvas->scale, 4);
     const int stripe = period / 4;
     for (int y = cover.top; y < cover.bottom; y++) {
         uint32_t *row = view_canvas_row(canvas, y);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "machine/arithmetic.h"
+#include "debug/effects.h"
 #include "machine/router.h"
 
 bool view_effect_init(struct view_effect *effect, const struct i4_config *config)
@@ -57,13 +57,12 @@ static void note_stores(struct view_effect *effect, const struct i4_machine *mac
 /* A bank serves one word a cycle, the lowest PE first. With a stride of 0 all want one word. */
 static void note_banks(struct view_effect *effect, const struct i4_machine *machine)
 {
-    const uint64_t first = (uint64_t)i4_machine_count(machine, effect->instruction->operands);
     const uint64_t stride = (uint64_t)i4_machine_count(machine, &effect->instruction->operands[1]);
     memset(effect->bank_loads, 0, machine->config.banks * sizeof *effect->bank_loads);
     effect->shares = true;
     effect->bank_cycles = 0;
     for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
-        const uint64_t word = first + pe * stride;
+        const uint64_t word = i4_effect_shared_word(machine, effect->instruction, pe);
         effect->addresses[pe] = VIEW_NOWHERE;
         if (!i4_machine_is_enabled(machine, pe) || word >= machine->program->shared_words)
             continue;
@@ -71,7 +70,7 @@ static void note_banks(struct view_effect *effect, const struct i4_machine *mach
         *load = stride == 0 ? 1 : *load + 1;
         effect->addresses[pe] = (uint32_t)word;
         effect->turns[pe] = *load - 1;
-        effect->bank_cycles = *load > effect->bank_cycles ? *load : effect->bank_cycles;
+        effect->bank_cycles = I4_MAX(effect->bank_cycles, *load);
     }
 }
 
@@ -100,7 +99,7 @@ void view_effect_before(struct view_effect *effect, const struct i4_machine *mac
         memcpy(effect->registers[r], machine->registers[r], machine->config.pes * sizeof(uint64_t));
     for (size_t bit = 0; bit < I4_BITS; bit++)
         memcpy(effect->modes[bit], machine->modes[bit], machine->mask_words * sizeof(uint64_t));
-    if (i4_opcode_is_store(opcode) || opcode == I4_OP_PUT)
+    if (i4_effect_writes_row(opcode))
         note_stores(effect, machine);
     else if (i4_opcodes[opcode].cost == I4_CLASS_MEM)
         note_banks(effect, machine);
@@ -138,45 +137,31 @@ uint64_t view_effect_word(const struct view_effect *effect, const struct i4_mach
     return i4_place_get(machine, place, index);
 }
 
-static enum i4_register written_register(enum i4_opcode opcode)
-{
-    if (opcode >= I4_OP_LDA && opcode <= I4_OP_LDX)
-        return (enum i4_register)(opcode - I4_OP_LDA);
-    if (opcode == I4_OP_XI || opcode == I4_OP_XD)
-        return I4_RGX;
-    return i4_opcodes[opcode].cost == I4_CLASS_HOP ? I4_RGR : I4_RGA;
-}
-
-static bool writes_words(enum i4_opcode opcode)
-{
-    const enum i4_class class = i4_opcodes[opcode].cost;
-    return class == I4_CLASS_HOP || (i4_class_is_work(class) && !i4_opcode_is_test(opcode));
-}
-
 bool view_effect_target(const struct view_effect *effect, const struct i4_machine *machine,
                         enum i4_place_kind *kind, uint32_t *address)
 {
     if (!effect->instruction)
         return false;
-    const enum i4_opcode opcode = effect->instruction->opcode;
     *kind = effect->stores ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
-    *address = effect->stores ? VIEW_NOWHERE : written_register(opcode);
+    *address = effect->stores ? VIEW_NOWHERE : i4_effect_register(effect->instruction->opcode);
     for (uint32_t pe = 0; *address == VIEW_NOWHERE && pe < machine->config.pes; pe++)
         *address = effect->addresses[pe];
-    return *address != VIEW_NOWHERE && (effect->stores || writes_words(opcode));
+    return *address != (effect->stores ? VIEW_NOWHERE : I4_REGISTERS);
 }
 
 bool view_effect_guess_target(const struct view_effect *effect, const struct i4_machine *machine,
                               enum i4_place_kind *kind, uint32_t *address)
 {
     const struct i4_instruction *at = effect->instruction;
-    while (at && !writes_words(at->opcode))
+    while (at && !i4_effect_writes_row(at->opcode) &&
+           i4_effect_register(at->opcode) == I4_REGISTERS)
         at = at == machine->program->code ? NULL : at - 1;
     if (!at)
         return false;
-    *kind = i4_opcode_is_store(at->opcode) ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
-    *address = i4_opcode_is_store(at->opcode) ? i4_machine_address(machine, at->operands, 0)
-                                              : written_register(at->opcode);
+    const bool stores = i4_effect_writes_row(at->opcode);
+    *kind = stores ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
+    *address =
+        stores ? i4_machine_address(machine, at->operands, 0) : i4_effect_register(at->opcode);
     return *kind == I4_PLACE_REGISTER || *address < machine->config.memory;
 }
 

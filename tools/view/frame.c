@@ -130,9 +130,9 @@ static void draw_run(struct view *view, struct box body)
 static double pixels_per_unit(const struct view *view)
 {
     const double fitting =
-        lesser((double)view->canvas.width / VIEW_WIDTH, (double)view->canvas.height / VIEW_HEIGHT);
-    const double largest = lesser(view->canvas.width, view->canvas.height) / LEAST_STAGE;
-    return lesser(greater(fitting, 0.8 * view->density) * view->scale, largest);
+        fmin((double)view->canvas.width / VIEW_WIDTH, (double)view->canvas.height / VIEW_HEIGHT);
+    const double largest = fmin(view->canvas.width, view->canvas.height) / LEAST_STAGE;
+    return fmin(fmax(fitting, 0.8 * view->density) * view->scale, largest);
 }
 
 bool view_draw(struct view *view, struct i4_error *error)

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/number.h"
+
 struct point {
     double x;
     double y;
@@ -17,20 +19,11 @@ struct box {
     double height;
 };
 
-static inline double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 /* A NaN gives `least`. */
 static inline double clamp(double value, double least, double most)
 {
-    return lesser(greater(value, least), most);
+    const double raised = I4_MAX(value, least);
+    return I4_MIN(raised, most);
 }
 
 /* From 0 to 1, slowly at both ends. */
@@ -72,8 +65,8 @@ static inline struct box box_around(struct point centre, double width, double he
 
 static inline struct box box_inset(struct box box, double x, double y)
 {
-    return (struct box){box.x + x, box.y + y, greater(box.width - 2 * x, 0),
-                        greater(box.height - 2 * y, 0)};
+    return (struct box){box.x + x, box.y + y, I4_MAX(box.width - 2 * x, 0),
+                        I4_MAX(box.height - 2 * y, 0)};
 }
 
 static inline bool box_holds(struct box box, struct point point)
@@ -84,17 +77,18 @@ static inline bool box_holds(struct box box, struct point point)
 
 static inline struct box box_overlap(struct box a, struct box b)
 {
-    const double x = greater(a.x, b.x);
-    const double y = greater(a.y, b.y);
-    return (struct box){x, y, greater(lesser(box_right(a), box_right(b)) - x, 0),
-                        greater(lesser(box_bottom(a), box_bottom(b)) - y, 0)};
+    const double x = I4_MAX(a.x, b.x);
+    const double y = I4_MAX(a.y, b.y);
+    const double right = I4_MIN(box_right(a), box_right(b));
+    const double bottom = I4_MIN(box_bottom(a), box_bottom(b));
+    return (struct box){x, y, I4_MAX(right - x, 0), I4_MAX(bottom - y, 0)};
 }
 
 /* Each of these takes a strip off one side of *box, or as much as there is, and returns it. */
 
 static inline struct box box_cut_top(struct box *box, double height)
 {
-    const struct box strip = {box->x, box->y, box->width, lesser(height, box->height)};
+    const struct box strip = {box->x, box->y, box->width, I4_MIN(height, box->height)};
     box->y += strip.height;
     box->height -= strip.height;
     return strip;
@@ -102,14 +96,14 @@ static inline struct box box_cut_top(struct box *box, double height)
 
 static inline struct box box_cut_bottom(struct box *box, double height)
 {
-    const double taken = lesser(height, box->height);
+    const double taken = I4_MIN(height, box->height);
     box->height -= taken;
     return (struct box){box->x, box_bottom(*box), box->width, taken};
 }
 
 static inline struct box box_cut_left(struct box *box, double width)
 {
-    const struct box strip = {box->x, box->y, lesser(width, box->width), box->height};
+    const struct box strip = {box->x, box->y, I4_MIN(width, box->width), box->height};
     box->x += strip.width;
     box->width -= strip.width;
     return strip;
@@ -117,7 +111,7 @@ static inline struct box box_cut_left(struct box *box, double width)
 
 static inline struct box box_cut_right(struct box *box, double width)
 {
-    const double taken = lesser(width, box->width);
+    const double taken = I4_MIN(width, box->width);
     box->width -= taken;
     return (struct box){box_right(*box), box->y, taken, box->height};
 }

@@ -41,8 +41,8 @@ void view_heat_fit(struct view_heat *heat, const struct view *view, const struct
         const double value = view_number_value(word, format);
         has_others |= !isfinite(value);
         if (isfinite(value)) {
-            low = lesser(low, value);
-            high = greater(high, value);
+            low = I4_MIN(low, value);
+            high = I4_MAX(high, value);
         }
     }
     *heat = (struct view_heat){.format = format, .has_others = has_others};
@@ -130,7 +130,7 @@ static double letter_size(const struct view_lettering *lettering, size_t length)
     const bool is_split = lettering->format == VIEW_HEX && length > HALF_WORD_DIGITS;
     const double across = is_split ? HALF_WORD_DIGITS : (double)length;
     const double tallest = lettering->box.y * (lettering->box.y < 30 ? 0.72 : 0.5);
-    return lesser(tallest / (is_split ? 1.7 : 1), lettering->box.x * 0.9 / LETTER_WIDTH / across);
+    return fmin(tallest / (is_split ? 1.7 : 1), lettering->box.x * 0.9 / LETTER_WIDTH / across);
 }
 
 void view_lettering_admit(struct view_lettering *lettering, uint64_t word)
@@ -143,7 +143,7 @@ void view_lettering_admit(struct view_lettering *lettering, uint64_t word)
     /* A rare long one, such as -1.2e-17, shrinks by itself and leaves the others large. */
     const size_t most = lettering->format == VIEW_HEX ? length : lettering->room;
     if (length > lettering->longest)
-        lettering->longest = length < most ? length : most;
+        lettering->longest = I4_MIN(length, most);
 }
 
 void view_draw_value(struct view *view, struct box box, const struct view_lettering *lettering,
@@ -153,7 +153,7 @@ void view_draw_value(struct view *view, struct box box, const struct view_letter
     char text[I4_NUMBER_SIZE];
     if (size < LEAST_LEGIBLE)
         return;
-    const struct view_style style = view_centred(VIEW_MONO_BOLD, lesser(size, 40), colour);
+    const struct view_style style = view_centred(VIEW_MONO_BOLD, fmin(size, 40), colour);
     view_number_format(word, lettering->format, lettering->room, text);
     if (lettering->format != VIEW_HEX || strlen(text) <= HALF_WORD_DIGITS) {
         view_text_span(&view->canvas, box_inset(box, 1, 0), style, view_span_of(text));

@@ -19,7 +19,7 @@ static void draw_binding(struct view *view, struct box row, const struct view_bi
     const struct view_style style = view_centred(VIEW_SANS_BOLD, 14 * unit, theme->text);
     for (const char *cap = binding->caps; *cap; cap += strspn(cap, " ")) {
         const struct view_span text = {cap, strcspn(cap, " ")};
-        const double width = greater(view_text_width(canvas, style, text) + 14 * unit, caps.height);
+        const double width = fmax(view_text_width(canvas, style, text) + 14 * unit, caps.height);
         const struct box key = box_cut_left(&caps, width);
         view_fill_round(canvas, key, 5, theme->rule);
         view_text_span(canvas, key, style, text);
@@ -34,7 +34,7 @@ void view_draw_help(struct view *view, struct box box)
 {
     const size_t rows = view_binding_count / 2;
     const double height = (double)rows * HELP_ROW + 2 * MARGIN;
-    const double unit = lesser(1, lesser(box.width / HELP_WIDTH, box.height / height));
+    const double unit = fmin(1, fmin(box.width / HELP_WIDTH, box.height / height));
     const struct box card = box_around(box_centre(box), HELP_WIDTH * unit, height * unit);
     view_add_target(view, box, VIEW_TOGGLE_HELP, 0);
     view_fill_veil(&view->canvas, box, view->theme->ground, 0.8);

@@ -4,31 +4,8 @@
 
 #include "base/array.h"
 
-#define HEADING(title)                                                                             \
-    {                                                                                              \
-        title, NULL,                                                                               \
-        {                                                                                          \
-            {                                                                                      \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define MOUSE(caps, meaning)                                                                       \
-    {                                                                                              \
-        caps, meaning,                                                                             \
-        {                                                                                          \
-            {                                                                                      \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define REGISTER(number)                                                                           \
-    {                                                                                              \
-        SDLK_1 + (number), VIEW_SHOW_REGISTER, number                                              \
-    }
-
 const struct view_binding view_bindings[] = {
-    HEADING("Time"),
+    {.caps = "Time"},
     {"Space", "play or pause", {{SDLK_SPACE, VIEW_PLAY, 0}}},
     /* A presenter's remote control sends the page keys. */
     {"← →",
@@ -48,16 +25,20 @@ const struct view_binding view_bindings[] = {
      {{SDLK_LEFTBRACKET, VIEW_CHANGE_SPEED, -1}, {SDLK_RIGHTBRACKET, VIEW_CHANGE_SPEED, 1}}},
     {"B", "breakpoint at the next line", {{SDLK_b, VIEW_TOGGLE_BREAKPOINT, 0}}},
     {"Esc", "stop a long run", {{SDLK_ESCAPE, VIEW_ESCAPE, 0}}},
-    HEADING("Mouse"),
-    MOUSE("click", "a line to break; a PE to inspect"),
-    MOUSE("drag", "the timeline; the array to pan"),
-    MOUSE("wheel", "zoom the array; scroll a list"),
-    MOUSE("drag", "the edge of the source"),
-    HEADING("What is shown"),
+    {.caps = "Mouse"},
+    {.caps = "click", .meaning = "a line to break; a PE to inspect"},
+    {.caps = "drag", .meaning = "the timeline; the array to pan"},
+    {.caps = "wheel", .meaning = "zoom the array; scroll a list"},
+    {.caps = "drag", .meaning = "the edge of the source"},
+    {.caps = "What is shown"},
     {"1–6",
      "RGA, RGB, RGR, RGS, RGX, RGD",
-     {REGISTER(I4_RGA), REGISTER(I4_RGB), REGISTER(I4_RGR), REGISTER(I4_RGS), REGISTER(I4_RGX),
-      REGISTER(I4_REGISTERS)}},
+     {{SDLK_1, VIEW_SHOW_REGISTER, I4_RGA},
+      {SDLK_2, VIEW_SHOW_REGISTER, I4_RGB},
+      {SDLK_3, VIEW_SHOW_REGISTER, I4_RGR},
+      {SDLK_4, VIEW_SHOW_REGISTER, I4_RGS},
+      {SDLK_5, VIEW_SHOW_REGISTER, I4_RGX},
+      {SDLK_6, VIEW_SHOW_REGISTER, I4_REGISTERS}}},
     {"↑ ↓",
      "previous or next row",
      {{SDLK_UP, VIEW_CHANGE_PLACE, -1}, {SDLK_DOWN, VIEW_CHANGE_PLACE, 1}}},
@@ -73,8 +54,8 @@ const struct view_binding view_bindings[] = {
       {SDLK_MINUS, VIEW_ZOOM, -1},
       {SDLK_KP_MINUS, VIEW_ZOOM, -1},
       {SDLK_0, VIEW_ZOOM, 0}}},
-    HEADING("Window"),
-    MOUSE("Ctrl + −", "larger or smaller text"),
+    {.caps = "Window"},
+    {.caps = "Ctrl + −", .meaning = "larger or smaller text"},
     {"T", "light or dark theme", {{SDLK_t, VIEW_TOGGLE_THEME, 0}}},
     {"P F",
      "hide the panels; full screen",

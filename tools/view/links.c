@@ -118,8 +118,8 @@ enum shape { STRAIGHT, WRAP, ARC };
 static enum shape trace(const struct view_map *map, uint32_t from, uint32_t to,
                         struct view_path *path)
 {
-    const struct point a = place_of(map, from < to ? from : to);
-    const struct point b = place_of(map, from < to ? to : from);
+    const struct point a = place_of(map, I4_MIN(from, to));
+    const struct point b = place_of(map, I4_MAX(from, to));
     const double length = point_distance(a, b);
     const bool is_slanted = fabs(a.x - b.x) > 0.01 && fabs(a.y - b.y) > 0.01;
     enum shape shape = WRAP;
@@ -129,7 +129,7 @@ static enum shape trace(const struct view_map *map, uint32_t from, uint32_t to,
         add_curve(path, a, a, b, 1);
     } else if (map->layout || !add_wrap(path, map, a, b)) {
         const struct point middle = point_between(a, b, 0.5);
-        const double bow = lesser(0.75 + length * 0.1, map->layout ? 1.4 : 1.3) / length;
+        const double bow = fmin(0.75 + length * 0.1, map->layout ? 1.4 : 1.3) / length;
         shape = ARC;
         add_curve(path, a,
                   (struct point){middle.x + (b.y - a.y) * bow, middle.y - (b.x - a.x) * bow}, b,
@@ -149,7 +149,7 @@ static enum shape trace(const struct view_map *map, uint32_t from, uint32_t to,
 
 static double wire_thickness(const struct view_map *map)
 {
-    return clamp(lesser(map->pitch.x, map->pitch.y) * 0.045, 1, 4);
+    return clamp(fmin(map->pitch.x, map->pitch.y) * 0.045, 1, 4);
 }
 
 /* Among many nodes the long links would be a thicket, so only the chosen PE's are drawn. */
@@ -175,7 +175,7 @@ static void draw_idle_links(struct view *view, const struct view_map *map)
             if (drawn == STRAIGHT && (!map->layout || ports <= MOST_IDLE_ARCS))
                 view_path_stroke(view, &path, wire_thickness(map), view->theme->link);
             else if (drawn != ARC || all_arcs || node == chosen)
-                view_path_stroke(view, &path, greater(wire_thickness(map) / 2, 1), faint);
+                view_path_stroke(view, &path, fmax(wire_thickness(map) / 2, 1), faint);
         }
     }
 }
@@ -203,7 +203,7 @@ static void draw_hop(struct view *view, const struct view_map *map, uint32_t fro
 {
     struct view_path path;
     trace(map, from, to, &path);
-    view_path_stroke(view, &path, greater(wire_thickness(map) * weight, 1), colour);
+    view_path_stroke(view, &path, fmax(wire_thickness(map) * weight, 1), colour);
     if (wire_thickness(map) > 1.4)
         draw_arrow(view, map, &path, to, colour);
 }

@@ -19,11 +19,9 @@ static void lay_out(struct view *view, struct box window, struct diagram *diagra
     const uint32_t concentration = view->traffic.shape->concentration;
     const enum i4_net_kind kind = view->traffic.shape->kind;
     const struct point units = {layout->extent.x + 1.6, layout->extent.y + 1.6};
-    const double pitch =
-        lesser(LARGEST_PITCH, lesser(window.width / units.x, window.height / units.y));
+    const double pitch = fmin(LARGEST_PITCH, fmin(window.width / units.x, window.height / units.y));
     /* A wide tree would be a thin strip, so its levels are drawn further apart. */
-    const double depth =
-        units.x > 1.5 * units.y ? lesser(window.height / units.y, 3 * pitch) : pitch;
+    const double depth = units.x > 1.5 * units.y ? fmin(window.height / units.y, 3 * pitch) : pitch;
     const struct box picture = view_aim_camera(
         view, window, (struct point){units.x * pitch, units.y * depth}, CLOSEST_PITCH / pitch);
     struct view_map *map = &diagram->map;
@@ -67,7 +65,7 @@ static void draw_node(struct view *view, const struct diagram *diagram, uint32_t
     const uint32_t first = i4_network_first_terminal(view->traffic.network, node);
     const struct box cell = view_map_cell(&diagram->map, node);
     if (first == I4_NO_NODE || first >= pes) {
-        view_fill_disc(&view->canvas, box_centre(cell), greater(cell.height * 0.3, 2),
+        view_fill_disc(&view->canvas, box_centre(cell), fmax(cell.height * 0.3, 2),
                        view->theme->link);
         return;
     }

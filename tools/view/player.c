@@ -1,4 +1,5 @@
 /* Time: playing, seeking and the pace of the animation. */
+#include "base/host.h"
 #include "view/view.h"
 
 const double view_speeds[VIEW_SPEEDS] = {0.5, 1, 2, 4, 8, 30, 100, 300, 1e3, 1e4, 1e5, INFINITY};
@@ -88,14 +89,14 @@ static double animation_seconds(struct view *view)
     const double legs = effect->shares ? effect->bank_cycles : view->traffic.legs;
     const double stretch = view->traffic.plan ? 2 * sqrt(legs) : 1.4 * sqrt(legs);
     const double step = 1 / view_speeds[view->player.speed];
-    return (view->player.playing ? step : MANUAL_STEP * greater(step, 0.5)) * clamp(stretch, 1, 8);
+    return (view->player.playing ? step : MANUAL_STEP * fmax(step, 0.5)) * clamp(stretch, 1, 8);
 }
 
 static void play_fast(struct view *view, double seconds)
 {
     struct view_player *player = &view->player;
     const uint64_t step = view_run_step(view->run);
-    player->owed = lesser(player->owed + seconds * view_speeds[player->speed], 1e15);
+    player->owed = fmin(player->owed + seconds * view_speeds[player->speed], 1e15);
     const uint64_t steps = (uint64_t)player->owed;
     player->owed -= (double)steps;
     if (steps == 0)
@@ -125,7 +126,7 @@ void view_tick(struct view *view, double seconds)
     else if (!view_is_slow(view))
         play_fast(view, seconds);
     else if (player->phase < 1)
-        player->phase = lesser(player->phase + seconds / animation_seconds(view), 1);
+        player->phase = fmin(player->phase + seconds / animation_seconds(view), 1);
     else if (player->playing)
         take_step(view);
 }

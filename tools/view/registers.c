@@ -156,7 +156,7 @@ static void draw_memory(struct view *view, struct box box)
 {
     const struct view_effect *effect = &view->run->effect;
     const uint32_t rows = view->run->machine->config.memory;
-    const uint32_t shown = (uint32_t)lesser(box.height / VIEW_ROW, rows);
+    const uint32_t shown = (uint32_t)fmin(box.height / VIEW_ROW, rows);
     uint32_t wanted = view->place.kind == I4_PLACE_ROWS ? view->place.address : VIEW_NOWHERE;
     if (effect->stores && effect->addresses[view->pe] != VIEW_NOWHERE)
         wanted = effect->addresses[view->pe];

@@ -6,11 +6,6 @@
 
 static const double SLICE_SECONDS = 0.002;
 
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The data files are not read again, since one may have been standard input. */
 static struct i4_machine *make_twin(const struct i4_machine *machine, struct i4_setup setup,
                                     struct i4_error *error)
@@ -102,8 +97,9 @@ bool view_run_is_over(const struct view_run *run)
 static uint64_t next_slice(const struct view_run *run, const struct i4_machine *machine,
                            uint64_t goal, uint64_t slice)
 {
-    const uint64_t pause = earlier(goal, i4_timeline_due(&run->timeline));
-    return earlier(pause - machine->counters.steps, slice);
+    const uint64_t due = i4_timeline_due(&run->timeline);
+    const uint64_t pause = I4_MIN(goal, due);
+    return I4_MIN(pause - machine->counters.steps, slice);
 }
 
 static uint64_t adjust_slice(uint64_t slice, uint64_t steps, double seconds)
@@ -169,7 +165,7 @@ static bool advance(struct view_run *run, uint64_t goal, const bool *breakpoints
 
 bool view_run_play(struct view_run *run, uint64_t step, double seconds)
 {
-    return advance(run, earlier(step, run->max_steps), run->breakpoints, seconds);
+    return advance(run, I4_MIN(step, run->max_steps), run->breakpoints, seconds);
 }
 
 /* Interrupted from the outset, the history goes to its nearest checkpoint and leaves the replay to
@@ -188,8 +184,9 @@ static void go_to_checkpoint(struct view_run *run, uint64_t step)
 
 bool view_run_seek(struct view_run *run, uint64_t step, double seconds)
 {
-    const uint64_t goal = earlier(step, run->max_steps);
-    const uint64_t known = earlier(goal, i4_history_furthest(run->history));
+    const uint64_t goal = I4_MIN(step, run->max_steps);
+    const uint64_t furthest = i4_history_furthest(run->history);
+    const uint64_t known = I4_MIN(goal, furthest);
     if (goal < view_run_position(run) || known > view_run_step(run) + 1)
         go_to_checkpoint(run, known > 0 ? known - 1 : 0);
     return advance(run, goal, NULL, seconds);
@@ -203,7 +200,7 @@ void view_run_dismiss_scout(struct view_run *run)
 
 void view_run_scout(struct view_run *run, uint64_t step, double seconds)
 {
-    const uint64_t goal = earlier(step, run->max_steps);
+    const uint64_t goal = I4_MIN(step, run->max_steps);
     double now = i4_host_seconds();
     const double deadline = now + seconds;
     while (run->scout && run->scout->counters.steps < goal && now < deadline) {

@@ -4,6 +4,7 @@
 #define I4_VIEW_RUN_H
 
 #include "debug/history.h"
+#include "debug/timeline.h"
 #include "setup/setup.h"
 #include "view/effect.h"
 

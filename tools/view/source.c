@@ -76,7 +76,7 @@ static double lay_out_diagnostics(struct view *view, struct box box, uint32_t li
 
 static struct box text_column(const struct view *view, struct box box)
 {
-    const double digits = floor(log10(greater(view->source->line_count, 10))) + 1;
+    const double digits = floor(log10(fmax(view->source->line_count, 10))) + 1;
     box_cut_left(&box, GUTTER + digits * 7.3 + 8);
     return box;
 }
@@ -97,7 +97,7 @@ static double lay_out_line(struct view *view, struct box box, uint32_t line, boo
     below.y += row.height;
     if (draws && code.length) {
         const double width = view_draw_statement(view, row, CODE_SIZE, code);
-        box_cut_left(&row, greater(width + 10, lesser(row.width * 0.47, 220)));
+        box_cut_left(&row, fmax(width + 10, fmin(row.width * 0.47, 220)));
         if (row.width > 40)
             view_text_span(&view->canvas, row, style, comment);
     } else if (draws) {
@@ -173,7 +173,7 @@ static void draw_lines(struct view *view, struct box box)
         const double height = lay_out_line(view, rest, line, false);
         if (height > rest.height && line > first)
             break;
-        const struct box row = {rest.x, rest.y, rest.width, lesser(height, VIEW_ROW)};
+        const struct box row = {rest.x, rest.y, rest.width, fmin(height, VIEW_ROW)};
         const struct box number = {row.x, row.y, text_column(view, row).x - row.x - 8, row.height};
         if (view->run)
             draw_marks(view, row, line);

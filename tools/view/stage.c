@@ -19,7 +19,7 @@ bool view_shows_network(const struct view *view)
 
 static double keep_in_window(double centre, double size, double window)
 {
-    const double margin = lesser(window / size / 2, 0.5);
+    const double margin = fmin(window / size / 2, 0.5);
     return clamp(centre, margin, 1 - margin);
 }
 
@@ -27,7 +27,7 @@ struct box view_aim_camera(struct view *view, struct box window, struct point si
                            double most_zoom)
 {
     struct view_camera *camera = &view->camera;
-    camera->most_zoom = greater(most_zoom, 1);
+    camera->most_zoom = fmax(most_zoom, 1);
     camera->zoom = clamp(camera->zoom, 1, camera->most_zoom);
     const double width = size.x * camera->zoom;
     const double height = size.y * camera->zoom;
@@ -68,7 +68,7 @@ static void draw_bus(struct view *view, struct box box)
                               : 8;
     const struct point hub = {box_centre(box).x, box.y + 11};
     const double half = span.width / 2 * (1 - 1.0 / taps);
-    const double reach = lesser(view->player.phase / 0.12, 1) * half;
+    const double reach = fmin(view->player.phase / 0.12, 1) * half;
     view_fill(canvas, (struct box){hub.x - half, hub.y - 1.5, 2 * half, 3}, view->theme->rule);
     view_fill(canvas, (struct box){hub.x - reach, hub.y - 1.5, 2 * reach, 3}, lit);
     view_fill(canvas, (struct box){hub.x - 2.5, box.y - VIEW_GAP, 5, VIEW_GAP + 11}, lit);

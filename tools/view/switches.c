@@ -126,7 +126,7 @@ static void draw_routes(struct view *view, const struct board *board)
 static struct box terminal_box(const struct board *board, double x, uint32_t line)
 {
     return box_around((struct point){x, line_y(board, line)}, TERMINAL,
-                      greater(lesser(board->pitch * 0.84, 36), 1));
+                      fmax(fmin(board->pitch * 0.84, 36), 1));
 }
 
 static void draw_terminal(struct view *view, const struct board *board, uint32_t pe, bool is_output,
@@ -188,8 +188,7 @@ static void draw_words(struct view *view, const struct board *board)
         const double share = pass < board->pass.index ? 1 : ease(board->pass.share);
         struct point at = abreast(&path, board->field.x + share * board->field.width);
         at.x += (share - 0.5) * TERMINAL;
-        view_draw_token(view,
-                        box_around(at, lesser(size.width, 2.4 * size.height + 4), size.height),
+        view_draw_token(view, box_around(at, fmin(size.width, 2.4 * size.height + 4), size.height),
                         board->heat, &lettering, view_moving_word(view, pair));
     }
 }
@@ -239,7 +238,7 @@ void view_draw_switches(struct view *view, struct box window, const struct view_
                             TERMINAL + NUMBER, 0);
     board.pitch = picture.height / net->size;
     board.spacing = board.field.width / (net->columns + 0.6);
-    board.width = lesser(board.spacing * 0.4, greater(board.pitch, 16));
+    board.width = fmin(board.spacing * 0.4, fmax(board.pitch, 16));
     board.stride = board.pitch >= 3 ? 1 : (uint32_t)(4 / board.pitch) | 1;
     board.moving = board.plan && view->player.phase < 1;
     board.pass = view_leg_at(view->traffic.legs, view->player.phase);

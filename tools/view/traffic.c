@@ -66,7 +66,7 @@ static uint32_t longest_route(const struct view_traffic *traffic)
     for (size_t i = 0; i < transfer->count; i++) {
         const uint32_t hops =
             i4_network_hops(traffic->network, traffic->from[i], transfer->destinations[i]);
-        longest = hops > longest ? hops : longest;
+        longest = I4_MAX(longest, hops);
     }
     return longest;
 }

@@ -78,7 +78,7 @@ static void draw_speed(struct view *view, struct box box)
 static void draw_activity(struct view *view, struct box track)
 {
     const struct view_run *run = view->run;
-    const uint64_t bars = (uint64_t)lesser((double)run->length, track.width / 2);
+    const uint64_t bars = (uint64_t)fmin((double)run->length, track.width / 2);
     const double width = track.width / (double)bars;
     const double length = (double)run->length;
     for (uint64_t i = 0; i < bars; i++) {
@@ -119,7 +119,7 @@ static void draw_timeline(struct view *view, struct box box)
     if (run->faults)
         view_fill(&view->canvas, (struct box){box_right(track), track.y, 5, track.height},
                   theme->alarm);
-    const double share = (double)view_run_step(run) / greater((double)run->length, 1);
+    const double share = (double)view_run_step(run) / fmax((double)run->length, 1);
     const struct point head = {track.x + share * track.width, box_centre(track).y};
     view_fill_round(&view->canvas, box_around(head, 10, track.height + 8), 5, theme->panel);
     view_fill_round(&view->canvas, box_around(head, 6, track.height + 6), 3, theme->text);

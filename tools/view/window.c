@@ -50,9 +50,9 @@ static SDL_Point suit_screen(void)
     SDL_Rect screen = {0, 0, VIEW_WIDTH, VIEW_HEIGHT};
     SDL_GetDisplayUsableBounds(0, &screen);
     const double factor =
-        greater(0.8 * lesser((double)screen.w / VIEW_WIDTH, (double)screen.h / VIEW_HEIGHT), 1);
-    return (SDL_Point){(int)lesser(VIEW_WIDTH * factor, screen.w),
-                       (int)lesser(VIEW_HEIGHT * factor, screen.h)};
+        fmax(0.8 * fmin((double)screen.w / VIEW_WIDTH, (double)screen.h / VIEW_HEIGHT), 1);
+    return (SDL_Point){(int)fmin(VIEW_WIDTH * factor, screen.w),
+                       (int)fmin(VIEW_HEIGHT * factor, screen.h)};
 }
 
 static bool open_window(struct window *window, const struct view_settings *settings,
@@ -94,7 +94,7 @@ static bool fit_canvas(struct window *window, struct i4_error *error)
     SDL_GetWindowSize(window->handle, &units, NULL);
     width = SDL_max(width, 1);
     height = SDL_max(height, 1);
-    window->view->density = width / greater(units, 1);
+    window->view->density = width / fmax(units, 1);
     if (window->texture && width == canvas->width && height == canvas->height)
         return true;
     if (window->texture)
@@ -181,7 +181,7 @@ static void take_events(struct window *window, double seconds)
 {
     SDL_Event event;
     SDL_Event next = {0};
-    bool has_one = SDL_WaitEventTimeout(&event, (int)ceil(greater(seconds, 0) * 1000));
+    bool has_one = SDL_WaitEventTimeout(&event, (int)ceil(fmax(seconds, 0) * 1000));
     while (has_one) {
         has_one = SDL_PollEvent(&next);
         if (!has_one || event.type != SDL_MOUSEMOTION || next.type != SDL_MOUSEMOTION)
@@ -213,7 +213,7 @@ static bool run_window(struct window *window, struct i4_error *error)
                                 i4_host_seconds());
         const double now = i4_host_seconds();
         window->is_stale |= view_is_busy(view);
-        view_tick(view, was_busy ? lesser(now - ticked, LONGEST_TICK) : 0);
+        view_tick(view, was_busy ? fmin(now - ticked, LONGEST_TICK) : 0);
         ticked = now;
         if (now - watched < WATCH_SECONDS)
             continue;

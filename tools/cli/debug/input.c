@@ -36,7 +36,7 @@ enum cli_read cli_input_read(struct cli_input *input, bool whole, size_t limit,
         const char *newline = whole ? NULL : memchr(start, '\n', input->end - input->next);
         const size_t length = newline ? (size_t)(newline - start) : input->end - input->next;
         const size_t room = limit + 1 - line->length;
-        i4_text_append(line, start, length < room ? length : room);
+        i4_text_append(line, start, I4_MIN(length, room));
         input->next += length + (newline != NULL);
         if (newline || line->failed)
             return CLI_READ_LINE;

@@ -118,9 +118,8 @@ static void show_mode_bits(struct cli *cli, uint64_t mode)
 static void show_mask(struct cli *cli, const struct i4_machine *machine)
 {
     const uint32_t pes = machine->config.pes;
-    const uint32_t shown = pes < MOST_PICTURED ? pes : MOST_PICTURED;
-    const uint32_t across =
-        machine->config.width < WIDEST_PICTURE ? machine->config.width : WIDEST_PICTURE;
+    const uint32_t shown = I4_MIN(pes, MOST_PICTURED);
+    const uint32_t across = I4_MIN(machine->config.width, WIDEST_PICTURE);
     show_enabled(cli, machine);
     if (machine->control.mask_depth)
         cli_print(cli, ", inside %" PRIu32 " WHERE%s", machine->control.mask_depth,
