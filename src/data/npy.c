@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/bytes.h"
 #include "data/reader.h"
 
 static const char signature[] = "\x93NUMPY";
@@ -232,22 +233,15 @@ bool i4_npy_read(struct reader *reader, struct i4_text *bytes)
            (!header.fortran_order || reorder(reader, &header));
 }
 
-static void store(struct i4_text *out, uint64_t value, size_t size)
-{
-    unsigned char bytes[sizeof value];
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (unsigned char)(value >> 8 * i);
-    i4_text_append(out, bytes, size);
-}
-
-void i4_npy_format(const struct i4_table *table, struct i4_text *out)
+void i4_npy_add_header(const struct i4_table *table, struct i4_text *out)
 {
     static const char kinds[] = {[I4_TYPE_FLOAT] = 'f', [I4_TYPE_INT] = 'i', [I4_TYPE_HEX] = 'u'};
     /* Two lines of the alignment hold the longest header that is written here. */
     const size_t end = out->length + 2 * (size_t)HEADER_ALIGNMENT;
+    char lead[VERSION_BYTES + 2];
     i4_text_add(out, signature);
-    store(out, 1, VERSION_BYTES);
-    store(out, end - out->length - 2, 2);
+    i4_bytes_store(i4_bytes_store(lead, 1, VERSION_BYTES), end - out->length - sizeof lead, 2);
+    i4_text_append(out, lead, sizeof lead);
     i4_text_printf(out, "{'descr': '<%c8', 'fortran_order': False, 'shape': (%zu,",
                    kinds[table->type], table->count / table->columns);
     if (table->columns > 1)
@@ -255,6 +249,4 @@ void i4_npy_format(const struct i4_table *table, struct i4_text *out)
     i4_text_add(out, "), }");
     i4_text_repeat(out, ' ', end - out->length - 1);
     i4_text_add(out, "\n");
-    for (size_t i = 0; i < table->count; i++)
-        store(out, table->words[i], sizeof *table->words);
 }

@@ -109,7 +109,7 @@ bool i4_lines_read(struct reader *reader, struct i4_text *bytes);
 
 bool i4_npy_is(const struct i4_text *bytes);
 bool i4_npy_read(struct reader *reader, struct i4_text *bytes);
-void i4_npy_format(const struct i4_table *table, struct i4_text *out);
+void i4_npy_add_header(const struct i4_table *table, struct i4_text *out);
 
 /* ---- cells.c ---- */
 

@@ -1,30 +1,65 @@
 /* Writing tables. */
 #include "data/table.h"
 
+#include "base/bytes.h"
 #include "base/file.h"
 #include "data/reader.h"
 
-static void format_row(const struct i4_table *table, size_t first, const char *separator,
+enum { PIECE_WORDS = 4096 };
+
+struct writer {
+    struct i4_table shape;
+    uint64_t (*word)(const void *context, size_t index);
+    const void *context;
+    const char *separator;
+    size_t done;
+};
+
+static void add_values(const struct writer *writer, size_t end, const char *separator,
                        struct i4_text *out)
 {
-    for (size_t i = 0; i < table->columns; i++) {
+    for (size_t i = writer->done; i < end; i++) {
         char number[I4_NUMBER_SIZE];
-        i4_text_add(out, i ? separator : "");
-        i4_text_add(out, i4_numeral_format(table->words[first + i], table->type, number));
+        i4_text_add(out, i % writer->shape.columns ? separator : "");
+        i4_text_add(
+            out, i4_numeral_format(writer->word(writer->context, i), writer->shape.type, number));
     }
 }
 
-static void format_text(const struct i4_table *table, const char *separator, struct i4_text *out)
+/* A long row is cut into pieces; only a short one can be mistaken for a single number. */
+static bool next_text(void *context, struct i4_text *out)
 {
-    for (size_t first = 0; first < table->count; first += table->columns) {
+    struct writer *writer = context;
+    const size_t columns = writer->shape.columns;
+    const size_t enough = I4_MIN(writer->done + PIECE_WORDS, writer->shape.count);
+    while (writer->done < enough) {
         const size_t start = out->length;
-        format_row(table, first, separator, out);
-        if (i4_separator_is_doubtful(i4_text_string(out) + start, out->length - start)) {
+        const size_t row_end = (writer->done / columns + 1) * columns;
+        const size_t end = I4_MIN(row_end, writer->done + PIECE_WORDS);
+        add_values(writer, end, writer->separator, out);
+        if (columns <= PIECE_WORDS &&
+            i4_separator_is_doubtful(i4_text_string(out) + start, out->length - start)) {
             i4_text_truncate(out, start);
-            format_row(table, first, ", ", out);
+            add_values(writer, end, ", ", out);
         }
-        i4_text_add(out, "\n");
+        i4_text_add(out, end == row_end ? "\n" : "");
+        writer->done = end;
     }
+    return writer->done < writer->shape.count;
+}
+
+static bool next_npy(void *context, struct i4_text *out)
+{
+    struct writer *writer = context;
+    const size_t end = I4_MIN(writer->done + PIECE_WORDS, writer->shape.count);
+    if (writer->done == 0)
+        i4_npy_add_header(&writer->shape, out);
+    for (; writer->done < end; writer->done++) {
+        char bytes[sizeof(uint64_t)];
+        i4_bytes_store(bytes, writer->word(writer->context, writer->done), sizeof bytes);
+        i4_text_append(out, bytes, sizeof bytes);
+    }
+    return end < writer->shape.count;
 }
 
 bool i4_table_check_path(const char *path, struct i4_error *error)
@@ -36,19 +71,25 @@ bool i4_table_check_path(const char *path, struct i4_error *error)
     return true;
 }
 
+bool i4_table_write_from(const char *path, const struct i4_table *shape,
+                         uint64_t (*word)(const void *context, size_t index), const void *context,
+                         struct i4_error *error)
+{
+    struct writer writer = {*shape, word, context, i4_path_has_suffix(path, ".tsv") ? "\t" : ",",
+                            0};
+    if (shape->columns == 0 || shape->count % shape->columns != 0)
+        writer.shape.columns = 1;
+    return i4_table_check_path(path, error) &&
+           i4_file_write_pieces(path, i4_path_has_suffix(path, ".npy") ? next_npy : next_text,
+                                &writer, error);
+}
+
+static uint64_t word_of_array(const void *words, size_t index)
+{
+    return ((const uint64_t *)words)[index];
+}
+
 bool i4_table_write(const char *path, const struct i4_table *table, struct i4_error *error)
 {
-    if (!i4_table_check_path(path, error))
-        return false;
-    struct i4_table whole = *table;
-    struct i4_text text = {0};
-    if (whole.columns == 0 || whole.count % whole.columns != 0)
-        whole.columns = 1;
-    if (i4_path_has_suffix(path, ".npy"))
-        i4_npy_format(&whole, &text);
-    else
-        format_text(&whole, i4_path_has_suffix(path, ".tsv") ? "\t" : ",", &text);
-    const bool done = i4_file_write(path, &text, error);
-    i4_text_free(&text);
-    return done;
+    return i4_table_write_from(path, table, word_of_array, table->words, error);
 }

@@ -40,4 +40,10 @@ bool i4_table_check_path(const char *path, struct i4_error *error);
  * .tsv by its suffix, and else CSV. Words that do not fill their columns are written as one. */
 bool i4_table_write(const char *path, const struct i4_table *table, struct i4_error *error);
 
+/* The same for words that lie elsewhere: `word` gives each of shape->count in turn, so that neither
+ * they nor their text are held whole. */
+bool i4_table_write_from(const char *path, const struct i4_table *shape,
+                         uint64_t (*word)(const void *context, size_t index), const void *context,
+                         struct i4_error *error);
+
 #endif
