@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/random.h"
-#include "bench/clock.h"
 #include "data/table.h"
 #include "grade/mark.h"
 
@@ -38,11 +38,11 @@ static bool time_marking(const char *lab_path, const char *folder, size_t jobs,
     struct i4_diagnostics notes = {0};
     struct i4_batch batch = {.lab = &lab, .submissions = &found, .jobs = jobs};
     const struct i4_search search = {.paths = &folder, .path_count = 1, .ignored = &lab.files};
-    const double start = bench_seconds();
+    const double start = i4_host_seconds();
     bool good = i4_lab_read(&lab, lab_path, &notes, error) && i4_lab_prepare(&lab, &notes, error) &&
                 i4_submissions_find(&found, &search, &notes, error) &&
                 i4_batch_mark(&batch, &notes, error);
-    const double seconds = bench_seconds() - start;
+    const double seconds = i4_host_seconds() - start;
     size_t passes = 0;
     for (size_t i = 0; i < batch.count; i++)
         passes += batch.marks[i].verdict == I4_VERDICT_PASS;
@@ -81,9 +81,9 @@ static bool time_loading(const char *label, const char *path, const uint64_t *ex
 {
     struct i4_table table = {0};
     struct i4_diagnostics notes = {0};
-    const double start = bench_seconds();
+    const double start = i4_host_seconds();
     bool good = i4_table_read(path, NULL, &table, &notes, error);
-    const double seconds = bench_seconds() - start;
+    const double seconds = i4_host_seconds() - start;
     good = good && (table.count == VALUES || i4_fail(error, "%zu values were read", table.count));
     for (size_t i = 0; good && i < VALUES; i++)
         good = table.words[i] == expected[i] || i4_fail(error, "value %zu was misread", i);
