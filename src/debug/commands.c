@@ -8,7 +8,8 @@
 
 #define PLACES                                                                                     \
     "A PLACE is NAME[+k][:ROWS][:float|int|hex], a row number, RGA, RGB, RGR, RGS,\n"              \
-    "RGX, RGD, ACAR0 to ACAR3, their indices $I0 to $I3, $D0 to $D63, or mask.\n"
+    "RGX, RGD, ACAR0 to ACAR3, their indices $I0 to $I3, $D0 to $D63, or mask.\n"                  \
+    "In a register, a word that makes sense only as an integer is read as one.\n"
 
 #define TESTS                                                                                      \
     "A TEST is [any|all] PLACE [pe K], one of == != < <= > >=, and a number. It holds\n"           \

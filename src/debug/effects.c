@@ -91,14 +91,30 @@ struct inquiry {
     struct i4_selection *source;
 };
 
+/* A source is read in the type of the word that it led to, unless it has a type and that has none.
+ */
+static enum i4_type source_type(const struct inquiry *inquiry, enum i4_place_kind kind,
+                                uint32_t address)
+{
+    const struct i4_symbol *symbol = NULL;
+    if (kind == I4_PLACE_REGISTER && address == I4_RGX)
+        return I4_TYPE_INT;
+    if ((kind == I4_PLACE_ROWS || kind == I4_PLACE_SHARED) &&
+        i4_selection_is_untyped(inquiry->word))
+        symbol =
+            i4_program_name_at(inquiry->machine->program,
+                               kind == I4_PLACE_ROWS ? I4_SPACE_ROWS : I4_SPACE_SHARED, address);
+    return symbol ? symbol->type : inquiry->word->place.type;
+}
+
 static enum i4_flow from(const struct inquiry *inquiry, enum i4_flow flow, enum i4_place_kind kind,
                          uint64_t address, int64_t pe)
 {
     const size_t words = pe == I4_NO_PE ? 1 : inquiry->machine->config.pes;
-    const bool is_rgx = kind == I4_PLACE_REGISTER && address == I4_RGX;
-    const enum i4_type type = is_rgx ? I4_TYPE_INT : inquiry->word->place.type;
+    const enum i4_type type = source_type(inquiry, kind, (uint32_t)address);
     *inquiry->source = (struct i4_selection){.place = {kind, type, (uint32_t)address, words, words},
-                                             .pe = (int32_t)pe};
+                                             .pe = (int32_t)pe,
+                                             .wants_floats = inquiry->word->wants_floats};
     return flow;
 }
 

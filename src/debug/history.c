@@ -20,6 +20,10 @@ static const double SECONDS_PER_BYTE = 0.5e-9;
  * next is likely. */
 enum { FOOTHOLD_SHARE = 32 };
 
+/* Reading the clock can take longer than a step, so of the steps that run singly for a mark, one in
+ * so many is timed for them all. It is prime so as not to keep time with a short loop. */
+enum { SINGLES_A_TIMING = 13 };
+
 /* It holds the state on arrival at its step, before any edit made there. */
 struct checkpoint {
     uint64_t step;
@@ -34,6 +38,7 @@ struct pace {
     uint64_t since;    /* its step */
     uint64_t foothold; /* the step at which one is wanted early, or 0 */
     uint64_t slice;    /* the steps to run before looking at the clock again */
+    uint64_t singles;  /* the steps that have run singly */
 };
 
 struct i4_history {
@@ -257,13 +262,18 @@ static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const 
     const struct i4_history_options *options = &history->options;
     const uint64_t before = present(history);
     const uint64_t room = free_steps(history);
-    const double start = i4_host_seconds();
+    const bool is_single = marks && steps == 1;
+    const bool is_timed = !is_single || ++history->pace.singles % SINGLES_A_TIMING == 0;
+    const double start = is_timed ? i4_host_seconds() : 0;
     machine->breakpoints = marks;
     const enum i4_stop stop = options->stepper && before == history->furthest
                                   ? options->stepper(options->context)
                                   : i4_machine_run(machine, I4_MIN(steps, room));
     machine->breakpoints = NULL;
-    adjust_pace(&history->pace, present(history) - before, i4_host_seconds() - start);
+    if (!is_single)
+        adjust_pace(&history->pace, present(history) - before, i4_host_seconds() - start);
+    else if (is_timed)
+        history->pace.spent += SINGLES_A_TIMING * (i4_host_seconds() - start);
     if (present(history) > before)
         arrive(history);
     return stop;

@@ -90,13 +90,22 @@ static bool check_room(const struct i4_call *call)
                    machine->max_bytes);
 }
 
+/* `print` shows such words as integers, so a user could well think that `set` writes one. */
+static bool check_type(const struct i4_call *call)
+{
+    return !i4_selection_seems_integer(call->machine, &call->reply->selection) ||
+           i4_fail(call->error,
+                   "%s seems to hold integers; add :int or :float to the register's name",
+                   call->words);
+}
+
 bool i4_command_set(const struct i4_call *call)
 {
     char *equals = strchr(call->words, '=');
     if (!equals || equals == call->words || !equals[1])
         return i4_fail(call->error, "write: set PLACE [pe K] = VALUE");
     equals[equals[-1] == ' ' ? -1 : 0] = '\0';
-    if (!show_values(call, call->words, call->words) || !check_room(call))
+    if (!show_values(call, call->words, call->words) || !check_type(call) || !check_room(call))
         return false;
     size_t count = 0;
     char *values = equals + 1;

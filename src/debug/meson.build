@@ -1,5 +1,6 @@
 library_sources += files(
   'commands.c',
+  'condition.c',
   'console.c',
   'debugger.c',
   'effects.c',

@@ -1,87 +1,10 @@
 #include "debug/points.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
 #include "debug/effects.h"
-
-static const struct {
-    const char *sign;
-    unsigned relation;
-} relations[] = {
-    {"==", I4_EQUAL},
-    {"!=", I4_LESS | I4_GREATER | I4_UNORDERED},
-    {"<=", I4_LESS | I4_EQUAL},
-    {">=", I4_GREATER | I4_EQUAL},
-    {"<", I4_LESS},
-    {">", I4_GREATER},
-    {"=", I4_EQUAL},
-};
-
-static bool read_comparison(const struct i4_machine *machine, const char *text, const char *sign,
-                            const char *value, struct i4_test *test, struct i4_error *error)
-{
-    while (sign > text && sign[-1] == ' ')
-        sign--;
-    char *place = strndup(text, (size_t)(sign - text));
-    const bool good = (place || i4_fail_memory(error)) &&
-                      i4_selection_parse(machine, place, &test->selection, error) &&
-                      i4_selection_read_value(&test->selection, value, &test->value, error);
-    free(place);
-    return good;
-}
-
-bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
-                   struct i4_error *error)
-{
-    const char *sign = text + strcspn(text, "=!<>");
-    const bool every = strncasecmp(text, "all ", 4) == 0;
-    /* Right before the sign, either word is a name in the program. */
-    const bool quantified = (every || strncasecmp(text, "any ", 4) == 0) && text + 4 < sign;
-    *test = (struct i4_test){.every = every && quantified};
-    text += quantified ? 4 : 0;
-    for (size_t i = 0; i < I4_COUNT(relations) && sign > text; i++) {
-        const size_t length = strlen(relations[i].sign);
-        if (strncmp(sign, relations[i].sign, length) != 0)
-            continue;
-        test->relation = relations[i].relation;
-        return read_comparison(machine, text, sign, sign + length + strspn(sign + length, " "),
-                               test, error);
-    }
-    return i4_fail(error, "write a condition as PLACE [pe K] == != < <= > >= NUMBER, such as "
-                          "RGA pe 3 > 10 or $I0 == 2");
-}
-
-static unsigned compare(enum i4_type type, uint64_t a, uint64_t b)
-{
-    if (type == I4_TYPE_FLOAT) {
-        const double x = i4_word_float(a);
-        const double y = i4_word_float(b);
-        /* Asking for a NaN is the use of naming one. */
-        if (isunordered(x, y))
-            return isnan(x) && isnan(y) ? I4_EQUAL : I4_UNORDERED;
-        return x < y ? I4_LESS : x > y ? I4_GREATER : I4_EQUAL;
-    }
-    if (a == b)
-        return I4_EQUAL;
-    return (type == I4_TYPE_INT ? (int64_t)a < (int64_t)b : a < b) ? I4_LESS : I4_GREATER;
-}
-
-static bool passes(const struct i4_machine *machine, const struct i4_test *test)
-{
-    if (!test->relation)
-        return true;
-    for (size_t i = i4_selection_count(machine, &test->selection); i-- > 0;) {
-        const uint64_t word = i4_selection_get(machine, &test->selection, i);
-        const bool holds = compare(test->selection.place.type, word, test->value) & test->relation;
-        if (holds != test->every)
-            return holds;
-    }
-    return test->every;
-}
 
 static bool settle_line(const struct i4_program *program, struct i4_point *point,
                         struct i4_error *error)
@@ -228,7 +151,7 @@ bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
     for (size_t i = 0; i < points->count && machine->control.status == I4_RUNNING; i++) {
         const struct i4_point *point = &points->items[i];
         if (point->kind != I4_POINT_WATCH && !point->disabled &&
-            concerns(machine, point, machine->control.pc) && passes(machine, &point->test)) {
+            concerns(machine, point, machine->control.pc) && i4_test_holds(machine, &point->test)) {
             *hit = (struct i4_hit){.number = point->number};
             return true;
         }
@@ -236,7 +159,7 @@ bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
     return false;
 }
 
-static struct i4_hit look_at(const struct i4_machine *machine, const struct i4_point *point)
+static struct i4_hit describe_change(const struct i4_machine *machine, const struct i4_point *point)
 {
     struct i4_hit hit = {.number = point->number, .watch = true, .step = machine->counters.steps};
     for (size_t i = 0, count = i4_selection_count(machine, &point->watched); i < count; i++) {
@@ -246,7 +169,6 @@ static struct i4_hit look_at(const struct i4_machine *machine, const struct i4_p
             hit.before = point->seen[i];
             hit.after = word;
         }
-        point->seen[i] = word;
     }
     return hit;
 }
@@ -259,11 +181,11 @@ bool i4_points_look(struct i4_points *points, struct i4_hit *hit)
         if (point->kind != I4_POINT_WATCH || point->disabled ||
             i4_selection_equals(points->machine, &point->watched, point->seen))
             continue;
-        const struct i4_hit change = look_at(points->machine, point);
-        if (!found && passes(points->machine, &point->test)) {
-            *hit = change;
+        if (!found && i4_test_holds(points->machine, &point->test)) {
+            *hit = describe_change(points->machine, point);
             found = true;
         }
+        i4_selection_copy(points->machine, &point->watched, point->seen);
     }
     return found;
 }

@@ -2,22 +2,10 @@
 #ifndef I4_DEBUG_POINTS_H
 #define I4_DEBUG_POINTS_H
 
+#include "debug/condition.h"
 #include "debug/lines.h"
-#include "debug/selection.h"
 
 enum { I4_MAX_POINTS = 1000, I4_MAX_WATCHED_WORDS = 1 << 24 };
-
-/* A set of these is a relation: LESS | EQUAL is <=. */
-enum { I4_LESS = 1, I4_EQUAL = 2, I4_GREATER = 4, I4_UNORDERED = 8 };
-
-/* "Some word of the selection (or every one) stands in this relation to the value." With no
- * relation, it always holds. */
-struct i4_test {
-    struct i4_selection selection;
-    unsigned relation;
-    bool every;
-    uint64_t value;
-};
 
 enum i4_point_kind {
     I4_POINT_LINE,
@@ -60,10 +48,6 @@ struct i4_hit {
     uint64_t before;
     uint64_t after;
 };
-
-/* Reads "[any|all] PLACE [pe K] RELATION NUMBER". */
-bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4_test *test,
-                   struct i4_error *error);
 
 /* Copies *wanted, with its two texts, and numbers it. A line without an instruction moves to the
  * next that has one. Returns NULL and fills *error on failure. A pointer to a point lasts until one

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { ENABLE_SHIFT = I4_BITS - 1 - I4_E };
-
 /* Ends the text before a word "pe", and returns what follows that, or NULL. */
 static const char *cut_pe(char *text)
 {
@@ -24,7 +22,7 @@ static const char *cut_pe(char *text)
     return NULL;
 }
 
-/* The reader of places drops spaces, which would turn "X+1 2" into X+12. */
+/* A second word is most likely a PE number without its "pe". */
 static bool check_spaces(const char *text, struct i4_error *error)
 {
     for (const char *at = strchr(text, ' '); at; at = strchr(at + 1, ' '))
@@ -74,7 +72,10 @@ bool i4_selection_parse(const struct i4_machine *machine, const char *text,
     if (!name)
         return i4_fail_memory(error);
     const char *number = cut_pe(name);
-    *selection = (struct i4_selection){.pe = I4_NO_PE};
+    const char *type = strrchr(name, ':');
+    *selection = (struct i4_selection){
+        .pe = I4_NO_PE,
+        .wants_floats = type && strcasecmp(type + strspn(type, ": "), "float") == 0};
     const bool good = check_spaces(name, error) && find_place(machine, name, selection, error) &&
                       (!number || narrow(machine, name, number, selection, error));
     free(name);
@@ -123,11 +124,11 @@ bool i4_selection_holds(const struct i4_machine *machine, const struct i4_select
 uint64_t i4_selection_get(const struct i4_machine *machine, const struct i4_selection *selection,
                           size_t i)
 {
-    const uint64_t word =
-        i4_place_get(machine, &selection->place, index_in_place(machine, selection, i));
-    if (selection->part == I4_PART_INDEX)
-        return (uint64_t)(int64_t)i4_acar_index(word);
-    return selection->part == I4_PART_ENABLE ? word >> ENABLE_SHIFT & 1 : word;
+    const size_t index = index_in_place(machine, selection, i);
+    if (selection->part == I4_PART_ENABLE)
+        return i4_machine_is_enabled(machine, index);
+    const uint64_t word = i4_place_get(machine, &selection->place, index);
+    return selection->part == I4_PART_INDEX ? (uint64_t)(int64_t)i4_acar_index(word) : word;
 }
 
 void i4_selection_set(struct i4_machine *machine, const struct i4_selection *selection, size_t i,
@@ -143,25 +144,60 @@ void i4_selection_set(struct i4_machine *machine, const struct i4_selection *sel
     i4_place_set(machine, &selection->place, index, word);
 }
 
-bool i4_selection_equals(const struct i4_machine *machine, const struct i4_selection *selection,
-                         const uint64_t *words)
+struct i4_stretch i4_selection_stretch(const struct i4_machine *machine,
+                                       const struct i4_selection *selection, size_t i,
+                                       uint64_t *spare)
 {
     const struct i4_place *place = &selection->place;
     const size_t pes = machine->config.pes;
-    const size_t count = i4_selection_count(machine, selection);
-    const bool by_rows = selection->pe == I4_NO_PE &&
-                         (place->kind == I4_PLACE_ROWS || place->kind == I4_PLACE_REGISTER);
-    for (size_t row = 0; by_rows && row * pes < count; row++) {
-        const uint64_t *now = place->kind == I4_PLACE_ROWS
-                                  ? i4_machine_row(machine, place->address + row)
-                                  : machine->registers[place->address];
-        if (memcmp(now, words + row * pes, pes * sizeof *words) != 0)
-            return false;
+    if (place->kind == I4_PLACE_SHARED)
+        return (struct i4_stretch){machine->shared + place->address + i, place->words - i};
+    if (place->kind == I4_PLACE_REGISTER && selection->pe == I4_NO_PE)
+        return (struct i4_stretch){machine->registers[place->address] + i, pes - i};
+    if (place->kind == I4_PLACE_ROWS && selection->pe == I4_NO_PE)
+        return (struct i4_stretch){i4_machine_row(machine, place->address + i / pes) + i % pes,
+                                   pes - i % pes};
+    *spare = i4_selection_get(machine, selection, i);
+    return (struct i4_stretch){spare, 1};
+}
+
+void i4_selection_copy(const struct i4_machine *machine, const struct i4_selection *selection,
+                       uint64_t *words)
+{
+    uint64_t spare = 0;
+    for (size_t i = 0, count = i4_selection_count(machine, selection); i < count;) {
+        const struct i4_stretch stretch = i4_selection_stretch(machine, selection, i, &spare);
+        memcpy(words + i, stretch.words, stretch.count * sizeof *words);
+        i += stretch.count;
     }
-    for (size_t i = 0; !by_rows && i < count; i++)
-        if (i4_selection_get(machine, selection, i) != words[i])
+}
+
+bool i4_selection_equals(const struct i4_machine *machine, const struct i4_selection *selection,
+                         const uint64_t *words)
+{
+    uint64_t spare = 0;
+    for (size_t i = 0, count = i4_selection_count(machine, selection); i < count;) {
+        const struct i4_stretch stretch = i4_selection_stretch(machine, selection, i, &spare);
+        if (memcmp(words + i, stretch.words, stretch.count * sizeof *words) != 0)
             return false;
+        i += stretch.count;
+    }
     return true;
+}
+
+bool i4_selection_seems_integer(const struct i4_machine *machine,
+                                const struct i4_selection *selection)
+{
+    bool any = false;
+    if (!i4_selection_is_untyped(selection))
+        return false;
+    for (size_t i = i4_selection_count(machine, selection); i-- > 0;) {
+        const uint64_t word = i4_selection_get(machine, selection, i);
+        if (!i4_word_looks_integer(word))
+            return false;
+        any |= word != 0;
+    }
+    return any;
 }
 
 static bool read_float(const char *text, uint64_t *word, struct i4_error *error)

@@ -13,8 +13,29 @@ enum i4_part {
 struct i4_selection {
     struct i4_place place;
     enum i4_part part;
-    int32_t pe; /* or I4_NO_PE for all */
+    int32_t pe;        /* or I4_NO_PE for all */
+    bool wants_floats; /* the user wrote :float */
 };
+
+/* Whether it is an integer within 2^50 of zero. As a float, any of those but 0 would be subnormal
+ * or a NaN that arithmetic does not make. */
+static inline bool i4_word_looks_integer(uint64_t word)
+{
+    const uint64_t reach = 1ULL << 50;
+    return word + reach < 2 * reach;
+}
+
+/* Whether its words are floats only for want of a declaration, as those of a register are. */
+static inline bool i4_selection_is_untyped(const struct i4_selection *selection)
+{
+    const struct i4_place *place = &selection->place;
+    return place->type == I4_TYPE_FLOAT && !selection->wants_floats &&
+           place->kind != I4_PLACE_ROWS && place->kind != I4_PLACE_SHARED;
+}
+
+/* Whether it is untyped, and its words all look like integers but are not all 0. */
+bool i4_selection_seems_integer(const struct i4_machine *machine,
+                                const struct i4_selection *selection);
 
 /* Reads "PLACE [pe K]". Besides places it knows "mask", unless the program has that name, and
  * "$I0" to "$I3". */
@@ -39,7 +60,21 @@ uint64_t i4_selection_get(const struct i4_machine *machine, const struct i4_sele
 void i4_selection_set(struct i4_machine *machine, const struct i4_selection *selection, size_t i,
                       uint64_t word);
 
-/* Whether its words are these. Whole rows and registers are compared at the speed of memory. */
+/* Words that lie side by side in the machine. */
+struct i4_stretch {
+    const uint64_t *words;
+    size_t count;
+};
+
+/* Word i of the selection, and as many after it as lie with it. A word that has to be worked out,
+ * such as a mode, is put in *spare. */
+struct i4_stretch i4_selection_stretch(const struct i4_machine *machine,
+                                       const struct i4_selection *selection, size_t i,
+                                       uint64_t *spare);
+
+/* `words` has one for each word of the selection. */
+void i4_selection_copy(const struct i4_machine *machine, const struct i4_selection *selection,
+                       uint64_t *words);
 bool i4_selection_equals(const struct i4_machine *machine, const struct i4_selection *selection,
                          const uint64_t *words);
 

@@ -2,18 +2,16 @@
 #ifndef I4_VIEW_NUMBER_H
 #define I4_VIEW_NUMBER_H
 
-#include "base/number.h"
+#include "debug/selection.h"
 
-/* Words carry no type, so VIEW_AUTO takes one for an integer if as a float it would be absurdly
- * small or an unusual NaN. */
+/* Words carry no type, so VIEW_AUTO goes by the look of each. */
 enum view_format { VIEW_AUTO, VIEW_FLOAT, VIEW_INT, VIEW_HEX, VIEW_FORMATS };
 
 extern const char *const view_format_names[VIEW_FORMATS];
 
 static inline bool view_number_is_float(uint64_t word, enum view_format format)
 {
-    const uint64_t reach = 1ULL << 50;
-    return format == VIEW_AUTO ? word + reach >= 2 * reach : format == VIEW_FLOAT;
+    return format == VIEW_AUTO ? !i4_word_looks_integer(word) : format == VIEW_FLOAT;
 }
 
 /* Its place on the heat scale. Hex is only a way of writing, and leaves the colours alone. */

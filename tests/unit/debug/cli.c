@@ -184,6 +184,21 @@ static void the_text_shows_includes_traps_banks_and_faults(void **state)
     assert_contains(out, "hello\nStatistics");
 }
 
+static void integers_in_a_register_are_shown_as_integers(void **state)
+{
+    (void)state;
+    test_write("whole.asm", "N: IFILL PE - 1\nLDA N\nNOP\n");
+    const char *out =
+        debug("whole.asm",
+              "w RGA\nc\np RGA\nwhy RGA pe 3\np RGA:float pe 0\nset RGA:int pe 1 = 7\n")
+            ->out;
+    assert_contains(out, "RGA pe 0 changed from 0 to -1 (an integer), with 2 other words\n");
+    assert_contains(out, "RGA:int\n  PE 0:  -1   0\n  PE 2:   1   2\n");
+    assert_contains(out, "RGA pe 3 = 2 (an integer)\n  copied from N at step 1, line 2: LDA N\n"
+                         "N pe 3 = 2\n");
+    assert_contains(out, "RGA pe 0 = nan\nRGA pe 1 = 7\n");
+}
+
 static void floods_are_cut_short(void **state)
 {
     (void)state;
@@ -192,6 +207,8 @@ static void floods_are_cut_short(void **state)
     assert_contains(out, "… 'output' shows the 5621 bytes printed before this\n0123456789\n");
     assert_contains(out, "This is the limit of 4000 steps; --max-steps sets it.\n");
     assert_contains(out, "… 'print mask pe K' shows any of the other 904\n");
+    test_write("flood.asm", "L: PRINT \"0123456789abcde\"\nJUMP L\n");
+    assert_null(strstr(debug("flood.asm --max-steps 2048 --pes 4096", "c\nmask\n")->out, "…"));
 }
 
 static void scripts_run_first_and_name_the_line_of_a_mistake(void **state)
@@ -227,6 +244,23 @@ static void a_pipe_may_hold_utf16_or_rubbish(void **state)
     r = test_illiac("debug prefix.asm < .");
     assert_int_equal(r->status, 2);
     assert_contains(r->err, "cannot read the commands: ");
+}
+
+/* A script at the limit is read, and then refused for what it holds. */
+static void scripts_and_lines_without_end_are_refused_at_64_mb(void **state)
+{
+    (void)state;
+    test_shell("truncate -s 64M most && truncate -s 67108865 more");
+    const struct test_result *r = test_illiac("debug prefix.asm < most");
+    assert_int_equal(r->status, 0);
+    assert_contains(r->err, "the command is too long");
+    r = test_illiac("debug prefix.asm < /dev/zero");
+    assert_int_equal(r->status, 2);
+    assert_contains(r->err, "cannot read the commands: a line runs past the limit of 64 MB");
+    assert_contains(test_illiac("debug prefix.asm --batch -x most")->err, "holds a zero byte");
+    r = test_illiac("debug prefix.asm --batch -x more");
+    assert_int_equal(r->status, 2);
+    assert_contains(r->err, "64 MB");
 }
 
 static void dump_and_save_act_on_the_last_step(void **state)
@@ -277,9 +311,11 @@ int main(void)
         cmocka_unit_test(json_answers_hold_what_was_asked),
         cmocka_unit_test(the_text_tells_where_the_run_is_and_why),
         cmocka_unit_test(the_text_shows_includes_traps_banks_and_faults),
+        cmocka_unit_test(integers_in_a_register_are_shown_as_integers),
         cmocka_unit_test(floods_are_cut_short),
         cmocka_unit_test(scripts_run_first_and_name_the_line_of_a_mistake),
         cmocka_unit_test(a_pipe_may_hold_utf16_or_rubbish),
+        cmocka_unit_test(scripts_and_lines_without_end_are_refused_at_64_mb),
         cmocka_unit_test(dump_and_save_act_on_the_last_step),
         cmocka_unit_test(trace_check_and_profile_see_each_step_once),
         cmocka_unit_test(failures_outside_the_commands_set_the_exit_status),

@@ -115,6 +115,26 @@ static void a_condition_asks_any_word_unless_it_says_all(void **state)
         FOLLOW(program, {cases[i].command, 0}, {"c", cases[i].step});
 }
 
+static void a_condition_reads_integers_in_a_register_but_not_in_a_row_of_floats(void **state)
+{
+    static const char source[] = "X: BLK 1\nV: ISHARED 4\nLDA $PE\nSUB =1\nSTA X\nSTV V, 1\nNOP\n";
+    static const struct move cases[] = {
+        {"w RGA if RGA == 3", 1},
+        {"w RGA if RGA pe 0 < -0.5", 2},
+        {"w RGA if RGA == nan", 5},
+        {"w RGA if RGA:float == nan", 2},
+        {"w RGA if RGA : FLOAT > 1", 5},
+        {"w RGA if all RGA <= 2", 2},
+        {"w X if X == 2", 5},
+        {"w X if X:int == 2", 3},
+        {"w V if V < 0", 4},
+        {"w V if V+1:3 < 0", 5},
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(cases); i++)
+        FOLLOW(source, {cases[i].command, 0}, {"c", cases[i].step});
+}
+
 static void a_watchpoint_stops_after_a_change_and_before_it_going_back(void **state)
 {
     (void)state;
@@ -223,6 +243,7 @@ static void a_mistake_is_a_message_and_changes_nothing(void **state)
         {"set N = 1.5", "'1.5' is not an integer of 64 bits; add :float"},
         {"set N = -9223372036854775809", "is not an integer of 64 bits"},
         {"set N = --1", "is not an integer of 64 bits"},
+        {"set RGA pe 1 = 7", "RGA pe 1 seems to hold integers; add :int or :float"},
         {"set RGX = 65536", "from 0 to 65535"},
         {"set RGD = 256", "from 0 to 255"},
         {"set mask = 2", "from 0 to 1"},
@@ -360,6 +381,7 @@ int main(void)
         cmocka_unit_test(every_way_of_running_stops_at_a_breakpoint),
         cmocka_unit_test(a_line_of_a_macro_stops_in_each_use_and_its_call_once),
         cmocka_unit_test(a_condition_asks_any_word_unless_it_says_all),
+        cmocka_unit_test(a_condition_reads_integers_in_a_register_but_not_in_a_row_of_floats),
         cmocka_unit_test(a_watchpoint_stops_after_a_change_and_before_it_going_back),
         cmocka_unit_test(set_is_undone_going_back_and_made_again_going_forward),
         cmocka_unit_test(a_fault_can_be_undone_or_mended),

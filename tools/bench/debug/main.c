@@ -7,10 +7,10 @@
 #include "base/array.h"
 #include "base/host.h"
 #include "base/random.h"
-#include "debug/debugger.h"
+#include "debug/console.h"
 #include "setup/setup.h"
 
-enum { ROUNDS = 11, TRIES = 50 };
+enum { ROUNDS = 11, TRIES = 50, WATCHED_SHARE = 10 };
 
 struct workload {
     const char *name;
@@ -50,7 +50,7 @@ struct subject {
 struct result {
     double plain; /* the fastest */
     double ratio; /* of a recorded run to the plain one before it: the median */
-
+    double watch; /* of a run under a watchpoint to the fastest plain one */
     double back;  /* the first */
     double again; /* the slowest of those after it */
     double jump;  /* the slowest */
@@ -115,6 +115,25 @@ static double time_recorded(struct subject *subject, uint64_t steps, struct resu
     return seconds;
 }
 
+/* More than half of the loop's instructions change RGA, and the condition never holds. */
+static double time_watched(struct subject *subject, uint64_t steps)
+{
+    struct i4_machine *machine = new_machine(subject);
+    const struct i4_history_options options = {.bytes = I4_DEFAULT_HISTORY};
+    struct i4_console console = {.debugger =
+                                     i4_debugger_new(machine, steps, &options, &subject->error)};
+    check(console.debugger &&
+              i4_console_execute(&console, "watch RGA if RGA == nan", &subject->error),
+          subject);
+    const double start = i4_host_seconds();
+    i4_debugger_forward(console.debugger, steps);
+    const double seconds = i4_host_seconds() - start;
+    i4_debugger_free(console.debugger);
+    i4_console_free(&console);
+    i4_machine_free(machine);
+    return seconds;
+}
+
 static int compare_ratios(const void *first, const void *second)
 {
     const double a = *(const double *)first;
@@ -144,6 +163,8 @@ static struct result measure(const struct workload *workload)
     }
     qsort(ratios, ROUNDS, sizeof *ratios, compare_ratios);
     result.ratio = ratios[ROUNDS / 2];
+    result.watch =
+        WATCHED_SHARE * time_watched(&subject, workload->steps / WATCHED_SHARE) / result.plain;
     i4_text_free(&text);
     i4_program_free(subject.program);
     i4_diagnostics_free(&subject.diagnostics);
@@ -153,14 +174,14 @@ static struct result measure(const struct workload *workload)
 
 int main(void)
 {
-    printf("%-20s %9s %9s %9s %8s %8s %8s %12s %6s\n", "workload", "steps", "plain ms", "recording",
-           "back ms", "again ms", "goto ms", "checkpoints", "MB");
+    printf("%-20s %9s %9s %9s %8s %8s %8s %12s %6s %8s\n", "workload", "steps", "plain ms",
+           "recording", "back ms", "again ms", "goto ms", "checkpoints", "MB", "watched");
     for (size_t i = 0; i < I4_COUNT(workloads); i++) {
         const struct result result = measure(&workloads[i]);
-        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %8.2f %12zu %6.1f\n",
+        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %8.2f %12zu %6.1f %7.0fx\n",
                workloads[i].name, workloads[i].steps, 1e3 * result.plain, 100 * (result.ratio - 1),
                1e3 * result.back, 1e3 * result.again, 1e3 * result.jump, result.usage.checkpoints,
-               (double)result.usage.bytes / (1 << 20));
+               (double)result.usage.bytes / (1 << 20), result.watch);
         fflush(stdout);
     }
     return 0;

@@ -12,8 +12,6 @@
 #include "cli/debug/reply.h"
 #include "cli/observe.h"
 
-enum { MAX_SCRIPT = 64 << 20 };
-
 static const struct cli_option options[] = {
     {"script", "FILE", "carry out the commands in a file first; repeatable", 'x'},
     {"batch", NULL, "leave after the scripts, without reading standard input", 0},
@@ -163,7 +161,7 @@ static enum cli_read read_plainly(const struct sitting *sitting, struct cli_inpu
 {
     if (sitting->at_terminal && !sitting->cli->json)
         fputs(CLI_PROMPT, stderr);
-    return cli_input_read(input, whole, whole ? MAX_SCRIPT : I4_MAX_COMMAND, line);
+    return cli_input_read(input, whole, whole ? CLI_MAX_SCRIPT : I4_MAX_COMMAND, line);
 }
 
 static void converse(struct sitting *sitting)
@@ -180,11 +178,15 @@ static void converse(struct sitting *sitting)
             editor ? cli_editor_read(editor, &line) : read_plainly(sitting, &input, whole, &line);
         if (outcome == CLI_READ_FAILED)
             sitting->status = cli_refuse(cli, "cannot read the commands: %s", strerror(errno));
+        if (outcome == CLI_READ_ENDLESS)
+            sitting->status =
+                cli_refuse(cli, "cannot read the commands: %s runs past the limit of %d MB",
+                           whole ? "the input" : "a line", CLI_MAX_SCRIPT >> 20);
         if (outcome == CLI_READ_LINE)
-            obey_bytes(sitting, &line, whole ? MAX_SCRIPT : I4_MAX_COMMAND);
+            obey_bytes(sitting, &line, whole ? CLI_MAX_SCRIPT : I4_MAX_COMMAND);
         else if (prompts)
             fputc('\n', stderr);
-        sitting->over |= outcome == CLI_READ_END || outcome == CLI_READ_FAILED;
+        sitting->over |= outcome != CLI_READ_LINE && outcome != CLI_READ_INTERRUPTED;
         i4_text_free(&line);
     }
     cli_editor_free(editor);
@@ -253,7 +255,7 @@ static enum cli_exit read_scripts(struct sitting *sitting)
         const char *path = cli->given[i].value;
         if (!is_script(&cli->given[i]))
             continue;
-        if (!i4_file_read(path, MAX_SCRIPT, "a script", &sitting->scripts[i], &error))
+        if (!i4_file_read(path, CLI_MAX_SCRIPT, "a script", &sitting->scripts[i], &error))
             return cli_fail(cli, &error);
         if (!i4_text_decode(&sitting->scripts[i], sitting->program.setup.assembler.encoding,
                             &error))

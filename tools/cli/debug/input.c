@@ -28,7 +28,7 @@ bool cli_input_is_wide(struct cli_input *input)
 enum cli_read cli_input_read(struct cli_input *input, bool whole, size_t limit,
                              struct i4_text *line)
 {
-    for (;;) {
+    for (size_t passed = 0;;) {
         const enum cli_read outcome = fill(input);
         if (outcome != CLI_READ_LINE)
             return outcome == CLI_READ_END && line->length > 0 ? CLI_READ_LINE : outcome;
@@ -38,6 +38,9 @@ enum cli_read cli_input_read(struct cli_input *input, bool whole, size_t limit,
         const size_t room = limit + 1 - line->length;
         i4_text_append(line, start, I4_MIN(length, room));
         input->next += length + (newline != NULL);
+        passed += length;
+        if (passed > CLI_MAX_SCRIPT)
+            return CLI_READ_ENDLESS;
         if (newline || line->failed)
             return CLI_READ_LINE;
     }

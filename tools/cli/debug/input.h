@@ -6,7 +6,15 @@
 
 #define CLI_PROMPT "(illiac) "
 
-enum cli_read { CLI_READ_LINE, CLI_READ_END, CLI_READ_INTERRUPTED, CLI_READ_FAILED };
+enum { CLI_MAX_SCRIPT = 64 << 20 };
+
+enum cli_read {
+    CLI_READ_LINE,
+    CLI_READ_END,
+    CLI_READ_INTERRUPTED,
+    CLI_READ_FAILED,
+    CLI_READ_ENDLESS
+};
 
 /* A zeroed one is ready. */
 struct cli_input {
@@ -20,7 +28,8 @@ struct cli_input {
 bool cli_input_is_wide(struct cli_input *input);
 
 /* Adds the bytes up to a newline, which is dropped, or else up to the end. It keeps no more than
- * one byte past `limit`. After CLI_READ_FAILED, errno says why. */
+ * one byte past `limit`, and gives CLI_READ_ENDLESS past CLI_MAX_SCRIPT. After CLI_READ_FAILED,
+ * errno says why. */
 enum cli_read cli_input_read(struct cli_input *input, bool whole, size_t limit,
                              struct i4_text *line);
 

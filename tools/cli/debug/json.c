@@ -228,7 +228,7 @@ static void answer_mask(struct cli *cli, const struct i4_machine *machine)
 {
     const size_t pes = machine->config.pes;
     const struct i4_selection mask = {
-        {I4_PLACE_MODE, I4_TYPE_INT, 0, pes, pes}, I4_PART_ENABLE, I4_NO_PE};
+        .place = {I4_PLACE_MODE, I4_TYPE_INT, 0, pes, pes}, .part = I4_PART_ENABLE, .pe = I4_NO_PE};
     cli_answer(cli, "enabled", json_integer(i4_machine_count_enabled(machine)));
     cli_answer(cli, "mask", values_of(machine, &mask));
 }

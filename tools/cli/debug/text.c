@@ -95,12 +95,21 @@ static void show_name(struct cli *cli, const struct i4_machine *machine,
     i4_text_free(&name);
 }
 
+static void show_number(struct cli *cli, const struct i4_selection *word, uint64_t value)
+{
+    char number[I4_NUMBER_SIZE];
+    const bool guessed = i4_selection_is_untyped(word) && value && i4_word_looks_integer(value);
+    cli_print(cli, "%s", i4_word_format(value, guessed ? I4_TYPE_INT : word->place.type, number));
+    if (guessed)
+        cli_print_styled(cli, CLI_DIM, " (an integer)");
+}
+
 static void show_word(struct cli *cli, const struct i4_machine *machine,
                       const struct i4_selection *word, uint64_t value)
 {
-    char number[I4_NUMBER_SIZE];
     show_name(cli, machine, word, CLI_BOLD);
-    cli_print(cli, " = %s", i4_word_format(value, word->place.type, number));
+    cli_print(cli, " = ");
+    show_number(cli, word, value);
 }
 
 static void show_mode_bits(struct cli *cli, uint64_t mode)
@@ -138,12 +147,22 @@ static void show_mask(struct cli *cli, const struct i4_machine *machine)
         cli_print(cli, "  … 'print mask pe K' shows any of the other %" PRIu32 "\n", pes - shown);
 }
 
+static void show_integers(struct cli *cli, const struct i4_machine *machine, const char *title,
+                          struct i4_place place)
+{
+    cli_print_styled(cli, CLI_BOLD, "%s", title);
+    place.type = I4_TYPE_INT;
+    cli_show_place(cli, machine, ":int", &place);
+}
+
 static void show_values(struct cli *cli, const struct i4_machine *machine, const char *title,
                         const struct i4_selection *selection)
 {
     if (selection->pe == I4_NO_PE && selection->part != I4_PART_INDEX) {
         if (selection->part == I4_PART_ENABLE)
             show_mask(cli, machine);
+        else if (i4_selection_seems_integer(machine, selection))
+            show_integers(cli, machine, title, selection->place);
         else
             cli_show_place(cli, machine, title, &selection->place);
         return;
@@ -162,17 +181,16 @@ static void show_values(struct cli *cli, const struct i4_machine *machine, const
 
 static void show_hit(struct cli *cli, const struct i4_machine *machine, const struct i4_hit *hit)
 {
-    char before[I4_NUMBER_SIZE];
-    char after[I4_NUMBER_SIZE];
     cli_print_styled(cli, CLI_ACCENT, "%s %" PRIu32, hit->watch ? "Watchpoint" : "Breakpoint",
                      hit->number);
     if (hit->watch) {
         cli_print(cli, ": ");
         show_name(cli, machine, &hit->word, CLI_BOLD);
-        cli_print(cli, " %s from %s to %s",
-                  hit->step > machine->counters.steps ? "is about to change" : "changed",
-                  i4_word_format(hit->before, hit->word.place.type, before),
-                  i4_word_format(hit->after, hit->word.place.type, after));
+        cli_print(cli, " %s from ",
+                  hit->step > machine->counters.steps ? "is about to change" : "changed");
+        show_number(cli, &hit->word, hit->before);
+        cli_print(cli, " to ");
+        show_number(cli, &hit->word, hit->after);
     }
     if (hit->changed > 1)
         cli_print(cli, ", with %zu other word%s", hit->changed - 1, i4_plural(hit->changed - 1));
