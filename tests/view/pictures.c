@@ -120,6 +120,9 @@ static void bad_options_are_refused_by_name(void **state)
     static const char *const cases[][2] = {
         {"--size 319x240", "--size: write WIDTHxHEIGHT from 320x240 to 8192x8192, not '319x240'"},
         {"--size 320x8193", "--size: write"},
+        {"--size 8193x240", "--size: write"},
+        {"--size 320x239", "--size: write"},
+        {"--screenshot none/a.png --size 320x8192", "none/a.png"},
         {"--scale 3.1", "--scale: write a number from 0.5 to 3, not '3.1'"},
         {"--theme pink", "--theme: write dark or light, not 'pink'"},
         {"--zoom 100000001", "--zoom: "},

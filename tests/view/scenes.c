@@ -119,6 +119,32 @@ static void every_place_can_be_reached_by_key(void **state)
     assert_int_equal(rig->view->place.words, 40);
 }
 
+static void names_that_do_not_fit_are_reached_by_the_last_tab(void **state)
+{
+    struct rig *rig = rig_open("FIRST_OF_THE_ROWS: BLK 1\nSECOND_OF_THE_ROWS: BLK 1\nV: SHARED 4\n"
+                               "L: STA SECOND_OF_THE_ROWS\n",
+                               "");
+    (void)state;
+    assert_contains(rig_draw(rig), "\nRGD\nFIRST_OF_THE_ROWS\n›\n");
+    assert_contains(draw_at(rig, 1, 1), "\nRGD\nSECOND_OF_THE_ROWS\nV\n›\n");
+    const struct box stage = rig->view->camera.window;
+    const struct view_target *last = rig->view->targets + rig->view->target_count - 1;
+    while (last->action != VIEW_SHOW_ROW || last->box.y < box_bottom(stage))
+        last--;
+    rig_click(rig, box_centre(last->box));
+    assert_contains(rig_draw(rig), "\nRGD\nFIRST_OF_THE_ROWS\n›\n");
+}
+
+static void the_legend_and_the_statistics_say_plainly_what_there_is(void **state)
+{
+    struct rig *rig = rig_open(" LDA =1.0\n DVRN =3\n", "pes=4");
+    (void)state;
+    assert_contains(draw_at(rig, 0, 1), "\n–\nspeed-up\n");
+    assert_contains(draw_at(rig, 1, 1), "\nRGA\nall 1\n");
+    assert_contains(draw_at(rig, 2, 1), "\n3\n0.33333\n");
+    assert_contains(draw_at(rig_open(" LDA $PE\n", "pes=2048"), 1, 1), "\n2,048×\nspeed-up\n");
+}
+
 static void a_shared_name_of_no_words_shows_nothing(void **state)
 {
     struct rig *rig = rig_open("V: SHARED 0\n NOP\n", "");
@@ -207,6 +233,8 @@ static void routes_are_animated_on_every_family_up_to_1024_pes(void **state)
         {"pes=1024 net=omega", "pass 1 of 1"},
         {"pes=1024 cost=hop=0", "hop 1 of 3"},
         {"pes=1025", "\n3 steps\n"},
+        {"pes=16 net=ring:2048", "hop 5 of 13"},
+        {"pes=16 net=ring:2049", "\n13 steps\n"},
     };
     (void)state;
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
@@ -214,7 +242,7 @@ static void routes_are_animated_on_every_family_up_to_1024_pes(void **state)
         assert_contains(draw_at(rig, 2, 0.35), cases[i].tag);
         rig_key(rig, SDLK_n);
         draw_at(rig, 2, 1);
-        assert_int_equal(rig->view->scene == VIEW_ARRAY, i >= 4 && i <= 9);
+        assert_int_equal(rig->view->scene == VIEW_ARRAY, (i >= 4 && i <= 9) || i == 12);
     }
 }
 
@@ -327,6 +355,32 @@ static void the_source_follows_the_run_and_can_be_scrolled_and_widened(void **st
     assert_contains(rig_draw(rig), "; a remark that is far too long");
 }
 
+static void both_ends_of_a_branch_are_in_sight(void **state)
+{
+    struct i4_text source = {0};
+    (void)state;
+    for (int line = 1; line <= 80; line++)
+        i4_text_printf(&source, "L%d: %s\n", line, line == 50 ? "TXETM(0) L35" : "NOP");
+    struct rig *rig = rig_open(i4_text_string(&source), "");
+    i4_text_free(&source);
+    assert_contains(draw_at(rig, 50, 1), "\n35\nL35\n:\n");
+    assert_contains(rig_draw(rig), "\n50\nL50\n:\n");
+}
+
+static void a_statement_that_is_cut_off_ends_in_an_ellipsis(void **state)
+{
+    (void)state;
+    for (int extra = 0; extra < 3; extra++) {
+        struct i4_text source = {0};
+        i4_text_printf(&source, "X%.*s: FILL 1", extra, "YZ");
+        for (int term = 0; term < 30; term++)
+            i4_text_add(&source, " + 1");
+        struct rig *rig = rig_open(i4_text_string(&source), "");
+        i4_text_free(&source);
+        assert_contains(rig_draw(rig), "…\n");
+    }
+}
+
 static void help_covers_the_window_and_the_theme_changes(void **state)
 {
     struct rig *rig = rig_open("", "");
@@ -399,6 +453,8 @@ int main(void)
         rig_test(a_clicked_pe_shows_its_words_in_each_format),
         rig_test(only_what_has_just_changed_is_highlighted),
         rig_test(every_place_can_be_reached_by_key),
+        rig_test(names_that_do_not_fit_are_reached_by_the_last_tab),
+        rig_test(the_legend_and_the_statistics_say_plainly_what_there_is),
         rig_test(a_shared_name_of_no_words_shows_nothing),
         rig_test(the_banner_names_the_instruction_and_its_broadcast),
         rig_test(chinese_comes_from_a_fallback_font),
@@ -410,6 +466,8 @@ int main(void)
         rig_test(a_large_array_is_a_picture_until_it_is_zoomed),
         rig_test(clicks_land_at_every_size_scale_and_density),
         rig_test(the_source_follows_the_run_and_can_be_scrolled_and_widened),
+        rig_test(both_ends_of_a_branch_are_in_sight),
+        rig_test(a_statement_that_is_cut_off_ends_in_an_ellipsis),
         rig_test(help_covers_the_window_and_the_theme_changes),
         rig_test(no_way_of_using_it_changes_the_run),
     };

@@ -192,6 +192,10 @@ static void saving_shows_errors_in_place_and_keeps_the_choices(void **state)
     save(rig, "p.asm", " HALT\n");
     assert_true(rig->view->follows);
     assert_int_equal(rig->view->breakpoints.count, 0);
+    view_act(rig->view, VIEW_SHOW_ROW, 7);
+    save(rig, "p.asm", " NOP\n");
+    assert_false(rig->view->follows);
+    assert_int_equal(rig->view->place.address, 7);
 }
 
 static void included_files_and_data_files_are_watched_too(void **state)

@@ -245,9 +245,10 @@ static void draw_cell(struct view *view, const struct sheet *sheet, uint32_t ind
         view_fill_hatch(canvas, box_inset(cell, 2, 2), view_colour_mix(ground, theme->link, 0.3));
         view_stroke_round(canvas, cell, radius, 1, theme->rule);
     }
-    const struct box room = view_draw_number(view, cell, index, view_colour_mix(ground, ink, 0.75));
     if (!look.vacant)
-        view_draw_value(view, room, &sheet->lettering, look.word, ink);
+        view_draw_value(view,
+                        view_draw_number(view, cell, index, view_colour_mix(ground, ink, 0.75)),
+                        &sheet->lettering, look.word, ink);
     if (sheet->of_pes)
         draw_badges(view, cell, index);
 }

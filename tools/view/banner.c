@@ -112,6 +112,18 @@ static void describe(const struct view *view, struct banner *banner)
     }
 }
 
+/* A long one is set smaller, and then on two lines. */
+static void draw_caption(struct view *view, struct box box, struct view_span caption)
+{
+    struct view_style style = view_style(VIEW_SANS, 16, view->theme->quiet);
+    while (style.size > 13 && view_text_width(&view->canvas, style, caption) > box.width)
+        style.size--;
+    if (view_text_width(&view->canvas, style, caption) <= box.width)
+        view_text_span(&view->canvas, box, style, caption);
+    else
+        view_text_wrap(&view->canvas, box_inset(box, 0, -2), 15, style, caption);
+}
+
 void view_draw_banner(struct view *view, struct box box)
 {
     struct view_canvas *canvas = &view->canvas;
@@ -126,13 +138,7 @@ void view_draw_banner(struct view *view, struct box box)
         view_draw_pill(view, &top, i4_text_string(&banner.tag), banner.colour);
     view_draw_statement(view, top, banner.statement.length > 32 ? 21 : 27,
                         view_span_of(i4_text_string(&banner.statement)));
-    const struct view_span caption = view_span_of(i4_text_string(&banner.caption));
-    const struct view_style style = view_style(VIEW_SANS, 16, view->theme->quiet);
-    if (view_text_width(canvas, style, caption) <= room.width)
-        view_text_span(canvas, room, style, caption);
-    else
-        view_text_wrap(canvas, box_inset(room, 0, -2), 15, view_style(VIEW_SANS, 13, style.colour),
-                       caption);
+    draw_caption(view, room, view_span_of(i4_text_string(&banner.caption)));
     view->out_of_memory |= banner.statement.failed || banner.caption.failed || banner.tag.failed;
     i4_text_free(&banner.statement);
     i4_text_free(&banner.caption);

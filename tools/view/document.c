@@ -54,20 +54,23 @@ static void watch_others(struct view_document *document)
         watch(document, diagnostics->items[i].file);
 }
 
+/* A source that did not assemble is read again. False, and *error, if there is none to show. */
 static bool copy_source(const struct view_document *document, struct i4_source *copy,
-                        struct i4_arena *arena)
+                        struct i4_arena *arena, struct i4_error *error)
 {
     const struct i4_program *program = document->program.program;
     const char *path = document->cli->arguments[0];
     if (program && program->source_count > 0)
         return i4_source_init(copy, arena, program->sources->name, program->sources->text,
-                              strlen(program->sources->text));
+                              strlen(program->sources->text)) ||
+               i4_fail_memory(error);
+    if (document->status != CLI_NOT_ASSEMBLED || !stamp_file(path))
+        return i4_fail(error, "there is no source");
     struct i4_text text = {0};
-    struct i4_error error;
-    const bool copied = document->status == CLI_NOT_ASSEMBLED && stamp_file(path) &&
-                        i4_file_read(path, I4_MAX_SOURCE_BYTES, "a source", &text, &error) &&
-                        i4_text_decode(&text, document->program.setup.assembler.encoding, &error) &&
-                        i4_source_init(copy, arena, path, i4_text_string(&text), text.length);
+    const bool copied = i4_file_read(path, I4_MAX_SOURCE_BYTES, "a source", &text, error) &&
+                        i4_text_decode(&text, document->program.setup.assembler.encoding, error) &&
+                        (i4_source_init(copy, arena, path, i4_text_string(&text), text.length) ||
+                         i4_fail_memory(error));
     i4_text_free(&text);
     return copied;
 }
@@ -76,7 +79,8 @@ static void renew_source(struct view_document *document)
 {
     struct i4_source source = {0};
     struct i4_arena arena = {0};
-    if (copy_source(document, &source, &arena)) {
+    struct i4_error error;
+    if (copy_source(document, &source, &arena, &error)) {
         view_move_breakpoints(document->view, &document->source, &source);
         i4_arena_free(&document->arena);
         document->source = source;
@@ -84,6 +88,8 @@ static void renew_source(struct view_document *document)
         document->view->source = &document->source;
     } else {
         i4_arena_free(&arena);
+        if (error.kind == I4_ERROR_MEMORY)
+            document->status = cli_fail(document->cli, &error);
     }
 }
 

@@ -80,6 +80,7 @@ static void note_transfer(struct view_effect *effect, const struct i4_machine *m
     struct i4_machine probe = *machine;
     struct i4_transfer *transfer = &effect->transfer;
     effect->routes = i4_router_transfer(&probe, effect->instruction, transfer);
+    effect->out_of_memory |= probe.out_of_memory;
     if (!effect->routes)
         return;
     const size_t bytes = transfer->count * sizeof *effect->ends;

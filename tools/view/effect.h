@@ -30,6 +30,7 @@ struct view_effect {
     uint64_t route_steps;
 
     bool trapped;
+    bool out_of_memory; /* the words of a route could not be listed */
 };
 
 /* False when out of memory. Free it either way. */

@@ -1,6 +1,7 @@
 #include "view/font.h"
 
 #include <SDL_ttf.h>
+#include <errno.h>
 #include <fontconfig/fontconfig.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "base/random.h"
 
 enum { SLOTS = 8192, MOST_GLYPHS = SLOTS / 2, MOST_BYTES = 32 << 20, FIRST_SIZE = 16 };
+enum { FONTCONFIG_ROOM = 32 << 20 };
 
 struct candidate {
     TTF_Font *font; /* opened when first needed */
@@ -19,6 +21,7 @@ struct candidate {
 struct face {
     FcFontSet *order;
     struct candidate *candidates; /* one for each font of `order` */
+    bool out_of_memory;           /* so a font may have been passed over */
 };
 
 struct slot {
@@ -42,15 +45,19 @@ static TTF_Font *open_candidate(struct face *face, int index, int size)
     if (!candidate->font && !candidate->unusable) {
         FcChar8 *path = NULL;
         int number = 0;
+        errno = 0;
         FcPatternGetInteger(face->order->fonts[index], FC_INDEX, 0, &number);
         if (FcPatternGetString(face->order->fonts[index], FC_FILE, 0, &path) == FcResultMatch)
             candidate->font = TTF_OpenFontIndex((const char *)path, FIRST_SIZE, number);
         candidate->unusable = !candidate->font;
+        face->out_of_memory |= !candidate->font && errno == ENOMEM;
         if (candidate->font)
             TTF_SetFontHinting(candidate->font, TTF_HINTING_LIGHT);
     }
-    if (candidate->font && candidate->size != size && TTF_SetFontSize(candidate->font, size) != 0)
+    if (candidate->font && candidate->size != size && TTF_SetFontSize(candidate->font, size) != 0) {
+        face->out_of_memory |= errno == ENOMEM;
         return NULL;
+    }
     candidate->size = size;
     return candidate->font;
 }
@@ -87,19 +94,36 @@ static bool sort_fonts(FcConfig *config, struct face *face, const char *name)
         FcPatternDestroy(pattern);
     if (face->order)
         face->candidates = calloc((size_t)face->order->nfont + 1, sizeof *face->candidates);
+    face->out_of_memory = !pattern || (face->order && !face->candidates);
     return face->candidates != NULL;
+}
+
+/* fontconfig crashes on many of its own failed allocations, so it is not called without room. */
+static bool has_room_for_fontconfig(void)
+{
+    void *volatile room = malloc(FONTCONFIG_ROOM);
+    const bool has_room = room != NULL;
+    free(room);
+    return has_room;
 }
 
 static bool find_faces(struct view_fonts *fonts, struct i4_error *error)
 {
     static const char *const names[VIEW_FACES] = {"sans\\-serif", "sans\\-serif:bold", "monospace",
                                                   "monospace:bold"};
-    fonts->config = FcInitLoadConfigAndFonts();
-    for (size_t i = 0; i < VIEW_FACES; i++)
-        if (!fonts->config || !sort_fonts(fonts->config, &fonts->faces[i], names[i]) ||
-            !find_font(&fonts->faces[i], FIRST_SIZE, '0'))
+    fonts->config = has_room_for_fontconfig() ? FcInitLoadConfigAndFonts() : NULL;
+    if (!fonts->config)
+        return i4_fail_memory(error);
+    for (size_t i = 0; i < VIEW_FACES; i++) {
+        struct face *face = &fonts->faces[i];
+        const bool found =
+            sort_fonts(fonts->config, face, names[i]) && find_font(face, FIRST_SIZE, '0');
+        if (face->out_of_memory)
+            return i4_fail_memory(error);
+        if (!found)
             return i4_fail(error, "no font could be opened; install one, such as DejaVu "
                                   "(the package fonts-dejavu-core on Debian)");
+    }
     return true;
 }
 
@@ -195,7 +219,8 @@ const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_fa
     if (!slot->key) {
         slot->key = key;
         fonts->glyphs++;
-        fonts->failed |= !render(fonts, &fonts->faces[face], size, character, &slot->glyph);
+        fonts->failed |= !render(fonts, &fonts->faces[face], size, character, &slot->glyph) ||
+                         fonts->faces[face].out_of_memory;
     }
     return &slot->glyph;
 }

@@ -27,7 +27,7 @@ void view_fonts_free(struct view_fonts *fonts);
 const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_face face, int size,
                                           uint32_t character);
 
-/* Whether a glyph has ever been left blank. */
+/* Whether a glyph has ever been left blank, or taken from another font, for want of memory. */
 bool view_fonts_failed(const struct view_fonts *fonts);
 
 #endif

@@ -115,7 +115,8 @@ static void draw_sides(struct view *view, struct box *body)
 
 static void draw_run(struct view *view, struct box body)
 {
-    view->out_of_memory |= !view_traffic_update(&view->traffic, view->run);
+    view->out_of_memory |=
+        view->run->out_of_memory || !view_traffic_update(&view->traffic, view->run);
     view_draw_transport(view, box_cut_bottom(&body, TRANSPORT));
     box_cut_bottom(&body, VIEW_GAP);
     if (view->panels)

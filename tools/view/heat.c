@@ -5,7 +5,7 @@
 
 #include "view/stage.h"
 
-enum { HALF_WORD_DIGITS = 8, LEGEND_STEPS = 64 };
+enum { HALF_WORD_DIGITS = 8, FRACTION_ROOM = 7, LEGEND_STEPS = 64 };
 
 static const double LEAST_LEGIBLE = 7.5;
 static const double LETTER_WIDTH = 0.61; /* of a monospaced font's size */
@@ -96,6 +96,10 @@ void view_draw_legend(struct view *view, struct box row, const struct view_heat 
     const struct box title = {row.x, row.y, row.width / 3, row.height};
     box_cut_left(&row, 14 + view_text(canvas, title, view_style(VIEW_SANS_BOLD, 19, style.colour),
                                       "%s", view_place_name(view, place, text)));
+    if (heat->low == heat->high && !heat->has_others) {
+        view_text(canvas, row, style, "all %s", format_bound(place, heat, heat->low, number));
+        return;
+    }
     box_cut_left(&row, 8 + view_text(canvas, row, style, "%s",
                                      format_bound(place, heat, heat->low, number)));
     const struct view_span high = view_span_of(format_bound(place, heat, heat->high, number));
@@ -133,13 +137,23 @@ static double letter_size(const struct view_lettering *lettering, size_t length)
     return fmin(tallest / (is_split ? 1.7 : 1), lettering->box.x * 0.9 / LETTER_WIDTH / across);
 }
 
+/* A fraction's last digits would only make the letters small; the PE's panel has them all. */
+static char *format_value(const struct view_lettering *lettering, uint64_t word,
+                          char out[I4_NUMBER_SIZE])
+{
+    const double value = view_number_value(word, lettering->format);
+    const bool is_fraction = lettering->format != VIEW_HEX && value != floor(value);
+    return view_number_format(
+        word, lettering->format,
+        is_fraction ? I4_MIN(lettering->room, FRACTION_ROOM) : lettering->room, out);
+}
+
 void view_lettering_admit(struct view_lettering *lettering, uint64_t word)
 {
     char text[I4_NUMBER_SIZE];
     if (letter_size(lettering, lettering->longest) < LEAST_LEGIBLE)
         return;
-    const size_t length =
-        strlen(view_number_format(word, lettering->format, lettering->room, text));
+    const size_t length = strlen(format_value(lettering, word, text));
     /* A rare long one, such as -1.2e-17, shrinks by itself and leaves the others large. */
     const size_t most = lettering->format == VIEW_HEX ? length : lettering->room;
     if (length > lettering->longest)
@@ -154,7 +168,7 @@ void view_draw_value(struct view *view, struct box box, const struct view_letter
     if (size < LEAST_LEGIBLE)
         return;
     const struct view_style style = view_centred(VIEW_MONO_BOLD, fmin(size, 40), colour);
-    view_number_format(word, lettering->format, lettering->room, text);
+    format_value(lettering, word, text);
     if (lettering->format != VIEW_HEX || strlen(text) <= HALF_WORD_DIGITS) {
         view_text_span(&view->canvas, box_inset(box, 1, 0), style, view_span_of(text));
         return;

@@ -5,6 +5,7 @@ enum {
     CORNER_POINTS = 4,
     ARC_POINTS = 10,
     MOST_IDLE_ARCS = 100,
+    LEAST_LINKED_PITCH = 16,
     MOST_LIT = 2 * VIEW_MOST_ANIMATED
 };
 
@@ -161,7 +162,9 @@ static void draw_idle_links(struct view *view, const struct view_map *map)
     const bool all_arcs = ports <= (map->layout ? VIEW_MOST_LINKS / 4 : MOST_IDLE_ARCS);
     const uint32_t chosen = i4_network_node(network, view->pe);
     const uint32_t faint = view_colour_mix(view->theme->panel, view->theme->link, 0.65);
-    if (!map->layout && (shape->kind == I4_NET_BUS || shape->kind == I4_NET_CROSSBAR))
+    /* Between small cells the links would be no more than a haze. */
+    if (!map->layout && (shape->kind == I4_NET_BUS || shape->kind == I4_NET_CROSSBAR ||
+                         map->pitch.y < LEAST_LINKED_PITCH))
         return;
     for (uint32_t node = 0; node < shape->nodes; node++) {
         const uint32_t count =

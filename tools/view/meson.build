@@ -39,6 +39,7 @@ view_library = static_library(
     'stage.c',
     'statement.c',
     'switches.c',
+    'tabs.c',
     'text.c',
     'theme.c',
     'traffic.c',

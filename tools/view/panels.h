@@ -39,8 +39,12 @@ uint32_t view_tint(const struct view *view, uint32_t colour);
 /* Returns the colour for what is written on it. */
 uint32_t view_draw_button(struct view *view, struct view_target target, bool chosen);
 
-/* A button with a label, taken off the left of *row. False if there is no room for it. */
-bool view_draw_tab(struct view *view, struct box *row, const char *label, enum view_action action,
+enum { VIEW_LEAST_TAB = 28, VIEW_TAB_GAP = 4 };
+
+double view_tab_width(const struct view *view, const char *label);
+
+/* A button with a label, taken off the left of *row. It is squeezed, or left out, to fit. */
+void view_draw_tab(struct view *view, struct box *row, const char *label, enum view_action action,
                    int argument, bool chosen);
 
 /* A word in a coloured capsule, taken off the right of *row. */
@@ -70,6 +74,7 @@ uint32_t view_class_colour(const struct view *view, enum i4_class class);
 
 void view_draw_banner(struct view *view, struct box box);
 void view_draw_stage(struct view *view, struct box box);
+void view_draw_tabs(struct view *view, struct box row);
 void view_draw_inspector(struct view *view, struct box box);
 void view_draw_transport(struct view *view, struct box box);
 void view_draw_help(struct view *view, struct box box);

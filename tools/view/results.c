@@ -10,12 +10,24 @@ struct tile {
     char value[I4_NUMBER_SIZE];
 };
 
+static void format_speedup(double speedup, char out[I4_NUMBER_SIZE])
+{
+    char whole[I4_NUMBER_SIZE];
+    if (speedup == 0)
+        snprintf(out, I4_NUMBER_SIZE, "–");
+    else if (speedup < 100)
+        snprintf(out, I4_NUMBER_SIZE, "%.1f×", speedup);
+    else
+        snprintf(out, I4_NUMBER_SIZE, "%.26s×",
+                 view_number_group((uint64_t)(speedup + 0.5), whole));
+}
+
 static void fill_tiles(const struct i4_machine *machine, struct tile tiles[2 * TILES_ACROSS])
 {
     const struct i4_stats stats = i4_machine_stats(machine);
     const bool has_banks = machine->program->shared_words > 0;
-    tiles[0].name = "speedup";
-    snprintf(tiles[0].value, I4_NUMBER_SIZE, "%.*f×", stats.speedup < 100, stats.speedup);
+    tiles[0].name = "speed-up";
+    format_speedup(stats.speedup, tiles[0].value);
     tiles[1].name = "utilization";
     snprintf(tiles[1].value, I4_NUMBER_SIZE, "%.0f%%", 100 * stats.utilization);
     tiles[2].name = "clocks";

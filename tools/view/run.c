@@ -42,6 +42,7 @@ static struct i4_machine *make_twin(const struct i4_machine *machine, struct i4_
 static void survey(struct view_run *run, const struct i4_machine *machine)
 {
     const uint64_t step = machine->counters.steps;
+    run->out_of_memory |= machine->out_of_memory;
     if (step < run->length)
         return;
     i4_timeline_note(&run->timeline, machine);
@@ -123,6 +124,7 @@ static void take_watched_step(struct view_run *run, const bool *breakpoints)
     view_effect_before(&run->effect, run->machine);
     go(run, 1, breakpoints);
     view_effect_after(&run->effect, run->machine);
+    run->out_of_memory |= run->effect.out_of_memory;
     if (view_run_step(run) == step)
         view_effect_forget(&run->effect);
 }
@@ -134,6 +136,7 @@ static void retake_step(struct view_run *run)
     if (stop != I4_STOP_HALT && stop != I4_STOP_BREAKPOINT)
         return;
     run->stop = i4_history_seek(run->history, view_run_step(run) - 1);
+    survey(run, run->machine);
     if (run->stop != I4_STOP_BUDGET)
         return;
     take_watched_step(run, NULL);

@@ -19,9 +19,10 @@ struct view_run {
     struct view_effect effect;
     uint64_t effects; /* rises whenever `effect` changes */
     uint64_t max_steps;
-    bool *breakpoints; /* for each instruction, and the end */
-    enum i4_stop stop; /* of the last move */
-    uint64_t slice;    /* the steps to run between looks at the clock */
+    bool *breakpoints;  /* for each instruction, and the end */
+    enum i4_stop stop;  /* of the last move */
+    uint64_t slice;     /* the steps to run between looks at the clock */
+    bool out_of_memory; /* the host has refused one of the machines, at any time */
 
     struct i4_timeline timeline;
     uint64_t length; /* the steps that the run is known to have */

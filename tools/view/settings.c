@@ -24,6 +24,7 @@ static bool read_choice(struct cli *cli, const char *option, const char *const *
     for (size_t i = 0; i < count; i++)
         i4_text_printf(&list, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " or ", names[i]);
     cli_refuse(cli, "--%s: write %s, not '%s'", option, i4_text_string(&list), text);
+    cli->out.failed |= list.failed;
     i4_text_free(&list);
     return false;
 }

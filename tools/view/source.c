@@ -150,16 +150,27 @@ static uint32_t line_of_interest(const struct view *view)
     return last_line(view) ? last_line(view) : view_next_line(view);
 }
 
-/* A line that is out of sight is brought a third of the way down, so that what follows is seen. */
+/* A line that is out of sight is brought a third of the way down, so that what follows is seen.
+ * After a branch, both of its ends are kept in sight if they can be. */
+static void reveal(struct view *view, struct box box, uint32_t line)
+{
+    const uint32_t next = view_next_line(view);
+    uint32_t first = I4_MIN(line, next);
+    uint32_t last = I4_MAX(line, next);
+    if (next == 0 || last > view->source->line_count || top_for(view, box, last) > first)
+        first = last = line;
+    const uint32_t highest = top_for(view, box, I4_MIN(last + CONTEXT, view->source->line_count));
+    if (view->top_line > first || view->top_line < highest)
+        view->top_line = clamp(top_for(view, (struct box){0, 0, box.width, box.height / 3}, first),
+                               highest, first);
+}
+
 static void scroll(struct view *view, struct box box)
 {
     const uint32_t count = view->source->line_count;
     const uint32_t line = line_of_interest(view);
-    if (view->reveals_line && line > 0 && line <= count) {
-        const uint32_t after = line + CONTEXT < count ? line + CONTEXT : count;
-        if (view->top_line > line || view->top_line < top_for(view, box, after))
-            view->top_line = top_for(view, (struct box){0, 0, box.width, box.height / 3}, line);
-    }
+    if (view->reveals_line && line > 0 && line <= count)
+        reveal(view, box, line);
     view->reveals_line = false;
     view->top_line = clamp(view->top_line, 1, top_for(view, box, count));
 }

@@ -1,18 +1,13 @@
-/* The stage: the control unit's bus, the chosen scene, its legend and the choice of place. */
+/* The stage: the control unit's bus, the chosen scene, and its legend. */
 #include "view/stage.h"
 
 enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MOST_TAPS = 32 };
 
-static bool has_diagram(const struct view *view)
-{
-    return view->traffic.has_switches || view->traffic.layout.count > 0;
-}
-
 /* Left to itself, it turns to the diagram for a route that the array cannot show. */
 bool view_shows_network(const struct view *view)
 {
-    if (view->scene != VIEW_EITHER || !has_diagram(view))
-        return view->scene == VIEW_NETWORK && has_diagram(view);
+    if (view->scene != VIEW_EITHER || !view_traffic_has_diagram(&view->traffic))
+        return view->scene == VIEW_NETWORK && view_traffic_has_diagram(&view->traffic);
     return view->follows && view->run->effect.routes && !view->traffic.on_grid &&
            view_is_slow(view);
 }
@@ -86,43 +81,6 @@ static void draw_bus(struct view *view, struct box box)
         draw_broadcast_word(view, hub, lit);
 }
 
-static bool draw_name_tab(struct view *view, struct box *row, uint32_t number)
-{
-    const struct i4_symbol *symbol = &view->run->machine->program->symbols[number];
-    const struct i4_place *place = &view->place;
-    const bool is_shared = symbol->space == I4_SPACE_SHARED;
-    const bool chosen = place->kind == (is_shared ? I4_PLACE_SHARED : I4_PLACE_ROWS) &&
-                        place->address - symbol->address < symbol->size;
-    return symbol->space == I4_SPACE_CODE || symbol->size == 0 ||
-           view_draw_tab(view, row, symbol->name, is_shared ? VIEW_SHOW_SHARED : VIEW_SHOW_ROW,
-                         (int)(is_shared ? number : symbol->address), chosen);
-}
-
-static void draw_tabs(struct view *view, struct box row)
-{
-    const struct i4_program *program = view->run->machine->program;
-    if (has_diagram(view)) {
-        struct box corner = box_cut_right(&row, 42);
-        view_draw_tab(view, &corner, "net", VIEW_TOGGLE_NETWORK, 0, view_shows_network(view));
-        box_cut_right(&row, 6);
-    }
-    view_draw_tab(view, &row, "follow", VIEW_FOLLOW, 0, view->follows);
-    box_cut_left(&row, 6);
-    for (int r = 0; r <= I4_REGISTERS; r++) {
-        const struct i4_place place = view_place_of_register(view, r);
-        char name[VIEW_NAME_SIZE];
-        view_place_name(view, &place, name);
-        /* $A, as in the source, leaves more room for the program's own names than RGA. */
-        const char brief[] = {'$', name[2], '\0'};
-        view_draw_tab(view, &row, r < I4_REGISTERS ? brief : name, VIEW_SHOW_REGISTER, r,
-                      place.kind == view->place.kind && place.address == view->place.address);
-    }
-    box_cut_left(&row, 6);
-    for (uint32_t i = 0; i < program->symbol_count; i++)
-        if (!draw_name_tab(view, &row, i))
-            break;
-}
-
 void view_draw_stage(struct view *view, struct box box)
 {
     const bool shows_network = view_shows_network(view);
@@ -137,7 +95,7 @@ void view_draw_stage(struct view *view, struct box box)
     struct box room = box_inset(box, VIEW_PADDING, 0);
     const struct box bus = box_cut_top(&room, BUS_HEIGHT);
     box_cut_bottom(&room, VIEW_PADDING - 2);
-    draw_tabs(view, box_cut_bottom(&room, TABS));
+    view_draw_tabs(view, box_cut_bottom(&room, TABS));
     view_draw_legend(view, box_cut_bottom(&room, LEGEND), &heat, &place);
     if (view->run->machine->program->shared_words > 0 && !shows_network)
         view_draw_banks(view, box_cut_bottom(&room, room.height * 0.42));

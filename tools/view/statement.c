@@ -73,13 +73,16 @@ static int find_opcode(struct view_span word)
     return i4_opcode_find(mnemonic);
 }
 
-/* Returns the width that it takes, and draws it if asked. */
+enum purpose { MEASURE, DRAW, DRAW_SHORTENED };
+
+/* Returns the width that it takes. */
 static double lay_out(struct view *view, struct box box, double size, struct view_span text,
-                      bool draws)
+                      enum purpose purpose)
 {
     const double start = box.x;
     bool has_mnemonic = false;
     while (text.length > 0 && box.width > 0) {
+        const struct view_span rest = text;
         struct view_span token = take_token(&text);
         struct view_style style = view_style(VIEW_MONO, size, view->theme->text);
         const char first = token.bytes[0];
@@ -94,9 +97,15 @@ static double lay_out(struct view *view, struct box box, double size, struct vie
         } else if (first == '"' || first == '=' || isdigit((unsigned char)first)) {
             style.colour = view->theme->literal;
         }
-        const double width = view_text_width(&view->canvas, style, token);
+        double width = view_text_width(&view->canvas, style, token);
+        /* With no room for an ellipsis after it, it is cut off together with the rest. */
+        if (purpose == DRAW_SHORTENED && width + size > box.width) {
+            token = rest;
+            text.length = 0;
+            width = fmin(view_text_width(&view->canvas, style, token), box.width);
+        }
         const struct box room = box_cut_left(&box, width);
-        if (draws)
+        if (purpose != MEASURE)
             view_text_span(&view->canvas, room, style, token);
     }
     return box.x - start;
@@ -106,7 +115,8 @@ double view_draw_statement(struct view *view, struct box box, double size, struc
 {
     const struct box wide = {box.x, box.y, 2 * box.width, box.height};
     const double least = size * 0.8;
-    while (size - 1 >= least && lay_out(view, wide, size, text, false) > box.width)
-        size--;
-    return lay_out(view, box, size, text, true);
+    bool overflows = lay_out(view, wide, size, text, MEASURE) > box.width;
+    while (overflows && size - 1 >= least)
+        overflows = lay_out(view, wide, --size, text, MEASURE) > box.width;
+    return lay_out(view, box, size, text, overflows ? DRAW_SHORTENED : DRAW);
 }

@@ -33,6 +33,11 @@ bool view_traffic_init(struct view_traffic *traffic, const struct i4_machine *ma
 bool view_traffic_update(struct view_traffic *traffic, const struct view_run *run);
 void view_traffic_free(struct view_traffic *traffic);
 
+static inline bool view_traffic_has_diagram(const struct view_traffic *traffic)
+{
+    return traffic->has_switches || traffic->layout.count > 0;
+}
+
 /* The leg that is under way at a phase of the animation, and how much of it is done. */
 struct view_leg {
     uint32_t index;

@@ -1,5 +1,7 @@
 #include "view/view.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { FIRST_SPEED = 1, SOURCE_WIDTH = 372 };
@@ -37,10 +39,17 @@ void view_free(struct view *view)
     free(view);
 }
 
+/* A row without a name is shown as [7], but a place is written 7. */
+static void keep_place(struct view *view)
+{
+    if (*view_place_name(view, &view->place, view->kept_place) == '[')
+        snprintf(view->kept_place, sizeof view->kept_place, "%" PRIu32, view->place.address);
+}
+
 void view_detach(struct view *view)
 {
     if (view->run)
-        view_place_name(view, &view->place, view->kept_place);
+        keep_place(view);
     view_traffic_free(&view->traffic);
     view_run_free(view->run);
     view->run = NULL;
@@ -49,6 +58,16 @@ void view_detach(struct view *view)
     view->pointer.held.action = VIEW_NOTHING;
     view->target_count = 0;
     view->reveals_line = true;
+}
+
+/* If the place is gone from the program, the view goes back to following. */
+static void show_kept_place(struct view *view)
+{
+    struct i4_error error;
+    if (view->follows || view_show(view, view->kept_place, &error))
+        return;
+    view->follows = true;
+    view->out_of_memory |= error.kind == I4_ERROR_MEMORY;
 }
 
 bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_setup *setup,
@@ -65,8 +84,7 @@ bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_
     view->source = machine->program->sources;
     view->pe = view->pe < machine->config.pes ? view->pe : 0;
     view->place = view_place_of_register(view, I4_RGA);
-    struct i4_error gone;
-    view->follows = view->follows || !view_show(view, view->kept_place, &gone);
+    show_kept_place(view);
     view_follow(view, true);
     view_renew_breakpoints(view);
     return true;

@@ -127,9 +127,10 @@ struct view {
     bool out_of_memory;
 
     double source_width;
-    double top_line;   /* of the source; the fraction is left over from the wheel */
-    double top_row;    /* of the chosen PE's memory */
-    bool reveals_line; /* the next frame scrolls to the current line */
+    double top_line;    /* of the source; the fraction is left over from the wheel */
+    double top_row;     /* of the chosen PE's memory */
+    uint32_t first_tab; /* the symbol that the row of names begins with */
+    bool reveals_line;  /* the next frame scrolls to the current line */
     bool reveals_row;
 
     struct view_pointer pointer;

@@ -1,6 +1,8 @@
 /* Cards, buttons and the list of targets. */
 #include "view/panels.h"
 
+enum { TAB_TEXT = 13, WIDEST_TAB = 130 };
+
 bool view_add_target(struct view *view, struct box box, enum view_action action, int argument)
 {
     const struct box seen = box_overlap(box, view->canvas.clip);
@@ -41,19 +43,23 @@ uint32_t view_draw_button(struct view *view, struct view_target target, bool cho
     return chosen ? view_theme_ink(ground) : theme->text;
 }
 
-bool view_draw_tab(struct view *view, struct box *row, const char *label, enum view_action action,
+double view_tab_width(const struct view *view, const char *label)
+{
+    const struct view_style style = view_centred(VIEW_SANS_BOLD, TAB_TEXT, 0);
+    return clamp(view_text_width(&view->canvas, style, view_span_of(label)) + 16, VIEW_LEAST_TAB,
+                 WIDEST_TAB);
+}
+
+void view_draw_tab(struct view *view, struct box *row, const char *label, enum view_action action,
                    int argument, bool chosen)
 {
-    struct view_style style = view_centred(VIEW_SANS_BOLD, 13, 0);
-    const double width =
-        clamp(view_text_width(&view->canvas, style, view_span_of(label)) + 16, 28, 130);
-    if (width > row->width)
-        return false;
-    const struct box box = box_cut_left(row, width);
-    box_cut_left(row, 4);
+    struct view_style style = view_centred(VIEW_SANS_BOLD, TAB_TEXT, 0);
+    if (row->width < VIEW_LEAST_TAB)
+        return;
+    const struct box box = box_cut_left(row, view_tab_width(view, label));
+    box_cut_left(row, VIEW_TAB_GAP);
     style.colour = view_draw_button(view, (struct view_target){box, action, argument}, chosen);
     view_text_span(&view->canvas, box_inset(box, 3, 0), style, view_span_of(label));
-    return true;
 }
 
 void view_draw_pill(struct view *view, struct box *row, const char *label, uint32_t colour)
@@ -74,6 +80,6 @@ void view_draw_scrollbar(struct view *view, struct box box, double first, double
         return;
     const double height = clamp(box.height * shown / count, 18, box.height);
     const double y = box.y + (box.height - height) * clamp(first / (count - shown), 0, 1);
-    view_fill_round(&view->canvas, (struct box){box_right(box) + 4, y, 4, height}, 2,
+    view_fill_round(&view->canvas, (struct box){box_right(box) + 6.5, y, 4, height}, 2,
                     view->theme->link);
 }

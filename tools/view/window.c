@@ -107,7 +107,7 @@ static bool fit_canvas(struct window *window, struct i4_error *error)
 
 static void set_title(struct window *window)
 {
-    const struct view *view = window->view;
+    struct view *view = window->view;
     char state[64];
     char title[sizeof window->title];
     struct i4_text name = {0};
@@ -118,6 +118,7 @@ static void set_title(struct window *window)
     else
         snprintf(state, sizeof state, "%s", view_state_name(view));
     snprintf(title, sizeof title, "%s: %s - illiac", i4_text_string(&name), state);
+    view->out_of_memory |= name.failed;
     i4_text_free(&name);
     if (strcmp(title, window->title) != 0)
         SDL_SetWindowTitle(window->handle, memcpy(window->title, title, sizeof title));
@@ -240,5 +241,6 @@ enum cli_exit view_open_window(struct view_document *document, const struct view
         cli_refuse(document->cli, "%s", error.message);
     if (atomic_load(window.interrupt))
         return CLI_INTERRUPTED;
-    return ran || document->status != CLI_OK ? document->status : CLI_REFUSED;
+    return ran || (document->status != CLI_OK && error.kind != I4_ERROR_MEMORY) ? document->status
+                                                                                : CLI_REFUSED;
 }
