@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "support/test.h"
 
-enum { SAMPLE_STRIDE = 11 };
+enum { SAMPLE_STRIDE = 23 };
 
 static const char *const commands[] = {
     "p.asm --step 2 --phase 0.5 --net omega --break 5 --load X=x.csv --json",

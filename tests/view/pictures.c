@@ -14,6 +14,7 @@ static int set_up(void **state)
     if (test_enter_scratch(state) || unsetenv("DISPLAY") || unsetenv("WAYLAND_DISPLAY"))
         return -1;
     test_write("p.asm", source);
+    test_write("x.csv", "1\n");
     return 0;
 }
 
@@ -135,6 +136,7 @@ static void bad_options_are_refused_by_name(void **state)
         {"--every 2", "--every needs --frames"},
         {"--frames f --screenshot a.png", "--frames cannot go with --screenshot"},
         {"--screenshot p.asm", "p.asm is the program itself"},
+        {"--load X=x.csv --screenshot ./x.csv", "--screenshot: the program reads ./x.csv"},
         {"--screenshot - --json", "standard output is taken by --json"},
         {"--screenshot none/a.png --size 8192x240", "none/a.png"},
         {"--frames none/f", "cannot make the folder none/f"},

@@ -301,6 +301,21 @@ static void a_large_array_is_a_picture_until_it_is_zoomed(void **state)
     assert_null(strstr(rig_draw(rig), "\n25670\n"));
 }
 
+static void a_long_line_of_pes_is_folded(void **state)
+{
+    struct rig *rig = rig_open(" LDA $PE\n ADD =100\n RTL $A, 1\n", "pes=61 net=ring");
+    (void)state;
+    assert_contains(draw_at(rig, 2, 1), "\n60\n160\n");
+    assert_int_equal(rig->view->camera.columns, 8);
+    rig_click(rig, rig_cell(rig, 60, 0, 0));
+    rig_click(rig, rig_cell(rig, 61, 0, 0));
+    assert_int_equal(rig->view->pe, 60);
+    assert_contains(draw_at(rig, 3, 0.5), "\nhop 1 of 1\n");
+    rig = rig_open(" NOP\n", "pes=12 width=12");
+    rig_draw(rig);
+    assert_int_equal(rig->view->camera.columns, 12);
+}
+
 static void clicks_land_at_every_size_scale_and_density(void **state)
 {
     static const struct {
@@ -379,6 +394,16 @@ static void a_statement_that_is_cut_off_ends_in_an_ellipsis(void **state)
         i4_text_free(&source);
         assert_contains(rig_draw(rig), "…\n");
     }
+}
+
+/* 2^28 / (4,032 + 64) is 65,536 steps, and this run takes 3 + LAST. */
+static void a_picture_looks_ahead_by_a_fixed_amount(void **state)
+{
+    static const char source[] = " LIT(0) 1, LAST, 0\nL: TXLTM(0) L\n HALT\n";
+    (void)state;
+    assert_contains(draw_at(rig_open(source, "pes=4032 define=LAST=65533"), 0, 1), "\nof 65,536\n");
+    assert_contains(draw_at(rig_open(source, "pes=4032 define=LAST=65534"), 0, 1),
+                    "\nof 65,536 or more\n");
 }
 
 static void help_covers_the_window_and_the_theme_changes(void **state)
@@ -464,10 +489,12 @@ int main(void)
         rig_test(colliding_banks_are_marked),
         rig_test(a_trap_marks_the_pes_that_caused_it),
         rig_test(a_large_array_is_a_picture_until_it_is_zoomed),
+        rig_test(a_long_line_of_pes_is_folded),
         rig_test(clicks_land_at_every_size_scale_and_density),
         rig_test(the_source_follows_the_run_and_can_be_scrolled_and_widened),
         rig_test(both_ends_of_a_branch_are_in_sight),
         rig_test(a_statement_that_is_cut_off_ends_in_an_ellipsis),
+        rig_test(a_picture_looks_ahead_by_a_fixed_amount),
         rig_test(help_covers_the_window_and_the_theme_changes),
         rig_test(no_way_of_using_it_changes_the_run),
     };

@@ -6,7 +6,10 @@
 #include "machine/arithmetic.h"
 #include "view/stage.h"
 
+enum { LONGEST_LINE = 12 };
+
 static const double LEAST_CELL = 9;
+static const double ROOMY_CELL = 80;
 static const double LARGEST_CELL = 130;
 static const double CLOSEST_CELL = 170;
 static const double WIDEST_CELL = 1.5;
@@ -44,6 +47,14 @@ static struct view_pixels cells_in(const struct view_map *map, struct box pictur
         (int)clamp((box_bottom(window) - picture.y) / map->pitch.y + 1, 0, map->rows)};
 }
 
+/* One long line of PEs, as a prime number of them must be, is folded like text. */
+uint32_t view_array_columns(const struct i4_config *config)
+{
+    const bool is_line = config->width == config->pes || config->width == 1;
+    return is_line && config->pes > LONGEST_LINE ? (uint32_t)ceil(sqrt(config->pes))
+                                                 : config->width;
+}
+
 static void lay_out(struct view *view, struct box window, struct sheet *sheet)
 {
     const struct i4_config *config = &view->run->machine->config;
@@ -53,8 +64,9 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     sheet->has_links = sheet->of_pes && view->traffic.on_grid;
     sheet->skipped = sheet->of_pes ? 0 : place->address % config->banks;
     const uint32_t cells = sheet->skipped + (uint32_t)place->words;
-    map->columns = sheet->of_pes ? config->width : I4_MIN(cells, config->banks);
+    map->columns = sheet->of_pes ? view_array_columns(config) : I4_MIN(cells, config->banks);
     map->rows = (cells + map->columns - 1) / map->columns;
+    map->last_column = (cells - 1) % map->columns;
     /* Links that wrap around need a margin. */
     const double margin = sheet->has_links ? 0.95 : 0;
     const struct box whole = window;
@@ -245,10 +257,13 @@ static void draw_cell(struct view *view, const struct sheet *sheet, uint32_t ind
         view_fill_hatch(canvas, box_inset(cell, 2, 2), view_colour_mix(ground, theme->link, 0.3));
         view_stroke_round(canvas, cell, radius, 1, theme->rule);
     }
+    /* In a small cell, a passing word would half hide the PE's number. */
+    const struct box room =
+        look.vacant && cell.height < ROOMY_CELL
+            ? cell
+            : view_draw_number(view, cell, index, view_colour_mix(ground, ink, 0.75));
     if (!look.vacant)
-        view_draw_value(view,
-                        view_draw_number(view, cell, index, view_colour_mix(ground, ink, 0.75)),
-                        &sheet->lettering, look.word, ink);
+        view_draw_value(view, room, &sheet->lettering, look.word, ink);
     if (sheet->of_pes)
         draw_badges(view, cell, index);
 }

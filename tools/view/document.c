@@ -145,6 +145,15 @@ bool view_document_is_stale(struct view_document *document)
     return own != 0 && document->last_stamp == previous && previous != document->stamp;
 }
 
+bool view_document_depends_on(const struct view_document *document, const char *path)
+{
+    const struct i4_text *paths = &document->paths;
+    for (size_t at = 0; at < paths->length; at += strlen(paths->bytes + at) + 1)
+        if (i4_path_is_same(paths->bytes + at, path))
+            return true;
+    return false;
+}
+
 void view_document_close(struct view_document *document)
 {
     view_detach(document->view);

@@ -27,6 +27,9 @@ enum cli_exit view_document_read(struct view_document *document);
  * between two calls: an editor may save in several writes. */
 bool view_document_is_stale(struct view_document *document);
 
+/* Whether it is one of the included files or data files. */
+bool view_document_depends_on(const struct view_document *document, const char *path);
+
 void view_document_close(struct view_document *document);
 
 #endif

@@ -46,16 +46,20 @@ static uint32_t state_colour(const struct view *view)
     return view->player.playing || view->player.seeking ? view->theme->accent : view->theme->quiet;
 }
 
-static void draw_switches(struct view *view, struct box *row)
+static void draw_choices(struct view *view, struct box *row)
 {
     const bool is_dark = view->theme == &view_dark_theme;
-    struct box others = box_cut_right(row, 86);
+    struct box others =
+        box_cut_right(row, view_tab_width(view, "light") + VIEW_TAB_GAP + VIEW_LEAST_TAB + 1);
     view_draw_tab(view, &others, is_dark ? "light" : "dark", VIEW_TOGGLE_THEME, 0, false);
     view_draw_tab(view, &others, "?", VIEW_TOGGLE_HELP, 0, false);
     box_cut_right(row, 8);
     if (!view->run || row->width < 560)
         return;
-    struct box formats = box_cut_right(row, 208);
+    double width = 0;
+    for (int format = 0; format < VIEW_FORMATS; format++)
+        width += view_tab_width(view, view_format_names[format]) + VIEW_TAB_GAP;
+    struct box formats = box_cut_right(row, width);
     for (int format = 0; format < VIEW_FORMATS; format++)
         view_draw_tab(view, &formats, view_format_names[format], VIEW_SET_FORMAT, format,
                       format == (int)view->format);
@@ -75,7 +79,7 @@ static void draw_header(struct view *view, struct box box)
                         view_theme_heat((place.rem + place.quot) / 4.0));
     }
     box_cut_left(&row, 36);
-    draw_switches(view, &row);
+    draw_choices(view, &row);
     view_draw_pill(view, &row, view_state_name(view), state_colour(view));
     box_cut_left(&row, 18 + view_text(canvas, row, view_style(VIEW_SANS_BOLD, 19, theme->text),
                                       "%s", view_file_name(view)));

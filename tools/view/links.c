@@ -105,7 +105,7 @@ static bool add_wrap(struct view_path *path, const struct view_map *map, struct 
         const struct point corners[] = {
             a, {a.x, -0.62}, {a.x + 0.5, -0.62}, {a.x + 0.5, b.y + 0.62}, {b.x, b.y + 0.62}, b};
         add_rounded(path, corners, 6);
-    } else if (a.x == 0 && a.y == 0 && b.x == right && b.y == bottom) {
+    } else if (a.x == 0 && a.y == 0 && b.x == map->last_column && b.y == bottom) {
         const struct point corners[] = {
             a, {-0.86, 0}, {-0.86, b.y + 0.74}, {b.x + 0.68, b.y + 0.74}, {b.x + 0.68, b.y}, b};
         add_rounded(path, corners, 6);

@@ -89,6 +89,8 @@ enum cli_exit view_save_pictures(struct view_document *document,
     struct view *view = document->view;
     struct i4_error error;
     uint64_t count = 0;
+    if (settings->screenshot && view_document_depends_on(document, settings->screenshot))
+        return cli_refuse(cli, "--screenshot: the program reads %s", settings->screenshot);
     if (!view_canvas_resize(&view->canvas, settings->width, settings->height, &error))
         return cli_fail(cli, &error);
     view->run->machine->interrupt = cli_catch_interrupt();

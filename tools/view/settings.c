@@ -162,11 +162,13 @@ bool view_settings_apply(struct view_document *document)
     struct i4_error error;
     if (!cli_count(cli, "pe", 0, config->pes - 1, &pe))
         return false;
-    const uint64_t row = pe / config->width;
+    const uint32_t columns = view_array_columns(config);
+    const uint32_t rows = (config->pes + columns - 1) / columns;
+    const uint64_t row = pe / columns;
     view->pe = (uint32_t)pe;
     if (cli_value(cli, "pe"))
-        view->camera.centre = (struct point){((double)(pe % config->width) + 0.5) / config->width,
-                                             ((double)row + 0.5) * config->width / config->pes};
+        view->camera.centre =
+            (struct point){((double)(pe % columns) + 0.5) / columns, ((double)row + 0.5) / rows};
     if (place && !view_show(view, place, &error))
         return refuse(cli, "--show: %s", error.message);
     for (size_t i = 0; i < cli->given_count; i++)

@@ -102,7 +102,9 @@ void view_draw_stage(struct view *view, struct box box)
     if (room.width < 1 || room.height < 1)
         return;
     view_add_target(view, room, VIEW_STAGE, 0);
-    const struct box outside = view_canvas_clip(&view->canvas, room);
+    /* Rings and moving words reach a little past a picture that just fits. */
+    const double overhang = view->camera.zoom > 1 ? 0 : VIEW_PADDING;
+    const struct box outside = view_canvas_clip(&view->canvas, box_inset(room, -overhang, 0));
     view->camera.columns = 0;
     if (shows_switches)
         view_draw_switches(view, room, &heat);

@@ -69,7 +69,8 @@ struct view_map {
     bool is_straight;               /* no link passes behind a node */
     uint32_t columns;
     uint32_t rows;
-    struct point origin; /* the middle of the node at (0, 0) */
+    uint32_t last_column; /* of the last row, which may be short */
+    struct point origin;  /* the middle of the node at (0, 0) */
     struct point pitch;
     struct point cell; /* a node's size */
 };

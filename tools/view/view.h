@@ -213,6 +213,11 @@ void view_turn_wheel(struct view *view, double notches);
 /* True if the picture must be drawn again. */
 bool view_move(struct view *view, struct point pixel);
 
+/* ---- array.c ---- */
+
+/* The PEs across the picture of the array. */
+uint32_t view_array_columns(const struct i4_config *config);
+
 /* ---- frame.c ---- */
 
 /* Fills the canvas, which must have a size. Fails only for want of memory. */
