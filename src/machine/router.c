@@ -3,11 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "machine/plain.h"
 #include "net/function.h"
+#include "net/vectorised.h"
 
 /* A loop often goes through a few GETs or SENDs whose partners never change. */
-enum { RECENT_TRANSFERS = 8, RECENT_PES = 1 << 19 };
+enum { RECENT_TRANSFERS = 8, RECENT_PES = 1 << 19, PATIENCE = 17 };
 
 struct recent {
     uint32_t *lists; /* the sources, and then the destinations */
@@ -20,6 +22,7 @@ struct i4_router {
     uint32_t *costs; /* by the number of a pattern: one more than its steps, or 0 */
     struct recent recent[RECENT_TRANSFERS];
     size_t oldest;
+    uint64_t misses; /* since a recent transfer last came again */
     uint32_t function_count;
     struct i4_function *functions[]; /* by the number of their text, read when first used */
 };
@@ -133,37 +136,102 @@ static uint32_t *make_lists(const struct i4_machine *machine, struct i4_transfer
     return sources;
 }
 
+struct machine_pattern {
+    const struct i4_machine *machine;
+    struct i4_pattern pattern;
+};
+
+/* The points must be consecutive, which saves a division for each. */
+I4_VECTORISED static void move_along_rows(const struct i4_config *config, uint32_t k,
+                                          uint32_t *points, size_t count)
+{
+    const uint32_t pes = config->pes;
+    const uint32_t width = config->width;
+    const uint32_t right = k % width;
+    for (uint32_t column = points[0] % width; count > 0; column = 0) {
+        const uint32_t run = (uint32_t)I4_MIN(count, width - column);
+        const uint32_t row = add_around(points[0] - column, k - right, pes);
+        for (uint32_t i = 0; i < run; i++)
+            points[i] = row + add_around(column + i, right, width);
+        points += run;
+        count -= run;
+    }
+}
+
+static void apply_pattern(const void *context, uint32_t *points, size_t count)
+{
+    const struct i4_machine *machine = ((const struct machine_pattern *)context)->machine;
+    const struct i4_pattern pattern = ((const struct machine_pattern *)context)->pattern;
+    const uint32_t pes = machine->config.pes;
+    if (pattern.opcode == I4_OP_ROUTE)
+        i4_function_apply_each(machine->router->functions[pattern.k], points, count);
+    else if (pattern.opcode == I4_OP_GRID)
+        move_along_rows(&machine->config, pattern.k, points, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            points[i] = pattern.opcode == I4_OP_RTL ? add_around(points[i], pattern.k, pes)
+                                                    : points[i] ^ 1U << pattern.k;
+}
+
 static void list_pattern(const struct i4_machine *machine, struct i4_pattern pattern,
                          struct i4_transfer *transfer)
 {
     const uint32_t pes = machine->config.pes;
     uint32_t *sources = make_lists(machine, transfer);
-    for (uint32_t pe = 0; pe < pes; pe++) {
-        sources[pe] = pe;
-        sources[pes + pe] = i4_pattern_destination(machine, pattern, pe);
-    }
+    for (uint32_t pe = 0; pe < pes; pe++)
+        sources[pe] = sources[pes + pe] = pe;
+    apply_pattern(&(struct machine_pattern){machine, pattern}, sources + pes, pes);
     transfer->count = pes;
+}
+
+/* Lists the enabled PEs and their partners, and gives how many they are. Sets the sign bit of
+ * *signs if a partner is no PE. */
+I4_VECTORISED static size_t list_enabled(const struct i4_machine *machine,
+                                         uint32_t *restrict askers, uint32_t *restrict partners,
+                                         uint64_t *signs)
+{
+    const uint64_t last = machine->config.pes - 1;
+    uint64_t seen = 0;
+    size_t count = 0;
+    for (uint32_t first = 0; first <= last; first += 64) {
+        const uint64_t *rgs = machine->registers[I4_RGS] + first;
+        uint64_t enabled = machine->modes[I4_E][first / 64];
+        if (enabled == UINT64_MAX) {
+            for (uint32_t i = 0; i < 64; i++) {
+                seen |= rgs[i] | (last - rgs[i]);
+                askers[count + i] = first + i;
+                partners[count + i] = (uint32_t)rgs[i];
+            }
+            count += 64;
+            continue;
+        }
+        for (; enabled; enabled &= enabled - 1) {
+            const uint32_t i = (uint32_t)__builtin_ctzll(enabled);
+            seen |= rgs[i] | (last - rgs[i]);
+            askers[count] = first + i;
+            partners[count++] = (uint32_t)rgs[i];
+        }
+    }
+    *signs = seen;
+    return count;
 }
 
 static bool list_partners(struct i4_machine *machine, bool reads, struct i4_transfer *transfer)
 {
     const uint32_t pes = machine->config.pes;
-    uint32_t *sources = make_lists(machine, transfer);
-    uint32_t *askers = sources + (reads ? pes : 0);
-    uint32_t *partners = sources + (reads ? 0 : pes);
     const uint64_t *rgs = machine->registers[I4_RGS];
-    size_t count = 0;
-    for (uint32_t pe = 0; pe < pes; pe++) {
-        const uint64_t partner = rgs[pe];
-        if (!i4_machine_is_enabled(machine, pe))
-            continue;
-        if (partner >= pes)
-            return i4_machine_fault(machine, I4_FAULT_ROUTE, pe,
-                                    "RGS of PE %" PRIu32 " holds %" PRId64
-                                    ", which is no PE number from 0 to %" PRIu32,
-                                    pe, (int64_t)partner, pes - 1);
-        askers[count] = pe;
-        partners[count++] = (uint32_t)partner;
+    uint32_t *sources = make_lists(machine, transfer);
+    uint64_t signs = 0;
+    const size_t count =
+        list_enabled(machine, sources + (reads ? pes : 0), sources + (reads ? 0 : pes), &signs);
+    if (signs >> 63) {
+        uint32_t pe = 0;
+        while (rgs[pe] < pes || !i4_machine_is_enabled(machine, pe))
+            pe++;
+        return i4_machine_fault(machine, I4_FAULT_ROUTE, pe,
+                                "RGS of PE %" PRIu32 " holds %" PRId64
+                                ", which is no PE number from 0 to %" PRIu32,
+                                pe, (int64_t)rgs[pe], pes - 1);
     }
     transfer->count = count;
     transfer->addressed = true;
@@ -208,13 +276,13 @@ bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction 
 static bool cost_pattern(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps)
 {
     struct i4_network *network = machine->router->network;
-    struct i4_transfer transfer;
+    const struct machine_pattern context = {machine, pattern};
     const bool shifts = pattern.opcode == I4_OP_RTL ||
                         (pattern.opcode == I4_OP_GRID && pattern.k % machine->config.width == 0);
     if (shifts && i4_network_shift_steps(network, machine->config.pes, pattern.k, steps))
         return true;
-    list_pattern(machine, pattern, &transfer);
-    return i4_network_steps(network, &transfer, steps);
+    return i4_network_permutation_steps(
+        network, &(struct i4_permutation){machine->config.pes, apply_pattern, &context}, steps);
 }
 
 bool i4_pattern_steps(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps)
@@ -246,14 +314,16 @@ static bool is_same(const struct recent *recent, const struct i4_transfer *trans
            memcmp(recent->lists + recent->count, transfer->destinations, size) == 0;
 }
 
-/* The larger the array, the fewer are kept, so that they never take more than 4 MB. */
+/* The larger the array, the fewer are kept, so that they never take more than 4 MB. When
+ * they have long been of no use, only a few are kept, in case the program settles down. */
 static bool remember(struct i4_machine *machine, const struct i4_transfer *transfer, uint64_t steps)
 {
     struct i4_router *router = machine->router;
     const size_t pes = machine->config.pes;
-    const size_t kept = RECENT_PES / pes < RECENT_TRANSFERS ? RECENT_PES / pes : RECENT_TRANSFERS;
+    const size_t kept = I4_MIN(RECENT_PES / pes, RECENT_TRANSFERS);
     struct recent *recent = &router->recent[router->oldest];
-    if (kept == 0)
+    router->misses++;
+    if (kept == 0 || (router->misses > PATIENCE && router->misses % PATIENCE != 0))
         return true;
     if (!recent->lists)
         recent->lists = malloc(2 * pes * sizeof *recent->lists);
@@ -279,6 +349,7 @@ bool i4_router_steps(struct i4_machine *machine, const struct i4_instruction *in
     for (size_t i = 0; i < RECENT_TRANSFERS; i++) {
         if (is_same(&router->recent[i], transfer)) {
             *steps = router->recent[i].steps;
+            router->misses = 0;
             return true;
         }
     }
@@ -298,7 +369,8 @@ bool i4_plain_route(struct i4_machine *machine, const struct i4_instruction *ins
         return false;
     if (words == rgr)
         words = memcpy(machine->scratch, rgr, machine->config.pes * sizeof(uint64_t));
-    /* Downwards, so that the lowest sender wins. */
+        /* Downwards, so that the lowest sender wins. */
+#pragma GCC unroll 4
     for (size_t i = transfer.count; i-- > 0;)
         rgr[transfer.destinations[i]] = words[transfer.sources[i]];
     return true;

@@ -42,7 +42,7 @@ static void use_symmetry(const struct i4_network *network, struct i4_facts *fact
     for (uint32_t node = 1; node < nodes; node++) {
         const uint32_t distance = i4_network_hops(network, node, 0);
         sum += distance;
-        farthest = i4_max(farthest, distance);
+        farthest = I4_MAX(farthest, distance);
     }
     set_unless_known(facts, I4_FACT_DIAMETER, farthest, "the farthest node from 0");
     i4_facts_set(facts, I4_FACT_MEAN_DISTANCE, (double)sum / (nodes - 1),
@@ -62,8 +62,8 @@ static void count_links(const struct i4_graph *graph, struct i4_facts *facts)
     for (uint32_t node = 0; node < graph->nodes; node++) {
         const uint32_t degree = i4_graph_degree(graph, node);
         ends += degree;
-        most = i4_max(most, degree);
-        fewest = i4_min(fewest, degree);
+        most = I4_MAX(most, degree);
+        fewest = I4_MIN(fewest, degree);
     }
     set_unless_known(facts, I4_FACT_LINKS, (double)ends / 2, "counted");
     set_unless_known(facts, I4_FACT_DEGREE, most, "counted");

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "net/stage.h"
+#include "net/vectorised.h"
 
 void i4_function_free(struct i4_function *function)
 {
@@ -121,6 +123,39 @@ uint32_t i4_function_apply(const struct i4_function *function, uint32_t x)
     return x;
 }
 
+/* Each call names its kind as a constant, so that the compiler makes a loop for that kind alone. */
+static inline void apply_kind(struct i4_function function, struct i4_stage stage,
+                              enum i4_stage_kind kind, uint32_t *points, size_t count)
+{
+    stage.kind = kind;
+    for (size_t i = 0; i < count; i++)
+        points[i] = evaluate(&function, &stage, stage.inverse, points[i]);
+}
+
+I4_VECTORISED static void apply_stage_to_each(const struct i4_function *function,
+                                              const struct i4_stage *stage, uint32_t *points,
+                                              size_t count)
+{
+    if (stage->kind == I4_STAGE_CUBE)
+        apply_kind(*function, *stage, I4_STAGE_CUBE, points, count);
+    else if (stage->kind == I4_STAGE_SHUFFLE)
+        apply_kind(*function, *stage, I4_STAGE_SHUFFLE, points, count);
+    else if (stage->kind == I4_STAGE_BUTTERFLY)
+        apply_kind(*function, *stage, I4_STAGE_BUTTERFLY, points, count);
+    else if (stage->kind == I4_STAGE_REVERSE)
+        apply_kind(*function, *stage, I4_STAGE_REVERSE, points, count);
+    else if (stage->kind == I4_STAGE_TRANSPOSE)
+        apply_kind(*function, *stage, I4_STAGE_TRANSPOSE, points, count);
+    else
+        apply_kind(*function, *stage, stage->kind, points, count);
+}
+
+void i4_function_apply_each(const struct i4_function *function, uint32_t *points, size_t count)
+{
+    for (size_t i = 0; i < function->stage_count; i++)
+        apply_stage_to_each(function, &function->stages[i], points, count);
+}
+
 uint32_t i4_function_invert(const struct i4_function *function, uint32_t y)
 {
     for (size_t i = function->stage_count; i-- > 0;)
@@ -198,7 +233,7 @@ static void field_rule(const struct i4_stage *stage, struct i4_text *out)
                    stage->field == I4_FIELD_SUB     ? "lowest "
                    : stage->field == I4_FIELD_SUPER ? "highest "
                                                     : "",
-                   stage->number, stage->number == 1 ? "" : "s");
+                   stage->number, i4_plural(stage->number));
     i4_text_add(out, stage->kind == I4_STAGE_BUTTERFLY ? " swapped"
                      : stage->kind == I4_STAGE_REVERSE ? " reversed"
                      : stage->inverse                  ? " rotated right"

@@ -15,6 +15,9 @@ uint32_t i4_function_size(const struct i4_function *function);
 
 uint32_t i4_function_apply(const struct i4_function *function, uint32_t x);
 
+/* The same for each of many points, in place and far more quickly. */
+void i4_function_apply_each(const struct i4_function *function, uint32_t *points, size_t count);
+
 /* The x that the function takes to y. */
 uint32_t i4_function_invert(const struct i4_function *function, uint32_t y);
 

@@ -1,20 +1,29 @@
 #include "net/loads.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-bool i4_loads_reserve(struct i4_loads *loads, size_t links)
+#include "base/number.h"
+#include "net/vectorised.h"
+
+static size_t blocks_for(size_t links)
 {
-    /* A run that ends on the last link is closed by the counter after it. */
-    const size_t blocks = links / I4_LOADS_BLOCK + 1;
-    if (blocks <= loads->blocks)
-        return true;
-    i4_loads_free(loads);
-    loads->counts = calloc(blocks, I4_LOADS_BLOCK * sizeof *loads->counts + sizeof(bool));
-    if (!loads->counts)
-        return false;
-    loads->touched = (bool *)(loads->counts + blocks * I4_LOADS_BLOCK);
-    loads->blocks = blocks;
+    return links / I4_LOADS_BLOCK + 1;
+}
+
+bool i4_loads_open(struct i4_loads *loads, size_t size)
+{
+    const size_t blocks = blocks_for(size);
+    if (blocks > loads->room) {
+        i4_loads_free(loads);
+        loads->counts = calloc(blocks, I4_LOADS_BLOCK * sizeof *loads->counts + sizeof(bool));
+        if (!loads->counts)
+            return false;
+        loads->touched = (bool *)(loads->counts + blocks * I4_LOADS_BLOCK);
+        loads->room = blocks;
+    }
+    loads->before = loads->counts + size;
+    loads->first = 0;
+    loads->size = size;
     return true;
 }
 
@@ -24,40 +33,104 @@ void i4_loads_free(struct i4_loads *loads)
     *loads = (struct i4_loads){0};
 }
 
-/* The next touched block from *block on, with its flag lowered; NULL after the last. */
-static uint32_t *next_touched(struct i4_loads loads, size_t *block)
+void i4_loads_touch_all(struct i4_loads *loads)
 {
-    bool *flag = memchr(loads.touched + *block, true, loads.blocks - *block);
-    if (!flag)
-        return NULL;
-    *flag = false;
-    *block = (size_t)(flag - loads.touched);
-    return loads.counts + *block * I4_LOADS_BLOCK;
+    memset(loads->touched, true, blocks_for(loads->size));
+    loads->dense = true;
 }
 
-uint32_t i4_loads_take_most(struct i4_loads loads)
+void i4_loads_add_each(const struct i4_loads *loads, size_t count, const uint32_t *links,
+                       const uint32_t *words)
 {
-    uint32_t most = 0;
+    const struct i4_loads window = *loads;
+    if (window.dense) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            window.counts[links[i]] += words[i];
+    } else {
+        for (size_t i = 0; i < count; i++)
+            i4_loads_add(window, links[i], words[i]);
+    }
+}
+
+void i4_loads_add_runs(const struct i4_loads *loads, size_t count, const uint32_t *firsts,
+                       const uint32_t *ends)
+{
+    const struct i4_loads window = *loads;
+    if (window.dense) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            window.counts[firsts[i]]++;
+            window.counts[ends[i]]--;
+        }
+    } else {
+        for (size_t i = 0; i < count; i++)
+            i4_loads_add_run(window, firsts[i], ends[i]);
+    }
+}
+
+/* The next touched block from *block on, with its flag lowered; NULL after the last. */
+static inline uint32_t *next_touched(const struct i4_loads *loads, size_t *block)
+{
+    bool *flag = loads->touched + *block;
+    const size_t left = blocks_for(loads->size) - *block;
+    if (left == 0 || (!*flag && !(flag = memchr(flag, true, left))))
+        return NULL;
+    *flag = false;
+    *block = (size_t)(flag - loads->touched) + 1;
+    return loads->counts + (*block - 1) * I4_LOADS_BLOCK;
+}
+
+I4_VECTORISED static uint32_t take_most(const struct i4_loads *loads, uint32_t most)
+{
     size_t block = 0;
     for (uint32_t *counts; (counts = next_touched(loads, &block));) {
         for (size_t i = 0; i < I4_LOADS_BLOCK; i++)
-            most = counts[i] > most ? counts[i] : most;
+            most = I4_MAX(most, counts[i]);
         memset(counts, 0, I4_LOADS_BLOCK * sizeof *counts);
     }
     return most;
 }
 
-uint32_t i4_loads_take_deepest(struct i4_loads loads)
+/* A running sum is slow, so a block is skipped if all its rises together would set no record. */
+I4_VECTORISED static uint32_t take_deepest(const struct i4_loads *loads, uint32_t depth,
+                                           uint32_t most)
 {
-    uint32_t most = 0;
-    uint32_t depth = 0;
     size_t block = 0;
     for (uint32_t *changes; (changes = next_touched(loads, &block));) {
+        uint32_t sum = 0;
+        uint32_t rises = 0;
         for (size_t i = 0; i < I4_LOADS_BLOCK; i++) {
-            depth += changes[i];
-            most = depth > most ? depth : most;
+            sum += changes[i];
+            rises += (uint32_t)I4_MAX((int32_t)changes[i], 0);
         }
+        if (depth + rises > most) {
+            for (uint32_t i = 0, running = depth; i < I4_LOADS_BLOCK; i++) {
+                running += changes[i];
+                most = I4_MAX(most, running);
+            }
+        }
+        depth += sum;
         memset(changes, 0, I4_LOADS_BLOCK * sizeof *changes);
     }
     return most;
+}
+
+static uint32_t take_before(struct i4_loads *loads)
+{
+    const uint32_t before = *loads->before;
+    *loads->before = 0;
+    loads->dense = false;
+    return before;
+}
+
+uint32_t i4_loads_take_most(struct i4_loads *loads, uint32_t least)
+{
+    take_before(loads);
+    return take_most(loads, least);
+}
+
+uint32_t i4_loads_take_deepest(struct i4_loads *loads, uint32_t least)
+{
+    return take_deepest(loads, take_before(loads), least);
 }

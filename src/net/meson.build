@@ -17,6 +17,7 @@ library_sources += files(
   'topologies/ccc.c',
   'topologies/common.c',
   'topologies/complete.c',
+  'topologies/costing.c',
   'topologies/crossbar.c',
   'topologies/debruijn.c',
   'topologies/dragonfly.c',

@@ -142,14 +142,51 @@ char *i4_network_port_name(const struct i4_network *network, uint32_t node, uint
     return out;
 }
 
+static bool cost_words(struct i4_network *network, const struct i4_words *words, uint64_t *steps)
+{
+    uint32_t most = 0;
+    const bool costed =
+        words->count == 0 || (network->topology->steps ? network->topology->steps
+                                                       : i4_walk_steps)(network, words, &most);
+    *steps = most;
+    return costed;
+}
+
+/* Cheap, and it finds the side of a GET or a SEND that lists the enabled PEs. */
+I4_VECTORISED static bool ascends(const uint32_t *numbers, size_t count)
+{
+    uint32_t falls = 0;
+    for (size_t first = 1; first < count && !falls; first += I4_BATCH)
+        for (size_t i = first, end = I4_MIN(first + I4_BATCH, count); i < end; i++)
+            falls |= numbers[i - 1] >= numbers[i];
+    return !falls;
+}
+
 bool i4_network_steps(struct i4_network *network, const struct i4_transfer *transfer,
                       uint64_t *steps)
 {
-    *steps = 0;
-    if (transfer->count == 0)
-        return true;
-    return network->topology->steps ? network->topology->steps(network, transfer, steps)
-                                    : i4_walk_steps(network, transfer, steps);
+    const struct i4_words words = {
+        .count = transfer->count,
+        .addressed = transfer->addressed,
+        .distinct_sources = ascends(transfer->sources, transfer->count),
+        .distinct_destinations = ascends(transfer->destinations, transfer->count),
+        .lists = transfer,
+    };
+    return cost_words(network, &words, steps);
+}
+
+bool i4_network_permutation_steps(struct i4_network *network,
+                                  const struct i4_permutation *permutation, uint64_t *steps)
+{
+    uint32_t room[2 * I4_BATCH];
+    const struct i4_words words = {
+        .count = permutation->count,
+        .distinct_sources = true,
+        .distinct_destinations = true,
+        .permutation = permutation,
+        .room = room,
+    };
+    return cost_words(network, &words, steps);
 }
 
 bool i4_network_shift_steps(const struct i4_network *network, uint32_t pes, uint32_t distance,

@@ -190,9 +190,21 @@ uint32_t i4_dragonfly_local_port(const struct i4_network *network, uint32_t node
 bool i4_network_steps(struct i4_network *network, const struct i4_transfer *transfer,
                       uint64_t *steps);
 
+/* A one-to-one map of the first `count` terminals onto themselves. */
+struct i4_permutation {
+    uint32_t count;
+
+    /* Replaces each of some consecutive terminals by its image. */
+    void (*apply)(const void *context, uint32_t *points, size_t count);
+    const void *context;
+};
+
+/* The same for a permutation. It is never listed, and needs small tables or none. */
+bool i4_network_permutation_steps(struct i4_network *network,
+                                  const struct i4_permutation *permutation, uint64_t *steps);
+
 /* The steps of the transfer i -> (i + distance) mod `pes` among the first `pes` terminals, where
- * distance < pes, without tables or lists. False if no closed form is known: list the words and ask
- * i4_network_steps. */
+ * distance < pes, without tables or lists. False if no closed form is known. */
 bool i4_network_shift_steps(const struct i4_network *network, uint32_t pes, uint32_t distance,
                             uint64_t *steps);
 

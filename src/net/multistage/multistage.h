@@ -119,11 +119,6 @@ void i4_multistage_trace(const struct i4_multistage *net, uint32_t source, uint6
 bool i4_multistage_route_all(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
                              uint64_t *routes);
 
-/* The most words on one line, inputs and outputs included, when each pair sends its own word.
- * `counts` is working space: N zeros, which are left as zeros. */
-uint64_t i4_multistage_steps(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
-                             uint32_t *counts);
-
 /* ---- switches.c: names and states ---- */
 
 /* A 2×2 switch has one of the first four: UPPER and LOWER copy that input to both outputs. A cell

@@ -1,13 +1,14 @@
 /* The bus. Any terminal reaches any other in one step, but one word moves at a time. */
 #include "net/topologies/topology.h"
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
     (void)network;
-    uint64_t moving = 0;
-    for (size_t i = 0; i < transfer->count; i++)
-        moving += transfer->sources[i] != transfer->destinations[i];
+    uint32_t moving = 0;
+    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+        for (size_t i = 0; i < batch.count; i++)
+            moving += batch.sources[i] != batch.destinations[i];
     *steps = moving;
     return true;
 }

@@ -70,7 +70,7 @@ static uint32_t distance(uint32_t k, struct offset offset)
          stops &= stops - 1) {
         const uint32_t high = (uint32_t)__builtin_ctz(stops);
         const uint32_t between = offset.place <= low ? offset.place : k - offset.place;
-        best = i4_min(best, 2 * (k - (high - low)) - between);
+        best = I4_MIN(best, 2 * (k - (high - low)) - between);
         low = high;
     }
     return best + i4_ones(offset.flips);
@@ -101,10 +101,12 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
         snprintf(out, I4_PORT_NAME_SIZE, port == UP ? "+1" : "-1");
 }
 
-/* `known` remembers first_port + 1 for each offset. Gives the length of the route. */
-static uint32_t load_route(struct i4_loads loads, uint32_t k, uint8_t *known, uint32_t node,
-                           uint32_t to)
+/* The network's table remembers first_port + 1 for each offset. */
+static uint32_t load_route(const struct i4_network *network, const struct i4_loads *loads,
+                           uint32_t node, uint32_t to)
 {
+    const uint32_t k = network->shape.order;
+    uint8_t *known = network->table;
     struct offset offset = offset_between(k, node, to);
     uint32_t corner = node / k;
     uint32_t place = node % k;
@@ -114,7 +116,7 @@ static uint32_t load_route(struct i4_loads loads, uint32_t k, uint8_t *known, ui
         if (!*entry)
             *entry = (uint8_t)(first_port(k, offset) + 1);
         const uint32_t port = *entry - 1U;
-        i4_loads_add(loads, ((size_t)corner * k + place) * PORTS + port, 1);
+        i4_loads_add(*loads, ((size_t)corner * k + place) * PORTS + port, 1);
         offset = after_move(k, offset, port);
         if (port == ACROSS)
             corner ^= 1U << place;
@@ -124,18 +126,12 @@ static uint32_t load_route(struct i4_loads loads, uint32_t k, uint8_t *known, ui
     return length;
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
-    uint8_t *known = i4_network_table(network, network->shape.nodes);
-    if (!known || !i4_loads_reserve(&network->loads, (size_t)network->shape.nodes * PORTS))
-        return false;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < transfer->count; i++)
-        longest = i4_max(longest, load_route(network->loads, network->shape.order, known,
-                                             transfer->sources[i], transfer->destinations[i]));
-    *steps = i4_max(longest, i4_loads_take_most(network->loads));
-    return true;
+    const struct i4_route_tally tally = {(size_t)network->shape.nodes * PORTS, false, load_route};
+    return i4_network_table(network, network->shape.nodes) &&
+           i4_tally_routes(network, words, tally, steps);
 }
 
 static void formulas(const struct i4_shape *shape, struct i4_facts *facts)

@@ -2,7 +2,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "base/random.h"
 #include "net/topologies/topology.h"
 
 bool i4_shape_count(struct i4_shape *shape, uint64_t terminals, struct i4_error *error)
@@ -67,68 +66,6 @@ void *i4_network_table(struct i4_network *network, size_t size)
         network->table_size = size;
     }
     return network->table;
-}
-
-/* With more links than this, only those in use get a counter. */
-enum { MOST_DENSE_LINKS = 1 << 24 };
-
-struct link_index {
-    uint64_t *keys; /* a hash table of link + 1; NULL if a link's number is its counter's */
-    size_t size;
-};
-
-static bool open_index(struct i4_network *network, const struct i4_transfer *transfer,
-                       struct link_index *index)
-{
-    const uint64_t links = (uint64_t)network->shape.nodes * network->shape.ports;
-    *index = (struct link_index){.size = (size_t)links};
-    if (links <= MOST_DENSE_LINKS)
-        return true;
-    size_t crossings = 1;
-    for (size_t i = 0; i < transfer->count; i++)
-        crossings += i4_network_hops(network, i4_network_node(network, transfer->sources[i]),
-                                     transfer->destinations[i]);
-    index->size = (size_t)1 << i4_log2_ceil(crossings + crossings / 2);
-    index->keys = calloc(index->size, sizeof *index->keys);
-    return index->keys != NULL;
-}
-
-static size_t counter_of(const struct link_index *index, uint64_t link)
-{
-    if (!index->keys)
-        return (size_t)link;
-    size_t slot = i4_random_mix(link) & (index->size - 1);
-    while (index->keys[slot] && index->keys[slot] != link + 1)
-        slot = (slot + 1) & (index->size - 1);
-    index->keys[slot] = link + 1;
-    return slot;
-}
-
-bool i4_walk_steps(struct i4_network *network, const struct i4_transfer *transfer, uint64_t *steps)
-{
-    const struct i4_shape *shape = &network->shape;
-    const struct i4_wiring *wiring = network->topology->wiring;
-    struct link_index index;
-    if (!open_index(network, transfer, &index) || !i4_loads_reserve(&network->loads, index.size)) {
-        free(index.keys);
-        return false;
-    }
-    uint32_t longest = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t terminal = transfer->destinations[i];
-        const uint32_t end = i4_network_node(network, terminal);
-        uint32_t hops = 0;
-        for (uint32_t node = i4_network_node(network, transfer->sources[i]); node != end; hops++) {
-            const uint32_t port = wiring->next_port(shape, node, terminal);
-            i4_loads_add(network->loads, counter_of(&index, (uint64_t)node * shape->ports + port),
-                         1);
-            node = wiring->neighbour(shape, node, port);
-        }
-        longest = i4_max(longest, hops);
-    }
-    free(index.keys);
-    *steps = i4_max(longest, i4_loads_take_most(network->loads));
-    return true;
 }
 
 bool i4_shift_in_one_step(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)

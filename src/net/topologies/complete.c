@@ -24,24 +24,13 @@ static uint32_t back_port(const struct i4_shape *shape, uint32_t node, uint32_t 
     return i4_clique_port(neighbour(shape, node, port), node);
 }
 
-static bool ascends(const uint32_t *numbers, size_t count)
+/* Only words with both ends in common share a link. */
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
-    size_t i = 1;
-    while (i < count && numbers[i - 1] < numbers[i])
-        i++;
-    return i >= count;
-}
-
-/* Only words with both ends in common share a link. A machine lists either the sources or the
- * destinations once each and in order, so its transfers need no counting. */
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
-{
-    if (!ascends(transfer->sources, transfer->count) &&
-        !ascends(transfer->destinations, transfer->count))
-        return i4_walk_steps(network, transfer, steps);
-    *steps = memcmp(transfer->sources, transfer->destinations,
-                    transfer->count * sizeof *transfer->sources) != 0;
+    if (!words->distinct_sources && !words->distinct_destinations)
+        return i4_walk_steps(network, words, steps);
+    *steps = i4_words_move(words);
     return true;
 }
 

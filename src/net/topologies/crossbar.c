@@ -1,16 +1,14 @@
 /* The crossbar. Any terminal reaches any other in one step; words meet only at an output. */
 #include "net/topologies/topology.h"
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
-    if (!i4_loads_reserve(&network->loads, network->shape.terminals))
-        return false;
-    const struct i4_loads loads = network->loads;
-    for (size_t i = 0; i < transfer->count; i++)
-        i4_loads_add(loads, transfer->destinations[i],
-                     transfer->sources[i] != transfer->destinations[i]);
-    *steps = i4_loads_take_most(loads);
+    const struct i4_bit_key output = {
+        .links = network->shape.terminals, .settled = UINT32_MAX, .moving = UINT32_MAX};
+    if (!words->distinct_destinations)
+        return i4_tally_bits(network, words, output, steps);
+    *steps = i4_words_move(words);
     return true;
 }
 

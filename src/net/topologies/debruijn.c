@@ -56,24 +56,24 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
     snprintf(out, I4_PORT_NAME_SIZE, port == SHUFFLE ? "shuffle" : "exchange(shuffle)");
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static uint32_t load_route(const struct i4_network *network, const struct i4_loads *loads,
+                           uint32_t node, uint32_t to)
 {
-    const struct i4_shape shape = network->shape;
-    if (!i4_loads_reserve(&network->loads, (size_t)shape.nodes * PORTS))
-        return false;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        uint32_t node = transfer->sources[i];
-        uint32_t left = hops(&shape, node, transfer->destinations[i]);
-        for (longest = i4_max(longest, left); left > 0; left--) {
-            const uint32_t port = port_for(&shape, node, transfer->destinations[i], left);
-            i4_loads_add(network->loads, (size_t)node * PORTS + port, 1);
-            node = after(&shape, node, port);
-        }
+    const struct i4_shape *shape = &network->shape;
+    const uint32_t length = hops(shape, node, to);
+    for (uint32_t left = length; left > 0; left--) {
+        const uint32_t port = port_for(shape, node, to, left);
+        i4_loads_add(*loads, (size_t)node * PORTS + port, 1);
+        node = after(shape, node, port);
     }
-    *steps = i4_max(longest, i4_loads_take_most(network->loads));
-    return true;
+    return length;
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
+{
+    const struct i4_route_tally tally = {(size_t)network->shape.nodes * PORTS, false, load_route};
+    return i4_tally_routes(network, words, tally, steps);
 }
 
 static void formulas(const struct i4_shape *shape, struct i4_facts *facts)

@@ -54,7 +54,7 @@ static void describe_clique(struct i4_shape *shape, uint32_t routers, uint32_t g
 static bool build_dragonfly(struct i4_shape *shape, const struct i4_size *size,
                             struct i4_error *error)
 {
-    if (i4_max(size->of[0], i4_max(size->of[1], size->of[2])) > MOST_PER_ROUTER)
+    if (I4_MAX(size->of[0], I4_MAX(size->of[1], size->of[2])) > MOST_PER_ROUTER)
         return i4_fail(error, "P, A and H each have a limit of %d", MOST_PER_ROUTER);
     shape->concentration = size->of[0];
     describe_clique(shape, size->of[1], size->of[2]);
@@ -115,13 +115,13 @@ static void fit_plus(const struct i4_fit *fit, struct i4_size *size)
 /* These two stop at the largest machine, whose terminals are then found too few. */
 static void fit_cascade(const struct i4_fit *fit, struct i4_size *size)
 {
-    size->of[0] = i4_min(groups_for(fit, CHASSIS * SLOTS * CASCADE_TERMINALS),
+    size->of[0] = I4_MIN(groups_for(fit, CHASSIS * SLOTS * CASCADE_TERMINALS),
                          CHASSIS * SLOTS * CASCADE_GLOBAL / CASCADE_BUNDLE + 1);
 }
 
 static void fit_percs(const struct i4_fit *fit, struct i4_size *size)
 {
-    size->of[0] = i4_min(groups_for(fit, PERCS_HUBS), PERCS_GROUPS);
+    size->of[0] = I4_MIN(groups_for(fit, PERCS_HUBS), PERCS_GROUPS);
 }
 
 /* ---- Inside a group, by the routers' places in it ---- */
@@ -198,8 +198,8 @@ static uint32_t links_before(const struct i4_dragonfly_shape *dragonfly, uint32_
     const uint32_t links = (place - first_global(dragonfly)) * dragonfly->global_ports;
     const uint32_t round = (dragonfly->groups - 1) * dragonfly->bundle;
     const uint32_t start = offset * dragonfly->bundle;
-    const uint32_t in_last_round = i4_min(i4_max(links % round, start) - start, dragonfly->bundle);
-    return i4_min(links / round * dragonfly->bundle + in_last_round, dragonfly->links_per_pair);
+    const uint32_t in_last_round = I4_MIN(I4_MAX(links % round, start) - start, dragonfly->bundle);
+    return I4_MIN(links / round * dragonfly->bundle + in_last_round, dragonfly->links_per_pair);
 }
 
 /* ---- The graph ---- */
@@ -236,7 +236,7 @@ static uint32_t next_port(const struct i4_shape *shape, uint32_t node, uint32_t 
     const uint32_t first = links_before(dragonfly, offset, place);
     const uint32_t own = links_before(dragonfly, offset, place + 1) - first;
     const uint32_t index =
-        own ? first + terminal % own : terminal % i4_max(dragonfly->links_per_pair, 1);
+        own ? first + terminal % own : terminal % I4_MAX(dragonfly->links_per_pair, 1);
     const struct i4_port way_out = global_link(dragonfly, group, goal, index);
     return own ? way_out.port : local_port(shape, place, way_out.node % dragonfly->routers);
 }
@@ -254,7 +254,7 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
     const uint32_t local = dragonfly->routers * dragonfly->local_ports / 2;
     const uint64_t pairs = (uint64_t)groups * (groups - 1) / 2;
     const uint32_t global =
-        i4_min(dragonfly->global_ports, (groups - 1) * dragonfly->links_per_pair);
+        I4_MIN(dragonfly->global_ports, (groups - 1) * dragonfly->links_per_pair);
     i4_facts_set(
         facts, I4_FACT_LINKS, (double)groups * local + (double)pairs * dragonfly->links_per_pair,
         "%" PRIu32 " groups × %" PRIu32 " local + %" PRIu64 " pairs of groups × %" PRIu32 " global",

@@ -8,7 +8,7 @@ static void fit_levels(const struct i4_fit *fit, struct i4_size *size)
 {
     size->count = 2;
     size->of[0] = FITTED_ARITY;
-    size->of[1] = i4_max(1, (i4_log2_ceil(fit->pes) + 1) / 2);
+    size->of[1] = I4_MAX(1, (i4_log2_ceil(fit->pes) + 1) / 2);
 }
 
 static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
@@ -65,30 +65,51 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
 
 /* A word climbs out of each block of terminals that holds its source but not its destination, by
  * the link that its destination's place in such a block picks. */
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+I4_VECTORISED static uint32_t load_level(const void *context, struct i4_batch batch,
+                                         const struct i4_loads *loads)
 {
-    const struct i4_transfer words = *transfer;
-    const uint32_t arity = network->shape.fat_tree.arity;
-    if (!i4_loads_reserve(&network->loads, network->shape.terminals))
-        return false;
-    const struct i4_loads loads = network->loads;
-    for (size_t i = 0; i < words.count; i++)
-        i4_loads_add(loads, words.destinations[i],
-                     words.sources[i] / arity != words.destinations[i] / arity);
-    uint32_t most = i4_loads_take_most(loads);
-    for (uint32_t block = arity, length = 2; block < network->shape.terminals;
-         block *= arity, length += 2) {
-        for (size_t i = 0; i < words.count; i++) {
-            const uint32_t link = words.sources[i] / block * block + words.destinations[i] % block;
-            i4_loads_add(loads, link, link != words.destinations[i]);
-        }
-        const uint32_t load = i4_loads_take_most(loads);
-        if (load == 0)
-            break;
-        most = i4_max(most, i4_max(load, length));
+    const struct i4_divisor block = *(const struct i4_divisor *)context;
+    uint32_t links[I4_BATCH];
+    uint32_t climbs[I4_BATCH];
+    for (size_t i = 0; i < batch.count; i++) {
+        links[i] = i4_quotient(batch.sources[i], block) * block.value +
+                   i4_remainder(batch.destinations[i], block);
+        climbs[i] = links[i] != batch.destinations[i];
     }
-    *steps = most;
+    i4_loads_add_each(loads, batch.count, links, climbs);
+    return 0;
+}
+
+/* All the words for one terminal come down the same way. */
+static uint32_t load_descents(const void *context, struct i4_batch batch,
+                              const struct i4_loads *loads)
+{
+    const struct i4_divisor leaf = *(const struct i4_divisor *)context;
+    for (size_t i = 0; i < batch.count; i++)
+        i4_loads_add(*loads, batch.destinations[i],
+                     i4_quotient(batch.sources[i], leaf) !=
+                         i4_quotient(batch.destinations[i], leaf));
+    return 0;
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
+{
+    const uint32_t arity = network->shape.fat_tree.arity;
+    struct i4_divisor block = i4_divisor_of(arity);
+    struct i4_tally tally = {network->shape.terminals, false, load_descents, &block};
+    if (!words->distinct_destinations && !i4_tally_words(network, words, tally, steps))
+        return false;
+    tally.load = load_level;
+    for (uint32_t level = 1, load = 1; load > 0 && level < network->shape.fat_tree.levels;
+         level++) {
+        load = 0;
+        if (!i4_tally_words(network, words, tally, &load))
+            return false;
+        if (load > 0)
+            *steps = I4_MAX(*steps, I4_MAX(load, 2 * level));
+        block = i4_divisor_of(block.value * arity);
+    }
     return true;
 }
 
@@ -104,7 +125,7 @@ static bool shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_
  * Gives the sum of the distances from one switch at level `from` to all those at level `to`. */
 static double distances_between(const struct i4_fat_tree_shape *tree, uint32_t from, uint32_t to)
 {
-    const uint32_t direct = i4_max(from, to) - i4_min(from, to);
+    const uint32_t direct = I4_MAX(from, to) - I4_MIN(from, to);
     const double others = tree->arity - 1;
     double sum = direct;
     for (uint32_t low = 0; low + 1 < tree->levels; low++) {
@@ -112,7 +133,7 @@ static double distances_between(const struct i4_fat_tree_shape *tree, uint32_t f
             const double places =
                 low == high ? others : others * others * digit_weight(tree, high - low - 1);
             const uint32_t span =
-                i4_max(high + 1, i4_max(from, to)) - i4_min(low, i4_min(from, to));
+                I4_MAX(high + 1, I4_MAX(from, to)) - I4_MIN(low, I4_MIN(from, to));
             sum += places * (2 * span - direct);
         }
     }

@@ -57,15 +57,21 @@ static uint32_t back_port(const struct i4_shape *shape, uint32_t node, uint32_t 
 
 struct leg {
     uint32_t length;
-    bool down;
+    uint32_t down; /* 0 or 1 */
 };
 
-static inline struct leg leg_between(const struct i4_shape *shape, uint32_t size, uint32_t from,
-                                     uint32_t to)
+static inline struct leg leg_along(bool wraps, bool one_way, uint32_t size, uint32_t from,
+                                   uint32_t to)
 {
     const uint32_t ahead = i4_ring_ahead(from, to, size);
-    const bool down = shape->grid.wraps ? !shape->one_way && 2 * ahead > size : to < from;
-    return (struct leg){i4_choose(down, size - ahead, ahead), down};
+    const uint32_t most_up = i4_choose(wraps, one_way ? size : size / 2, size - 1 - from);
+    return (struct leg){i4_choose(ahead > most_up, size - ahead, ahead), ahead > most_up};
+}
+
+static struct leg leg_between(const struct i4_shape *shape, uint32_t size, uint32_t from,
+                              uint32_t to)
+{
+    return leg_along(shape->grid.wraps, shape->one_way, size, from, to);
 }
 
 static uint32_t next_port(const struct i4_shape *shape, uint32_t node, uint32_t terminal)
@@ -103,44 +109,79 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
         snprintf(out, I4_PORT_NAME_SIZE, "%cD%" PRIu32, sign, port / 2);
 }
 
-/* Along one axis, a word is where its destination is on the axes before and where its source is on
- * those after. Adds the leg to each word's length, and gives the heaviest load. */
-static uint32_t load_axis(struct i4_network *network, const struct i4_transfer *transfer,
-                          uint32_t stride, uint32_t size, uint32_t *lengths)
+struct axis {
+    struct i4_divisor stride;
+    struct i4_divisor size;
+    bool wraps;
+    bool one_way;
+};
+
+static inline uint32_t place_on(struct axis axis, uint32_t node)
 {
-    const struct i4_shape shape = network->shape;
-    const struct i4_loads loads = network->loads;
-    const struct i4_divisor by_stride = i4_divisor_of(stride);
-    const struct i4_divisor by_size = i4_divisor_of(size);
-    for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t source = i4_quotient(transfer->sources[i], by_stride);
-        const uint32_t destination = transfer->destinations[i];
-        const uint32_t from = i4_remainder(source, by_size);
-        const uint32_t to = i4_remainder(i4_quotient(destination, by_stride), by_size);
-        const struct leg leg = leg_between(&shape, size, from, to);
-        const uint32_t line =
-            (source - from) * stride + i4_remainder(destination, by_stride) * size;
-        i4_loads_add_arc(loads, line + i4_choose(leg.down, shape.nodes, 0), size,
-                         i4_choose(leg.down, to, from), leg.length);
-        lengths[i] += leg.length;
-    }
-    return i4_loads_take_deepest(loads);
+    return i4_remainder(i4_quotient(node, axis.stride), axis.size);
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+I4_VECTORISED static uint32_t longest_route(const struct axis *axes, size_t count,
+                                            struct i4_batch batch, uint32_t longest)
+{
+    uint32_t ends[2][I4_BATCH]; /* less the digits of the axes that are done */
+    uint32_t lengths[I4_BATCH];
+    for (size_t i = 0; i < batch.count; i++) {
+        ends[0][i] = batch.sources[i];
+        ends[1][i] = batch.destinations[i];
+        lengths[i] = 0;
+    }
+    for (const struct axis *next = axes; next < axes + count; next++) {
+        const struct axis axis = *next;
+        for (size_t i = 0; i < batch.count; i++) {
+            const uint32_t from = i4_remainder(ends[0][i], axis.size);
+            const uint32_t to = i4_remainder(ends[1][i], axis.size);
+            ends[0][i] = i4_quotient(ends[0][i], axis.size);
+            ends[1][i] = i4_quotient(ends[1][i], axis.size);
+            lengths[i] += leg_along(axis.wraps, axis.one_way, axis.size.value, from, to).length;
+            longest = I4_MAX(longest, lengths[i]);
+        }
+    }
+    return longest;
+}
+
+/* Along one axis, a word is where its destination is on the axes before and where its source is on
+ * those after. Each line of nodes is a ring in each direction. */
+I4_VECTORISED static void plan_axis(const void *context, struct i4_batch batch,
+                                    struct i4_arcs *restrict arcs)
+{
+    const struct axis axis = *(const struct axis *)context;
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint32_t from = place_on(axis, batch.sources[i]);
+        const uint32_t to = place_on(axis, batch.destinations[i]);
+        const struct leg leg = leg_along(axis.wraps, axis.one_way, axis.size.value, from, to);
+        const uint32_t after = i4_quotient(i4_quotient(batch.sources[i], axis.stride), axis.size);
+        const uint32_t before = i4_remainder(batch.destinations[i], axis.stride);
+        arcs->rings[i] = 2 * (after * axis.stride.value + before) + leg.down;
+        arcs->firsts[i] = i4_choose(leg.down, to, from);
+        arcs->lengths[i] = leg.length;
+    }
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
     const struct i4_shape *shape = &network->shape;
-    uint32_t *lengths = i4_network_table(network, transfer->count * sizeof *lengths);
-    if (!lengths || !i4_loads_reserve(&network->loads, 2 * (size_t)shape->nodes))
-        return false;
-    memset(lengths, 0, transfer->count * sizeof *lengths);
-    uint32_t most = 0;
+    struct axis axes[I4_MAX_DIMENSIONS];
+    size_t count = 0;
     for (uint32_t axis = 0, stride = 1; stride < shape->nodes; stride *= axis_size(shape, axis++))
-        most = i4_max(most, load_axis(network, transfer, stride, axis_size(shape, axis), lengths));
-    for (size_t i = 0; i < transfer->count; i++)
-        most = i4_max(most, lengths[i]);
-    *steps = most;
+        if (axis_size(shape, axis) > 1)
+            axes[count++] =
+                (struct axis){i4_divisor_of(stride), i4_divisor_of(axis_size(shape, axis)),
+                              shape->grid.wraps, shape->one_way};
+    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+        *steps = longest_route(axes, count, batch, *steps);
+    for (size_t i = words->distinct_sources; i + words->distinct_destinations < count; i++) {
+        const uint32_t size = axes[i].size.value;
+        const struct i4_rings lines = {2 * (shape->nodes / size), size, plan_axis, &axes[i]};
+        if (!i4_tally_rings(network, words, lines, steps))
+            return false;
+    }
     return true;
 }
 
@@ -157,15 +198,15 @@ bool i4_grid_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64
             const uint32_t digit = distance % size + carry;
             if (longest[carry] && digit < size)
                 next[0] =
-                    i4_max(next[0], longest[carry] + leg_between(shape, size, 0, digit).length);
+                    I4_MAX(next[0], longest[carry] + leg_between(shape, size, 0, digit).length);
             if (longest[carry] && digit > 0)
-                next[1] = i4_max(next[1],
+                next[1] = I4_MAX(next[1],
                                  longest[carry] + leg_between(shape, size, size - digit, 0).length);
         }
         memcpy(longest, next, sizeof longest);
         distance /= size;
     }
-    *steps = i4_max(longest[0], longest[1]) - 1;
+    *steps = I4_MAX(longest[0], longest[1]) - 1;
     return true;
 }
 
@@ -211,7 +252,7 @@ static struct totals add_up_axes(const struct i4_shape *shape)
     for (unsigned i = 0; i < shape->grid.dimensions; i++) {
         const uint64_t size = shape->grid.sizes[i];
         const uint64_t lines = shape->nodes / size;
-        const uint32_t ends = i4_min((uint32_t)size - 1, 2);
+        const uint32_t ends = I4_MIN((uint32_t)size - 1, 2);
         const uint64_t round_ring = shape->one_way ? size * (size - 1) / 2 : size * size / 4;
         totals.links += (double)(lines * (shape->grid.wraps && size > 2 ? size : size - 1));
         totals.distances += shape->grid.wraps ? (double)(lines * round_ring)

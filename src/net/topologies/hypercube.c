@@ -19,7 +19,7 @@ static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_
 
 static void fit_cm2(const struct i4_fit *fit, struct i4_size *size)
 {
-    size->of[0] = 1U << i4_log2_ceil(i4_max(fit->pes, CM2_PES_AT_NODE));
+    size->of[0] = 1U << i4_log2_ceil(I4_MAX(fit->pes, CM2_PES_AT_NODE));
 }
 
 static uint32_t neighbour(const struct i4_shape *shape, uint32_t node, uint32_t port)
@@ -45,32 +45,37 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
     snprintf(out, I4_PORT_NAME_SIZE, "cube%" PRIu32, port);
 }
 
-/* At dimension i a word has its destination's bits below i and its source's from i up. */
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+/* At dimension i a word has its destination's bits below i and its source's from i up. The words
+ * at a node then are at least those on the link in and those on the link out, so while nodes are
+ * not crowded, one count of them rules out two dimensions. */
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
-    if (!i4_loads_reserve(&network->loads, network->shape.nodes))
-        return false;
-    const struct i4_loads loads = network->loads;
-    const struct i4_transfer words = *transfer;
     const unsigned inside = i4_log2_ceil(network->shape.concentration);
-    uint32_t most = 0;
-    uint32_t used = 0;
-    for (size_t i = 0; i < words.count; i++) {
-        const uint32_t flips = (words.sources[i] ^ words.destinations[i]) >> inside;
-        most = i4_max(most, i4_ones(flips));
-        used |= flips;
-    }
-    for (; used; used &= used - 1) {
-        const unsigned bit = (unsigned)__builtin_ctz(used);
-        for (size_t i = 0; i < words.count; i++) {
-            const uint32_t flips = (words.sources[i] ^ words.destinations[i]) >> inside;
-            const uint32_t node = words.sources[i] >> inside ^ (flips & ((1U << bit) - 1));
-            i4_loads_add(loads, node, flips >> bit & 1);
+    const struct i4_flips flips = i4_words_flips(words, inside);
+    struct i4_bit_key key = {network->shape.nodes, 0, inside, inside, 0};
+    uint32_t crowd = 0;
+    *steps = flips.most;
+    for (uint32_t left = flips.any; left; left &= left - 1) {
+        const uint32_t bit = left & -left;
+        const uint32_t later = i4_ones(left) - 1;
+        if (i4_words_bound(words, inside + i4_ones(flips.any ^ left), inside + later) <= *steps)
+            continue;
+        if (later > 0 && crowd <= *steps) {
+            key.settled = 2 * bit - 1;
+            key.moving = 0;
+            if (!i4_tally_bits(network, words, key, &crowd))
+                return false;
+            if (crowd <= *steps) {
+                left &= left - 1;
+                continue;
+            }
         }
-        most = i4_max(most, i4_loads_take_most(loads));
+        key.settled = bit - 1;
+        key.moving = bit;
+        if (!i4_tally_bits(network, words, key, steps))
+            return false;
     }
-    *steps = most;
     return true;
 }
 

@@ -44,8 +44,8 @@ static inline struct moves plan_moves(uint32_t height, uint32_t width, uint32_t 
     const int32_t over = shorter_way(rows + 1, height);
     const int32_t saving = abs(under) - abs(over) + 2 * (int32_t)ones - (int32_t)width;
     const int32_t preferred = (over > 0) & (over > under);
-    const int32_t back = saving + preferred > 0;
-    return (struct moves){under + back * (over - under), (int32_t)ones - back * (int32_t)width};
+    const int32_t back = -(saving + preferred > 0);
+    return (struct moves){under + (back & (over - under)), (int32_t)ones - (back & (int32_t)width)};
 }
 
 static struct moves plan_route(const struct i4_shape *shape, uint32_t node, uint32_t to)
@@ -79,43 +79,73 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
     snprintf(out, I4_PORT_NAME_SIZE, "%+" PRId32, offset_of(shape, port));
 }
 
-/* Each column is a ring, and so is the whole spiral. They share the counters in turn. */
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+struct spiral {
+    uint32_t nodes;
+    uint32_t height;
+    struct i4_divisor width;
+};
+
+static inline struct moves plan_word(struct spiral spiral, uint32_t from, uint32_t to)
+{
+    const uint32_t ahead = i4_ring_ahead(from, to, spiral.nodes);
+    return plan_moves(spiral.height, spiral.width.value, i4_quotient(ahead, spiral.width),
+                      i4_remainder(ahead, spiral.width));
+}
+
+I4_VECTORISED static uint32_t longest_route(struct spiral spiral, struct i4_batch batch,
+                                            uint32_t longest)
+{
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint32_t length =
+            length_of(plan_word(spiral, batch.sources[i], batch.destinations[i]));
+        longest = I4_MAX(longest, length);
+    }
+    return longest;
+}
+
+/* Each column is a ring in each direction. */
+I4_VECTORISED static void plan_columns(const void *context, struct i4_batch batch,
+                                       struct i4_arcs *restrict arcs)
+{
+    const struct spiral spiral = *(const struct spiral *)context;
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint32_t from = batch.sources[i];
+        const int32_t rows = plan_word(spiral, from, batch.destinations[i]).rows;
+        const uint32_t length = (uint32_t)abs(rows);
+        arcs->rings[i] = 2 * i4_remainder(from, spiral.width) + (rows < 0);
+        arcs->firsts[i] = i4_ring_ahead(i4_choose(rows < 0, length, 0),
+                                        i4_quotient(from, spiral.width), spiral.height);
+        arcs->lengths[i] = length;
+    }
+}
+
+/* So is the whole spiral. */
+I4_VECTORISED static void plan_spiral(const void *context, struct i4_batch batch,
+                                      struct i4_arcs *restrict arcs)
+{
+    const struct spiral spiral = *(const struct spiral *)context;
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint32_t to = batch.destinations[i];
+        const int32_t ones = plan_word(spiral, batch.sources[i], to).ones;
+        const uint32_t length = (uint32_t)abs(ones);
+        arcs->rings[i] = ones < 0;
+        arcs->firsts[i] = i4_ring_ahead(i4_choose(ones > 0, length, 0), to, spiral.nodes);
+        arcs->lengths[i] = length;
+    }
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
     const struct i4_shape *shape = &network->shape;
-    const uint32_t nodes = shape->nodes;
-    const uint32_t height = shape->grid.sizes[0];
-    const uint32_t width = shape->grid.sizes[1];
-    int32_t *ones = i4_network_table(network, transfer->count * sizeof *ones);
-    if (!ones || !i4_loads_reserve(&network->loads, 2 * (size_t)nodes))
-        return false;
-    const struct i4_loads loads = network->loads;
-    const struct i4_divisor by_width = i4_divisor_of(width);
-    uint32_t most = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t from = transfer->sources[i];
-        const uint32_t ahead = i4_ring_ahead(from, transfer->destinations[i], nodes);
-        const struct moves moves =
-            plan_moves(height, width, i4_quotient(ahead, by_width), i4_remainder(ahead, by_width));
-        const uint32_t rows = (uint32_t)abs(moves.rows);
-        const bool north = moves.rows < 0;
-        i4_loads_add_arc(
-            loads, i4_choose(north, nodes, 0) + i4_remainder(from, by_width) * height, height,
-            i4_ring_ahead(i4_choose(north, rows, 0), i4_quotient(from, by_width), height), rows);
-        most = i4_max(most, length_of(moves));
-        ones[i] = moves.ones;
-    }
-    most = i4_max(most, i4_loads_take_deepest(loads));
-    for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t length = (uint32_t)abs(ones[i]);
-        const bool east = ones[i] > 0;
-        i4_loads_add_arc(
-            loads, i4_choose(east, 0, nodes), nodes,
-            i4_ring_ahead(i4_choose(east, length, 0), transfer->destinations[i], nodes), length);
-    }
-    *steps = i4_max(most, i4_loads_take_deepest(loads));
-    return true;
+    const struct spiral spiral = {shape->nodes, shape->grid.sizes[0],
+                                  i4_divisor_of(shape->grid.sizes[1])};
+    const struct i4_rings columns = {2 * spiral.width.value, spiral.height, plan_columns, &spiral};
+    const struct i4_rings whole = {2, spiral.nodes, plan_spiral, &spiral};
+    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+        *steps = longest_route(spiral, batch, *steps);
+    return (words->distinct_sources || i4_tally_rings(network, words, columns, steps)) &&
+           (words->distinct_destinations || i4_tally_rings(network, words, whole, steps));
 }
 
 static bool shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)
@@ -134,7 +164,7 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
     const uint32_t width = shape->grid.sizes[1];
     i4_facts_set(facts, I4_FACT_SYMMETRIC, true, "a shift takes any node to any other");
     if (height == 1 || width == 1) {
-        i4_facts_set(facts, I4_FACT_BISECTION, i4_min(shape->nodes - 1, 2), "it is a ring");
+        i4_facts_set(facts, I4_FACT_BISECTION, I4_MIN(shape->nodes - 1, 2), "it is a ring");
         return;
     }
     if (height > 2)

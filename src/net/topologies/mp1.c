@@ -5,30 +5,18 @@ enum { PES_AT_PORT = 16, XNET_PORTS = 8 };
 
 static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
 {
-    const uint32_t clusters = i4_max(2, (size->of[0] + PES_AT_PORT - 1) / PES_AT_PORT);
+    const uint32_t clusters = I4_MAX(2, (size->of[0] + PES_AT_PORT - 1) / PES_AT_PORT);
     shape->ports = XNET_PORTS;
     return i4_shape_rows(shape, size, error) &&
            i4_multistage_init(&shape->multistage, I4_MULTISTAGE_OMEGA, 1U << i4_log2_ceil(clusters),
                               error);
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
-    if (!transfer->addressed)
-        return i4_xnet_steps(network, transfer, steps);
-    const size_t count = transfer->count;
-    uint32_t *ports = i4_network_table(network, 2 * count * sizeof *ports);
-    if (!ports || !i4_loads_reserve(&network->loads, network->shape.multistage.size))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        ports[i] = transfer->sources[i] / PES_AT_PORT;
-        ports[count + i] = transfer->destinations[i] / PES_AT_PORT;
-    }
-    *steps = i4_multistage_steps(&network->shape.multistage,
-                                 &(struct i4_stage_pairs){count, ports, ports + count},
-                                 network->loads.counts);
-    return true;
+    return words->addressed ? i4_stages_steps(network, words, i4_log2_ceil(PES_AT_PORT), steps)
+                            : i4_xnet_steps(network, words, steps);
 }
 
 const struct i4_topology i4_topology_mp1 = {

@@ -1,9 +1,11 @@
 /* The rows of the multistage networks, whose wiring is in src/net/multistage. */
+#include <stdlib.h>
+
 #include "net/topologies/topology.h"
 
 static void fit_inputs(const struct i4_fit *fit, struct i4_size *size)
 {
-    size->of[0] = 1U << i4_log2_ceil(i4_max(fit->pes, 2));
+    size->of[0] = 1U << i4_log2_ceil(I4_MAX(fit->pes, 2));
 }
 
 static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
@@ -17,15 +19,64 @@ static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_
     return i4_multistage_init(&shape->multistage, kind, size->of[0], error);
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+/* After `done` columns, a word's line is fixed by the bits of its destination that are settled and
+ * the bits of its source that are left. */
+static struct i4_bit_key line_after(const struct i4_multistage *net, unsigned done, unsigned shift)
 {
-    if (!i4_loads_reserve(&network->loads, network->shape.terminals))
-        return false;
-    const struct i4_stage_pairs pairs = {transfer->count, transfer->sources,
-                                         transfer->destinations};
-    *steps = i4_multistage_steps(&network->shape.multistage, &pairs, network->loads.counts);
-    return true;
+    const uint32_t low = (1U << done) - 1;
+    return (struct i4_bit_key){
+        .links = net->size,
+        .settled = net->kind == I4_MULTISTAGE_CUBE ? low : low << (net->bits - done),
+        .source_shift = shift + (net->kind == I4_MULTISTAGE_BASELINE ? done : 0),
+        .destination_shift = shift,
+    };
+}
+
+/* For each number of columns, the most words that a line after them could have. */
+static void bound_lines(const struct i4_multistage *net, const struct i4_words *words,
+                        unsigned shift, uint32_t *bounds)
+{
+    const uint32_t flips =
+        net->kind == I4_MULTISTAGE_BASELINE ? net->size - 1 : i4_words_flips(words, shift).any;
+    for (unsigned done = 0; done <= net->bits; done++) {
+        const uint32_t settled = line_after(net, done, shift).settled;
+        /* Looping halves the words of each switch, so no inner line beats the busiest terminal. */
+        const bool looped = net->kind == I4_MULTISTAGE_BENES && done % net->bits != 0;
+        bounds[done] = looped ? 0
+                              : i4_words_bound(words, shift + i4_ones(flips & settled),
+                                               shift + i4_ones(flips & ~settled));
+    }
+}
+
+/* The most words on one line, where 2^shift terminals share an input and an output. A load at most
+ * doubles from one column to the next, so each count tightens the bounds on the others. */
+bool i4_stages_steps(struct i4_network *network, const struct i4_words *words, unsigned shift,
+                     uint32_t *steps)
+{
+    const struct i4_multistage *net = &network->shape.multistage;
+    uint32_t bounds[I4_MULTISTAGE_MOST_BITS + 1];
+    bound_lines(net, words, shift, bounds);
+    for (*steps = 1;;) {
+        unsigned loosest = 0;
+        for (unsigned done = 1; done <= net->bits; done++)
+            loosest = bounds[done] > bounds[loosest] ? done : loosest;
+        if (bounds[loosest] <= *steps)
+            return true;
+        uint32_t load = 0;
+        if (!i4_tally_bits(network, words, line_after(net, loosest, shift), &load))
+            return false;
+        *steps = I4_MAX(*steps, load);
+        for (unsigned done = 0; done <= net->bits; done++) {
+            const uint64_t bound = (uint64_t)load << abs((int)done - (int)loosest);
+            bounds[done] = (uint32_t)I4_MIN(bounds[done], bound);
+        }
+    }
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
+{
+    return i4_stages_steps(network, words, 0, steps);
 }
 
 static void formulas(const struct i4_shape *shape, struct i4_facts *facts)

@@ -47,42 +47,58 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
              shape->order - 1 - (port + 1) / 2);
 }
 
+/* What a word has left to go at a port is less than twice that port's length, so it follows from
+ * the low bits of the whole distance, and a sign. A word's signs are bits of a byte: one is read,
+ * perhaps several times, while the other is written for the next port. */
+struct pass {
+    uint32_t mask; /* of a node's number */
+    uint32_t move;
+    uint32_t reach; /* twice the port's length */
+    uint32_t bit;
+    uint8_t *signs;
+};
+
+I4_VECTORISED static uint32_t load_port(const void *context, struct i4_batch batch,
+                                        const struct i4_loads *loads)
+{
+    const struct pass pass = *(const struct pass *)context;
+    uint8_t *restrict signs = pass.signs + batch.first;
+    uint32_t nodes[I4_BATCH];
+    uint32_t taken[I4_BATCH];
+    uint32_t longest = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint32_t sign = signs[i] & pass.bit;
+        const uint32_t low = (batch.destinations[i] - batch.sources[i]) & (pass.reach - 1);
+        const uint32_t ahead = low - (pass.reach & -(sign >> pass.bit / 2));
+        const uint32_t moves = fewest_moves(ahead, pass.mask);
+        taken[i] = fewest_moves(ahead - pass.move, pass.mask) < moves;
+        nodes[i] = (batch.destinations[i] - ahead) & pass.mask;
+        const uint32_t left = (ahead - (pass.move & -taken[i])) & pass.mask;
+        signs[i] = (uint8_t)(sign | i4_choose(left > pass.mask / 2, 3 - pass.bit, 0));
+        longest = I4_MAX(longest, moves);
+    }
+    i4_loads_add_each(loads, batch.count, nodes, taken);
+    return longest;
+}
+
 /* Moves commute, so a route uses its ports in their order, and each at most once. All the words can
- * therefore be taken through one port after another. */
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+ * therefore be taken through one port after another. The first finds the longest route, and words
+ * from different nodes share no link if none takes more than one. */
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
 {
     const struct i4_shape *shape = &network->shape;
-    const struct i4_transfer words = *transfer;
-    const uint32_t mask = shape->nodes - 1;
-    uint32_t *ahead = i4_network_table(network, 2 * words.count * sizeof *ahead);
-    if (!ahead || !i4_loads_reserve(&network->loads, shape->nodes))
-        return false;
-    uint32_t *taken = ahead + words.count;
-    const struct i4_loads loads = network->loads;
-    uint32_t most = 0;
-    for (size_t i = 0; i < words.count; i++) {
-        ahead[i] = words.destinations[i] - words.sources[i];
-        most = i4_max(most, fewest_moves(ahead[i], mask));
+    uint8_t *signs = i4_network_table(network, words->count);
+    bool counted = signs != NULL;
+    for (uint32_t port = 0; counted && port < shape->ports; port++) {
+        const struct pass pass = {shape->nodes - 1, neighbour(shape, 0, port),
+                                  shape->nodes >> (port + 1) / 2, 1 + port % 2, signs};
+        counted = i4_tally_words(network, words,
+                                 (struct i4_tally){shape->nodes, false, load_port, &pass}, steps);
+        if (*steps <= 1 && words->distinct_sources)
+            break;
     }
-    for (uint32_t port = 0; port < shape->ports; port++) {
-        const uint32_t move = neighbour(shape, 0, port);
-        uint32_t *end = taken;
-        for (size_t i = 0; i < words.count; i++) {
-            taken[i] = fewest_moves(ahead[i] - move, mask) < fewest_moves(ahead[i], mask);
-            ahead[i] -= taken[i] ? move : 0;
-        }
-        for (size_t i = 0; i < words.count; i++) {
-            const uint32_t moved = taken[i];
-            *end = (words.destinations[i] - ahead[i]) & mask;
-            end += moved;
-        }
-        for (const uint32_t *node = taken; node < end; node++)
-            i4_loads_add(loads, *node, 1);
-        most = i4_max(most, i4_loads_take_most(loads));
-    }
-    *steps = most;
-    return true;
+    return counted;
 }
 
 static bool shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)

@@ -71,28 +71,26 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
     snprintf(out, I4_PORT_NAME_SIZE, port == EXCHANGE ? "exchange" : "shuffle");
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static uint32_t load_route(const struct i4_network *network, const struct i4_loads *loads,
+                           uint32_t node, uint32_t to)
 {
-    const struct i4_shape shape = network->shape;
-    if (!i4_loads_reserve(&network->loads, (size_t)shape.nodes * PORTS))
-        return false;
-    const struct i4_loads loads = network->loads;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        uint32_t node = transfer->sources[i];
-        const struct plan plan = plan_route(&shape, node, transfer->destinations[i]);
-        for (uint32_t k = 0, due = shape.nodes / 2; k <= plan.shuffles; k++, due /= 2) {
-            const uint32_t exchange = (plan.exchanges & due) != 0;
-            i4_loads_add(loads, (size_t)node * PORTS + EXCHANGE, exchange);
-            node ^= exchange;
-            i4_loads_add(loads, (size_t)node * PORTS + SHUFFLE, k < plan.shuffles);
-            node = shuffled(&shape, node);
-        }
-        longest = i4_max(longest, plan.length);
+    const struct i4_shape *shape = &network->shape;
+    const struct plan plan = plan_route(shape, node, to);
+    for (uint32_t k = 0, due = shape->nodes / 2; k <= plan.shuffles; k++, due /= 2) {
+        const uint32_t exchange = (plan.exchanges & due) != 0;
+        i4_loads_add(*loads, (size_t)node * PORTS + EXCHANGE, exchange);
+        node ^= exchange;
+        i4_loads_add(*loads, (size_t)node * PORTS + SHUFFLE, k < plan.shuffles);
+        node = shuffled(shape, node);
     }
-    *steps = i4_max(longest, i4_loads_take_most(loads));
-    return true;
+    return plan.length;
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
+{
+    const struct i4_route_tally tally = {(size_t)network->shape.nodes * PORTS, false, load_route};
+    return i4_tally_routes(network, words, tally, steps);
 }
 
 static void formulas(const struct i4_shape *shape, struct i4_facts *facts)

@@ -32,31 +32,40 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
     snprintf(out, I4_PORT_NAME_SIZE, node ? "in" : "out");
 }
 
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+static inline uint32_t links_between(uint32_t from, uint32_t to)
 {
-    const size_t nodes = network->shape.nodes;
-    if (!i4_loads_reserve(&network->loads, 2 * nodes))
-        return false;
-    const struct i4_loads loads = network->loads;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t from = transfer->sources[i];
-        const uint32_t to = transfer->destinations[i];
-        const uint32_t inward = from != to && from != 0;
-        const uint32_t outward = from != to && to != 0;
-        i4_loads_add(loads, from, inward);
-        i4_loads_add(loads, nodes + to, outward);
-        longest = i4_max(longest, inward + outward);
+    return i4_choose(from != to, (uint32_t)(from != 0) + (to != 0), 0);
+}
+
+/* The links inward, and then those outward. */
+static uint32_t load_words(const void *context, struct i4_batch batch, const struct i4_loads *loads)
+{
+    const struct i4_shape *shape = context;
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint32_t from = batch.sources[i];
+        const uint32_t to = batch.destinations[i];
+        i4_loads_add(*loads, from, from != to && from != 0);
+        i4_loads_add(*loads, (size_t)shape->nodes + to, from != to && to != 0);
     }
-    *steps = i4_max(longest, i4_loads_take_most(loads));
-    return true;
+    return 0;
+}
+
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
+{
+    const struct i4_tally tally = {2 * (size_t)network->shape.nodes, false, load_words,
+                                   &network->shape};
+    for (struct i4_batch batch = {0}; *steps < 2 && i4_batch_next(words, &batch);)
+        for (size_t i = 0; i < batch.count; i++)
+            *steps = I4_MAX(*steps, links_between(batch.sources[i], batch.destinations[i]));
+    return (words->distinct_sources && words->distinct_destinations) ||
+           i4_tally_words(network, words, tally, steps);
 }
 
 static bool shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps)
 {
     (void)distance;
-    *steps = i4_min(shape->nodes - 1, 2);
+    *steps = I4_MIN(shape->nodes - 1, 2);
     return true;
 }
 

@@ -8,8 +8,7 @@
 
 #include "base/number.h"
 #include "net/facts.h"
-#include "net/loads.h"
-#include "net/network.h"
+#include "net/topologies/costing.h"
 
 /* The numbers after a spec's colon. */
 struct i4_size {
@@ -46,8 +45,8 @@ struct i4_topology {
 
     const struct i4_wiring *wiring;
 
-    /* NULL walks along each route, which will do if routes are short. */
-    bool (*steps)(struct i4_network *network, const struct i4_transfer *transfer, uint64_t *steps);
+    /* Raises *steps, which starts as 0. There is at least one word. NULL means i4_walk_steps. */
+    bool (*steps)(struct i4_network *network, const struct i4_words *words, uint32_t *steps);
 
     /* For a shift of all the terminals, by more than 0. May be NULL. */
     bool (*shift_steps)(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
@@ -84,29 +83,19 @@ void i4_fit_rows(const struct i4_fit *fit, struct i4_size *size);
 /* At least `size` bytes, zeroed when they are first allocated; NULL for want of memory. */
 void *i4_network_table(struct i4_network *network, size_t size);
 
-/* Costs a transfer by walking along each route. */
-bool i4_walk_steps(struct i4_network *network, const struct i4_transfer *transfer, uint64_t *steps);
-
 bool i4_shift_in_one_step(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
 
 void i4_facts_set(struct i4_facts *facts, enum i4_fact fact, double value, const char *working, ...)
     I4_PRINTF(4, 5);
 
-static inline uint32_t i4_min(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint32_t i4_max(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
+/* Written out, so that a loop with it can run in vectors on any processor. */
 static inline uint32_t i4_ones(uint32_t bits)
 {
     bits -= bits >> 1 & 0x55555555U;
     bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0FU;
+    bits += bits >> 8;
+    return (bits + (bits >> 16)) & 0x3F;
 }
 
 /* Costing loops meet unforeseeable data, so they choose with a mask where a branch would stall. */
@@ -119,18 +108,19 @@ static inline uint32_t i4_choose(bool first, uint32_t a, uint32_t b)
 struct i4_divisor {
     uint32_t value;
     uint32_t shift;
-    uint64_t factor;
+    uint32_t factor;
 };
 
 static inline struct i4_divisor i4_divisor_of(uint32_t value)
 {
     const uint32_t shift = 24 + i4_log2_ceil(value);
-    return (struct i4_divisor){value, shift, (((uint64_t)1 << shift) + value - 1) / value};
+    return (struct i4_divisor){value, shift,
+                               (uint32_t)((((uint64_t)1 << shift) + value - 1) / value)};
 }
 
 static inline uint32_t i4_quotient(uint32_t number, struct i4_divisor divisor)
 {
-    return (uint32_t)(number * divisor.factor >> divisor.shift);
+    return (uint32_t)((uint64_t)number * divisor.factor >> divisor.shift);
 }
 
 static inline uint32_t i4_remainder(uint32_t number, struct i4_divisor divisor)
@@ -162,7 +152,9 @@ extern const struct i4_wiring i4_xnet_wiring;
 
 bool i4_complete_build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error);
 bool i4_grid_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
-bool i4_xnet_steps(struct i4_network *network, const struct i4_transfer *transfer, uint64_t *steps);
+bool i4_stages_steps(struct i4_network *network, const struct i4_words *words, unsigned shift,
+                     uint32_t *steps);
+bool i4_xnet_steps(struct i4_network *network, const struct i4_words *words, uint32_t *steps);
 bool i4_xnet_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
 void i4_xnet_formulas(const struct i4_shape *shape, struct i4_facts *facts);
 

@@ -1,5 +1,4 @@
-/* The binary tree in heap order. Node i has the label i + 1, whose bits spell the way down to it.
- */
+/* The binary tree in heap order. The bits of node i's label, i + 1, spell the way down to it. */
 #include "net/topologies/topology.h"
 
 enum { UP, LEFT, RIGHT, PORTS };
@@ -18,7 +17,7 @@ static uint32_t bits_in(uint32_t label)
 
 static uint32_t common_ancestor(uint32_t a, uint32_t b)
 {
-    const uint32_t bits = i4_min(bits_in(a), bits_in(b));
+    const uint32_t bits = I4_MIN(bits_in(a), bits_in(b));
     a >>= bits_in(a) - bits;
     b >>= bits_in(b) - bits;
     return a >> bits_in(a ^ b);
@@ -53,34 +52,48 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
     snprintf(out, I4_PORT_NAME_SIZE, port == UP ? "up" : port == LEFT ? "left" : "right");
 }
 
-/* A word counts from its end up to the ancestor where it turns, so the sum over a subtree is the
- * load on the link above it. */
-static bool transfer_steps(struct i4_network *network, const struct i4_transfer *transfer,
-                           uint64_t *steps)
+/* The label itself, or its lowest ancestor that is no greater than `last`. */
+static uint32_t lift(uint32_t label, uint32_t last)
 {
+    while (label > last)
+        label /= 2;
+    return label;
+}
+
+/* A word counts from its end up to the ancestor where it turns, so the sum over a subtree is the
+ * load on the link above it. In a permutation, the link above three nodes or fewer has no more
+ * words than the longest route has links, so three quarters of the nodes need no counters. */
+static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
+                           uint32_t *steps)
+{
+    const uint32_t nodes = network->shape.nodes;
+    const uint32_t counted =
+        words->distinct_sources && words->distinct_destinations ? nodes / 4 + 1 : nodes;
     struct {
         uint32_t up, down;
-    } *words = i4_network_table(network, ((size_t)network->shape.nodes + 1) * sizeof *words);
-    if (!words)
+    } *loads = i4_network_table(network, ((size_t)counted + 1) * sizeof *loads);
+    if (!loads)
         return false;
     uint32_t most = 0;
     uint32_t last = 0;
-    for (size_t i = 0; i < transfer->count; i++) {
-        const uint32_t from = transfer->sources[i] + 1;
-        const uint32_t to = transfer->destinations[i] + 1;
-        const uint32_t turn = common_ancestor(from, to);
-        words[from].up++;
-        words[turn].up--;
-        words[to].down++;
-        words[turn].down--;
-        most = i4_max(most, bits_in(from) + bits_in(to) - 2 * bits_in(turn));
-        last = i4_max(last, i4_max(from, to));
+    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);) {
+        for (size_t i = 0; i < batch.count; i++) {
+            const uint32_t from = batch.sources[i] + 1;
+            const uint32_t to = batch.destinations[i] + 1;
+            const uint32_t turn = common_ancestor(from, to);
+            loads[lift(from, counted)].up++;
+            loads[lift(turn, counted)].up--;
+            loads[lift(to, counted)].down++;
+            loads[lift(turn, counted)].down--;
+            most = I4_MAX(most, bits_in(from) + bits_in(to) - 2 * bits_in(turn));
+            last = I4_MAX(last, I4_MAX(from, to));
+        }
     }
-    for (uint32_t label = last; label > 1; label--) {
-        most = i4_max(most, i4_max(words[label].up, words[label].down));
-        words[label / 2].up += words[label].up;
-        words[label / 2].down += words[label].down;
-        words[label].up = words[label].down = 0;
+    for (uint32_t label = I4_MIN(last, counted); label > 1; label--) {
+        most = I4_MAX(most, I4_MAX(loads[label].up, loads[label].down));
+        loads[label / 2].up += loads[label].up;
+        loads[label / 2].down += loads[label].down;
+        loads[label].up = loads[label].down = 0;
     }
     *steps = most;
     return true;
@@ -93,7 +106,7 @@ static uint32_t subtree_size(uint32_t nodes, uint32_t label)
     const uint32_t below = bits_in(nodes) - bits_in(label);
     const uint32_t first_leaf = label << below;
     return (1U << below) - 1 +
-           (first_leaf > nodes ? 0 : i4_min(nodes - first_leaf + 1, 1U << below));
+           (first_leaf > nodes ? 0 : I4_MIN(nodes - first_leaf + 1, 1U << below));
 }
 
 /* The fewest links above whole subtrees that part `wanted` nodes from the root of a subtree. */

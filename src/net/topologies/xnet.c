@@ -50,8 +50,8 @@ static inline struct plan plan_route(const uint32_t *sizes, uint32_t node, uint3
 {
     const uint32_t ahead[2] = {i4_ring_ahead(node / sizes[1], to / sizes[1], sizes[0]),
                                i4_ring_ahead(node % sizes[1], to % sizes[1], sizes[1])};
-    struct plan plan = {.length = i4_max(i4_min(ahead[0], sizes[0] - ahead[0]),
-                                         i4_min(ahead[1], sizes[1] - ahead[1]))};
+    struct plan plan = {.length = I4_MAX(I4_MIN(ahead[0], sizes[0] - ahead[0]),
+                                         I4_MIN(ahead[1], sizes[1] - ahead[1]))};
     for (int axis = 0; axis < 2; axis++) {
         if (sizes[axis] == 1)
             continue;
@@ -93,15 +93,15 @@ struct point {
 
 /* The links of one direction are numbered track by track, where a track runs once along the longer
  * side. A leg is at most half that long, so it lies on at most two tracks. */
-static void load_leg(struct i4_loads loads, size_t base, struct point sides, struct point *at,
-                     struct point move, uint32_t length)
+static void load_leg(const struct i4_loads *loads, size_t base, struct point sides,
+                     struct point *at, struct point move, uint32_t length)
 {
     while (length > 0) {
         const int32_t place = move.along < 0 ? sides.along - 1 - at->along : at->along;
-        const int32_t run = (int32_t)i4_min(length, (uint32_t)(sides.along - place));
+        const int32_t run = (int32_t)I4_MIN(length, (uint32_t)(sides.along - place));
         const uint32_t track = i4_wrap(at->across - move.across * place, (uint32_t)sides.across);
-        i4_loads_add_run(loads, base + (size_t)track * (size_t)sides.along + (size_t)place,
-                         (uint32_t)run);
+        const size_t first = base + (size_t)track * (size_t)sides.along + (size_t)place;
+        i4_loads_add_run(*loads, first, first + (size_t)run);
         at->along = (int32_t)i4_wrap(at->along + move.along * run, (uint32_t)sides.along);
         at->across = (int32_t)i4_wrap(at->across + move.across * run, (uint32_t)sides.across);
         length -= (uint32_t)run;
@@ -109,9 +109,11 @@ static void load_leg(struct i4_loads loads, size_t base, struct point sides, str
 }
 
 /* Gives the length of the route. */
-static uint32_t load_route(const struct i4_network *network, uint32_t node, uint32_t to)
+static uint32_t load_route(const struct i4_network *network, const struct i4_loads *loads,
+                           uint32_t node, uint32_t to)
 {
-    const uint32_t *sizes = network->shape.grid.sizes;
+    const struct i4_shape *shape = &network->shape;
+    const uint32_t *sizes = shape->grid.sizes;
     const int longer = sizes[1] >= sizes[0];
     const struct point sides = {(int32_t)sizes[longer], (int32_t)sizes[!longer]};
     const uint32_t start[2] = {node / sizes[1], node % sizes[1]};
@@ -122,22 +124,43 @@ static uint32_t load_route(const struct i4_network *network, uint32_t node, uint
         end = plan.length;
         for (int axis = 0; axis < 2; axis++)
             if (moves[axis])
-                end = i4_min(end, moves[axis] > 0 ? plan.forward[axis] : plan.moving[axis]);
-        load_leg(network->loads, (size_t)port_of(moves[0], moves[1]) * network->shape.nodes, sides,
-                 &at, (struct point){moves[longer], moves[!longer]}, end - step);
+                end = I4_MIN(end, moves[axis] > 0 ? plan.forward[axis] : plan.moving[axis]);
+        load_leg(loads, (size_t)port_of(moves[0], moves[1]) * shape->nodes, sides, &at,
+                 (struct point){moves[longer], moves[!longer]}, end - step);
     }
     return plan.length;
 }
 
-bool i4_xnet_steps(struct i4_network *network, const struct i4_transfer *transfer, uint64_t *steps)
+/* Whether every word goes as far down and as far right as the others. If so, *first is where
+ * that takes node 0. */
+static bool move_alike(const uint32_t *sizes, const struct i4_words *words, uint32_t *first)
 {
-    if (!i4_loads_reserve(&network->loads, (size_t)network->shape.nodes * PORTS))
-        return false;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < transfer->count; i++)
-        longest =
-            i4_max(longest, load_route(network, transfer->sources[i], transfer->destinations[i]));
-    *steps = i4_max(longest, i4_loads_take_deepest(network->loads));
+    const struct i4_divisor width = i4_divisor_of(sizes[1]);
+    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);) {
+        for (size_t i = 0; i < batch.count; i++) {
+            const uint32_t from = batch.sources[i];
+            const uint32_t to = batch.destinations[i];
+            const uint32_t move =
+                i4_ring_ahead(i4_quotient(from, width), i4_quotient(to, width), sizes[0]) *
+                    sizes[1] +
+                i4_ring_ahead(i4_remainder(from, width), i4_remainder(to, width), sizes[1]);
+            if (batch.first + i > 0 && move != *first)
+                return false;
+            *first = move;
+        }
+    }
+    return true;
+}
+
+/* Words that move alike from different nodes are never at one node at the same step. */
+bool i4_xnet_steps(struct i4_network *network, const struct i4_words *words, uint32_t *steps)
+{
+    const struct i4_route_tally tally = {(size_t)network->shape.nodes * PORTS, true, load_route};
+    uint32_t move = 0;
+    if (!(words->distinct_sources || words->distinct_destinations) ||
+        !move_alike(network->shape.grid.sizes, words, &move))
+        return i4_tally_routes(network, words, tally, steps);
+    *steps = hops(&network->shape, 0, move);
     return true;
 }
 
@@ -150,7 +173,7 @@ bool i4_xnet_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64
 
 void i4_xnet_formulas(const struct i4_shape *shape, struct i4_facts *facts)
 {
-    const uint32_t longer = i4_max(shape->grid.sizes[0], shape->grid.sizes[1]);
+    const uint32_t longer = I4_MAX(shape->grid.sizes[0], shape->grid.sizes[1]);
     const uint32_t shorter = shape->nodes / longer;
     const uint32_t diameter = longer / 2;
     i4_facts_set(facts, I4_FACT_SYMMETRIC, true, "a shift takes any node to any other");

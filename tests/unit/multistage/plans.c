@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "net/multistage/census.h"
+#include "net/network.h"
 #include "stages.h"
 
 enum { MOST = 1024, MOST_LINES = I4_MULTISTAGE_MOST_COLUMNS + 1 };
@@ -122,19 +123,31 @@ static void settings_fed_back_give_the_mapping(void **state)
     }
 }
 
+/* What a program pays, which is worked out without any route. */
+static uint64_t steps_on(const struct i4_multistage *net, const struct i4_stage_pairs *pairs)
+{
+    struct i4_error error;
+    uint64_t steps = 0;
+    struct i4_network *network =
+        i4_network_new(i4_multistage_name(net->kind), &(struct i4_fit){net->size, 1}, &error);
+    require(network);
+    require(i4_network_steps(
+        network, &(struct i4_transfer){pairs->count, pairs->sources, pairs->destinations, false},
+        &steps));
+    i4_network_free(network);
+    return steps;
+}
+
 static void closed_form_steps_match_the_walked_routes(void **state)
 {
     (void)state;
     struct i4_random random = {2};
-    static const uint32_t zeros[128];
-    uint32_t counts[128] = {0};
     EACH_KIND(kind)
     for (unsigned trial = 0; trial < 140; trial++) {
         const struct i4_multistage net = stages_of(kind, 2U << trial % 7);
         const struct transfer transfer = random_transfer(&random, net.size, trial % PATTERNS);
         struct i4_plan *plan = plan_of(&net, &transfer, (struct i4_plan_options){0});
-        assert_int_equal(i4_multistage_steps(&net, &plan->pairs, counts), plan->steps);
-        assert_memory_equal(counts, zeros, sizeof counts);
+        assert_int_equal(steps_on(&net, &plan->pairs), plan->steps);
         if (kind == I4_MULTISTAGE_BENES)
             assert_int_equal(plan->pass_count, plan->steps);
         i4_plan_free(plan);
@@ -190,6 +203,21 @@ static void clashes_match_a_comparison_of_every_two_paths(void **state)
     }
 }
 
+static bool share_a_line(const struct i4_plan *plan, uint32_t a, uint32_t b)
+{
+    uint32_t lines[2][I4_MULTISTAGE_MOST_COLUMNS + 1];
+    for (unsigned i = 0; i < 2; i++) {
+        const uint32_t source = plan->pairs.sources[i ? a : b];
+        i4_multistage_trace(
+            &plan->net, source,
+            i4_multistage_route(&plan->net, source, plan->pairs.destinations[i ? a : b]), lines[i]);
+    }
+    for (unsigned column = 0; column <= plan->net.columns; column++)
+        if (lines[0][column] == lines[1][column])
+            return true;
+    return false;
+}
+
 static bool splits_into(const struct i4_plan *plan, uint32_t *passes, uint32_t pair, uint32_t count)
 {
     if (pair == plan->pairs.count)
@@ -197,13 +225,7 @@ static bool splits_into(const struct i4_plan *plan, uint32_t *passes, uint32_t p
     for (passes[pair] = 0; passes[pair] < count; passes[pair]++) {
         bool free = true;
         for (uint32_t other = 0; other < pair && free; other++) {
-            const uint32_t sources[] = {plan->pairs.sources[pair], plan->pairs.sources[other]};
-            const uint32_t ends[] = {plan->pairs.destinations[pair],
-                                     plan->pairs.destinations[other]};
-            uint32_t counts[16] = {0};
-            free = passes[other] != passes[pair] ||
-                   i4_multistage_steps(&plan->net, &(struct i4_stage_pairs){2, sources, ends},
-                                       counts) == 1;
+            free = passes[other] != passes[pair] || !share_a_line(plan, pair, other);
         }
         if (free && splits_into(plan, passes, pair + 1, count))
             return true;
@@ -283,13 +305,12 @@ static void the_census_matches_a_search_of_all_permutations(void **state)
     const struct i4_multistage omega = stages_of(I4_MULTISTAGE_OMEGA, 8);
     static struct transfer transfer;
     const struct i4_stage_pairs pairs = {8, transfer.sources, transfer.destinations};
-    uint32_t counts[8] = {0};
     uint64_t by_omega = 0;
     uint64_t by_adm = 0;
     uint64_t turned = 0;
     for (uint32_t rank = 0; rank < 40320; rank++) {
         unrank(&transfer, rank);
-        by_omega += i4_multistage_steps(&omega, &pairs, counts) == 1;
+        by_omega += steps_on(&omega, &pairs) == 1;
         if (passes_at_once(&adm, &transfer)) {
             by_adm++;
             continue;
@@ -334,6 +355,28 @@ static void rerouted_words_avoid_failed_links(void **state)
     assert_true(routed > 100);
 }
 
+static void pairs_are_limited_as_terminals_are(void **state)
+{
+    (void)state;
+    static const uint32_t zeros[I4_PLAN_MOST + 1];
+    const struct i4_multistage net = stages_of(I4_MULTISTAGE_ADM, 2);
+    for (unsigned trial = 0; trial < 4; trial++) {
+        const struct i4_plan_options options = {.reroute = trial / 2};
+        const size_t most = options.reroute ? I4_REROUTE_MOST : I4_PLAN_MOST;
+        struct i4_error error;
+        struct i4_plan *plan = i4_plan_new(
+            &net, &(struct i4_stage_pairs){most + trial % 2, zeros, zeros}, &options, &error);
+        assert_int_equal(plan ? plan->pass_count : 0, trial % 2 ? 0 : most);
+        if (!plan)
+            assert_contains(
+                error.message,
+                options.reroute
+                    ? "other paths are searched for at most 1024 terminals and as many pairs"
+                    : "at most 1048576 terminals and as many pairs");
+        i4_plan_free(plan);
+    }
+}
+
 static void limits_hold_on_both_sides(void **state)
 {
     (void)state;
@@ -375,6 +418,7 @@ int main(void)
         cmocka_unit_test(large_transfers_with_many_passes_are_split_exactly),
         cmocka_unit_test(the_census_matches_a_search_of_all_permutations),
         cmocka_unit_test(rerouted_words_avoid_failed_links),
+        cmocka_unit_test(pairs_are_limited_as_terminals_are),
         cmocka_unit_test(limits_hold_on_both_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@ test_programs += [
   {'name': 'net-specs', 'sources': files('specs.c')},
   {'name': 'net-routes', 'sources': files('routes.c', 'samples.c')},
   {'name': 'net-steps', 'sources': files('samples.c', 'steps.c')},
+  {'name': 'net-router', 'sources': files('router.c')},
   {'name': 'net-facts', 'sources': files('facts.c', 'samples.c')},
   {'name': 'net-embed', 'sources': files('embed.c', 'samples.c')},
   {'name': 'net-commands', 'sources': files('commands.c'), 'suite': 'host'},

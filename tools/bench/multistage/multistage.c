@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/host.h"
 #include "base/random.h"
-#include "clock.h"
 #include "net/multistage/control.h"
 
 static const struct trial {
@@ -52,16 +52,13 @@ static bool run(const struct trial *trial, uint32_t *space)
     struct i4_error error;
     if (!i4_multistage_init(&net, trial->kind, trial->size, &error))
         return false;
-    const double start = bench_seconds();
-    const uint64_t steps = i4_multistage_steps(&net, &pairs, scratch);
-    const double counted = bench_seconds();
+    const double start = i4_host_seconds();
     struct i4_plan *plan = i4_plan_new(&net, &pairs, NULL, &error);
-    const double seconds = bench_seconds() - counted;
-    const bool good = plan && plan->steps == steps && first_pass_arrives(plan, scratch);
+    const double seconds = i4_host_seconds() - start;
+    const bool good = plan && first_pass_arrives(plan, scratch);
     if (good)
-        printf("%s:%-8u %3u steps in %.3f s, %3u passes in %.3f s\n",
-               i4_multistage_name(trial->kind), (unsigned)trial->size, (unsigned)steps,
-               counted - start, (unsigned)plan->pass_count, seconds);
+        printf("%s:%-8u %3u steps, %3u passes in %.3f s\n", i4_multistage_name(trial->kind),
+               (unsigned)trial->size, (unsigned)plan->steps, (unsigned)plan->pass_count, seconds);
     i4_plan_free(plan);
     return good && (trial->most_seconds == 0 || seconds < trial->most_seconds);
 }

@@ -1,0 +1,16 @@
+/* Marks a static function whose loops gain from wide vectors. Where the compiler and the loader
+ * can, it is built several times, and the host's processor decides which one runs. The loader asks
+ * before ThreadSanitizer is ready, so that gets the plain one. */
+#ifndef I4_NET_VECTORISED_H
+#define I4_NET_VECTORISED_H
+
+#include <stdint.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define I4_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
+#else
+#define I4_VECTORISED
+#endif
+
+#endif
