@@ -246,8 +246,7 @@ static void draw_links(struct drawing *drawing, uint32_t node)
         if (i4_link_starts_here(network, node, port))
             draw_link(drawing, arc, 0, i4_diagram_wire(drawing->figure),
                       i4_network_back_port(network, node, port) == I4_NO_PORT);
-        /* On an X-Net three stubs share a ghost, and the slanting ones leave it to the square one.
-         */
+        /* On an X-Net three stubs share a ghost, which only the square one labels. */
         struct i4_point ghost;
         if (find_ghost(drawing, arc, &ghost) && lround(fabs(ghost.x - arc.from.x)) != UNIT &&
             lround(fabs(ghost.y - arc.from.y)) != UNIT)

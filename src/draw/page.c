@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/number.h"
+
 enum { MARGIN = 16, TITLE_SIZE = 15, TITLE_HEIGHT = 30, KEY_LINE = 20, SAMPLE = 40 };
 enum { MOST_IN_KEY = 32, PAIR_NAME_SIZE = 32 };
 
@@ -118,7 +120,7 @@ void i4_page_begin(const struct i4_diagram *figure, struct i4_point extent, stru
                  extent.y + TITLE_HEIGHT + 2 * MARGIN + (double)key_lines * KEY_LINE, title);
     i4_svg_text(svg, (struct i4_point){extent.x / 2, 8 - TITLE_HEIGHT},
                 (struct i4_font){.size = TITLE_SIZE, .bold = true}, "%s", title);
-    const double used = (double)(key.entries < key.across ? key.entries : key.across) * key.pitch;
+    const double used = (double)I4_MIN(key.entries, key.across) * key.pitch;
     draw_key(figure, key, (struct i4_point){(extent.x - used) / 2 + 10, extent.y}, svg);
     svg->failed |= text.failed;
     i4_text_free(&text);

@@ -1,6 +1,7 @@
 /* Halving a graph: exactly by branch and bound, and else by Kernighan and Lin's exchanges. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/random.h"
 #include "net/graph.h"
 
@@ -157,7 +158,7 @@ bool i4_graph_bisect(const struct i4_graph *graph, uint64_t *links)
         start_split(&split, start, &random);
         while (improve(&split, &random))
             continue;
-        *links = (uint64_t)split.cut < *links ? (uint64_t)split.cut : *links;
+        *links = I4_MIN(*links, (uint64_t)split.cut);
     }
     free(split.members);
     free(split.order);

@@ -11,7 +11,7 @@
 #include "net/notation.h"
 #include "net/stage.h"
 
-enum { MOST_POWER = 64, MOST_COMPACT_SIZE = 16, NAME_SIZE = 32 };
+enum { MOST_STAGES = 1 << 20, MOST_POWER = 64, MOST_COMPACT_SIZE = 16, NAME_SIZE = 32 };
 
 struct reader {
     const char *at;
@@ -24,6 +24,9 @@ struct reader {
 static bool add_stage(struct reader *reader, struct i4_stage stage)
 {
     struct i4_function *function = reader->function;
+    if (function->stage_count == MOST_STAGES)
+        return i4_fail(reader->error, "it composes more than the limit of %d (2^20) functions",
+                       MOST_STAGES);
     if (!I4_RESERVE(function->stages, reader->stage_capacity, function->stage_count + 1))
         return i4_fail_memory(reader->error);
     function->stages[function->stage_count++] = stage;
@@ -335,8 +338,7 @@ static bool read_function(struct i4_function *function, const char *text, struct
         i4_notation_blame(error, "function", text);
         return false;
     }
-    /* This puts the stages in the order in which they act; it also inverts each, which is undone.
-     */
+    /* The stages were read from the last to act. Reversing also inverts each, so undo that. */
     i4_function_reverse(function);
     for (size_t i = 0; i < function->stage_count; i++)
         function->stages[i].inverse = !function->stages[i].inverse;

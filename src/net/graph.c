@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/random.h"
 
 bool i4_graph_init(struct i4_graph *graph, const struct i4_network *network)
@@ -84,7 +85,7 @@ bool i4_graph_distances(const struct i4_graph *graph, uint32_t *diameter, double
         uint64_t pairs;
         for (uint32_t distance = 1; (pairs = advance(graph, waves)) > 0; distance++) {
             sum += pairs * distance;
-            *diameter = distance > *diameter ? distance : *diameter;
+            *diameter = I4_MAX(*diameter, distance);
         }
     }
     *mean = (double)sum / ((double)graph->kinds * (graph->nodes - 1));

@@ -43,11 +43,30 @@ static int32_t plain_form(int32_t character)
     return lowered(character) ? lowered(character) : character;
 }
 
+/* Takes a run of printable ASCII at once, since a list of pairs may have megabytes of it. */
+static size_t add_ascii(const char *text, struct i4_text *out)
+{
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    const size_t start = out->length;
+    i4_text_append(out, text, length);
+    for (size_t i = start; i < out->length; i++)
+        if (out->bytes[i] >= 'A' && out->bytes[i] <= 'Z')
+            out->bytes[i] += 'a' - 'A';
+    return length;
+}
+
 bool i4_notation_normalise(const char *text, struct i4_text *out, struct i4_error *error)
 {
     const size_t length = strlen(text);
     bool raised = false;
     for (size_t at = 0; at < length;) {
+        const size_t plain = add_ascii(text + at, out);
+        at += plain;
+        raised &= plain == 0;
+        if (at == length)
+            break;
         const int32_t character = i4_char_fold(i4_utf8_next(text, length, &at));
         if (character == I4_CHAR_DROPPED)
             continue;
@@ -109,6 +128,14 @@ void i4_notation_expected(const char *at, const char *what, struct i4_error *err
                      quoted_length(at, 20), at);
     else
         i4_error_set(error, I4_ERROR_INPUT, "expected %s at the end", what);
+}
+
+void i4_notation_add_bits(struct i4_text *out, uint32_t value, unsigned bits)
+{
+    char digits[32];
+    for (unsigned i = 0; i < bits; i++)
+        digits[i] = value >> (bits - 1 - i) & 1 ? '1' : '0';
+    i4_text_append(out, digits, bits);
 }
 
 void i4_notation_blame(struct i4_error *error, const char *subject, const char *text)

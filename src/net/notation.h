@@ -1,4 +1,4 @@
-/* What the readers of functions, pairs and paths share. */
+/* What the readers and writers of functions, pairs and paths share. */
 #ifndef I4_NET_NOTATION_H
 #define I4_NET_NOTATION_H
 
@@ -19,6 +19,9 @@ bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struc
 void i4_notation_expected(const char *at, const char *what, struct i4_error *error);
 
 #define i4_fail_expected(error, at, what) (i4_notation_expected(at, what, error), i4_failure())
+
+/* Adds the lowest `bits` bits, at most 32, the highest first. */
+void i4_notation_add_bits(struct i4_text *out, uint32_t value, unsigned bits);
 
 /* Puts "SUBJECT 'text': " before a message about the input, and cuts a long text short. */
 void i4_notation_blame(struct i4_error *error, const char *subject, const char *text);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/number.h"
 #include "net/function.h"
 #include "net/notation.h"
 
@@ -161,7 +162,7 @@ bool i4_pairs_check_outputs(const struct i4_pairs *pairs, struct i4_error *error
         return true;
     uint32_t last = 0;
     for (size_t i = 0; i < pairs->count; i++)
-        last = pairs->destinations[i] > last ? pairs->destinations[i] : last;
+        last = I4_MAX(last, pairs->destinations[i]);
     uint32_t *senders = calloc((size_t)last + 1, sizeof *senders); /* each one more than it is */
     if (!senders)
         return i4_fail_memory(error);

@@ -23,7 +23,7 @@ static struct i4_path_count sum_of(struct i4_path_count a, struct i4_path_count 
 {
     if (a.scale == b.scale)
         return rescaled(a.value + b.value, a.scale);
-    const int32_t scale = a.scale > b.scale ? a.scale : b.scale;
+    const int32_t scale = I4_MAX(a.scale, b.scale);
     return rescaled(ldexp(a.value, a.scale - scale) + ldexp(b.value, b.scale - scale), scale);
 }
 
@@ -207,7 +207,8 @@ static bool read_nodes(const char *at, uint32_t limit, struct i4_path *path, str
             i4_notation_accept(&at, ",");
         at += strspn(at, " ");
     } while (*at && !(bracketed && *at == ']'));
-    i4_notation_accept(&at, "]");
+    if (bracketed && !i4_notation_accept(&at, "]"))
+        return i4_fail_expected(error, at, "']'");
     return !at[strspn(at, " ")] || i4_fail_expected(error, at, "the end");
 }
 

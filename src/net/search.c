@@ -46,7 +46,7 @@ bool i4_reach_find(const struct i4_network *network, uint32_t source, struct i4_
     const uint32_t nodes = i4_network_shape(network)->nodes;
     *reach = (struct i4_reach){0};
     if (nodes > I4_MAX_SEARCHED_NODES)
-        return i4_fail(error, "%s has %" PRIu32 " nodes, and a search has a limit of %d (2^25)",
+        return i4_fail(error, "%s has %" PRIu32 " nodes, and a search has a limit of %d (2^24)",
                        i4_network_spec(network), nodes, I4_MAX_SEARCHED_NODES);
     reach->distances = malloc(2 * (size_t)nodes * sizeof *reach->distances);
     if (!reach->distances)

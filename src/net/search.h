@@ -5,7 +5,7 @@
 #include "net/network.h"
 
 /* Only the deepest fat trees have more nodes than this. */
-enum { I4_MAX_SEARCHED_NODES = 1 << 25 };
+enum { I4_MAX_SEARCHED_NODES = I4_MAX_TERMINALS };
 
 struct i4_reach {
     uint32_t *distances; /* of each node from the source */

@@ -78,7 +78,7 @@ uint32_t i4_banks_of(const struct i4_banks *banks, uint32_t row, uint32_t column
 
 struct i4_slice_access i4_banks_access(const struct i4_banks *banks, enum i4_slice slice)
 {
-    const uint32_t shorter = banks->rows < banks->columns ? banks->rows : banks->columns;
+    const uint32_t shorter = I4_MIN(banks->rows, banks->columns);
     const uint32_t lengths[] = {banks->columns, banks->rows, shorter, shorter};
     const int64_t down = banks->down;
     const int64_t strides[] = {banks->across, down, down + banks->across, down - banks->across};

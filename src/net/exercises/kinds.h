@@ -4,6 +4,7 @@
 #define I4_NET_EXERCISES_KINDS_H
 
 #include "net/exercises/quiz.h"
+#include "net/notation.h"
 
 /* Spends the seed like the digits of a number, so that near seeds never pick all alike. */
 struct i4_picker {
@@ -38,7 +39,5 @@ struct i4_quiz_kind {
 
 extern const struct i4_quiz_kind i4_quiz_function, i4_quiz_path, i4_quiz_staran, i4_quiz_omega,
     i4_quiz_metrics, i4_quiz_latency;
-
-void i4_quiz_add_binary(struct i4_text *text, uint32_t value, unsigned bits);
 
 #endif

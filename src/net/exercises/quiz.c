@@ -33,12 +33,6 @@ uint32_t i4_pick_bit(struct i4_picker *picker, uint64_t *choices)
     return (uint32_t)__builtin_ctzll(left);
 }
 
-void i4_quiz_add_binary(struct i4_text *text, uint32_t value, unsigned bits)
-{
-    while (bits-- > 0)
-        i4_text_add(text, value >> bits & 1 ? "1" : "0");
-}
-
 uint64_t i4_quiz_seed(const char *student)
 {
     const size_t length = strlen(student);

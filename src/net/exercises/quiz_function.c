@@ -11,7 +11,7 @@ enum { RESULT };
 static void add_value(struct i4_text *text, uint32_t value, unsigned bits)
 {
     i4_text_printf(text, "%2" PRIu32 " = ", value);
-    i4_quiz_add_binary(text, value, bits);
+    i4_notation_add_bits(text, value, bits);
 }
 
 static void work_out(struct i4_quiz *quiz, const struct i4_function *function, uint32_t x,

@@ -33,7 +33,7 @@ static void show_path(struct i4_text *text, const struct i4_plan *plan, uint32_t
     i4_multistage_trace(net, plan->pairs.sources[pair], plan->routes[pair], lines);
     add_pair(text, plan, pair);
     i4_text_add(text, "  tag ");
-    i4_quiz_add_binary(text, plan->pairs.destinations[pair], net->bits);
+    i4_notation_add_bits(text, plan->pairs.destinations[pair], net->bits);
     for (unsigned column = 0; column < net->columns; column++) {
         char name[I4_SWITCH_NAME_SIZE];
         i4_text_printf(text, "  %s %s",

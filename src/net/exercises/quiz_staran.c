@@ -20,13 +20,13 @@ static void ask_exchanges(struct i4_quiz *quiz, struct i4_picker *picker)
         facts[FLIPS] ^= size - 1;
         i4_text_printf(&quiz->question, "%s of %" PRIu32, i ? ", then" : "", size);
         i4_text_add(&quiz->working, i ? "    XOR " : "        ");
-        i4_quiz_add_binary(&quiz->working, size - 1, bits);
+        i4_notation_add_bits(&quiz->working, size - 1, bits);
         i4_text_printf(&quiz->working, "  groups of %" PRIu32 "\n", size);
     }
     facts[INPUT] = i4_pick(picker, (size_t)1 << bits);
     i4_text_printf(&quiz->question, "?\n(b) At which output does input %" PRIu32 " then arrive?\n",
                    facts[INPUT]);
-    i4_quiz_add_binary(&quiz->answer, facts[FLIPS], bits);
+    i4_notation_add_bits(&quiz->answer, facts[FLIPS], bits);
     i4_text_printf(
         &quiz->working,
         "      = %s\n(b) Output = input XOR word = %" PRIu32 " XOR %" PRIu32 " = %" PRIu32 ".\n",

@@ -60,7 +60,7 @@ bool i4_signals_parse(const struct i4_multistage *net, enum i4_signals_kind kind
     }
     if (count != wanted)
         return i4_fail(error, "%s:%" PRIu32 " takes %zu signal%s (%s), not %zu",
-                       i4_multistage_name(net->kind), net->size, wanted, wanted == 1 ? "" : "s",
+                       i4_multistage_name(net->kind), net->size, wanted, i4_plural(wanted),
                        kind == I4_SIGNALS_STAGE ? "one a stage" : "i + 1 for stage i", count);
     return true;
 }

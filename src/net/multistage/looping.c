@@ -77,8 +77,7 @@ static void choose_halves(const struct subnetwork *part, struct note *notes)
     }
 }
 
-/* Moves the upper half's words before the lower's, keeping both orders. Returns how many they are.
- */
+/* Moves the upper half's words before the lower's, keeping both orders. Gives their number. */
 static uint32_t separate(const struct subnetwork *part, const struct scratch *scratch)
 {
     struct word *const words[] = {part->words, scratch->words};

@@ -36,6 +36,8 @@ static void map_gives_a_table_cycles_and_steps(void **state)
     answers("map shuffle --size 16 9 --inverse", 0, "value", "12", "function", "\"unshuffle\"",
             NULL);
     answers("map reverse --size 16777216 1", 0, "value", "8388608", "map", "missing", NULL);
+    answers("map identity --size 65536 1", 0, "map.65535", "65535", NULL);
+    answers("map identity --size 65537 1", 0, "map", "missing", "cycles", "missing", NULL);
     prints("map 'cube0(σ)' --size 8", 0, "  x      shuffle  then cube0\n",
            "  5 101  3 011    2 010\n", "Cycles: (0 1 3 7 6 4)(2 5)\n", NULL);
     prints("map 'cube3(pm2+1)' --size 16 13", 0, "  pm2+1  15 1111  (x + 2^1) mod 16\n",
@@ -80,7 +82,7 @@ static void path_gives_the_route(void **state)
     answers("path mesh:30x30 0 899", 0, "shortest_paths", "\"3.00673e16\"", NULL);
     answers("path omega:8 1 5", 0, "settings",
             "{\"B\": \"cross\", \"H\": \"straight\", \"K\": \"straight\"}", "path",
-            "[\"B\", \"H\", \"K\"]", "shortest_paths", "1", NULL);
+            "[\"B\", \"H\", \"K\"]", "shortest_paths", "1", "distance", "2", NULL);
     prints("path illiac:64 63 10", 0, "    1  +8       7  (0,7)\n", "  63 → 0 → 1 → 2 → 10\n",
            NULL);
     prints("path dragonfly:2,4,2 0 51", 0, "global    25  group 6, router 1\n", NULL);
@@ -158,13 +160,14 @@ static void bad_input_gets_exit_2_and_the_cause(void **state)
         {"path cm2:64 64 0", "no such terminal on cm2:64"},
         {"path ring:8 0 2 --check '0 one'", "expected a number, but found 'one'"},
         {"path ring:8 0 2 --check '[0 1] 2'", "expected the end"},
+        {"path ring:8 0 2 --check '[0 1 2'", "expected ']' at the end"},
         {"path tree:8 0 2 --highest-first", "for meshes, tori and hypercubes"},
         {"path omega:8 1 5 --check '1 5'", "lists its switches"},
         {"path omega:8 1 5 --check 'B 3 H K'", "only at either end"},
         {"reach ring:8 9", "no such node"},
         {"reach fattree:2,2 4 --node", "no such node on fattree:2,2"},
         {"reach omega:8 1 --node", "give an input"},
-        {"reach fattree:2,22 0", "a search has a limit of 33554432"},
+        {"reach fattree:2,22 0", "a search has a limit of 16777216"},
         {"embed ring:4 ring:4 --method best", "unknown method"},
         {"embed ring:4 ring:4 --method gray --map gray", "not both"},
     };

@@ -84,6 +84,7 @@ static void bad_embeddings_are_refused(void **state)
     assert_contains(embed("mesh:3x5", "hypercube:16", I4_EMBED_GRAY, NULL), "bits enough");
     assert_contains(embed("ring:4", "line:1048576", USUAL, NULL), "; 3 2");
     assert_contains(embed("ring:4", "line:1048577", USUAL, NULL), "past the limit");
+    assert_contains(embed("ring:4", "complete:5793", USUAL, NULL), "; 1 1");
     assert_contains(embed("ring:4", "complete:5794", USUAL, NULL), "past the limit");
     assert_contains(embed("complete:1200", "illiac:1201", USUAL, NULL),
                     "past the limit of 134217728");

@@ -137,6 +137,40 @@ static void compositions_nest_to_any_depth(void **state)
     i4_text_free(&text);
 }
 
+static void a_composition_has_at_most_2_to_the_20_functions(void **state)
+{
+    (void)state;
+    struct i4_error error;
+    struct i4_text text = {0};
+    for (int i = 0; i < 1 << 14; i++)
+        i4_text_add(&text, i ? "*gray^64" : "gray^64");
+    struct i4_function *function = open_function(text.bytes, 4);
+    assert_int_equal(i4_function_stages(function), 1 << 20);
+    i4_function_free(function);
+    i4_text_add(&text, "*gray");
+    assert_null(i4_function_new(text.bytes, 4, &error));
+    assert_contains(error.message, "it composes more than the limit of 1048576 (2^20) functions");
+    i4_text_free(&text);
+}
+
+static void many_points_go_where_each_does(void **state)
+{
+    (void)state;
+    enum { SIZE = 256 };
+    struct i4_function *function =
+        open_function("(0 9 "
+                      "200)*gray^-1*gray*transpose*superreverse3*subbutterfly5*unshuffle*"
+                      "supershuffle1*shift-3*pm2+4*cube6*subshuffle6*identity",
+                      SIZE);
+    uint32_t points[SIZE];
+    for (uint32_t x = 0; x < SIZE; x++)
+        points[x] = x;
+    i4_function_apply_each(function, points, SIZE - 1);
+    for (uint32_t x = 0; x < SIZE; x++)
+        assert_int_equal(points[x], x + 1 < SIZE ? i4_function_apply(function, x) : x);
+    i4_function_free(function);
+}
+
 static void each_stage_states_its_rule(void **state)
 {
     (void)state;
@@ -234,6 +268,11 @@ static void pairs_are_lists_or_functions(void **state)
     assert_contains(read_pairs("1 5", 8), "expected '->', but found '5'");
     assert_contains(read_pairs("1->{2", 8), "expected a number at the end");
     assert_contains(read_pairs("1->2,0->*", 1 << 24), "more than the limit of 16777216");
+    struct i4_error error;
+    struct i4_pairs pairs;
+    require(i4_pairs_parse("0->*", 1 << 24, &pairs, &error));
+    assert_int_equal(pairs.count, 1 << 24);
+    i4_pairs_free(&pairs);
 }
 
 int main(void)
@@ -243,6 +282,8 @@ int main(void)
         cmocka_unit_test(what_people_type_is_understood),
         cmocka_unit_test(a_function_then_its_inverse_is_the_identity),
         cmocka_unit_test(compositions_nest_to_any_depth),
+        cmocka_unit_test(a_composition_has_at_most_2_to_the_20_functions),
+        cmocka_unit_test(many_points_go_where_each_does),
         cmocka_unit_test(each_stage_states_its_rule),
         cmocka_unit_test(bad_functions_are_refused_with_the_cause),
         cmocka_unit_test(pairs_are_lists_or_functions),

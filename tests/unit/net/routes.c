@@ -227,6 +227,18 @@ static void global_ports_go_round_the_groups(void **state)
     i4_network_free(network);
 }
 
+static void a_search_takes_2_to_the_24_nodes(void **state)
+{
+    (void)state;
+    struct i4_error error;
+    struct i4_reach reach;
+    struct i4_network *network = sample_open("star:16777216");
+    require(i4_reach_find(network, 1, &reach, &error));
+    assert_int_equal(reach.distances[16777215], 2);
+    i4_reach_free(&reach);
+    i4_network_free(network);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +249,7 @@ int main(void)
         cmocka_unit_test(shortest_paths_are_counted_and_listed),
         cmocka_unit_test(large_counts_keep_their_size),
         cmocka_unit_test(global_ports_go_round_the_groups),
+        cmocka_unit_test(a_search_takes_2_to_the_24_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

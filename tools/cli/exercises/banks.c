@@ -40,8 +40,7 @@ static void answer(struct cli *cli, const struct i4_banks *banks)
 
 static void print_layout(struct cli *cli, const struct i4_banks *banks)
 {
-    const int width =
-        1 + cli_digits((banks->count > banks->columns ? banks->count : banks->columns) - 1);
+    const int width = 1 + cli_digits(I4_MAX(banks->count, banks->columns) - 1);
     cli_print_styled(cli, CLI_DIM, "\n  i \\ j");
     for (uint32_t column = 0; column < banks->columns; column++)
         cli_print_styled(cli, CLI_DIM, " %*" PRIu32, width, column);

@@ -82,7 +82,7 @@ static enum cli_exit explain_links(struct cli *cli, const struct cli_subject *su
     for (size_t pair = 0; pair < pairs->count; pair++) {
         const uint32_t hops = hops_of(subject, pair);
         longest = hops > most ? pair : longest;
-        most = hops > most ? hops : most;
+        most = I4_MAX(most, hops);
         total += hops;
     }
     if (total == 0) {

@@ -18,7 +18,7 @@ struct map {
 static void add_value(struct i4_text *out, const struct map *map, uint32_t value)
 {
     i4_text_printf(out, "%*" PRIu32 " ", snprintf(NULL, 0, "%" PRIu32, map->size - 1), value);
-    cli_net_add_bits(out, value, map->bits ? map->bits : 1);
+    i4_notation_add_bits(out, value, map->bits ? map->bits : 1);
 }
 
 static void print_title(struct cli *cli, const struct map *map)
@@ -110,7 +110,7 @@ static void print_map(struct cli *cli, const struct map *map)
     enum { PAGE = 65536 };
     const uint32_t shown = (uint32_t)cli_net_shown(cli, map->size);
     for (uint32_t first = 0; first < shown && cli_net_drain(cli); first += PAGE)
-        print_rows(cli, map, first, shown - first < PAGE ? shown : first + PAGE);
+        print_rows(cli, map, first, I4_MIN(shown, first + PAGE));
     cli_net_print_rest(cli, map->size, "rows");
     print_cycles(cli, map);
 }

@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "net/network.h"
+#include "net/notation.h"
 
 /* ---- text.c ---- */
 
@@ -21,8 +22,6 @@ bool cli_net_drain(struct cli *cli);
 /* Prints and frees rows that end in a newline and have tabs between their cells. Bit i of `right`
  * aligns column i on the right. */
 void cli_net_print_table(struct cli *cli, struct i4_text *rows, bool heading, uint64_t right);
-
-void cli_net_add_bits(struct i4_text *out, uint32_t value, unsigned bits);
 
 /* Adds where a node is, in the network's own terms: "0110", "(2,3)", "group 4, router 1". Some
  * networks have none. */

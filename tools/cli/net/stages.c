@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "cli/net/net.h"
-#include "net/notation.h"
 
 enum { MOST_LISTED = 16, MOST_REACH_SHOWN = 256 };
 
@@ -68,9 +67,9 @@ static void print_passage(struct cli *cli, const struct i4_network *network,
     cli_print_styled(cli, CLI_BOLD, "%s", i4_network_spec(network));
     print_switches(cli, passage);
     i4_text_add(&rows, "source ");
-    cli_net_add_bits(&rows, passage->source, net->bits);
+    i4_notation_add_bits(&rows, passage->source, net->bits);
     i4_text_add(&rows, ", destination ");
-    cli_net_add_bits(&rows, passage->destination, net->bits);
+    i4_notation_add_bits(&rows, passage->destination, net->bits);
     i4_text_add(&rows, "\n\n");
     cli_net_print_text(cli, &rows);
     i4_text_add(&rows, cells ? "stage\tcell\tsetting\n" : "stage\tswitch\tin\tout\tsetting\n");
@@ -215,6 +214,7 @@ enum cli_exit cli_net_stage_path(struct cli *cli, const struct i4_network *netwo
     const uint64_t count =
         i4_multistage_list_routes(passage.net, source, destination, routes, MOST_LISTED);
     follow(&passage, routes[0]);
+    cli_answer(cli, "distance", json_integer(passage.net->columns - 1));
     cli_answer(cli, "shortest_paths", cli_json_count(count));
     if (cli_value(cli, "check"))
         return check(cli, network, &passage, cli_value(cli, "check"));

@@ -32,7 +32,7 @@ static void measure_columns(const char *cell, size_t widths[MOST_COLUMNS])
     for (size_t column = 0; *cell; cell++) {
         const size_t length = strcspn(cell, "\t\n");
         const size_t width = i4_utf8_width(cell, length);
-        widths[column] = width > widths[column] ? width : widths[column];
+        widths[column] = I4_MAX(widths[column], width);
         cell += length;
         column = *cell == '\t' ? (column + 1) % MOST_COLUMNS : 0;
     }
@@ -84,14 +84,6 @@ void cli_net_print_text(struct cli *cli, struct i4_text *text)
     i4_text_free(text);
 }
 
-void cli_net_add_bits(struct i4_text *out, uint32_t value, unsigned bits)
-{
-    char digits[32];
-    for (unsigned i = 0; i < bits; i++)
-        digits[i] = value >> (bits - 1 - i) & 1 ? '1' : '0';
-    i4_text_append(out, digits, bits);
-}
-
 static void add_coordinates(struct i4_text *out, const struct i4_shape *shape, uint32_t node)
 {
     uint32_t stride = shape->nodes;
@@ -112,10 +104,10 @@ void cli_net_add_place(struct i4_text *out, const struct i4_network *network, ui
         i4_text_printf(out, "level %" PRIu32 ", switch %" PRIu32, node / shape->fat_tree.width,
                        node % shape->fat_tree.width);
     } else if (shape->kind == I4_NET_CCC) {
-        cli_net_add_bits(out, node / shape->order, shape->order);
+        i4_notation_add_bits(out, node / shape->order, shape->order);
         i4_text_printf(out, ", place %" PRIu32, node % shape->order);
     } else if (shape->order) {
-        cli_net_add_bits(out, node, shape->order);
+        i4_notation_add_bits(out, node, shape->order);
     } else if (shape->grid.dimensions > 1) {
         add_coordinates(out, shape, node);
     }
