@@ -72,7 +72,7 @@ static size_t find_width(const struct reader *reader)
         for (size_t j = 0; j < count; j++)
             weight += widths[j] == widths[i] ? weights[j] : 0;
         best = weight > most ? widths[i] : best;
-        most = weight > most ? weight : most;
+        most = I4_MAX(most, weight);
     }
     return best;
 }
@@ -122,8 +122,8 @@ static struct column column_from(const struct reader *reader, size_t first)
         column.counts &= spells_count(&row.first, next++) || is_odd;
         labels += (kind_of(&row.first) == I4_NUMERAL_WORD && row.width > 1) || is_odd ||
                   (row.first.quoted && !row.second.quoted && row.second.length && column.counts);
-        column.margin = row.margin < column.margin ? row.margin : column.margin;
-        column.cells = row.cells < column.cells ? row.cells : column.cells;
+        column.margin = I4_MIN(column.margin, row.margin);
+        column.cells = I4_MIN(column.cells, row.cells);
         if (column.rows == 1 && is_odd)
             return (struct column){.rows = 1};
     }
@@ -188,10 +188,25 @@ static void note_preamble(struct reader *reader)
         i4_reader_note(reader, reader->held[0].number, "skipped this title");
     else if (titles > 1)
         i4_reader_note(reader, reader->held[0].number, "skipped this title and %zu more line%s",
-                       titles - 1, titles == 2 ? "" : "s");
+                       titles - 1, i4_plural(titles - 1));
     if (reader->has_header)
         i4_reader_note(reader, reader->held[titles].number, "skipped this header row");
     reader->first_line = reader->held[reader->layout.first].number;
+}
+
+static void warn_of_header(struct reader *reader, const struct profile *header)
+{
+    const struct layout *layout = &reader->layout;
+    const struct line *line = &reader->held[layout->first - 1];
+    if (layout->separator == ',' && header->width > 1 && 2 * header->width == layout->width)
+        i4_reader_report(reader, I4_SEVERITY_WARNING, line, NULL,
+                         "the rows have twice as many values as this line has names; if some "
+                         "commas are decimal, part the values with semicolons");
+    /* Above a single column, nothing tells "Sample 1" from "about 1". */
+    if (layout->width == 1 && layout->first > 1 && header->of[I4_NUMERAL_NUMBER] > 0)
+        i4_reader_report(reader, I4_SEVERITY_WARNING, line, NULL,
+                         "this line is skipped, but holds a number; if that is the first value, "
+                         "remove the words beside it");
 }
 
 static void find_columns(struct reader *reader)
@@ -214,10 +229,8 @@ static void find_columns(struct reader *reader)
     layout->skipped = column.margin + has_labels;
     reader->has_header = header.width > 0 && header.width + has_labels >= layout->width;
     note_preamble(reader);
-    if (layout->separator == ',' && header.width > 1 && 2 * header.width == layout->width)
-        i4_reader_report(reader, I4_SEVERITY_WARNING, &reader->held[layout->first - 1], NULL,
-                         "the rows have twice as many values as this line has names; if some "
-                         "commas are decimal, part the values with semicolons");
+    if (layout->first > 0)
+        warn_of_header(reader, &header);
     if (column.margin)
         i4_reader_note(reader, reader->first_line, "skipped the empty cells before each row");
     if (has_labels)

@@ -171,6 +171,11 @@ static bool take_line(struct lines *lines, char *text, size_t length)
         count(&lines->pending, lines->number, lines->has_begun);
         return true;
     }
+    /* Its heading would pass as a comment, and its sizes and indices as values. */
+    if (lines->number == 1 && strncmp(text, "%%MatrixMarket", 14) == 0)
+        return i4_reader_refuse(
+            reader, &(struct line){.number = 1}, NULL,
+            "this is a Matrix Market file; save the whole matrix as CSV or .npy");
     const size_t kept = length_before_comment(text, length);
     count(&lines->comments, lines->number, kept < length);
     text[kept] = '\0';
@@ -184,31 +189,39 @@ static bool take_line(struct lines *lines, char *text, size_t length)
     return reader->settled ? take(reader, &line) : hold(reader, line);
 }
 
-/* Takes the whole lines, and leaves the rest. No line ends before `fresh`. */
-static bool take_lines(struct lines *lines, struct i4_text *text, size_t fresh)
+/* Refuses the next line, of which `length` bytes have come, if it passes a limit. */
+static bool check_line(const struct lines *lines, size_t length)
 {
     struct reader *reader = lines->reader;
-    size_t start = 0;
-    for (char *end; fresh < text->length && (end = strchr(text->bytes + fresh, '\n'));) {
-        *end = '\0';
-        if (!take_line(lines, text->bytes + start, (size_t)(end - text->bytes) - start))
-            return false;
-        start = fresh = (size_t)(end - text->bytes) + 1;
-    }
-    if (lines->number / LINES_A_VALUE > i4_reader_most(reader))
+    const size_t most = i4_reader_most(reader);
+    const size_t longest = (most - I4_TABLE_SURPLUS) * BYTES_A_VALUE + HELD_BYTES;
+    if (lines->number >= LINES_A_VALUE * most)
         return i4_reader_refuse(
             reader, NULL, NULL,
             "there are more than %u lines, but the place has room for only %zu values",
-            (unsigned)lines->number - 1, reader->table->room);
-    if (start > 0)
-        memmove(text->bytes, text->bytes + start, text->length - start);
-    i4_text_truncate(text, text->length - start);
-    const size_t longest = (i4_reader_most(reader) - I4_TABLE_SURPLUS) * BYTES_A_VALUE + HELD_BYTES;
-    return text->length <= longest ||
+            (unsigned)lines->number, reader->table->room);
+    return length <= longest ||
            i4_reader_refuse(reader, &(struct line){.number = lines->number + 1}, NULL,
                             "this line is over %zu MB long, but the place has room for only %zu "
                             "values",
                             longest >> 20, reader->table->room);
+}
+
+/* Takes the whole lines, and leaves the rest. No line ends before `fresh`. */
+static bool take_lines(struct lines *lines, struct i4_text *text, size_t fresh)
+{
+    size_t start = 0;
+    for (char *end; fresh < text->length && (end = strchr(text->bytes + fresh, '\n'));) {
+        const size_t length = (size_t)(end - text->bytes) - start;
+        *end = '\0';
+        if (!check_line(lines, length) || !take_line(lines, text->bytes + start, length))
+            return false;
+        start = fresh = start + length + 1;
+    }
+    if (start > 0)
+        memmove(text->bytes, text->bytes + start, text->length - start);
+    i4_text_truncate(text, text->length - start);
+    return text->length == 0 || check_line(lines, text->length);
 }
 
 static bool take_all(struct lines *lines, struct i4_text *bytes)

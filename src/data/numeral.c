@@ -262,6 +262,9 @@ static const char *explain(const char *text, size_t length, enum i4_type type)
         return "stands for values that were left out in printing; save the whole array to a file";
     if (is_missing(text, length))
         return "is not a number; write 0, 1 or nan, whichever it stands for";
+    if (text[length - 1] == '*')
+        return "marks a factor that was taken out of all the values in printing; save the array "
+               "to a file, as MATLAB's writematrix does";
     if (text[length - 1] == '%')
         return "is a percentage; write it as a plain number";
     if (text[length - 1] == '-' || (text[0] == '(' && text[length - 1] == ')'))

@@ -42,7 +42,7 @@ bool i4_reader_fetch(struct reader *reader, size_t count, struct i4_text *bytes)
     const size_t before = bytes->length;
     const size_t left = reader->length - reader->offset;
     if (reader->file < 0)
-        i4_text_append(bytes, reader->bytes + reader->offset, count < left ? count : left);
+        i4_text_append(bytes, reader->bytes + reader->offset, I4_MIN(count, left));
     else if (!fetch_from_file(reader, count, bytes))
         return false;
     if (bytes->failed)

@@ -10,7 +10,7 @@ static bool refuse_ragged(struct reader *reader, const struct line *line, size_t
     return i4_reader_refuse(reader, line, NULL,
                             "this row has %zu value%s, but the others have %zu; make them equally "
                             "long, or put all the values on one line",
-                            count, count == 1 ? "" : "s", reader->table->columns);
+                            count, i4_plural(count), reader->table->columns);
 }
 
 bool i4_rows_take(struct reader *reader, const struct line *line)

@@ -13,6 +13,7 @@ struct gaps {
     bool has_groups;     /* one of those comes before exactly three digits, as in 1 234 */
     bool commas_in_a_row;
     bool tight_in_a_row;
+    bool ends_in_comma;
     bool was_comma, was_tight;
 };
 
@@ -63,6 +64,7 @@ static struct gaps find_gaps(const struct line *line)
         const char *quote = *at == '"' ? strchr(at + 1, '"') : NULL;
         if (length > 0 && at[length])
             add_gap(&gaps, at, length, at > first && i4_is_digit(at[-1]));
+        gaps.ends_in_comma = memchr(at, ',', length) != NULL;
         at = quote ? quote + 1 : at + (length ? length : 1);
     }
     return gaps;
@@ -79,7 +81,9 @@ static enum vote vote_of(const struct line *line)
     if (gaps.commas && (!gaps.digit_spaces || gaps.tight_commas < gaps.commas ||
                         gaps.commas_in_a_row || strpbrk(line->text, ".:")))
         return VOTE_COMMA;
-    return gaps.spaces ? VOTE_SPACE : VOTE_NONE;
+    if (gaps.spaces)
+        return VOTE_SPACE;
+    return gaps.ends_in_comma ? VOTE_COMMA : VOTE_NONE;
 }
 
 static bool is_numeric(const struct line *line)

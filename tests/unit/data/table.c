@@ -192,7 +192,22 @@ static void a_damaged_row_is_refused_even_if_it_is_the_first(void **state)
         {"1 1e999\n", "refused | 1: '1e999' is out of range…"},
         {"1 1e-999\n", "refused | 1: '1e-999' is out of range…"},
         {"0x10\n", "refused | 1: '0x10' is a pattern of bits…"},
+        {"A =\n 1.0e+03 *\n 1.5 2.5\n", "refused | 2: '*' marks a factor that was taken out…"},
+        {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n",
+         "refused | 1: this is a Matrix Market file…"},
         {"PK\3\4", "refused | 0: this is a ZIP archive, such as an .xlsx…"},
+    };
+    (void)state;
+    CHECK(samples, .type = I4_TYPE_FLOAT);
+}
+
+static void a_single_column_is_read_with_care(void **state)
+{
+    static const struct sample samples[] = {
+        {"1.5,\n-2,\n3, \n", "1.5 -2 3"},
+        {"\"1,5\"\n\"2,5\"\n", "1.5 2.5 | 1: the comma in '1,5' is read as a decimal point"},
+        {"x\nabout 1.5\n-2\n3\n", "-2 3 | 1: skipped this title | 2: skipped this header row | 2: "
+                                  "this line is skipped, but holds a number…"},
     };
     (void)state;
     CHECK(samples, .type = I4_TYPE_FLOAT);
@@ -297,14 +312,20 @@ static void a_fault_far_down_has_its_line(void **state)
 
 static void memory_follows_the_place(void **state)
 {
-    const struct i4_table small = {.row_words = 4, .room = 4};
+    enum { VALUES = 1048580, LINES = 2 * VALUES, LINE_BYTES = (1 << 20) + 4 * 32 };
+    const struct i4_table small = {.type = I4_TYPE_INT, .row_words = 4, .room = 4};
     (void)state;
-    assert_string_equal(outcome_of_repeats("1 1 1 1\n", I4_TABLE_SURPLUS / 4 + 2, "", small),
+    assert_int_equal(strlen(outcome_of_repeats("1 1 1 1\n", VALUES / 4, "", small)),
+                     2 * VALUES - 1);
+    assert_string_equal(outcome_of_repeats("1 1 1 1\n", VALUES / 4, "1", small),
                         "refused | 0: there are more than 1048580 values, but the place has room "
                         "for 4");
-    assert_contains(outcome_of_repeats("\n\n\n", I4_TABLE_SURPLUS, "1", small),
-                    "lines, but the place has room for only 4 values");
-    assert_string_equal(outcome_of_repeats("        ", 1 << 18, "1", small),
+    assert_string_equal(outcome_of_repeats("\n", LINES - 1, "1\n", small), "1");
+    assert_string_equal(outcome_of_repeats("\n", LINES, "1", small),
+                        "refused | 0: there are more than 2097160 lines, but the place has room "
+                        "for only 4 values");
+    assert_string_equal(outcome_of_repeats(" ", LINE_BYTES - 1, "1\n", small), "1");
+    assert_string_equal(outcome_of_repeats(" ", LINE_BYTES, "1\n", small),
                         "refused | 1: this line is over 1 MB long, but the place has room for only "
                         "4 values");
 }
@@ -318,6 +339,7 @@ int main(void)
         cmocka_unit_test(what_is_skipped_is_noted),
         cmocka_unit_test(only_the_place_tells_a_numbered_header_from_data),
         cmocka_unit_test(a_damaged_row_is_refused_even_if_it_is_the_first),
+        cmocka_unit_test(a_single_column_is_read_with_care),
         cmocka_unit_test(brackets_hold_an_array),
         cmocka_unit_test(integers_keep_all_their_bits),
         cmocka_unit_test(floats_round_as_strtod_does),
