@@ -35,8 +35,8 @@ static bool is_right(const struct view *view, uint64_t got, uint64_t expected)
     if (view->place->type == I4_TYPE_INT) {
         const uint64_t distance =
             (int64_t)got > (int64_t)expected ? got - expected : expected - got;
-        return lab->has_tolerance &&
-               (double)distance <= lab->tolerance * fmax(1, fabs((double)(int64_t)expected));
+        return (double)distance <=
+               lab->integer_tolerance * fmax(1, fabs((double)(int64_t)expected));
     }
     const double wanted = i4_word_float(expected);
     if (!isfinite(wanted))

@@ -40,18 +40,41 @@ static const struct i4_library_file *find_standard(const char *name)
     return file->name ? file : NULL;
 }
 
-/* Where students share a folder, all may be another student's but a file of macros that is not
- * named for another's source. Nor may one stand in for a standard file, as it would for everybody.
- */
-static bool is_own(struct confinement *confinement, const char *real_path)
+/* The contents decide, since a student's file may have been saved over a copy of a handout. */
+static bool is_handout(struct confinement *confinement, const char *real_path)
 {
-    const struct i4_submission *submission = confinement->submission;
-    const char *name = path_within(confinement, real_path);
-    if (!name || i4_file_ids_have(&confinement->lab->files, real_path))
+    const struct i4_lab *lab = confinement->lab;
+    struct stat status;
+    if (lab->handout_count == 0 || stat(real_path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    return submission->own_folder ||
-           (!strchr(name, '/') && i4_file_is_helper(name) && !find_standard(name) &&
-            !i4_file_has_namesake(real_path, submission->path));
+    struct i4_text copy = {0};
+    struct i4_error error = {0};
+    const bool is_read = i4_file_read(real_path, I4_MAX_LAB_BYTES, "a handout", &copy, &error);
+    bool is_same = false;
+    for (size_t i = 0; is_read && !is_same && i < lab->handout_count; i++) {
+        const struct i4_text *original = &lab->handouts[i].contents;
+        is_same = copy.length == original->length &&
+                  memcmp(i4_text_string(&copy), i4_text_string(original), copy.length) == 0;
+    }
+    confinement->out_of_memory |= error.kind == I4_ERROR_MEMORY;
+    i4_text_free(&copy);
+    return is_same;
+}
+
+/* Where students share a folder, only its name can show whose a file of macros is. None may stand
+ * in for a standard file there, as anybody might have put it in. */
+static bool is_own(const struct i4_submission *submission, const char *real_path, const char *name)
+{
+    return submission->own_folder || (!strchr(name, '/') && !find_standard(name) &&
+                                      i4_file_is_helper_of(real_path, submission->path));
+}
+
+static bool is_allowed(struct confinement *confinement, const char *real_path)
+{
+    const char *name = path_within(confinement, real_path);
+    return name && ((is_own(confinement->submission, real_path, name) &&
+                     !i4_file_ids_have(&confinement->lab->files, real_path)) ||
+                    is_handout(confinement, real_path));
 }
 
 static bool may_include(void *context, const char *real_path)
@@ -60,7 +83,7 @@ static bool may_include(void *context, const char *real_path)
     struct stat status;
     if (i4_file_ids_have(confinement->included, real_path))
         return true;
-    if (!is_own(confinement, real_path) || stat(real_path, &status) != 0)
+    if (!is_allowed(confinement, real_path) || stat(real_path, &status) != 0)
         return false;
     confinement->bytes += (size_t)status.st_size;
     confinement->is_too_large |= confinement->bytes > confinement->lab->max_file_bytes;

@@ -38,17 +38,25 @@ bool i4_file_is_helper(const char *path)
     return i4_path_has_suffix(path, ".inc") || i4_path_has_suffix(path, ".mac");
 }
 
-bool i4_file_has_namesake(const char *path, const char *except)
+/* Counts the sources that have this path but for its ending: all of them, or else those that are
+ * the file `only`. */
+static size_t count_namesakes(const char *path, const char *only)
 {
     const int stem = (int)(strrchr(path, '.') - path);
+    size_t count = 0;
     for (size_t i = 0; i < I4_COUNT(source_suffixes); i++) {
         char other[PATH_MAX];
         struct stat status;
         snprintf(other, sizeof other, "%.*s%s", stem, path, source_suffixes[i]);
-        if (stat(other, &status) == 0 && !(except && i4_path_is_same(other, except)))
-            return true;
+        count += only ? i4_path_is_same(other, only) : stat(other, &status) == 0;
     }
-    return false;
+    return count;
+}
+
+bool i4_file_is_helper_of(const char *path, const char *source)
+{
+    const size_t own = i4_file_is_helper(path) ? count_namesakes(path, source) : 0;
+    return own > 0 && own == count_namesakes(path, NULL);
 }
 
 bool i4_file_is_program(const char *path)
@@ -56,5 +64,5 @@ bool i4_file_is_program(const char *path)
     for (size_t i = 0; i < I4_COUNT(source_suffixes); i++)
         if (i4_path_has_suffix(path, source_suffixes[i]))
             return true;
-    return i4_path_has_suffix(path, ".img") && !i4_file_has_namesake(path, NULL);
+    return i4_path_has_suffix(path, ".img") && count_namesakes(path, NULL) == 0;
 }

@@ -28,8 +28,7 @@ bool i4_file_is_program(const char *path);
 /* A file of macros: .inc or .mac. */
 bool i4_file_is_helper(const char *path);
 
-/* Whether a source other than `except`, which may be NULL, has this path but for its ending. The
- * path must have an ending. */
-bool i4_file_has_namesake(const char *path, const char *except);
+/* Whether it is a file of macros named after this source and no other, as bob.inc for bob.asm. */
+bool i4_file_is_helper_of(const char *path, const char *source);
 
 #endif

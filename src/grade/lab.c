@@ -163,6 +163,18 @@ static bool set_outputs(struct i4_lab *lab, const json_t *outputs, struct i4_err
     return true;
 }
 
+static bool set_handouts(struct i4_lab *lab, const json_t *names, struct i4_error *error)
+{
+    if (!json_is_array(names) || json_array_size(names) > I4_MAX_HANDOUTS)
+        return i4_fail(error, "a list of at most %d files is needed, such as [\"course.inc\"]",
+                       I4_MAX_HANDOUTS);
+    lab->handout_count = json_array_size(names);
+    for (size_t i = 0; i < lab->handout_count; i++)
+        if (!get_text(json_array_get(names, i), &lab->handouts[i].name, error))
+            return false;
+    return true;
+}
+
 static bool set_bounds(struct i4_bounds *bounds, json_t *value, struct i4_error *error)
 {
     static const char *const keys[] = {"min", "max"};
@@ -210,15 +222,15 @@ enum key {
     BUDGET,
     POINTS,
     STANDARD_MACROS,
-    MACHINE,
-    FIRST_OPTION
+    HANDOUTS,
+    MACHINE, /* the keys after it are options of `illiac run` */
 };
 
 static const char *const lab_keys[] = {"version",   "reference", "inputs", "outputs",
                                        "title",     "trials",    "seed",   "tolerance",
                                        "max_steps", "budget",    "points", "standard_macros",
-                                       "machine",   "pes",       "width",  "memory",
-                                       "banks",     "net",       "cost"};
+                                       "handouts",  "machine",   "pes",    "width",
+                                       "memory",    "banks",     "net",    "cost"};
 
 static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_error *error)
 {
@@ -239,7 +251,7 @@ static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_
     case SEED:
         return get_count(value, 0, UINT64_MAX, &lab->seed, error);
     case TOLERANCE:
-        lab->has_tolerance = true;
+        lab->integer_tolerance = json_number_value(value);
         return get_size(value, &lab->tolerance, error);
     case MAX_STEPS:
         return get_count(value, 1, most_steps, &lab->max_steps, error);
@@ -250,6 +262,8 @@ static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_
     case STANDARD_MACROS:
         lab->forbids_standard_macros = json_is_false(value);
         return json_is_boolean(value) || i4_fail(error, "true or false is needed");
+    case HANDOUTS:
+        return set_handouts(lab, value, error);
     case MACHINE:
         return get_text(value, &lab->machine, error);
     default:
@@ -335,6 +349,8 @@ void i4_lab_free(struct i4_lab *lab)
 {
     json_decref(lab->json);
     i4_setup_free(&lab->setup);
+    for (size_t i = 0; i < lab->handout_count; i++)
+        i4_text_free(&lab->handouts[i].contents);
     free(lab->words);
     free(lab->files.items);
     *lab = (struct i4_lab){0};

@@ -10,8 +10,9 @@
 
 enum {
     I4_LAB_VERSION = 1,
-    I4_MAX_LAB_BYTES = 1 << 20,
+    I4_MAX_LAB_BYTES = 1 << 20, /* of the lab file, or of a handout */
     I4_MAX_LAB_PLACES = 128,
+    I4_MAX_HANDOUTS = 32,
     I4_MAX_TRIALS = 1000,
     I4_MAX_LAB_WORDS = 1 << 26, /* of all the inputs and outputs of all the trials */
     I4_STATISTICS = 10,
@@ -34,6 +35,12 @@ struct i4_lab_place {
     size_t offset;         /* among the words of a trial */
 };
 
+/* A file that the teacher gave to everybody, so that anybody may include a copy. */
+struct i4_handout {
+    const char *name;
+    struct i4_text contents; /* once the lab is prepared */
+};
+
 /* A zeroed one is empty. Once prepared it does not change, so threads may share it. */
 struct i4_lab {
     const char *path; /* borrowed */
@@ -45,11 +52,13 @@ struct i4_lab {
     struct i4_lab_place places[I4_MAX_LAB_PLACES]; /* the inputs, and then the outputs */
     size_t input_count;
     size_t place_count;
+    struct i4_handout handouts[I4_MAX_HANDOUTS];
+    size_t handout_count;
     uint64_t trials;
     uint64_t seed;
-    uint64_t max_steps; /* 0 until it is given or worked out */
-    double tolerance;
-    bool has_tolerance;
+    uint64_t max_steps;       /* 0 until it is given or worked out */
+    double tolerance;         /* for floats */
+    double integer_tolerance; /* the same if the lab states one, and otherwise 0 */
     double points;
     bool forbids_standard_macros;
     struct i4_bounds budget[I4_STATISTICS];

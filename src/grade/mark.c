@@ -34,6 +34,9 @@ static void quote_diagnostics(struct i4_mark *mark, const struct i4_diagnostics 
         if (strcmp(item->file, mark->submission->path) != 0)
             i4_text_printf(&mark->message, "%s, ", item->file);
         i4_text_printf(&mark->message, "line %" PRIu32 ": %s", item->line, item->message);
+        if (!mark->submission->own_folder && strstr(item->message, "only your own files"))
+            i4_text_add(&mark->message,
+                        "; in a shared folder, NAME.asm owns NAME.inc and NAME.mac");
         if (diagnostics->errors > 1)
             i4_text_printf(&mark->message, " (the first of %zu errors)", diagnostics->errors);
     }

@@ -35,11 +35,6 @@ struct preparation {
     bool is_over_budget;
 };
 
-static uint64_t at_least(uint64_t floor, uint64_t value)
-{
-    return value > floor ? value : floor;
-}
-
 static bool keep_secret(void *context, const char *path)
 {
     struct preparation *work = context;
@@ -56,17 +51,37 @@ static const char *beside_lab(struct preparation *work, const char *name)
     return i4_text_string(&work->path);
 }
 
+static bool set_machine(struct preparation *work)
+{
+    const char *machine = work->lab->machine;
+    if (i4_path_has_suffix(machine, ".json") || strchr(machine, '/')) {
+        machine = beside_lab(work, machine);
+        keep_secret(work, machine);
+    }
+    return i4_setup_set(&work->lab->setup, "machine", machine, work->error);
+}
+
+static bool read_handouts(struct preparation *work)
+{
+    struct i4_lab *lab = work->lab;
+    for (size_t i = 0; i < lab->handout_count; i++) {
+        const char *path = beside_lab(work, lab->handouts[i].name);
+        keep_secret(work, path);
+        if (!i4_file_read(path, I4_MAX_LAB_BYTES, "a handout", &lab->handouts[i].contents,
+                          work->error))
+            return false;
+    }
+    return true;
+}
+
 static bool assemble_reference(struct preparation *work)
 {
     struct i4_lab *lab = work->lab;
-    const char *machine = lab->machine;
-    if (machine && (i4_path_has_suffix(machine, ".json") || strchr(machine, '/')))
-        machine = beside_lab(work, machine);
-    if (machine && !i4_setup_set(&lab->setup, "machine", machine, work->error))
+    keep_secret(work, beside_lab(work, lab->reference));
+    keep_secret(work, lab->path);
+    if (lab->machine && !set_machine(work))
         return false;
     const char *path = beside_lab(work, lab->reference);
-    keep_secret(work, path);
-    keep_secret(work, lab->path);
     struct i4_setup setup = lab->setup;
     setup.assembler.may_include = keep_secret;
     setup.assembler.include_context = work;
@@ -90,7 +105,7 @@ static bool read_input(struct preparation *work, const char *name, struct i4_pla
     if (!i4_table_read(path, NULL, table, work->diagnostics, work->error) ||
         !i4_place_fill(work->machine, place, table->words, table->count, work->error))
         return false;
-    place->words = at_least(place->words, (table->count + unit - 1) / unit * unit);
+    place->words = I4_MAX(place->words, (table->count + unit - 1) / unit * unit);
     if (table->count < place->words)
         i4_diagnostics_add(work->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){.file = path},
                            "%zu values fill only a part of the %zu words; the rest are zeros",
@@ -235,8 +250,8 @@ static bool run_reference(struct preparation *work, size_t trial)
         for (size_t at = 0; at < lab->places[i].place.words; at++)
             words[at] = i4_place_get(work->machine, &lab->places[i].place, at);
     }
-    work->steps = at_least(work->steps, work->machine->counters.steps);
-    work->bytes = at_least(work->bytes, work->machine->touched_bytes);
+    work->steps = I4_MAX(work->steps, work->machine->counters.steps);
+    work->bytes = I4_MAX(work->bytes, work->machine->touched_bytes);
     return true;
 }
 
@@ -245,7 +260,7 @@ static void set_limits(const struct preparation *work)
     struct i4_lab *lab = work->lab;
     const struct i4_program *program = work->program;
     const uint64_t least_steps =
-        (uint64_t)LEAST_STEPS * LEAST_STEPS_PES / at_least(LEAST_STEPS_PES, lab->config.pes);
+        (uint64_t)LEAST_STEPS * LEAST_STEPS_PES / I4_MAX(LEAST_STEPS_PES, lab->config.pes);
     /* The assembler allows data in proportion to statements, and a FILL is a word for each PE. */
     uint64_t statements = (uint64_t)program->length + lab->config.pes;
     uint64_t source_bytes = 0;
@@ -253,14 +268,15 @@ static void set_limits(const struct preparation *work)
         statements += program->segments[i].count;
     for (uint32_t i = 0; i < program->source_count; i++)
         source_bytes += strlen(program->sources[i].text);
-    statements = at_least(LEAST_STATEMENTS, SIZE_MULTIPLE * statements);
-    lab->setup.assembler.max_statements =
-        (uint32_t)(statements < I4_MAX_STATEMENTS ? statements : I4_MAX_STATEMENTS);
-    lab->setup.max_bytes = at_least(
+    for (size_t i = 0; i < lab->handout_count; i++)
+        source_bytes += lab->handouts[i].contents.length;
+    statements = I4_MAX(LEAST_STATEMENTS, SIZE_MULTIPLE * statements);
+    lab->setup.assembler.max_statements = (uint32_t)I4_MIN(statements, I4_MAX_STATEMENTS);
+    lab->setup.max_bytes = I4_MAX(
         LEAST_BYTES, SIZE_MULTIPLE * (work->bytes + program->shared_words * sizeof(uint64_t)));
-    lab->max_file_bytes = at_least(LEAST_FILE_BYTES, SIZE_MULTIPLE * source_bytes);
+    lab->max_file_bytes = I4_MAX(LEAST_FILE_BYTES, SIZE_MULTIPLE * source_bytes);
     if (!lab->max_steps)
-        lab->max_steps = at_least(least_steps, STEPS_MULTIPLE * work->steps);
+        lab->max_steps = I4_MAX(least_steps, STEPS_MULTIPLE * work->steps);
 }
 
 static bool check_budget(const struct i4_lab *lab, struct i4_error *error)
@@ -287,7 +303,7 @@ bool i4_lab_prepare(struct i4_lab *lab, struct i4_diagnostics *diagnostics, stru
 {
     struct preparation work = {.lab = lab, .diagnostics = diagnostics, .error = error};
     lab->setup.threads = 1; /* the submissions are what runs in parallel */
-    const bool good = assemble_reference(&work) && run_trials(&work);
+    const bool good = assemble_reference(&work) && read_handouts(&work) && run_trials(&work);
     if (!good)
         i4_error_prefix(error, "%s", lab->path);
     for (size_t i = 0; i < lab->input_count; i++)

@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/number.h"
 
 struct walk {
     struct i4_submissions *found;
@@ -191,7 +192,7 @@ bool i4_submissions_find(struct i4_submissions *found, const struct i4_search *s
                            (struct i4_location){.file = walk.first_skipped},
                            "passed over as no student's program (%zu file%s in all); name a file "
                            "on the command line to mark it",
-                           walk.skipped, walk.skipped == 1 ? "" : "s");
+                           walk.skipped, i4_plural(walk.skipped));
     if (found->count == 0)
         return i4_fail(error, "there is nothing to mark: no file's name ends in .asm");
     sort(found);

@@ -30,12 +30,12 @@ static size_t words_available(const struct i4_machine *machine, const struct i4_
         place->kind == I4_PLACE_ROWS
             ? i4_program_name_at(machine->program, I4_SPACE_ROWS, place->address)
             : NULL;
-    const size_t stated = place->room > place->words ? place->room : place->words;
+    const size_t stated = I4_MAX(place->room, place->words);
     if (!owner || !owner->implicit || stated == 0)
         return stated;
     const size_t share =
         (size_t)(owner->address + owner->size - place->address) * machine->config.pes;
-    return share > stated ? share : stated;
+    return I4_MAX(share, stated);
 }
 
 static bool bind_place(const struct i4_lab_place *wanted, const struct i4_machine *machine,
@@ -55,7 +55,7 @@ static bool bind_place(const struct i4_lab_place *wanted, const struct i4_machin
     const size_t declared = extent_of(place, pes);
     if (place->words < wanted->place.words)
         return i4_fail(error, "%s has %zu %s%s, but the lab needs %zu", wanted->text, declared,
-                       is_shared ? "word" : "row", declared == 1 ? "" : "s",
+                       is_shared ? "word" : "row", i4_plural(declared),
                        extent_of(&wanted->place, pes));
     place->words = wanted->place.words;
     place->type = wanted->place.type;

@@ -50,10 +50,37 @@ static void in_a_shared_folder_no_neighbours_file_can_be_included(void **state)
         "f --json");
     assert_string_equal(verdicts(result),
                         "f/a.asm pass, f/b.asm error, f/c.asm error, f/d.asm error, f/e.asm error, "
-                        "f/f.asm error, f/g.asm error, f/h.asm error, f/i.asm pass, f/j.asm pass, "
+                        "f/f.asm error, f/g.asm error, f/h.asm error, f/i.asm error, f/j.asm pass, "
                         "f/soft.inc error, f/z/z.asm pass");
     assert_contains(result->err, "f/a.txt: note: passed over as no student's program (1 file in");
     assert_string_equal(verdicts(test_illiac("grade lab.json f/b.asm --json")), "f/b.asm error");
+}
+
+static void in_a_shared_folder_a_helper_belongs_to_its_namesake_alone(void **state)
+{
+    (void)state;
+    const struct test_result *result = test_shell(
+        INCLUDER "mkdir n && for f in ann.inc ben.mac cy.inc di.inc; do cp good.asm n/$f; done && "
+                 "inc ann.inc n/ann.asm && inc ben.mac n/ben.asm.txt && inc cy.inc n/cy.asm && "
+                 "inc cy.inc n/cy.s && inc di.inc n/d.asm && inc ben.mac n/ed.asm" GRADE
+                 "n --json");
+    assert_string_equal(verdicts(result), "n/ann.asm pass, n/ben.asm.txt pass, n/cy.asm error, "
+                                          "n/cy.s error, n/d.asm error, n/ed.asm error");
+    assert_contains(test_json(result, "results.4.message"),
+                    "in a shared folder, NAME.asm owns NAME.inc and NAME.mac");
+}
+
+static void anybody_may_include_a_true_copy_of_a_handout(void **state)
+{
+    (void)state;
+    test_write("given.json", "{\"reference\": \"ref.asm\", \"outputs\": [\"A\", \"C\"], "
+                             "\"handouts\": [\"wrong.asm\", \"secret.inc\"]}");
+    test_shell(INCLUDER
+               "mkdir h && cp secret.inc h/copy.inc && sed s/ADRN/SBRN/ secret.inc > "
+               "h/secret.inc && mkfifo h/pipe.inc && inc copy.inc h/a.asm && inc secret.inc "
+               "h/b.asm && inc pipe.inc h/c.asm && inc secret.inc beside.asm");
+    assert_string_equal(verdicts(test_illiac("grade given.json h beside.asm --json")),
+                        "beside.asm pass, h/a.asm pass, h/b.asm error, h/c.asm error");
 }
 
 static void the_reference_passes_but_cannot_be_included_from_beside_it(void **state)
@@ -117,6 +144,39 @@ static void a_students_folder_has_limits(void **state)
     result = test_shell("rm m/many/101.asm && mv m/big/a.asm m/deep/2/3/4/5/6/7/8/9/10/11/12/13/14/"
                         "15/16 && rmdir m/deep/*/*/*/*/*/*/*/*/*/*/*/*/*/*/*/17" GRADE "m --json");
     assert_contains(verdicts(result), "15/16/a.asm error, m/many/1.asm error");
+}
+
+static void a_students_folder_may_hold_10000_files(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        verdicts(test_shell("mkdir -p t/a && cp good.asm t/a && (cd t/a && seq -f %%g.inc 9999 | "
+                            "xargs touch)" GRADE "t --json")),
+        "t/a/good.asm pass");
+    assert_string_equal(verdicts(test_shell("touch t/a/0.inc" GRADE "t --json")), "t/a error");
+}
+
+/* Each file is padded with spaces to the limit, and then gets one more. */
+static void a_lab_a_handout_and_a_submission_may_have_1_mb(void **state)
+{
+    static const char *const samples[][3] = {
+        {"pad.json", "pad.json good.asm", "the limit for a lab file is 1 MB"},
+        {"pad.inc", "pad.json good.asm", "the limit for a handout is 1 MB"},
+        {"pad.asm", "lab.json pad.asm --jobs 256", "the limit for a submission is 1 MB"},
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(samples); i++) {
+        const char *const *sample = samples[i];
+        test_write("pad.json", "{\"reference\": \"ref.asm\", \"outputs\": [\"A\", \"C\"], "
+                               "\"handouts\": [\"pad.inc\"]}");
+        test_write("pad.inc", "");
+        test_write("pad.asm", GOOD);
+        test_shell("printf '%%1048576s' '' >> %s; truncate -s 1M %s", sample[0], sample[0]);
+        assert_contains(verdicts(test_illiac("grade %s --json", sample[1])), ".asm pass");
+        assert_contains(
+            test_shell("echo >> %s; \"$ILLIAC\" grade %s 2>&1", sample[0], sample[1])->out,
+            sample[2]);
+    }
 }
 
 static void an_image_runs_on_the_labs_machine(void **state)
@@ -201,11 +261,17 @@ static void a_bad_command_is_refused(void **state)
         {"lab.json good.asm --seed x", "not a whole number"},
         {"lab.json good.asm --csv good.asm", "good.asm is a submission or a file of the lab"},
         {"lab.json good.asm --csv lab.json", "lab.json is a submission or a file of the lab"},
+        {"own.json good.asm --csv m.json", "m.json is a submission or a file of the lab"},
+        {"lab.json good.asm --csv x --gradescope x", "--csv and --gradescope both name x"},
         {"lab.json good.asm --csv - --json", "standard output is already taken"},
         {"lab.json good.asm --csv absent/m.csv", "--csv: cannot write absent/m.csv"},
     };
     (void)state;
     test_shell("mkdir empty");
+    test_write("m.json", "{\"pes\": 4}");
+    test_write(
+        "own.json",
+        "{\"reference\": \"ref.asm\", \"outputs\": [\"A\", \"C\"], \"machine\": \"m.json\"}");
     for (size_t i = 0; i < I4_COUNT(samples); i++) {
         const struct test_result *result = test_illiac("grade %s", samples[i][0]);
         assert_int_equal(result->status, 2);
@@ -232,10 +298,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_a_shared_folder_no_neighbours_file_can_be_included),
+        cmocka_unit_test(in_a_shared_folder_a_helper_belongs_to_its_namesake_alone),
+        cmocka_unit_test(anybody_may_include_a_true_copy_of_a_handout),
         cmocka_unit_test(the_reference_passes_but_cannot_be_included_from_beside_it),
         cmocka_unit_test(a_students_folder_is_the_students_own),
         cmocka_unit_test(links_pipes_and_junk_get_an_error_and_stop_nothing),
         cmocka_unit_test(a_students_folder_has_limits),
+        cmocka_unit_test(a_students_folder_may_hold_10000_files),
+        cmocka_unit_test(a_lab_a_handout_and_a_submission_may_have_1_mb),
         cmocka_unit_test(an_image_runs_on_the_labs_machine),
         cmocka_unit_test(marks_do_not_depend_on_the_jobs),
         cmocka_unit_test(json_names_the_first_wrong_value),

@@ -56,6 +56,10 @@ static void a_mistake_in_a_lab_file_is_named(void **state)
         {"{" BASE ", \"seed\": null}", "\"seed\": a whole number is needed"},
         {"{" BASE ", \"tolerance\": -1}", "a number that is not negative is needed"},
         {"{" BASE ", \"standard_macros\": 0}", "true or false is needed"},
+        {"{" BASE ", \"handouts\": \"a\"}", "a list of at most 32 files is needed"},
+        {"{" BASE ", \"handouts\": [1]}", "\"handouts\": some text in double quotes"},
+        {"{" BASE ", \"handouts\": [\"none.inc\"]}", "cannot read none.inc"},
+        {"{" BASE ", \"max_steps\": 1000000000001}", "outside the range 1 to 1000000000000"},
         {"{" BASE ", \"pes\": []}", "a number or a string is needed, as for --pes"},
         {"{" BASE ", \"cost\": \"hip=2\"}", "unknown cost 'hip'"},
         {"{" BASE ", \"machine\": \"cray\"}", "unknown machine 'cray'"},
@@ -100,6 +104,30 @@ static void a_lab_has_at_most_128_places(void **state)
                                   : "");
         i4_text_free(&json);
     }
+}
+
+static void a_lab_has_at_most_32_handouts(void **state)
+{
+    (void)state;
+    for (int extra = 0; extra < 2; extra++) {
+        struct i4_text json = {0};
+        i4_text_add(&json, "{" BASE ", \"handouts\": [\"k.csv\"");
+        for (int i = 1; i < 32 + extra; i++)
+            i4_text_add(&json, ", \"k.csv\"");
+        i4_text_add(&json, "]}");
+        assert_int_equal(strstr(open_lab(json.bytes), "at most 32 files") != NULL, extra);
+        assert_int_equal(lab.handout_count, extra ? 0 : 32);
+        i4_text_free(&json);
+    }
+}
+
+/* The reference fails, and so the words are reserved but never filled. */
+static void the_trials_may_have_2_to_the_26_words(void **state)
+{
+    (void)state;
+    assert_contains(open_lab("{" BASE ", \"pes\": 131072, \"trials\": 512, \"max_steps\": 1}"),
+                    "the reference fails trial 1");
+    assert_int_equal(lab.trials * lab.trial_words, 1 << 26);
 }
 
 static void a_lab_file_may_be_typed_in_a_word_processor(void **state)
@@ -157,6 +185,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mistake_in_a_lab_file_is_named),
         cmocka_unit_test(a_lab_has_at_most_128_places),
+        cmocka_unit_test(a_lab_has_at_most_32_handouts),
+        cmocka_unit_test(the_trials_may_have_2_to_the_26_words),
         cmocka_unit_test(a_lab_file_may_be_typed_in_a_word_processor),
         cmocka_unit_test(the_random_inputs_never_change),
         cmocka_unit_test(a_fixed_input_is_the_same_in_every_trial),

@@ -106,6 +106,18 @@ static void a_submission_cannot_stall_or_exhaust_the_run(void **state)
     CHECK(A_TO_C ", \"pes\": 65536, \"max_steps\": 1000", ROWS COPY, greedy);
 }
 
+static void a_submission_may_have_100000_statements_and_64_mb(void **state)
+{
+    static const struct sample samples[] = {
+        {COPY "HALT\nREPEAT 99997\nNOP\nENDR\n", "pass 4"},
+        {COPY "HALT\nREPEAT 99998\nNOP\nENDR\n", "the limit is 100000 statements"},
+        {"S: SHARED 1 << 23\n" COPY, "pass 4"},
+        {"S: SHARED (1 << 23) + 1\n" COPY, "it declares more than the 64 MB"},
+    };
+    (void)state;
+    CHECK(A_TO_C, ROWS COPY, samples);
+}
+
 static void a_route_may_compose_64_functions(void **state)
 {
     (void)state;
@@ -155,12 +167,15 @@ static void the_tolerance_is_relative_above_one(void **state)
     static const struct sample integers[] = {
         {"LIT(0) (1 << 60) + 1\n", "ACAR0: expected 1152921504606846976, got 1152921504606846977."},
     };
-    static const struct sample loose[] = {{"LIT(0) 99\n", "pass 4"}, {"LIT(0) -100\n", "wrong 0"}};
+    static const struct sample loose[] = {
+        {"LIT(0) 99\n", "pass 4"}, {"LIT(0) 102\n", "wrong 0"}, {"LIT(0) -100\n", "wrong 0"}};
+    static const struct sample bits[] = {{"LIT(0) 100\n", "pass 4"}, {"LIT(0) 99\n", "wrong 0"}};
     (void)state;
     CHECK("\"pes\": 2, \"tolerance\": 0.25, \"outputs\": [\"C\", \"N\", \"M\"]",
           "C: DATA 0, 1000\nLDA =1e308\nMLRN $A\nSTA N\nSBRN $A\nSTA M\n", floats);
     CHECK("\"outputs\": [\"ACAR0\"]", "LIT(0) 1 << 60\n", integers);
     CHECK("\"outputs\": [\"ACAR0\"], \"tolerance\": 0.01", "LIT(0) 100\n", loose);
+    CHECK("\"outputs\": [\"ACAR0:hex\"], \"tolerance\": 0.01", "LIT(0) 100\n", bits);
 }
 
 static void feedback_spots_a_rearranged_result(void **state)
@@ -214,6 +229,7 @@ int main(void)
         cmocka_unit_test(honest_programs_of_any_style_pass),
         cmocka_unit_test(a_submission_cannot_change_the_machine_or_the_places),
         cmocka_unit_test(a_submission_cannot_stall_or_exhaust_the_run),
+        cmocka_unit_test(a_submission_may_have_100000_statements_and_64_mb),
         cmocka_unit_test(a_route_may_compose_64_functions),
         cmocka_unit_test(the_gravest_verdict_of_any_trial_stands),
         cmocka_unit_test(the_tolerance_is_relative_above_one),

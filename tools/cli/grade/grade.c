@@ -90,6 +90,12 @@ static void show_marks(struct cli *cli, const struct i4_batch *batch)
 /* Returns how many of the exports go to standard output, or -1 if one is refused. */
 static int check_exports(struct cli *cli, const struct i4_batch *batch)
 {
+    const char *csv = cli_value(cli, "csv");
+    const char *gradescope = cli_value(cli, "gradescope");
+    if (csv && gradescope && (strcmp(csv, gradescope) == 0 || i4_path_is_same(csv, gradescope))) {
+        cli_refuse(cli, "--csv and --gradescope both name %s", csv);
+        return -1;
+    }
     int piped = 0;
     for (size_t i = 0; i < I4_COUNT(exports); i++) {
         const char *path = cli_value(cli, exports[i].option);
