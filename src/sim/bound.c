@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+
 /* A router, as the flow toward one terminal meets it. */
 struct junction {
     double flow;
@@ -281,8 +283,7 @@ bool i4_bound_find(const struct i4_model *model, const struct i4_traffic *traffi
                    struct i4_error *error)
 {
     const struct i4_wiring *wiring = &model->wiring;
-    const uint64_t places =
-        wiring->routers > wiring->terminals ? wiring->routers : wiring->terminals;
+    const uint64_t places = I4_MAX(wiring->routers, wiring->terminals);
     const bool is_small = wiring->terminals * places <= I4_BOUND_MAX_STEPS;
     struct flows flows = {.model = model, .traffic = traffic};
     flows.received = calloc((size_t)traffic->job->ranks + 1, sizeof *flows.received);

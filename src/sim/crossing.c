@@ -16,7 +16,7 @@ static void time_credit(struct i4_fabric *fabric, uint32_t lane)
         return;
     const struct i4_channel *channel = &fabric->channels.items[link];
     const uint32_t idle = (uint32_t)channel->flight + channel->credit_delay;
-    trip->excess = most(fabric->now - trip->start, idle) - idle;
+    trip->excess = I4_MAX(fabric->now - trip->start, idle) - idle;
 }
 
 /* How much later the credit goes back for a flit that has just crossed between these lanes. */
@@ -34,7 +34,7 @@ static uint32_t hold_credit(struct i4_fabric *fabric, uint32_t from, uint32_t to
                                    fabric->now, trip->excess};
     if (in >= model->wiring.links || i4_wiring_is_global(&model->wiring, in))
         return 0;
-    return least(trip->excess, fabric->calendar.reach - fabric->channels.items[in].credit_delay);
+    return I4_MIN(trip->excess, fabric->calendar.reach - fabric->channels.items[in].credit_delay);
 }
 
 static void show_move(const struct i4_fabric *fabric, uint32_t from, uint32_t departure)
@@ -86,7 +86,7 @@ static inline __attribute__((always_inline)) void cross_routers(struct i4_fabric
             continue;
         }
         in->read_in = out->fed_in = round;
-        const uint32_t departure = most(now, out->free_from);
+        const uint32_t departure = I4_MAX(now, out->free_from);
         out->free_from = departure + 1;
         lanes[to].credits--;
         uint32_t credit_due = now + in->credit_delay;

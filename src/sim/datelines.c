@@ -7,10 +7,11 @@
  * ring or a torus this is the usual scheme. The number of classes is enough, not always least. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "sim/model.h"
 
 struct vertex {
-    uint64_t turns;  /* a bit for each port of the far router; the search clears them */
+    uint64_t turns;  /* a bit for each of the far router's 24 or fewer ports, until searched */
     uint32_t found;  /* from 1, in the order of discovery */
     uint32_t low;    /* the earliest open vertex that it reaches */
     uint32_t parent; /* in the search */
@@ -137,7 +138,7 @@ static void find(struct i4_model *model, struct vertex *vertices, struct turn *t
         list_turns(wiring, terminal, turns);
         for (uint32_t router = 0; router < wiring->routers; router++) {
             const uint32_t classes = count_classes(model, turns, router);
-            model->leg_classes = classes > model->leg_classes ? classes : model->leg_classes;
+            model->leg_classes = I4_MAX(model->leg_classes, classes);
         }
     }
 }
@@ -145,10 +146,10 @@ static void find(struct i4_model *model, struct vertex *vertices, struct turn *t
 bool i4_datelines_find(struct i4_model *model, struct i4_error *error)
 {
     const struct i4_wiring *wiring = &model->wiring;
-    if (wiring->routers > I4_DATELINES_MAX_ROUTERS || wiring->shape->ports > 64)
+    if (wiring->routers > I4_DATELINES_MAX_ROUTERS)
         return i4_fail(error,
                        "%s is too large to simulate: its datelines come from following every "
-                       "route, for which the limit is %d nodes of 64 ports",
+                       "route, for which the limit is %d nodes",
                        i4_network_spec(wiring->network), I4_DATELINES_MAX_ROUTERS);
     model->datelines = calloc((size_t)wiring->links + 1, sizeof *model->datelines);
     struct vertex *vertices = calloc((size_t)wiring->links + 1, sizeof *vertices);

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "sim/fabric.h"
 
 struct wait {
@@ -83,7 +84,7 @@ static bool list_cycle(const struct i4_fabric *fabric, const struct wait *waits,
     size_t count = 1;
     uint32_t lowest = start;
     for (uint32_t at = waits[start].lane; at != start; at = waits[at].lane, count++)
-        lowest = at < lowest ? at : lowest;
+        lowest = I4_MIN(lowest, at);
     deadlock->channels = calloc(count, sizeof *deadlock->channels);
     if (!deadlock->channels)
         return false;

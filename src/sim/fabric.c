@@ -44,7 +44,7 @@ bool i4_fabric_run(struct i4_fabric *fabric, uint32_t until, struct i4_error *er
             break;
         run_cycle(fabric);
     }
-    fabric->now = most(fabric->now, until);
+    fabric->now = I4_MAX(fabric->now, until);
     return true;
 }
 
@@ -61,10 +61,10 @@ static struct i4_channel idle_channel(const struct i4_model *model, uint32_t num
             i4_wiring_is_global(wiring, number) ? settings->global_delay : settings->link_delay;
         channel.router = wiring->to[number];
         channel.flight = (uint16_t)(delay + settings->router_delay);
-        channel.credit_delay = (uint16_t)most(delay, 1);
+        channel.credit_delay = (uint16_t)I4_MAX(delay, 1);
     } else if (number < i4_wiring_way_out(wiring, 0)) {
         channel.router = wiring->entry[number - wiring->links];
-        channel.flight = (uint16_t)most(settings->router_delay, 1);
+        channel.flight = (uint16_t)I4_MAX(settings->router_delay, 1);
     }
     return channel;
 }
@@ -74,7 +74,7 @@ static uint32_t calendar_reach(const struct i4_model *model)
     const struct i4_sim_settings *settings = &model->settings;
     const uint32_t output_queue = settings->speedup > 1 ? settings->vcs * settings->buffer : 0;
     const uint32_t flight =
-        most(settings->link_delay, settings->global_delay) + settings->router_delay + 1;
+        I4_MAX(settings->link_delay, settings->global_delay) + settings->router_delay + 1;
     return output_queue + flight + (model->delays_credits ? DELAYED_CREDIT_REACH : LEAST_REACH);
 }
 

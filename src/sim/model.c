@@ -32,11 +32,8 @@ static bool count_vcs(struct i4_model *model, struct i4_error *error)
     struct i4_sim_settings *settings = &model->settings;
     const char *rule = i4_routing_names[settings->routing];
     const char *spec = i4_network_spec(model->wiring.network);
-    if (model->vcs_needed > I4_SIM_MAX_VCS)
-        return i4_fail(error, "%s routing on %s needs %u virtual channels, and the limit is %d",
-                       rule, spec, model->vcs_needed, I4_SIM_MAX_VCS);
     if (settings->vcs == 0)
-        settings->vcs = model->vcs_needed < 2 ? 2 : model->vcs_needed;
+        settings->vcs = I4_MAX(model->vcs_needed, 2);
     if (i4_model_may_deadlock(model) && !settings->allows_deadlock)
         return i4_fail(error,
                        "%s routing on %s needs %u virtual channels, not %u: give --vcs %u, or "

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-enum { LAST_CYCLE = 2 * I4_SIM_MAX_CYCLES, STRIDE = 128 };
+#include "base/number.h"
+
+enum { STRIDE = 128 };
 
 /* Letters are numbered as they are sent, so a letter's number tells its age. */
 struct i4_letter {
@@ -33,7 +35,7 @@ static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packe
     }
     packet->tag = outbox->first;
     packet->destination = post->messages[letter->message].destination;
-    packet->length = (uint16_t)(letter->unsent < post->packet ? letter->unsent : post->packet);
+    packet->length = (uint16_t)I4_MIN(letter->unsent, post->packet);
     letter->unsent -= packet->length;
     if (letter->unsent == 0)
         outbox->first = letter->next;
@@ -98,9 +100,10 @@ bool i4_post_finish(struct i4_post *post, const struct i4_monitor *monitor,
                     struct i4_outcome *outcome, struct i4_error *error)
 {
     while (post->under_way > 0 && !i4_outcome_is_cut_short(outcome)) {
-        if (post->fabric->now >= LAST_CYCLE)
-            return i4_fail(error, "the run passed the limit of %d cycles", LAST_CYCLE);
-        if (!i4_run_until(post->fabric, post->fabric->now + STRIDE, monitor, outcome, error))
+        if (post->fabric->now > I4_POST_LAST_CYCLE)
+            return i4_fail(error, "the run passed the limit of %d cycles", I4_POST_LAST_CYCLE);
+        const uint32_t until = I4_MIN(post->fabric->now + STRIDE, I4_POST_LAST_CYCLE + 1U);
+        if (!i4_run_until(post->fabric, until, monitor, outcome, error))
             return false;
     }
     i4_tally_report(post->tally, outcome);

@@ -5,7 +5,7 @@
 
 #include "sim/run.h"
 
-enum { I4_SIM_MAX_MESSAGES = 1 << 22 };
+enum { I4_SIM_MAX_MESSAGES = 1 << 22, I4_POST_LAST_CYCLE = 2 * I4_SIM_MAX_CYCLES };
 
 struct i4_message {
     uint32_t source; /* terminals */
@@ -42,7 +42,7 @@ void i4_post_close(struct i4_post *post);
 void i4_post_send(struct i4_post *post, uint32_t message, uint32_t cycle);
 
 /* Runs until every message has come or the run is cut short, and reports the tally. Fails for want
- * of memory, or if that takes more cycles than can be counted. */
+ * of memory, or if a message is still under way after I4_POST_LAST_CYCLE. */
 bool i4_post_finish(struct i4_post *post, const struct i4_monitor *monitor,
                     struct i4_outcome *outcome, struct i4_error *error);
 

@@ -2,6 +2,7 @@
  * both gives and gets do the rings, and the linear allgather, have schedules of their own. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "sim/tree.h"
 
 const char *const i4_operation_names[] = {"broadcast", "scatter",   "gather", "allgather",
@@ -181,7 +182,7 @@ bool i4_schedule_open(struct i4_schedule *schedule, const struct i4_job *job,
     const enum plan plan = choose_plan(collective);
     *schedule = (struct i4_schedule){.collective = collective, .job = job, .pieces = 1};
     if (plan == ROUND_RING && reduces(collective.operation))
-        schedule->pieces = collective.flits < job->ranks ? collective.flits : job->ranks;
+        schedule->pieces = I4_MIN(collective.flits, job->ranks);
     const bool moves_every_block = plan != OVER_TREE && !reduces(collective.operation);
     const uint64_t most =
         (uint64_t)(job->ranks - 1) * (moves_every_block ? job->ranks : 2 * schedule->pieces);

@@ -6,6 +6,7 @@
 #ifndef I4_SIM_STAGES_H
 #define I4_SIM_STAGES_H
 
+#include "base/number.h"
 #include "sim/fabric.h"
 
 enum { AHEAD = 8 };
@@ -28,16 +29,6 @@ static inline void add_if(struct i4_list *list, uint32_t item, bool condition)
 static inline uint32_t ahead(const uint32_t *items, size_t count, size_t at)
 {
     return items[at < count ? at : count - 1];
-}
-
-static inline uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint32_t most(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
 }
 
 static inline void remove_packet(const struct i4_fabric *fabric, struct i4_lane *lane)

@@ -21,8 +21,7 @@ struct i4_task {
     const struct i4_trace *trace;
     const struct i4_job *job;
     double load;
-    double
-        bound; /* or NaN; a load above it is saturated, even if the run is too short to show it */
+    double bound; /* or NaN; a load above it is saturated, however short the run */
 
     /* A search gives the run at the highest load that was carried (0 if none was), or else the run
      * that deadlocked. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/number.h"
+
 enum { HALF_BITS = I4_TALLY_EXACT_BITS - 1 };
 
 /* Bins are numbered like small floating-point numbers. */
@@ -24,7 +26,7 @@ void i4_tally_add(struct i4_tally *tally, const struct i4_packet *packet, uint32
     tally->detoured += packet->detoured;
     tally->global_flits += (uint64_t)packet->global_hops * packet->length;
     tally->latency += latency;
-    tally->longest = latency > tally->longest ? latency : tally->longest;
+    tally->longest = I4_MAX(tally->longest, latency);
     tally->bins[bin_of(latency)]++;
 }
 

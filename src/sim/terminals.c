@@ -21,7 +21,7 @@ static void set_alarm(struct i4_fabric *fabric, uint32_t terminal, uint32_t cycl
 {
     fabric->alarms[terminal] = cycle;
     if (cycle != I4_SIM_NONE)
-        i4_calendar_add(&fabric->calendar, least(cycle, fabric->now + fabric->calendar.reach),
+        i4_calendar_add(&fabric->calendar, I4_MIN(cycle, fabric->now + fabric->calendar.reach),
                         I4_EVENT_ALARM, terminal);
 }
 

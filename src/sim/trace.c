@@ -13,9 +13,17 @@ enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS };
 static const char *const column_names[COLUMNS] = {"cycle", "source", "destination", "flits"};
 static const char *const short_names[COLUMNS] = {"time", "src", "dst", "length"};
 
+struct reading {
+    struct i4_trace *trace;
+    uint32_t ranks;
+    struct csv_parser parser;
+    unsigned field_of[COLUMNS]; /* a heading may give the columns in any order */
+};
+
 struct row {
     char fields[COLUMNS][I4_NUMBER_SIZE];
     size_t count;
+    size_t width; /* up to the last field that is not empty */
     bool is_garbled;
 };
 
@@ -27,25 +35,35 @@ static void add_field(void *bytes, size_t length, void *context)
     else if (row->count < COLUMNS && length > 0)
         memcpy(row->fields[row->count], bytes, length);
     row->count++;
+    row->width = length > 0 ? row->count : row->width;
 }
 
-/* Other names might mean another order, so they are not taken for a heading. */
-static bool is_heading(const struct row *row)
+/* Unknown names might mean any order, so a row is a heading only if it names every column. */
+static bool take_heading(struct reading *reading, const struct row *row)
 {
-    for (unsigned i = 0; i < COLUMNS; i++)
-        if (strcasecmp(row->fields[i], column_names[i]) != 0 &&
-            strcasecmp(row->fields[i], short_names[i]) != 0)
+    unsigned field_of[COLUMNS];
+    for (unsigned column = 0; column < COLUMNS; column++) {
+        unsigned field = 0;
+        while (field < COLUMNS && strcasecmp(row->fields[field], column_names[column]) != 0 &&
+               strcasecmp(row->fields[field], short_names[column]) != 0)
+            field++;
+        if (field == COLUMNS)
             return false;
+        field_of[column] = field;
+    }
+    memcpy(reading->field_of, field_of, sizeof field_of);
     return true;
 }
 
-static bool add_row(struct i4_trace *trace, const struct row *row, uint32_t ranks,
-                    struct i4_error *error)
+static bool add_row(const struct reading *reading, const struct row *row, struct i4_error *error)
 {
-    const uint64_t most[COLUMNS] = {I4_SIM_MAX_CYCLES, ranks - 1, ranks - 1, I4_SIM_MAX_FLITS};
+    struct i4_trace *trace = reading->trace;
+    const uint64_t most[COLUMNS] = {I4_SIM_MAX_CYCLES, reading->ranks - 1, reading->ranks - 1,
+                                    I4_SIM_MAX_FLITS};
     uint64_t values[COLUMNS] = {0};
     for (unsigned i = 0; i < COLUMNS; i++) {
-        if (!i4_count_parse(row->fields[i], i == FLITS, most[i], &values[i], error)) {
+        const char *field = row->fields[reading->field_of[i]];
+        if (!i4_count_parse(field, i == FLITS, most[i], &values[i], error)) {
             i4_error_prefix(error, "%s", column_names[i]);
             return false;
         }
@@ -57,28 +75,50 @@ static bool add_row(struct i4_trace *trace, const struct row *row, uint32_t rank
     const struct i4_message message = {(uint32_t)values[SOURCE], (uint32_t)values[DESTINATION],
                                        (uint32_t)values[FLITS], (uint32_t)values[CYCLE]};
     trace->messages[trace->count++] = message;
-    trace->longest = message.flits > trace->longest ? message.flits : trace->longest;
+    trace->longest = I4_MAX(trace->longest, message.flits);
     return true;
 }
 
-static bool read_line(struct i4_trace *trace, struct csv_parser *parser, const char *line,
-                      size_t length, uint32_t ranks, struct i4_error *error)
+static char separator_of(const char *line, size_t length)
 {
-    struct row row = {0};
-    if (length > 0 && line[0] == '#')
+    if (memchr(line, ';', length))
+        return ';';
+    return memchr(line, ',', length) ? ',' : '\t';
+}
+
+/* A spreadsheet's #DIV/0!, #NAME?, #N/A or #### is a damaged first field, and not a comment. */
+static bool is_comment(const char *line, size_t length)
+{
+    if (length == 0 || line[0] != '#')
+        return false;
+    const char *end = memchr(line, separator_of(line, length), length);
+    const size_t size = end ? (size_t)(end - line) : 0;
+    if (size < 2 || memchr(line, ' ', size))
         return true;
+    return !strchr("!?#", end[-1]) && !(size == 4 && memcmp(line, "#N/A", size) == 0);
+}
+
+static bool read_line(struct reading *reading, const char *line, size_t length,
+                      struct i4_error *error)
+{
+    struct csv_parser *parser = &reading->parser;
+    struct row row = {0};
+    if (is_comment(line, length))
+        return true;
+    csv_set_delim(parser, (unsigned char)separator_of(line, length));
     if (csv_parse(parser, line, length, add_field, NULL, &row) != length ||
         csv_fini(parser, add_field, NULL, &row) != 0)
         return csv_error(parser) == CSV_EPARSE ? i4_fail(error, "a quotation mark is out of place")
                                                : i4_fail_memory(error);
-    if (row.count == 0)
+    if (row.width == 0)
         return true;
-    if (row.count != COLUMNS)
+    if (row.count < COLUMNS || row.width > COLUMNS)
         return i4_fail(error, "a row is cycle,source,destination,flits, but this has %zu field%s",
-                       row.count, row.count == 1 ? "" : "s");
+                       row.width, i4_plural(row.width));
     if (row.is_garbled)
         return i4_fail(error, "a field is not a number");
-    return (trace->count == 0 && is_heading(&row)) || add_row(trace, &row, ranks, error);
+    return (reading->trace->count == 0 && take_heading(reading, &row)) ||
+           add_row(reading, &row, error);
 }
 
 /* A radix sort, since qsort need not keep the order of equals. */
@@ -106,17 +146,18 @@ static bool sort_by_cycle(struct i4_trace *trace)
 bool i4_trace_parse(struct i4_trace *trace, const char *text, size_t length, uint32_t ranks,
                     struct i4_error *error)
 {
-    struct csv_parser parser;
-    bool done = csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0 || i4_fail_memory(error);
+    struct reading reading = {trace, ranks, .field_of = {CYCLE, SOURCE, DESTINATION, FLITS}};
+    bool done =
+        csv_init(&reading.parser, CSV_STRICT | CSV_STRICT_FINI) == 0 || i4_fail_memory(error);
     for (size_t at = 0, line = 1; done && at < length; line++) {
         const char *newline = memchr(text + at, '\n', length - at);
         const size_t end = newline ? (size_t)(newline - text) : length;
-        done = read_line(trace, &parser, text + at, end - at, ranks, error);
+        done = read_line(&reading, text + at, end - at, error);
         if (!done)
             i4_error_prefix(error, "line %zu", line);
         at = end + 1;
     }
-    csv_free(&parser);
+    csv_free(&reading.parser);
     if (done && trace->count == 0)
         return i4_fail(error, "the trace has no packets; a row is cycle,source,destination,flits");
     return done && (sort_by_cycle(trace) || i4_fail_memory(error));
@@ -126,6 +167,17 @@ void i4_trace_free(struct i4_trace *trace)
 {
     free(trace->messages);
     *trace = (struct i4_trace){0};
+}
+
+uint64_t i4_trace_digest(const struct i4_trace *trace)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct i4_message *message = &trace->messages[i];
+        digest = i4_random_mix(digest + ((uint64_t)message->cycle << 32 | message->flits));
+        digest = i4_random_mix(digest + ((uint64_t)message->source << 32 | message->destination));
+    }
+    return digest;
 }
 
 static void report_loads(const struct i4_post *post, size_t count, bool *sends,

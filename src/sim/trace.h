@@ -14,10 +14,14 @@ struct i4_trace {
 };
 
 /* Reads UTF-8 text into an empty trace, which is to be freed either way. Blank lines and lines that
- * start with # are skipped, and the first row may name the columns. A message names the line. */
+ * start with # are skipped, and the first row may name the columns, in any order. Commas,
+ * semicolons or tabs part the fields. A message names the line. */
 bool i4_trace_parse(struct i4_trace *trace, const char *text, size_t length, uint32_t ranks,
                     struct i4_error *error);
 void i4_trace_free(struct i4_trace *trace);
+
+/* A hash of the packets, by which two traces can be told apart. */
+uint64_t i4_trace_digest(const struct i4_trace *trace);
 
 /* Runs until every packet has come. The load offered is over the cycles up to the last creation,
  * and the load accepted over those up to the last arrival. */

@@ -85,14 +85,14 @@ static bool fill_neighbor(struct i4_traffic *traffic, const char *detail, struct
     return true;
 }
 
-/* "TERMINAL" or "TERMINAL,SHARE". */
+/* "RANK" or "RANK,SHARE". */
 static bool read_hot_spot(const char *detail, uint32_t ranks, uint64_t *hot, double *share,
                           struct i4_error *error)
 {
     char number[I4_NUMBER_SIZE] = "";
     const size_t length = strcspn(detail, ",");
     if (length >= sizeof number)
-        return i4_fail(error, "the terminal's number is too long");
+        return i4_fail(error, "the rank's number is too long");
     memcpy(number, detail, length);
     if (!i4_count_parse(number, 0, ranks - 1, hot, error))
         return false;
@@ -130,7 +130,7 @@ static bool fill_next_group(struct i4_traffic *traffic, const char *detail, stru
         const uint32_t next = (rank / size + 1) * size;
         const uint32_t first = next < ranks ? next : 0;
         traffic->senders[rank].first = first;
-        traffic->senders[rank].count = ranks - first < size ? ranks - first : size;
+        traffic->senders[rank].count = I4_MIN(ranks - first, size);
     }
     return true;
 }

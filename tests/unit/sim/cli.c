@@ -144,15 +144,25 @@ static void two_groups_make_no_detours(void **state)
     assert_string_equal(test_json(result, "settings.threshold"), "-5");
 }
 
+/* The signal is ignored until the program catches it, so it is sent until the program ends. */
+static const struct test_result *interrupt(const char *arguments)
+{
+    const struct test_result *result =
+        test_shell("trap '' INT; \"$ILLIAC\" net sim %s --json & "
+                   "while kill -INT $! 2> /dev/null; do sleep 0.05; done; wait $!",
+                   arguments);
+    assert_int_equal(result->status, 130);
+    return result;
+}
+
 static void an_interrupt_keeps_the_finished_runs(void **state)
 {
     (void)state;
-    const struct test_result *result =
-        test_shell("timeout --preserve-status -s INT 1 \"$ILLIAC\" net sim mesh:8x8 --load 0.1 "
-                   "--cycles 1e9 --json");
-    assert_int_equal(result->status, 130);
+    const struct test_result *result = interrupt("mesh:8x8 --load 0.1 --cycles 1e9");
     assert_string_equal(test_json(result, "status"), "\"interrupted\"");
     assert_string_equal(test_json(result, "points"), "[]");
+    result = interrupt("line:2 --message 0,1 --packet 32768 --buffer 1 --link-delay 10000");
+    assert_string_equal(test_json(result, "status"), "\"interrupted\"");
 }
 
 static void the_largest_settings_are_taken(void **state)
@@ -196,6 +206,10 @@ static void bad_requests_are_refused_with_the_reason(void **state)
         {"sim mesh:4x4 --buffer 32769", "--buffer: "},
         {"sim mesh:4x4 --packet 0", "--packet: "},
         {"sim mesh:4x4 --link-delay 10001", "--link-delay: "},
+        {"sim mesh:4x4 --packet 32769", "--packet: "},
+        {"sim mesh:4x4 --router-delay 10001", "--router-delay: "},
+        {"sim mesh:4x4 --global-delay 10001", "--global-delay: "},
+        {"sim mesh:4x4 --warmup 1000000001", "--warmup: "},
         {"sim mesh:4x4 --speedup 17", "--speedup: "},
         {"sim mesh:4x4 --cycles 1000000001", "--cycles: "},
         {"sim mesh:4x4 --jobs 1025", "--jobs: "},
@@ -234,9 +248,6 @@ static void bad_requests_are_refused_with_the_reason(void **state)
         {"sim line:4 --message 1,2 --load 0.1", "--load has no use with --message"},
         {"sim line:4 --message 1,2 --routing min,valiant", "takes one routing rule"},
         {"sim line:4 --message 1,2 --switching cut-through --buffer 3", "give --buffer 4"},
-        {"sim hypercube:16777216", "the limit is 4194304 channels"},
-        {"sim mesh:300x300 --vcs 17", "the limit is 16777216 in all"},
-        {"sim xnet:17x241", "the limit is 4096 nodes"},
         {"collective mesh:4x4 brodcast", "did you mean broadcast?"},
         {"collective mesh:4x4 reduce --algorithm glf", "glf needs a dragonfly's groups"},
         {"collective mesh:4x4 reduce --root 16", "the root must be a rank from 0 to 15, not 16"},

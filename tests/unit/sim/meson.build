@@ -3,3 +3,4 @@ foreach name : ['bound', 'collective', 'fabric', 'load', 'routes', 'traffic']
 endforeach
 test_programs += {'name': 'sim-cli', 'sources': files('cli.c'), 'suite': 'host'}
 test_programs += {'name': 'sim-shards', 'sources': files('shards.c'), 'suite': 'host'}
+test_programs += {'name': 'sim-limits', 'sources': files('limits.c'), 'suite': 'host'}

@@ -75,6 +75,16 @@ static void shards_that_do_not_make_the_sweep_are_refused(void **state)
     }
 }
 
+static void shards_of_different_traces_are_refused(void **state)
+{
+    (void)state;
+    const struct test_result *result = test_shell(
+        "for i in 1 2; do echo 0,0,$i,1 | \"$ILLIAC\" net sim line:4 --traffic - --routing "
+        "min,valiant --shard $i/2 --json > t$i.json; done; \"$ILLIAC\" net merge t1.json t2.json");
+    assert_int_equal(result->status, 2);
+    assert_contains(result->err, "they differ in \"trace_digest\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -82,6 +92,7 @@ int main(void)
         cmocka_unit_test(merged_shards_are_the_whole_sweep),
         cmocka_unit_test(gnu_parallel_can_run_the_shards),
         cmocka_unit_test(shards_that_do_not_make_the_sweep_are_refused),
+        cmocka_unit_test(shards_of_different_traces_are_refused),
     };
     return cmocka_run_group_tests(tests, make_files, test_leave_scratch);
 }

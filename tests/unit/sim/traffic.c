@@ -105,10 +105,32 @@ static void a_trace_is_sorted_by_cycle_and_keeps_the_order_of_equals(void **stat
     i4_trace_free(&trace);
 }
 
+static void a_trace_may_be_saved_from_a_spreadsheet(void **state)
+{
+    static const char *const texts[] = {
+        "7;1;2;5;\n;;;;\n",
+        "# made; by hand!\n####\n#0,0,1,1\n7\t1\t2\t5\n",
+        "Flits,dst,src,cycle,\n5,2,1,7,\n",
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(texts); i++) {
+        const struct i4_message expected = {.source = 1, .destination = 2, .flits = 5, .cycle = 7};
+        struct i4_trace trace = {0};
+        struct i4_error error;
+        require(i4_trace_parse(&trace, texts[i], strlen(texts[i]), 4, &error));
+        assert_int_equal(trace.count, 1);
+        assert_memory_equal(trace.messages, &expected, sizeof expected);
+        i4_trace_free(&trace);
+    }
+}
+
 static void a_bad_trace_is_refused_by_line_and_column(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
+        {"#DIV/0!,0,1,1\n0,0,1,1", "line 1: cycle: '#DIV/0!' is not"},
+        {"0,0,1,1\n#N/A;0;1;1", "line 2: cycle: '#N/A' is not"},
+        {"1,200;0;1;1", "line 1: cycle: '1,200' is not"},
         {"", "has no packets"},
         {"0,1,2", "line 1: a row is cycle,source,destination,flits, but this has 3 fields"},
         {"0,1,2,3\n\n0,1,2,3,4", "line 3: a row is"},
@@ -118,7 +140,7 @@ static void a_bad_trace_is_refused_by_line_and_column(void **state)
         {"0,1,2,32769", "line 1: flits: "},
         {"1000000001,1,2,1", "line 1: cycle: "},
         {"0.5,1,2,1", "line 1: cycle: "},
-        {"source,destination,cycle,flits\n0,1,2,3", "line 1: cycle: "},
+        {"from,to,cycle,flits\n0,1,2,3", "line 1: cycle: "},
         {"0,1,2,\"3", "line 1: a quotation mark is out of place"},
         {"0,1,2,0000000000000000000000000000000003x", "line 1: a field is not a number"},
     };
@@ -144,6 +166,31 @@ static void a_trace_has_a_limit(void **state)
     i4_trace_free(&trace);
 }
 
+/* A flit takes three cycles over one link. An idle network skips to the cycle of its sending. */
+static void a_run_of_messages_ends_with_cycle_2e9(void **state)
+{
+    const struct i4_message message = {.destination = 1, .flits = 1};
+    const struct i4_monitor monitor = {0};
+    struct rig rig;
+    (void)state;
+    rig_open(&rig, "line:2", (struct i4_sim_settings){0});
+    for (uint32_t late = 0; late < 2; late++) {
+        struct i4_post post;
+        struct i4_outcome outcome = {0};
+        struct i4_error error = {0};
+        require(i4_post_open(&post, rig.model, &message, 1, 1, &error));
+        require(i4_run_until(post.fabric, 2000000000 - 3 + late, &monitor, &outcome, &error));
+        i4_post_send(&post, 0, post.fabric->now);
+        assert_int_equal(i4_post_finish(&post, &monitor, &outcome, &error), !late);
+        if (late)
+            assert_string_equal(error.message, "the run passed the limit of 2000000000 cycles");
+        else
+            assert_int_equal(outcome.cycles, 2000000000);
+        i4_post_close(&post);
+    }
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,8 +198,10 @@ int main(void)
         cmocka_unit_test(random_patterns_draw_as_their_shares_say),
         cmocka_unit_test(placements_put_each_rank_at_a_terminal_of_its_own),
         cmocka_unit_test(a_trace_is_sorted_by_cycle_and_keeps_the_order_of_equals),
+        cmocka_unit_test(a_trace_may_be_saved_from_a_spreadsheet),
         cmocka_unit_test(a_bad_trace_is_refused_by_line_and_column),
         cmocka_unit_test(a_trace_has_a_limit),
+        cmocka_unit_test(a_run_of_messages_ends_with_cycle_2e9),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,12 +124,15 @@ enum cli_exit cli_sim_message(struct cli *cli, const struct cli_sim_request *req
         return cli_refuse(cli, "--message: %s", error.message);
     const struct i4_trace trace = {&message, 1, 1, message.flits};
     struct journey journey = {.model = request->models[0]};
-    const struct i4_monitor monitor = {.watcher = {&journey, see}};
+    const struct i4_monitor monitor = {.interrupt = cli_catch_interrupt(),
+                                       .watcher = {&journey, see}};
     struct i4_outcome outcome;
     enum cli_exit status = CLI_OK;
     if (!i4_trace_run(journey.model, &trace, &request->jobs[0], &monitor, &outcome, &error) ||
         (journey.failed && !i4_fail_memory(&error)))
         status = cli_fail(cli, &error);
+    else if (outcome.interrupted)
+        status = CLI_INTERRUPTED;
     else if (outcome.deadlock.count > 0)
         status = answer_deadlock(cli, &outcome);
     else

@@ -100,18 +100,22 @@ static struct i4_point place_point(const struct panel *panel, json_t *point)
     return place(panel, cli_sim_number(point, "offered"), cli_sim_number(point, panel->key));
 }
 
-/* The point of the series that is drawn at the next higher load, or NULL. */
-static json_t *next_point(const struct panel *panel, json_t *points, json_t *series, double above)
+/* The points of one series that the panel shows, by rising load; the caller releases the list. */
+static json_t *list_drawn(const struct panel *panel, json_t *points, json_t *series)
 {
-    json_t *next = NULL;
+    json_t *list = json_array();
     for (size_t i = 0; i < json_array_size(points); i++) {
         json_t *point = json_array_get(points, i);
+        if (!cli_sim_is_same_series(point, series) || !is_drawn(panel, point))
+            continue;
         const double offered = cli_sim_number(point, "offered");
-        if (offered > above && (!next || offered < cli_sim_number(next, "offered")) &&
-            cli_sim_is_same_series(point, series) && is_drawn(panel, point))
-            next = point;
+        size_t at = json_array_size(list);
+        while (at > 0 && cli_sim_number(json_array_get(list, at - 1), "offered") > offered)
+            at--;
+        if (at == 0 || cli_sim_number(json_array_get(list, at - 1), "offered") < offered)
+            json_array_insert(list, at, point);
     }
-    return next;
+    return list;
 }
 
 static void draw_marker(const struct panel *panel, json_t *point, const char *colour)
@@ -135,14 +139,16 @@ static void draw_series(const struct panel *panel, json_t *points, json_t *serie
     if (fraction(panel->x, bound) < 1 && bound > 0 && !panel->shows_saturated)
         i4_svg_line(panel->svg, place(panel, bound, 0), place(panel, bound, INFINITY),
                     (struct i4_pen){pen.stroke, 1, "1 3", NULL});
-    for (json_t *point = next_point(panel, points, series, -1); point;) {
-        json_t *next = next_point(panel, points, series, cli_sim_number(point, "offered"));
+    json_t *drawn = list_drawn(panel, points, series);
+    for (size_t i = 0; i < json_array_size(drawn); i++) {
+        json_t *point = json_array_get(drawn, i);
+        json_t *next = json_array_get(drawn, i + 1);
         if (next &&
             (panel->shows_saturated || fraction(panel->y, cli_sim_number(point, panel->key)) < 1))
             i4_svg_line(panel->svg, place_point(panel, point), place_point(panel, next), pen);
         draw_marker(panel, point, pen.stroke);
-        point = next;
     }
+    json_decref(drawn);
 }
 
 static void draw_legend_item(struct i4_text *svg, json_t *series, size_t index, bool with_placement)

@@ -16,7 +16,7 @@ enum { MAX_LOADS = 1000, MAX_TRACE_BYTES = 256 << 20, PLACEMENTS = I4_PLACEMENT_
 
 static const struct cli_option options[] = {
     {"traffic", "PATTERN",
-     "uniform (default), bitcomp, tornado, neighbor, hotspot[:TERMINAL[,SHARE]], next-group, a "
+     "uniform (default), bitcomp, tornado, neighbor, hotspot[:RANK[,SHARE]], next-group, a "
      "function such as transpose, or a file of cycle,source,destination,flits rows",
      0},
     {"load", "L[,L…]", "flits a cycle from each terminal; FROM:TO:STEP is a range", 0},
@@ -249,6 +249,8 @@ static json_t *json_settings(const struct sweep *sweep)
     json_object_set_new(object, "traffic", cli_json_text(sweep->pattern));
     if (sweep->trace.count) {
         json_object_set_new(object, "trace_packets", cli_json_count(sweep->trace.count));
+        json_object_set_new(object, "trace_digest",
+                            cli_json_word(i4_trace_digest(&sweep->trace), I4_TYPE_HEX));
         return object;
     }
     json_t *loads = json_array();
