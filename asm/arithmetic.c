@@ -1,8 +1,7 @@
 /* The arithmetic of expressions. Nothing overflows or is truncated in silence. */
 #include <inttypes.h>
-#include <math.h>
 
-#include "asm/context.h"
+#include "asm/numbers.h"
 
 static struct value refuse(struct assembler *as, struct site site, const char *cause)
 {
@@ -51,7 +50,7 @@ bool i4_asm_whole(struct assembler *as, struct site site, struct value *value)
         return false;
     if (value->kind == VALUE_INTEGER)
         return true;
-    if (value->real != trunc(value->real) || fabs(value->real) >= 0x1p63) {
+    if (!is_whole_real(value->real)) {
         char text[I4_NUMBER_SIZE];
         i4_asm_error(as, site, "a 64-bit integer is needed here, not %s",
                      i4_float_format(value->real, text));
@@ -81,50 +80,13 @@ static struct value finite_float(struct assembler *as, struct site site, double 
     return refuse(as, site, isnan(real) ? "the result is not a number" : "the result overflows");
 }
 
-static struct value compare(enum term_kind kind, int order)
-{
-    switch (kind) {
-    case TERM_EQUAL:
-        return integer_value(order == 0);
-    case TERM_UNEQUAL:
-        return integer_value(order != 0);
-    case TERM_LESS:
-        return integer_value(order < 0);
-    case TERM_AT_MOST:
-        return integer_value(order <= 0);
-    case TERM_GREATER:
-        return integer_value(order > 0);
-    default:
-        return integer_value(order >= 0);
-    }
-}
-
-/* For the operators from + to mod. */
-static double real_result(enum term_kind kind, double a, double b)
-{
-    switch (kind) {
-    case TERM_ADD:
-        return a + b;
-    case TERM_SUBTRACT:
-        return a - b;
-    case TERM_MULTIPLY:
-        return a * b;
-    case TERM_DIVIDE:
-        return a / b;
-    case TERM_DIV:
-        return trunc(a / b);
-    default:
-        return fmod(a, b);
-    }
-}
-
 static struct value float_binary(struct assembler *as, struct site site, enum term_kind kind,
                                  double a, double b)
 {
     if (kind <= TERM_MOD)
         return finite_float(as, site, real_result(kind, a, b));
     if (kind >= TERM_EQUAL)
-        return compare(kind, (a > b) - (a < b));
+        return integer_value(holds(kind, (a > b) - (a < b)));
     return refuse(as, site, "this operator works on the bits of integers, not on floats");
 }
 
@@ -146,31 +108,6 @@ static struct value shift(struct assembler *as, struct site site, enum term_kind
     return (struct value){.kind = VALUE_INTEGER, .integer = (int64_t)shifted, .is_bits = !has_sign};
 }
 
-/* False if the result is no 64-bit integer. */
-static bool exact_result(enum term_kind kind, int64_t a, int64_t b, int64_t *result)
-{
-    switch (kind) {
-    case TERM_ADD:
-        return !__builtin_add_overflow(a, b, result);
-    case TERM_SUBTRACT:
-        return !__builtin_sub_overflow(a, b, result);
-    case TERM_MULTIPLY:
-        return !__builtin_mul_overflow(a, b, result);
-    case TERM_DIVIDE:
-    case TERM_DIV:
-        if (b == -1)
-            return !__builtin_sub_overflow((int64_t)0, a, result);
-        *result = a / b;
-        return kind == TERM_DIV || a % b == 0;
-    case TERM_MOD:
-        *result = b == -1 ? 0 : a % b;
-        return true;
-    default:
-        *result = kind == TERM_AND ? a & b : kind == TERM_OR ? a | b : a ^ b;
-        return true;
-    }
-}
-
 static struct value integer_binary(struct assembler *as, struct site site, enum term_kind kind,
                                    enum wanted wanted, const struct value *left,
                                    const struct value *right)
@@ -181,7 +118,7 @@ static struct value integer_binary(struct assembler *as, struct site site, enum 
         kind >= TERM_AND && ((left->is_bits && a < 0) || (right->is_bits && b < 0));
     int64_t result = 0;
     if (kind >= TERM_EQUAL)
-        return compare(kind, (a > b) - (a < b));
+        return integer_value(holds(kind, (a > b) - (a < b)));
     if (kind == TERM_SHIFT_LEFT || kind == TERM_SHIFT_RIGHT)
         return shift(as, site, kind, left, *right);
     if (exact_result(kind, a, b, &result))
@@ -197,8 +134,7 @@ static struct value integer_binary(struct assembler *as, struct site site, enum 
     return bad_value();
 }
 
-/* An index written last belongs to the whole operand, as in X-1(0). Elsewhere it can only be added.
- */
+/* An index written last belongs to the whole operand, as in X-1(0); any other can only be added. */
 static bool carry_index(struct assembler *as, struct site site, enum term_kind kind,
                         const struct value *left, const struct value *right, struct value *result)
 {
@@ -258,29 +194,13 @@ static bool is_plain(const struct value *value)
 bool i4_asm_binary_in_place(enum term_kind kind, enum wanted wanted, struct value *left,
                             const struct value *right)
 {
-    const bool is_whole = left->kind == VALUE_INTEGER && right->kind == VALUE_INTEGER;
-    int64_t result = 0;
-    if (kind < TERM_ADD || kind > TERM_XOR || !is_plain(left) || !is_plain(right) ||
-        right->integer == 0)
+    struct number result = number_of(left);
+    if (kind < TERM_ADD || !is_plain(left) || !is_plain(right) ||
+        !number_binary(kind, wanted, &result, number_of(right)))
         return false;
-    if (is_whole && kind == TERM_SHIFT_RIGHT && left->integer >= 0 &&
-        (uint64_t)right->integer < 64) {
-        left->integer >>= right->integer;
-        return true;
-    }
-    if (is_whole && (kind <= TERM_MOD || kind >= TERM_AND) &&
-        exact_result(kind, left->integer, right->integer, &result)) {
-        left->integer = result;
-        left->is_bits = false;
-        return true;
-    }
-    if (kind > TERM_MOD || (is_whole && wanted != WANT_FLOAT))
-        return false;
-    const double real = real_result(kind, value_real(left), value_real(right));
-    if (!isfinite(real))
-        return false;
-    left->real = real;
-    left->kind = VALUE_FLOAT;
+    left->integer = result.integer;
+    left->kind = result.is_float ? VALUE_FLOAT : VALUE_INTEGER;
+    left->is_bits = false;
     return true;
 }
 
@@ -300,22 +220,11 @@ struct value i4_asm_call(struct assembler *as, struct site site, enum builtin fu
     if (!i4_asm_number(as, site, &argument))
         return bad_value();
     const double real = value_real(&argument);
-    switch (function) {
-    case BUILTIN_SIN:
-        return float_value(sin(real));
-    case BUILTIN_COS:
-        return float_value(cos(real));
-    case BUILTIN_SQRT:
-        return finite_float(as, site, sqrt(real));
-    case BUILTIN_LOG:
-        return finite_float(as, site, log(real));
-    case BUILTIN_FLOOR:
-        if (argument.kind == VALUE_FLOAT)
-            argument.real = floor(real);
-        return i4_asm_whole(as, site, &argument) ? argument : bad_value();
-    case BUILTIN_EXP:
-        return finite_float(as, site, exp(real));
-    default:
+    if (function == BUILTIN_ABS)
         return signbit(real) ? i4_asm_unary(as, site, TERM_NEGATE, argument) : argument;
-    }
+    if (function != BUILTIN_FLOOR)
+        return finite_float(as, site, real_function(function, real));
+    if (argument.kind == VALUE_FLOAT)
+        argument.real = floor(real);
+    return i4_asm_whole(as, site, &argument) ? argument : bad_value();
 }

@@ -4,6 +4,9 @@
 #include "asm/context.h"
 #include "base/file.h"
 
+/* Arithmetic allowed for each statement allowed: enough to FILL a gigabyte. */
+enum { TERMS_A_STATEMENT = 256 };
+
 /* Each -D is a one-line source, so that its value is an expression with the usual messages. */
 static void add_define(struct assembler *as, const char *define)
 {
@@ -28,7 +31,8 @@ static void add_define(struct assembler *as, const char *define)
 
 static void warn_of_unused_defines(struct assembler *as)
 {
-    for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
+    for (size_t i = 0; i < as->options->define_count && i < as->computed.count; i++) {
+        const struct symbol *symbol = as->computed.items[i];
         if (symbol->overrides && symbol->name->builtin && symbol->name->builtin <= BUILTIN_HEIGHT)
             i4_asm_warn(
                 as, label_site(&symbol->definition),
@@ -37,12 +41,7 @@ static void warn_of_unused_defines(struct assembler *as)
         else if (symbol->overrides && !symbol->name->is_mentioned)
             i4_asm_warn(as, label_site(&symbol->definition), "the program never uses '%s'",
                         symbol->name->spelling);
-}
-
-static bool is_exported(const struct symbol *symbol)
-{
-    return (symbol->kind == SYMBOL_LABEL || symbol->kind == SYMBOL_DATA) &&
-           symbol->name->key[0] != '@';
+    }
 }
 
 static enum i4_space space_of(const struct symbol *symbol)
@@ -54,13 +53,13 @@ static enum i4_space space_of(const struct symbol *symbol)
 
 static struct i4_symbol export_symbol(struct assembler *as, const struct symbol *symbol)
 {
-    const char *spelling = symbol->name->spelling;
     const struct statement *statement = symbol->definition.statement;
-    if (statement && statement->label.name == symbol->name)
-        spelling = i4_asm_copy(as, statement->text + statement->label.span.start,
-                               statement->label.span.end - statement->label.span.start);
+    const bool is_written = statement && statement->label.name == symbol->name;
+    const struct span span = is_written ? statement->label.span : (struct span){0};
+    const char *spelling = is_written ? statement->text + span.start : symbol->name->spelling;
+    const size_t length = is_written ? span.end - span.start : strlen(spelling);
     return (struct i4_symbol){
-        .name = i4_asm_keep_text(as, spelling),
+        .name = memcpy(i4_asm_keep(as, length + 1), spelling, length),
         .space = space_of(symbol),
         .type = i4_asm_symbol_type(symbol),
         .implicit = symbol->implicit,
@@ -72,17 +71,19 @@ static struct i4_symbol export_symbol(struct assembler *as, const struct symbol 
 static void export_symbols(struct assembler *as)
 {
     struct i4_program *program = as->program;
-    size_t count = 0;
-    for (const struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
-        count += is_exported(symbol);
-    program->symbols = i4_asm_keep(as, count * sizeof *program->symbols);
-    for (enum i4_space space = I4_SPACE_CODE; space <= I4_SPACE_SHARED; space++) {
-        for (struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next) {
-            if (is_exported(symbol) && space_of(symbol) == space) {
-                program->symbols[program->symbol_count++] = export_symbol(as, symbol);
-                symbol->number = program->symbol_count;
-            }
-        }
+    uint32_t counts[I4_SPACE_SHARED + 1] = {0};
+    for (size_t i = 0; i < as->exported.count; i++)
+        counts[space_of(as->exported.items[i])]++;
+    uint32_t next[I4_COUNT(counts)];
+    for (size_t space = 0; space < I4_COUNT(counts); space++) {
+        next[space] = program->symbol_count;
+        program->symbol_count += counts[space];
+    }
+    program->symbols = i4_asm_keep(as, program->symbol_count * sizeof *program->symbols);
+    for (size_t i = 0; i < as->exported.count; i++) {
+        struct symbol *symbol = as->exported.items[i];
+        symbol->number = ++next[space_of(symbol)];
+        program->symbols[symbol->number - 1] = export_symbol(as, symbol);
     }
 }
 
@@ -126,7 +127,8 @@ static void free_assembler(struct assembler *as)
         as->terms.items,      as->operands.items,     as->aside.statements, as->names.slots,
         as->locals.slots,     as->bare_labels.items,  as->strings.items,    as->stack.items,
         as->data_lines.items, as->instructions.items, as->awaited.items,    as->reports.items,
-        as->reported.slots,   as->open_wheres.items,  as->texts.slots,
+        as->reported.slots,   as->open_wheres.items,  as->texts.slots,      as->blocks.items,
+        as->computed.items,   as->exported.items,
     };
     for (size_t i = 0; i < I4_COUNT(lists); i++)
         free(lists[i]);
@@ -148,6 +150,7 @@ struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
         .layers = options->layers,
         .max_statements = options->max_statements ? options->max_statements : I4_MAX_STATEMENTS,
     };
+    as.max_terms = (uint64_t)as.max_statements * TERMS_A_STATEMENT;
     *error = (struct i4_error){0};
     if (!as.program) {
         i4_fail_memory(error);
@@ -160,7 +163,7 @@ struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
         i4_fail_memory(error);
     if (error->kind == I4_ERROR_NONE && as.errors > 0)
         i4_error_set(error, I4_ERROR_SOURCE, "%s does not assemble: %zu error%s", name, as.errors,
-                     as.errors == 1 ? "" : "s");
+                     i4_plural(as.errors));
     if (error->kind == I4_ERROR_NONE)
         return as.program;
     i4_program_free(as.program);

@@ -2,7 +2,7 @@
  *
  *     sources.c, lexer.l, parser.y   text into statements
  *     expand.c                       macros, blocks and includes into items; defines the symbols
- *     layout.c                       addresses and data
+ *     layout.c, fill.c               addresses and data
  *     encode.c, operands.c, lint.c   items into instructions
  *
  * A limit or a lack of memory ends the assembly by longjmp, so all that a pass allocates hangs
@@ -91,7 +91,6 @@ struct symbol {
     struct item definition;
     struct symbol *block; /* of a data name; of a block, the one before it */
     struct symbol *head;  /* the first of the blocks that this one continues, or itself */
-    struct symbol *next;  /* in the order of definition */
     const void *owner;    /* the scope or label that an @name is local to */
     enum directive directive;
     bool overrides; /* given by -D, and not yet met in the source */
@@ -154,8 +153,10 @@ struct assembler {
 
     struct table names;
     struct table locals;
-    struct symbol *first_symbol;
-    struct symbol *last_symbol;
+    /* Each in the order of definition. */
+    LIST(struct symbol *) blocks;
+    LIST(struct symbol *) computed; /* constants, those of -D first, and the names of data */
+    LIST(struct symbol *) exported; /* labels and the names of data, but for @names */
     const struct symbol *anchor;
     LIST(struct symbol *) bare_labels; /* these go to the next instruction or data */
     struct symbol *last_rows;
@@ -177,11 +178,13 @@ struct assembler {
     LIST(struct symbol *) awaited;
     uint64_t stamp;
     uint64_t pe_uses;
+    struct formula *formula; /* room for fill.c to work in */
 
     uint32_t max_statements;
     uint64_t statements;
     uint64_t expansions;
     uint64_t terms_evaluated;
+    uint64_t max_terms;
     unsigned call_depth;
     unsigned block_depth;
 
@@ -245,6 +248,7 @@ void *i4_asm_alloc(struct assembler *as, size_t size);
 void *i4_asm_keep(struct assembler *as, size_t size); /* for the program */
 const char *i4_asm_keep_text(struct assembler *as, const char *text);
 char *i4_asm_copy(struct assembler *as, const void *bytes, size_t size);
+const char *i4_asm_copy_scratch(struct assembler *as);
 const char *i4_asm_format(struct assembler *as, const char *format, ...) I4_PRINTF(2, 3);
 struct name *i4_asm_name(struct assembler *as, const char *text, size_t length);
 
@@ -312,9 +316,7 @@ void i4_asm_resolve(struct assembler *as, struct symbol *symbol);
 struct value i4_asm_attempt(struct assembler *as, const struct item *item, size_t operand,
                             enum wanted wanted);
 
-/* For FILL, once every symbol is resolved: its operand with all that does not depend on PE worked
- * out, and the value of that in one PE. */
-struct expression i4_asm_fold(struct assembler *as, const struct item *item, enum wanted wanted);
+/* For FILL, once every symbol is resolved: the value of an expression in one PE. */
 struct value i4_asm_evaluate_for(struct assembler *as, const struct item *item,
                                  const struct expression *expression, enum wanted wanted,
                                  int64_t pe);
@@ -329,7 +331,7 @@ bool i4_asm_within(struct assembler *as, struct site site, struct value *value, 
 struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kind kind,
                            enum wanted wanted, struct value left, struct value right);
 
-/* The common case of i4_asm_binary, which a FILL meets millions of times. False, with nothing
+/* The common case of i4_asm_binary, which copies no value. False, with nothing
  * changed, unless both are plain numbers and all goes well. */
 bool i4_asm_binary_in_place(enum term_kind kind, enum wanted wanted, struct value *left,
                             const struct value *right);
@@ -357,6 +359,20 @@ static inline struct value bad_value(void)
 static inline double value_real(const struct value *value)
 {
     return value->kind == VALUE_FLOAT ? value->real : (double)value->integer;
+}
+
+/* ---- fill.c ---- */
+
+/* Checks that the value suits data of that type, and gives its word. */
+bool i4_asm_data_word(struct assembler *as, struct site site, struct value value, enum i4_type type,
+                      uint64_t *word);
+
+/* Evaluates a FILL or IFILL for each of the segment's words, and stops at the first error. */
+void i4_asm_fill_row(struct assembler *as, const struct item *item, struct i4_segment *segment);
+
+static inline enum wanted wanted_in(const struct i4_segment *segment)
+{
+    return segment->type == I4_TYPE_FLOAT ? WANT_FLOAT : WANT_EXACT;
 }
 
 /* ---- hints.c ---- */

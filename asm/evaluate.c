@@ -6,9 +6,6 @@
 
 #include "asm/context.h"
 
-/* Arithmetic allowed for each statement allowed: enough to FILL a gigabyte. */
-enum { TERMS_A_STATEMENT = 256 };
-
 struct evaluation {
     struct assembler *as;
     enum wanted wanted;
@@ -151,10 +148,8 @@ static struct value leaf_value(const struct evaluation *evaluation, struct site 
                                const struct term *term)
 {
     switch (term->kind) {
-    case TERM_INTEGER:
     case TERM_BITS:
-        return (struct value){
-            .kind = VALUE_INTEGER, .integer = term->integer, .is_bits = term->kind == TERM_BITS};
+        return (struct value){.kind = VALUE_INTEGER, .integer = term->integer, .is_bits = true};
     case TERM_NAME:
         return name_value(evaluation, site, term->name);
     case TERM_TEXT:
@@ -162,13 +157,34 @@ static struct value leaf_value(const struct evaluation *evaluation, struct site 
     case TERM_REGISTER:
         return register_value(term);
     default:
-        if (term->kind == TERM_FLOAT || evaluation->wanted == WANT_FLOAT)
+        if (evaluation->wanted == WANT_FLOAT)
             return float_value(term->real);
         i4_asm_error(evaluation->as, site,
                      "%.*s does not fit in a signed 64-bit integer; add .0 for a float",
                      QUOTE(site));
         return bad_value();
     }
+}
+
+/* The commonest leaves go straight to their place on the stack. False for any other. */
+static bool place_leaf(const struct evaluation *evaluation, const struct item *item,
+                       const struct term *term, struct value *place)
+{
+    if (term->kind == TERM_INTEGER) {
+        *place = integer_value(term->integer);
+    } else if (term->kind == TERM_FLOAT) {
+        *place = float_value(term->real);
+    } else if (term->kind == TERM_VALUE || term->kind == TERM_PE) {
+        *place = *term->value;
+        place->integer += term->kind == TERM_PE ? evaluation->pe : 0;
+    } else if (term->kind == TERM_NAME && !item->scope && term->name->bit < 0 &&
+               term->name->symbol && term->name->symbol->state == RESOLVED) {
+        *place = term->name->symbol->value;
+        place->sealed = true;
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static struct value negate_condition(struct value value)
@@ -271,31 +287,30 @@ static struct value evaluate(const struct evaluation *evaluation, const struct i
                              const struct expression *expression)
 {
     struct assembler *as = evaluation->as;
-    const uint64_t most = (uint64_t)as->max_statements * TERMS_A_STATEMENT;
     as->terms_evaluated += expression->count;
-    if (as->terms_evaluated > most)
+    if (as->terms_evaluated > as->max_terms)
         i4_asm_limit(as, (struct site){item, expression_span(expression)},
-                     "too much arithmetic: the limit is %llu operations", (unsigned long long)most);
+                     "too much arithmetic: the limit is %llu operations",
+                     (unsigned long long)as->max_terms);
     if (!I4_RESERVE(as->stack.items, as->stack.capacity, as->stack.count + expression->count))
         i4_asm_out_of_memory(as);
     for (uint32_t i = 0; i < expression->count; i++) {
         const struct term *term = &expression->terms[i];
         struct value *top = as->stack.items + as->stack.count;
-        if (term->kind == TERM_VALUE || term->kind == TERM_PE) {
-            *top = *term->value;
-            top->integer += term->kind == TERM_PE ? evaluation->pe : 0;
+        if (place_leaf(evaluation, item, term, top)) {
             as->stack.count++;
         } else if (term->kind < TERM_NEGATE) {
             /* An argument's own evaluation may move the stack. */
             const struct value value =
-                leaf_value(evaluation, (struct site){item, term->span}, term);
+                leaf_value(evaluation, (struct site){item, term_span(term)}, term);
             as->stack.items[as->stack.count++] = value;
         } else if (term->kind < TERM_APPLY) {
             if (term->kind != TERM_GROUP || top[-1].indexed)
-                top[-1] = unary_value(as, (struct site){item, term->span}, term->kind, top[-1]);
+                top[-1] =
+                    unary_value(as, (struct site){item, term_span(term)}, term->kind, top[-1]);
         } else {
             if (!i4_asm_binary_in_place(term->kind, evaluation->wanted, top - 2, top - 1))
-                top[-2] = binary_value(evaluation, (struct site){item, term->span}, term->kind,
+                top[-2] = binary_value(evaluation, (struct site){item, term_span(term)}, term->kind,
                                        top[-2], top[-1]);
             as->stack.count--;
         }
@@ -326,43 +341,6 @@ struct value i4_asm_evaluate(struct assembler *as, const struct item *item, size
             return value;
         resolve_awaited(as);
     }
-}
-
-static struct term constant_term(struct assembler *as, struct span span, struct value value)
-{
-    struct value *kept = i4_asm_alloc(as, sizeof *kept);
-    *kept = value;
-    return (struct term){.kind = TERM_VALUE, .span = span, .value = kept};
-}
-
-struct expression i4_asm_fold(struct assembler *as, const struct item *item, enum wanted wanted)
-{
-    const struct expression *whole = item->statement->operands;
-    struct term *terms = i4_asm_alloc(as, whole->count * sizeof *terms);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < whole->count; i++) {
-        const struct term *term = &whole->terms[i];
-        const uint32_t taken = term->kind >= TERM_APPLY ? 2 : term->kind >= TERM_NEGATE;
-        bool is_constant = true;
-        for (uint32_t back = 1; back <= taken; back++)
-            is_constant &= terms[count - back].kind == TERM_VALUE;
-        terms[count++] = *term;
-        if (!is_constant)
-            continue;
-        const struct scope *scope = item->scope;
-        const uint64_t uses = as->pe_uses;
-        struct term *part = &terms[count - 1 - taken];
-        const struct value value =
-            i4_asm_evaluate_for(as, item, &(struct expression){part, taken + 1}, wanted, 0);
-        if (as->pe_uses == uses) {
-            *part = constant_term(as, term->span, value);
-            count -= taken;
-        } else if (term->name->builtin == BUILTIN_PE && !i4_asm_binding(&scope, term->name)) {
-            *part = constant_term(as, term->span, value);
-            part->kind = TERM_PE;
-        }
-    }
-    return (struct expression){terms, count};
 }
 
 bool i4_asm_acar(struct assembler *as, struct site site, struct value *value)

@@ -231,7 +231,7 @@ static void call_macro(struct assembler *as, const struct item *item, const stru
     if (item->statement->operand_count != count) {
         i4_asm_error(as, mnemonic_site(item),
                      "the macro %s takes %" PRIu32 " argument%s, not %" PRIu32,
-                     definition->label.name->spelling, count, count == 1 ? "" : "s",
+                     definition->label.name->spelling, count, i4_plural(count),
                      item->statement->operand_count);
         i4_asm_note(as, label_site(&macro->definition), "it is defined here");
         return;
@@ -387,8 +387,9 @@ static const struct name *mnemonic_of(const struct item *item)
 /* After "X DATA 1", each use of X would otherwise be a second error. */
 static void spare_missing_label(const struct item *item, const struct name *mnemonic)
 {
-    const struct name *second = i4_asm_second_word(item->statement);
-    if (mnemonic && !mnemonic->opcode && second && (second->opcode || second->directive))
+    const struct name *second =
+        mnemonic && !mnemonic->opcode ? i4_asm_second_word(item->statement) : NULL;
+    if (second && (second->opcode || second->directive))
         item->statement->mnemonic.name->lacks_colon = true;
 }
 
@@ -427,6 +428,8 @@ static void expand_statement(struct assembler *as, struct item *item, struct ran
 static void check_comment(struct assembler *as, const struct item *item,
                           struct statement *statement)
 {
+    if (statement->comment.end == 0)
+        return;
     if (statement->mnemonic.name && i4_asm_comment_is_code(as, statement))
         i4_asm_warn(as, (struct site){item, statement->comment},
                     "this is a comment, and is not assembled; for statements that end in ';', "

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "asm/context.h"
+#include "base/pages.h"
 
 /* Words of data allowed for each statement allowed: about a gigabyte in all. */
 enum { WORDS_A_STATEMENT = 34 };
@@ -35,11 +36,13 @@ static struct symbol *add_block(struct assembler *as, const struct item *item,
     block->block = *last;
     block->head = block;
     *last = block;
+    APPEND(as, as->blocks, block);
     return block;
 }
 
-static void name_block(struct symbol *symbol, struct symbol *block)
+static void name_block(struct assembler *as, struct symbol *symbol, struct symbol *block)
 {
+    APPEND(as, as->computed, symbol);
     symbol->kind = SYMBOL_DATA;
     symbol->state = UNRESOLVED;
     symbol->block = block;
@@ -62,10 +65,10 @@ void i4_asm_declare(struct assembler *as, const struct item *item, enum directiv
 
     struct symbol *symbol = labelled ? i4_asm_define(as, item, SYMBOL_DATA) : NULL;
     if (symbol)
-        name_block(symbol, block);
+        name_block(as, symbol, block);
     /* A label on a line of its own names the data below it, unless that has a name already. */
     for (size_t i = 0; i < as->bare_labels.count && !labelled; i++)
-        name_block(as->bare_labels.items[i], block);
+        name_block(as, as->bare_labels.items[i], block);
     as->bare_labels.count = 0;
     if (sound && (is_list(directive) || is_fill(directive)))
         APPEND(as, as->data_lines, ((struct data_line){*item, block}));
@@ -138,8 +141,7 @@ static void measure(struct assembler *as, struct symbol *block)
 static void add_implicit_names(struct assembler *as)
 {
     const struct i4_asm_options *options = as->options;
-    const struct symbol *before = as->last_symbol;
-    uint32_t count = 0;
+    const size_t first = as->exported.count;
     for (size_t i = 0; i < options->place_name_count; i++) {
         const char *text = options->place_names[i];
         struct name *name = i4_asm_name(as, text, strlen(text));
@@ -148,11 +150,13 @@ static void add_implicit_names(struct assembler *as)
         name->symbol = i4_asm_symbol_new(as, SYMBOL_DATA, &(struct item){0});
         name->symbol->name = name;
         name->symbol->implicit = true;
-        count++;
+        APPEND(as, as->exported, name->symbol);
     }
+    const uint32_t count = (uint32_t)(as->exported.count - first);
     struct i4_program *program = as->program;
     const uint32_t share = count ? (program->config.memory - program->rows) / count : 0;
-    for (struct symbol *at = before ? before->next : as->first_symbol; at; at = at->next) {
+    for (size_t i = first; i < as->exported.count; i++) {
+        struct symbol *at = as->exported.items[i];
         if (share == 0) {
             i4_fail(as->error, "no row of memory is free for '%s'; raise --memory",
                     at->name->spelling);
@@ -169,27 +173,11 @@ static void add_implicit_names(struct assembler *as)
 
 void i4_asm_lay_out(struct assembler *as)
 {
-    for (struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
-        if (symbol->kind == SYMBOL_BLOCK)
-            measure(as, symbol);
+    for (size_t i = 0; i < as->blocks.count; i++)
+        measure(as, as->blocks.items[i]);
     add_implicit_names(as);
-    for (struct symbol *symbol = as->first_symbol; symbol; symbol = symbol->next)
-        i4_asm_resolve(as, symbol);
-}
-
-static bool data_word(struct assembler *as, struct site site, struct value value, enum i4_type type,
-                      uint64_t *word)
-{
-    if (!i4_asm_number(as, site, &value) ||
-        (type == I4_TYPE_INT && !i4_asm_whole(as, site, &value)))
-        return false;
-    *word = type == I4_TYPE_INT ? (uint64_t)value.integer : i4_float_word(value_real(&value));
-    return true;
-}
-
-static enum wanted wanted_in(const struct i4_segment *segment)
-{
-    return segment->type == I4_TYPE_FLOAT ? WANT_FLOAT : WANT_EXACT;
+    for (size_t i = 0; i < as->computed.count; i++)
+        i4_asm_resolve(as, as->computed.items[i]);
 }
 
 static struct i4_segment *add_segment(struct assembler *as, const struct data_line *line,
@@ -209,24 +197,8 @@ static struct i4_segment *add_segment(struct assembler *as, const struct data_li
                                    .words = calloc(count, sizeof *segment->words)};
     if (!segment->words)
         i4_asm_out_of_memory(as);
+    i4_pages_expect(segment->words, count * sizeof *segment->words);
     return segment;
-}
-
-static void fill_row(struct assembler *as, const struct item *item, struct i4_segment *segment)
-{
-    const struct expression expression = i4_asm_fold(as, item, wanted_in(segment));
-    const struct site site = operand_site(item, 0);
-    segment->count = as->program->config.pes;
-    for (uint32_t pe = 0; pe < segment->count; pe++) {
-        const size_t errors = as->errors;
-        const struct value value =
-            i4_asm_evaluate_for(as, item, &expression, wanted_in(segment), pe);
-        if (data_word(as, site, value, segment->type, &segment->words[pe]))
-            continue;
-        if (as->errors > errors && pe > 0)
-            i4_asm_note(as, mnemonic_site(item), i4_asm_format(as, "first in PE %" PRIu32, pe));
-        return;
-    }
 }
 
 static void add_values(struct assembler *as, const struct data_line *line,
@@ -234,8 +206,9 @@ static void add_values(struct assembler *as, const struct data_line *line,
 {
     const struct item *item = &line->item;
     for (size_t i = 0; i < item->statement->operand_count; i++)
-        data_word(as, operand_site(item, i), i4_asm_evaluate(as, item, i, wanted_in(segment)),
-                  segment->type, &segment->words[segment->count++]);
+        i4_asm_data_word(as, operand_site(item, i),
+                         i4_asm_evaluate(as, item, i, wanted_in(segment)), segment->type,
+                         &segment->words[segment->count++]);
     if (line->block->values == 1 && as->program->config.pes > 1 && segment->words[0] != 0)
         i4_asm_warn(as, mnemonic_site(item),
                     "only PE 0 gets this value, and the others 0; %s gives it to every PE",
@@ -255,7 +228,7 @@ void i4_asm_fill_data(struct assembler *as)
         if (!segment || line->block != line[-1].block)
             segment = add_segment(as, line, &total);
         if (is_fill(line->block->directive))
-            fill_row(as, &line->item, segment);
+            i4_asm_fill_row(as, &line->item, segment);
         else
             add_values(as, line, segment);
     }

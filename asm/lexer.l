@@ -6,7 +6,7 @@
 }
 
 %option reentrant bison-bridge bison-locations prefix="i4_asm_yy" extra-type="struct parser *"
-%option 8bit caseless nodefault never-interactive noyywrap noinput nounput warn
+%option 8bit full caseless nodefault never-interactive noyywrap noinput nounput warn
 %option noyyalloc noyyrealloc noyyfree
 
 %{
@@ -16,6 +16,7 @@
 
 #define LENGTH ((size_t)yyleng)
 #define PLACE() (*yylloc = i4_parser_token(yyextra, yytext, LENGTH))
+#define WORD() (*yylval = i4_parser_word(yyextra, yytext, LENGTH))
 #define TOKEN(token) do { PLACE(); BEGIN(OPERANDS); return (token); } while (0)
 #define VALUE(token, good) do { \
         PLACE(); BEGIN(OPERANDS); yyextra->after_value = true; \
@@ -72,12 +73,12 @@ register  RG[ABRSX]|ACAR[0-3]
     yyleng = (int)strcspn(yytext, " \t\f\v:");
     PLACE();
     BEGIN(LABELLED);
-    return i4_parser_name(yyextra, yytext, LENGTH, yylval) ? LABEL : FLAWED;
+    return WORD() ? LABEL : FLAWED;
 }
 <INITIAL,LABELLED>{name} {
     PLACE();
     BEGIN(SECOND);
-    return i4_parser_name(yyextra, yytext, LENGTH, yylval) ? MNEMONIC : FLAWED;
+    return WORD() ? MNEMONIC : FLAWED;
 }
 <SECOND>"("    {
     const bool touches = yytext == yyextra->line_text + yyextra->token.end;
@@ -87,10 +88,9 @@ register  RG[ABRSX]|ACAR[0-3]
 <SECOND>(EQU|MACRO){blank}* {
     const char next = yyg->yy_hold_char;
     yyless((int)strcspn(yytext, " \t\f\v"));
-    i4_parser_name(yyextra, yytext, LENGTH, yylval);
-    if (i4_parser_is_definer(yylval->name, next))
+    if (i4_parser_is_definer(WORD(), next))
         TOKEN(DEFINER);
-    VALUE(ATOM, true);
+    VALUE(ATOM, i4_parser_name(yyextra, yytext, LENGTH));
 }
 
 "mod"          { TOKEN(MOD); }
@@ -108,10 +108,10 @@ register  RG[ABRSX]|ACAR[0-3]
 [(\[]          { i4_parser_open_bracket(yyextra); TOKEN(yytext[0]); }
 [)\]]          { yyextra->brackets -= yyextra->brackets > 0; VALUE(yytext[0], true); }
 
-{register}|"$"[a-z0-9]* { VALUE(ATOM, i4_parser_register(yyextra, yytext, yylval)); }
-{name}                  { VALUE(ATOM, i4_parser_name(yyextra, yytext, LENGTH, yylval)); }
-{number}|{exponent}     { VALUE(ATOM, i4_parser_number(yyextra, yytext, yylval)); }
-\"([^"\\\n]|\\.)*\"     { i4_parser_string(yyextra, yytext, LENGTH, yylval); VALUE(ATOM, true); }
+{register}|"$"[a-z0-9]* { VALUE(ATOM, i4_parser_register(yyextra, yytext)); }
+{name}                  { VALUE(ATOM, i4_parser_name(yyextra, yytext, LENGTH)); }
+{number}|{exponent}     { VALUE(ATOM, i4_parser_number(yyextra, yytext)); }
+\"([^"\\\n]|\\.)*\"     { VALUE(ATOM, i4_parser_string(yyextra, yytext, LENGTH)); }
 \"([^"\\\n]|\\.)*       { FLAW("this text has no closing quote"); }
 "'"                     { FLAW("text goes between double quotes"); }
 .                       { TOKEN(FLAWED); }

@@ -36,6 +36,7 @@ library_sources += files(
   'encode.c',
   'evaluate.c',
   'expand.c',
+  'fill.c',
   'hints.c',
   'layout.c',
   'lint.c',

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "asm/context.h"
+#include "base/pages.h"
 #include "base/random.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
@@ -45,6 +46,13 @@ char *i4_asm_copy(struct assembler *as, const void *bytes, size_t size)
     return copy;
 }
 
+const char *i4_asm_copy_scratch(struct assembler *as)
+{
+    if (as->scratch.failed)
+        i4_asm_out_of_memory(as);
+    return i4_asm_copy(as, as->scratch.bytes, as->scratch.length);
+}
+
 const char *i4_asm_format(struct assembler *as, const char *format, ...)
 {
     va_list arguments;
@@ -52,9 +60,7 @@ const char *i4_asm_format(struct assembler *as, const char *format, ...)
     i4_text_truncate(&as->scratch, 0);
     i4_text_vprintf(&as->scratch, format, arguments);
     va_end(arguments);
-    if (as->scratch.failed)
-        i4_asm_out_of_memory(as);
-    return i4_asm_copy(as, as->scratch.bytes, as->scratch.length);
+    return i4_asm_copy_scratch(as);
 }
 
 static void grow_table(struct assembler *as, struct table *table)
@@ -63,6 +69,7 @@ static void grow_table(struct assembler *as, struct table *table)
     struct table_slot *slots = calloc(capacity, sizeof *slots);
     if (!slots)
         i4_asm_out_of_memory(as);
+    i4_pages_expect(slots, capacity * sizeof *slots);
     table->count = 0;
     for (size_t i = 0; i < table->capacity; i++) {
         if (!table->slots[i].entry)
@@ -95,12 +102,14 @@ void **i4_asm_table_slot(struct assembler *as, struct table *table, uint64_t has
     }
 }
 
+/* The last byte is only added, so that L10, L11, L12 … of a generated source get neighbouring
+ * slots, which the cache holds. */
 uint64_t i4_asm_hash(const char *bytes, size_t length)
 {
     uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; i + 1 < length; i++)
         hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001B3U;
-    return i4_random_mix(hash);
+    return i4_random_mix(hash) + (length ? (unsigned char)bytes[length - 1] : 0);
 }
 
 static bool has_key(const void *entry, const void *key)

@@ -15,16 +15,6 @@ static struct site current_site(struct parser *parser, struct item *item)
     return (struct site){item, parser->token};
 }
 
-struct span i4_parser_token(struct parser *parser, const char *text, size_t length)
-{
-    const uint32_t start = (uint32_t)(text - parser->line_text);
-    parser->previous_token = parser->token;
-    parser->previous_after_value = parser->after_value;
-    parser->token = (struct span){start, start + (uint32_t)length};
-    parser->after_value = false;
-    return parser->token;
-}
-
 void i4_parser_too_deep(struct parser *parser)
 {
     struct item item;
@@ -42,15 +32,12 @@ void i4_parser_flaw(struct parser *parser, struct span span, const char *format,
 {
     if (parser->flaw.message)
         return;
-    struct i4_text *message = &parser->as->scratch;
     va_list arguments;
     va_start(arguments, format);
-    i4_text_truncate(message, 0);
-    i4_text_vprintf(message, format, arguments);
+    i4_text_truncate(&parser->as->scratch, 0);
+    i4_text_vprintf(&parser->as->scratch, format, arguments);
     va_end(arguments);
-    if (message->failed)
-        i4_asm_out_of_memory(parser->as);
-    parser->flaw.message = i4_asm_copy(parser->as, message->bytes, message->length);
+    parser->flaw.message = i4_asm_copy_scratch(parser->as);
     parser->flaw.span = span;
 }
 
@@ -114,22 +101,24 @@ void i4_parser_definition(struct parser *parser, struct word definer)
     parser->statement.mnemonic = definer;
 }
 
-void i4_parser_leaf(struct parser *parser, struct term term, struct span span)
+void i4_parser_leaf(struct parser *parser)
 {
-    term.span = span;
-    if (term.kind == TERM_NAME)
-        term.name->is_mentioned = true;
-    APPEND(parser->as, parser->as->terms, term);
+    const struct term *term = &parser->as->terms.items[parser->as->terms.count++];
+    if (term->kind == TERM_NAME)
+        term->name->is_mentioned = true;
 }
 
 void i4_parser_operator(struct parser *parser, enum term_kind kind, struct span span)
 {
     struct assembler *as = parser->as;
     struct term *last = &as->terms.items[as->terms.count - 1];
-    if (kind == TERM_NEGATE && last->kind == TERM_TWO_TO_63)
-        *last = (struct term){.kind = TERM_INTEGER, .span = span, .integer = INT64_MIN};
-    else
-        APPEND(as, as->terms, ((struct term){.kind = kind, .span = span}));
+    if (kind == TERM_NEGATE && last->kind == TERM_TWO_TO_63) {
+        *last = term_at(TERM_INTEGER, span);
+        last->integer = INT64_MIN;
+    } else {
+        i4_parser_term(parser, kind, span);
+        as->terms.count++;
+    }
 }
 
 void i4_parser_end_operand(struct parser *parser)

@@ -26,7 +26,16 @@ struct parser {
 void i4_asm_scan_and_parse(struct parser *parser, char *text, size_t length);
 
 /* Notes a token's place. */
-struct span i4_parser_token(struct parser *parser, const char *text, size_t length);
+static inline struct span i4_parser_token(struct parser *parser, const char *text, size_t length)
+{
+    const uint32_t start = (uint32_t)(text - parser->line_text);
+    parser->previous_token = parser->token;
+    parser->previous_after_value = parser->after_value;
+    parser->token = (struct span){start, start + (uint32_t)length};
+    parser->after_value = false;
+    return parser->token;
+}
+
 void i4_parser_open_bracket(struct parser *parser);
 
 /* The first flaw of a statement is the one that is kept. */
@@ -35,18 +44,33 @@ void i4_parser_flaw(struct parser *parser, struct span span, const char *format,
 void i4_parser_unexpected(struct parser *parser);
 _Noreturn void i4_parser_too_deep(struct parser *parser);
 
-/* These give false, having noted the flaw, for a malformed token. */
-bool i4_parser_name(struct parser *parser, const char *text, size_t length, struct term *term);
-bool i4_parser_number(struct parser *parser, const char *text, struct term *term);
-bool i4_parser_register(struct parser *parser, const char *text, struct term *term);
-void i4_parser_string(struct parser *parser, const char *text, size_t length, struct term *term);
+/* NULL, having noted the flaw, for a malformed name. */
+struct name *i4_parser_word(struct parser *parser, const char *text, size_t length);
+
+/* Each begins a term for the last token, which i4_parser_leaf then takes. They give false, having
+ * noted the flaw, for a malformed token. */
+bool i4_parser_name(struct parser *parser, const char *text, size_t length);
+bool i4_parser_number(struct parser *parser, const char *text);
+bool i4_parser_register(struct parser *parser, const char *text);
+bool i4_parser_string(struct parser *parser, const char *text, size_t length);
+
+/* A term in the first free place of the list, not yet counted. */
+static inline struct term *i4_parser_term(struct parser *parser, enum term_kind kind,
+                                          struct span span)
+{
+    struct assembler *as = parser->as;
+    if (!I4_RESERVE(as->terms.items, as->terms.capacity, as->terms.count + 1))
+        i4_asm_out_of_memory(as);
+    as->terms.items[as->terms.count] = term_at(kind, span);
+    return &as->terms.items[as->terms.count];
+}
 
 /* Whether EQU or MACRO, as a statement's second word, defines the first. `next` follows it. */
 bool i4_parser_is_definer(const struct name *name, char next);
 
 void i4_parser_label(struct parser *parser, struct word label);
 void i4_parser_definition(struct parser *parser, struct word definer);
-void i4_parser_leaf(struct parser *parser, struct term term, struct span span);
+void i4_parser_leaf(struct parser *parser);
 void i4_parser_operator(struct parser *parser, enum term_kind kind, struct span span);
 void i4_parser_end_operand(struct parser *parser);
 void i4_parser_end_statement(struct parser *parser);

@@ -2,7 +2,7 @@
 %require "3.0"
 %define api.pure full
 %define api.prefix {i4_asm_yy}
-%define api.value.type {struct term}
+%define api.value.type {struct name *}
 %define api.location.type {struct span}
 %locations
 %param {void *scanner}
@@ -54,7 +54,7 @@ static void i4_asm_yyerror(const struct span *span, void *scanner, struct parser
 
 file
     : %empty
-    | file LABEL                      { i4_parser_label(parser, (struct word){$2.name, @2}); }
+    | file LABEL                      { i4_parser_label(parser, (struct word){$2, @2}); }
     | file statement END_OF_STATEMENT { i4_parser_end_statement(parser); }
     | file error END_OF_STATEMENT     { i4_parser_end_statement(parser); yyerrok; }
     ;
@@ -67,11 +67,11 @@ statement
     ;
 
 mnemonic
-    : MNEMONIC { parser->statement.mnemonic = (struct word){$1.name, @1}; }
+    : MNEMONIC { parser->statement.mnemonic = (struct word){$1, @1}; }
     ;
 
 definer
-    : DEFINER { i4_parser_definition(parser, (struct word){$1.name, @1}); }
+    : DEFINER { i4_parser_definition(parser, (struct word){$1, @1}); }
     ;
 
 unit
@@ -101,7 +101,7 @@ prefixed
     ;
 
 expression
-    : ATOM                              { i4_parser_leaf(parser, $1, @1); }
+    : ATOM                              { i4_parser_leaf(parser); }
     | '(' expression ')'                { OPERATOR(GROUP, @$); }
     | '[' expression ']'                { OPERATOR(ROW, @$); }
     | expression '(' expression ')'     { OPERATOR(APPLY, @$); }

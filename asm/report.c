@@ -52,13 +52,11 @@ static void record(struct assembler *as, enum i4_severity severity, struct site 
 {
     i4_text_truncate(&as->scratch, 0);
     i4_text_vprintf(&as->scratch, format, arguments);
-    if (as->scratch.failed)
-        i4_asm_out_of_memory(as);
     const struct report report = {
         .severity = severity,
         .item = *site.item,
         .span = site.span,
-        .message = i4_asm_copy(as, as->scratch.bytes, as->scratch.length),
+        .message = i4_asm_copy_scratch(as),
         .order = as->reports.count,
     };
     APPEND(as, as->reports, report);
@@ -165,8 +163,7 @@ static void add_calls(const struct item *item, struct i4_diagnostics *diagnostic
     }
 }
 
-/* What goes wrong inside a standard macro is the user's argument, so the user's line comes first.
- */
+/* An error inside a standard macro comes from an argument, so the user's line comes first. */
 static void deliver(const struct report *report, struct i4_diagnostics *diagnostics)
 {
     const struct item *item = &report->item;

@@ -133,9 +133,7 @@ static const char *path_beside(struct assembler *as, const struct file *from, co
 {
     i4_text_truncate(&as->scratch, 0);
     i4_path_add_beside(&as->scratch, from->source.name, name);
-    if (as->scratch.failed)
-        i4_asm_out_of_memory(as);
-    return i4_asm_copy(as, as->scratch.bytes, as->scratch.length);
+    return i4_asm_copy_scratch(as);
 }
 
 const struct file *i4_asm_include(struct assembler *as, struct site site, const char *name)

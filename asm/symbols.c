@@ -33,8 +33,6 @@ struct symbol *i4_asm_symbol_new(struct assembler *as, enum symbol_kind kind,
     struct symbol *symbol = i4_asm_alloc(as, sizeof *symbol);
     symbol->kind = kind;
     symbol->definition = *definition;
-    *(as->last_symbol ? &as->last_symbol->next : &as->first_symbol) = symbol;
-    as->last_symbol = symbol;
     return symbol;
 }
 
@@ -48,7 +46,9 @@ static bool is_same_local(const void *entry, const void *key)
 static void **local_slot(struct assembler *as, struct name *name, const void *owner)
 {
     const struct symbol key = {.name = name, .owner = owner};
-    const uint64_t hash = i4_random_mix(i4_random_mix((uintptr_t)name) ^ (uintptr_t)owner);
+    /* Owners that were made one after another get neighbouring slots, which the cache holds. */
+    const uintptr_t place = (uintptr_t)owner / sizeof(struct scope);
+    const uint64_t hash = i4_random_mix(i4_random_mix((uintptr_t)name) ^ place / 128) + place % 128;
     return i4_asm_table_slot(as, &as->locals, hash, is_same_local, &key);
 }
 
@@ -122,8 +122,12 @@ struct symbol *i4_asm_define(struct assembler *as, const struct item *item, enum
         *slot = symbol;
     else
         name->symbol = symbol;
-    if (!slot && kind != SYMBOL_CONSTANT)
+    if (kind == SYMBOL_CONSTANT) {
+        APPEND(as, as->computed, symbol);
+    } else if (!slot) {
+        APPEND(as, as->exported, symbol);
         as->anchor = symbol;
+    }
     if (name->was_builtin)
         i4_asm_error(as, site,
                      "an earlier REPEAT, IF or PES has used the built-in '%.*s'; define yours "

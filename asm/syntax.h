@@ -105,9 +105,14 @@ enum term_kind {
     TERM_AT_LEAST,
 };
 
+/* A long source has millions of these, so they are packed. The place is that of the whole
+ * expression that ends with this term. */
+enum { TERM_LONGEST = (1 << 26) - 1 };
+
 struct term {
-    enum term_kind kind;
-    struct span span; /* the whole of the expression that ends with this term */
+    uint32_t start;
+    unsigned length : 26;
+    enum term_kind kind : 6;
     union {
         int64_t integer;
         double real;
@@ -161,9 +166,20 @@ struct file {
     struct file *previous;
 };
 
+static inline struct term term_at(enum term_kind kind, struct span span)
+{
+    const uint32_t length = I4_MIN(span.end - span.start, (uint32_t)TERM_LONGEST);
+    return (struct term){.start = span.start, .length = length & TERM_LONGEST, .kind = kind};
+}
+
+static inline struct span term_span(const struct term *term)
+{
+    return (struct span){term->start, term->start + term->length};
+}
+
 static inline struct span expression_span(const struct expression *expression)
 {
-    return expression->terms[expression->count - 1].span;
+    return term_span(&expression->terms[expression->count - 1]);
 }
 
 /* The name, if that is all there is to it. */

@@ -13,8 +13,12 @@ static bool is_all_wordlike(struct parser *parser, const char *text, size_t leng
 {
     for (size_t at = 0; at < length;) {
         const size_t start = at;
+        if ((unsigned char)text[at] < 0x80) {
+            at++;
+            continue;
+        }
         const int32_t character = i4_utf8_next(text, length, &at);
-        if (character < 0x80 || i4_char_is_wordlike(character))
+        if (i4_char_is_wordlike(character))
             continue;
         const uint32_t offset = (uint32_t)(text - parser->line_text);
         i4_parser_flaw(parser, (struct span){offset + (uint32_t)start, offset + (uint32_t)at},
@@ -25,12 +29,21 @@ static bool is_all_wordlike(struct parser *parser, const char *text, size_t leng
     return true;
 }
 
-bool i4_parser_name(struct parser *parser, const char *text, size_t length, struct term *term)
+static struct term *new_leaf(struct parser *parser, enum term_kind kind)
 {
-    if (!is_all_wordlike(parser, text, length))
-        return false;
-    *term = (struct term){.kind = TERM_NAME, .name = i4_asm_name(parser->as, text, length)};
-    return true;
+    return i4_parser_term(parser, kind, parser->token);
+}
+
+struct name *i4_parser_word(struct parser *parser, const char *text, size_t length)
+{
+    return is_all_wordlike(parser, text, length) ? i4_asm_name(parser->as, text, length) : NULL;
+}
+
+bool i4_parser_name(struct parser *parser, const char *text, size_t length)
+{
+    struct name *name = i4_parser_word(parser, text, length);
+    new_leaf(parser, TERM_NAME)->name = name;
+    return name != NULL;
 }
 
 static bool malformed(struct parser *parser, const char *text, const char *cause)
@@ -39,33 +52,60 @@ static bool malformed(struct parser *parser, const char *text, const char *cause
     return false;
 }
 
-static bool read_bits(struct parser *parser, const char *text, int base, struct term *term)
+static bool read_bits(struct parser *parser, const char *text, int base)
 {
     char *end = NULL;
     errno = 0;
-    *term = (struct term){.kind = TERM_BITS, .integer = (int64_t)strtoull(text + 2, &end, base)};
+    const uint64_t bits = strtoull(text + 2, &end, base);
+    const bool fits = errno != ERANGE;
+    new_leaf(parser, TERM_BITS)->integer = (int64_t)bits;
     if (*end || end == text + 2 || tolower((unsigned char)text[3]) == 'x')
         return malformed(parser, text, "is not a number");
-    return errno != ERANGE || malformed(parser, text, "does not fit in 64 bits");
+    return fits || malformed(parser, text, "does not fit in 64 bits");
 }
 
-bool i4_parser_number(struct parser *parser, const char *text, struct term *term)
+/* Most numbers are a few digits with at most a point. Those digits and the power of ten are both
+ * exact as floats, so their quotient is the float that strtod would give. */
+static bool read_short(struct parser *parser, const char *text)
 {
+    enum { EXACT_DIGITS = 15 };
+    int64_t digits = 0;
+    int64_t scale = 0; /* until the point */
+    for (size_t at = 0; text[at]; at++) {
+        if (at == EXACT_DIGITS || !(i4_is_digit(text[at]) || (text[at] == '.' && !scale)))
+            return false;
+        digits = text[at] == '.' ? digits : digits * 10 + text[at] - '0';
+        scale = text[at] == '.' ? 1 : scale * 10;
+    }
+    if (scale)
+        new_leaf(parser, TERM_FLOAT)->real = (double)digits / (double)scale;
+    else
+        new_leaf(parser, TERM_INTEGER)->integer = digits;
+    return true;
+}
+
+bool i4_parser_number(struct parser *parser, const char *text)
+{
+    if (read_short(parser, text))
+        return true;
     if (!is_all_wordlike(parser, text, strlen(text)))
         return false;
     const int letter = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
     if (letter == 'x' || letter == 'b' || letter == 'o')
-        return read_bits(parser, text, letter == 'x' ? 16 : letter == 'b' ? 2 : 8, term);
+        return read_bits(parser, text, letter == 'x' ? 16 : letter == 'b' ? 2 : 8);
     char *end = NULL;
     errno = 0;
     const uint64_t whole = strtoull(text, &end, 10);
     const bool is_whole = !*end;
     if (is_whole && errno != ERANGE && whole <= (uint64_t)INT64_MAX + 1) {
-        *term = whole <= INT64_MAX ? (struct term){.kind = TERM_INTEGER, .integer = (int64_t)whole}
-                                   : (struct term){.kind = TERM_TWO_TO_63, .real = 0x1p63};
+        if (whole <= INT64_MAX)
+            new_leaf(parser, TERM_INTEGER)->integer = (int64_t)whole;
+        else
+            new_leaf(parser, TERM_TWO_TO_63)->real = 0x1p63;
         return true;
     }
-    *term = (struct term){.kind = is_whole ? TERM_HUGE : TERM_FLOAT, .real = strtod(text, &end)};
+    struct term *term = new_leaf(parser, is_whole ? TERM_HUGE : TERM_FLOAT);
+    term->real = strtod(text, &end);
     if (*end)
         return malformed(parser, text, "is not a number, and a name cannot begin with a digit");
     return isfinite(term->real) || malformed(parser, text, "is too large for a float");
@@ -90,13 +130,13 @@ static bool numbered_register(struct parser *parser, const char *text, struct te
     return true;
 }
 
-bool i4_parser_register(struct parser *parser, const char *text, struct term *term)
+bool i4_parser_register(struct parser *parser, const char *text)
 {
     static const char letters[] = "ABRSX";
     const size_t length = strlen(text);
     const int last = toupper((unsigned char)text[length - 1]);
     const char *letter = strchr(letters, last);
-    *term = (struct term){.kind = TERM_REGISTER};
+    struct term *term = new_leaf(parser, TERM_REGISTER);
     if (letter && (length == 2 || text[0] != '$')) {
         term->reg.kind = I4_OPERAND_REGISTER;
         term->reg.number = (uint8_t)(letter - letters);
@@ -116,12 +156,12 @@ bool i4_parser_register(struct parser *parser, const char *text, struct term *te
 }
 
 /* A backslash before any other character stands for itself, as in a Windows path. */
-void i4_parser_string(struct parser *parser, const char *text, size_t length, struct term *term)
+bool i4_parser_string(struct parser *parser, const char *text, size_t length)
 {
     static const char escapes[] = "nt\"\\";
     static const char meanings[] = "\n\t\"\\";
     char *string = i4_asm_alloc(parser->as, length);
-    *term = (struct term){.kind = TERM_TEXT, .text = string};
+    new_leaf(parser, TERM_TEXT)->text = string;
     for (size_t at = 1; at + 1 < length; at++) {
         const char *escape = text[at] == '\\' ? strchr(escapes, text[at + 1]) : NULL;
         if (escape) {
@@ -131,6 +171,7 @@ void i4_parser_string(struct parser *parser, const char *text, size_t length, st
             *string++ = text[at];
         }
     }
+    return true;
 }
 
 bool i4_parser_is_definer(const struct name *name, char next)

@@ -104,9 +104,10 @@ bool i4_source_init(struct i4_source *source, struct i4_arena *arena, const char
                                  .line_starts = starts};
     if (!starts || !source->name || !source->text)
         return false;
-    for (size_t at = 0; at < length; at++)
-        if (text[at] == '\n')
-            *++starts = (uint32_t)at + 1;
+    for (uint32_t line = 0; line < lines; line++) {
+        const char *end = memchr(text + starts[line], '\n', length - starts[line]);
+        starts[line + 1] = (uint32_t)(end - text) + 1;
+    }
     return true;
 }
 
