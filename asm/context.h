@@ -241,6 +241,9 @@ void i4_asm_deliver(struct assembler *as, struct i4_diagnostics *diagnostics);
 /* The statement of the main file that led to this one. */
 const struct statement *i4_asm_outermost(const struct item *item);
 
+/* The item itself or, inside a standard macro, the user's call that led to it. */
+const struct item *i4_asm_users_item(const struct item *item);
+
 /* ---- names.c ---- */
 
 /* These never return NULL. */

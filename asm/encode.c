@@ -132,6 +132,16 @@ static bool encode_line(struct assembler *as, const struct code_line *line,
     return encode_acar(as, encoding) && encode_operands(as, encoding);
 }
 
+static struct i4_origin origin_of(const struct item *item)
+{
+    const struct statement *users = i4_asm_users_item(item)->statement;
+    return (struct i4_origin){.source = item->statement->file->number,
+                              .line = item->statement->line,
+                              .outer_line = i4_asm_outermost(item)->line,
+                              .user_source = users->file->number,
+                              .user_line = users->line};
+}
+
 void i4_asm_encode(struct assembler *as)
 {
     struct i4_program *program = as->program;
@@ -141,10 +151,8 @@ void i4_asm_encode(struct assembler *as)
     program->origins = i4_asm_keep(as, program->length * sizeof *program->origins);
     for (uint32_t pc = 0; pc < program->length; pc++) {
         const struct code_line *line = &as->instructions.items[pc];
-        const struct statement *statement = line->item.statement;
         struct encoding encoding;
-        program->origins[pc] = (struct i4_origin){statement->file->number, statement->line,
-                                                  i4_asm_outermost(&line->item)->line, 0};
+        program->origins[pc] = origin_of(&line->item);
         if (encode_line(as, line, &encoding)) {
             i4_asm_lint(as, &lint, &encoding);
             program->code[pc] = encoding.instruction;

@@ -26,6 +26,13 @@ const struct statement *i4_asm_outermost(const struct item *item)
     return statement;
 }
 
+const struct item *i4_asm_users_item(const struct item *item)
+{
+    while (item->statement->file->is_standard && item->scope)
+        item = &item->scope->opener;
+    return item;
+}
+
 static void **mark_of(struct assembler *as, enum i4_severity severity, struct site site)
 {
     uint64_t hash = i4_random_mix((uintptr_t)site.item->statement + severity);
@@ -166,9 +173,7 @@ static void add_calls(const struct item *item, struct i4_diagnostics *diagnostic
 /* An error inside a standard macro comes from an argument, so the user's line comes first. */
 static void deliver(const struct report *report, struct i4_diagnostics *diagnostics)
 {
-    const struct item *item = &report->item;
-    while (item->statement->file->is_standard && item->scope)
-        item = &item->scope->opener;
+    const struct item *item = i4_asm_users_item(&report->item);
     const bool is_inside = item != &report->item;
     const struct i4_location place = locate(report->item.statement, report->span);
     i4_diagnostics_add(diagnostics, report->severity,

@@ -11,8 +11,7 @@ enum { LABEL_WIDTH = 8, MNEMONIC_WIDTH = 9, VALUES_A_LINE = 8 };
 struct writer {
     const struct i4_program *program;
     struct i4_text *out;
-    size_t
-        underscores; /* after the L of a label of our own, so that it is like none of the user's */
+    size_t underscores; /* after the L of our own labels, to set them apart from the user's */
 };
 
 static void add_label(const struct writer *writer, uint32_t pc)
@@ -243,11 +242,12 @@ static uint32_t add_segment(const struct writer *writer, const char *label,
 
 static const char *reserver(enum i4_space space, enum i4_type type)
 {
-    return space == I4_SPACE_SHARED ? "SHARED" : type == I4_TYPE_INT ? "IBLK" : "BLK";
+    if (space == I4_SPACE_SHARED)
+        return type == I4_TYPE_INT ? "ISHARED" : "SHARED";
+    return type == I4_TYPE_INT ? "IBLK" : "BLK";
 }
 
-/* Declares the rows, or the shared words, from the first name at `symbol`; returns the name after.
- */
+/* Declares the rows or shared words from the name `symbol` on; returns the name after them. */
 static const struct i4_symbol *add_storage(const struct writer *writer, enum i4_space space,
                                            const struct i4_symbol *symbol)
 {

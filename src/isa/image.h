@@ -21,7 +21,8 @@ bool i4_image_is(const void *bytes, size_t size);
 /* Fills the empty *image. */
 void i4_image_write(const struct i4_program *program, struct i4_text *image);
 
-/* Checks everything that the machine relies on. Returns NULL and fills *error on failure. */
-struct i4_program *i4_image_read(const void *bytes, size_t size, struct i4_error *error);
+/* Checks everything that the machine relies on. Returns NULL and fills *error on failure. The
+ * bytes may lose their contents as they are read. */
+struct i4_program *i4_image_read(void *bytes, size_t size, struct i4_error *error);
 
 #endif

@@ -4,15 +4,20 @@
 #include <stdlib.h>
 
 #include "base/checksum.h"
+#include "base/pages.h"
 #include "base/unicode.h"
 #include "isa/image.h"
 
 /* The fewest bytes that each kind of record takes. */
-enum { TEXT_SIZE = 4, SYMBOL_SIZE = 15, SEGMENT_SIZE = 9, INSTRUCTION_SIZE = 38 };
+enum { TEXT_SIZE = 4, SYMBOL_SIZE = 15, SEGMENT_SIZE = 9, INSTRUCTION_SIZE = 46 };
+
+/* Bytes that have been read are let go in runs of this length. */
+enum { DISCARDED_RUN = 1 << 20 };
 
 /* After the first failure every read gives 0, so the readers need no checks of their own. */
 struct reader {
-    const unsigned char *bytes;
+    unsigned char *bytes;
+    size_t discarded;
     size_t at;
     size_t end;
     struct i4_program *program;
@@ -148,6 +153,15 @@ static void get_symbol(struct reader *reader, struct i4_symbol *symbol,
         get_within(reader, 4, 0, ends[symbol->space] - symbol->address, "size of a symbol");
 }
 
+/* So that a large image's data is never held twice. */
+static void discard_read(struct reader *reader)
+{
+    if (reader->at - reader->discarded < DISCARDED_RUN)
+        return;
+    i4_pages_discard(reader->bytes + reader->discarded, reader->at - reader->discarded);
+    reader->discarded = reader->at;
+}
+
 /* Returns the row after it. */
 static uint32_t get_segment(struct reader *reader, struct i4_segment *segment, uint32_t free_row)
 {
@@ -159,8 +173,10 @@ static uint32_t get_segment(struct reader *reader, struct i4_segment *segment, u
     if (!expect(reader, count > 0 && count <= (program->rows - segment->row) * pes, "size of data"))
         return 0;
     segment->words = got_memory(reader, malloc(count * sizeof *segment->words));
-    for (; segment->words && segment->count < count; segment->count++)
+    for (; segment->words && segment->count < count; segment->count++) {
         segment->words[segment->count] = get(reader, 8);
+        discard_read(reader);
+    }
     return segment->row + (uint32_t)((count + pes - 1) / pes);
 }
 
@@ -213,6 +229,13 @@ static void get_operands(struct reader *reader, struct i4_instruction *instructi
     }
 }
 
+static void get_line(struct reader *reader, uint32_t *source, uint32_t *line)
+{
+    const struct i4_program *program = reader->program;
+    *source = get_within(reader, 4, 0, program->source_count - 1, "source");
+    *line = get_within(reader, 4, 1, program->sources[*source].line_count, "line");
+}
+
 static void get_instruction(struct reader *reader, struct i4_instruction *instruction,
                             struct i4_origin *origin)
 {
@@ -224,12 +247,12 @@ static void get_instruction(struct reader *reader, struct i4_instruction *instru
         return;
     instruction->unit = (uint8_t)get_within(reader, 1, 0, last_units[form->unit], "register");
     get_operands(reader, instruction, form);
-    origin->source = get_within(reader, 4, 0, program->source_count - 1, "source");
-    origin->line = get_within(reader, 4, 1, program->sources[origin->source].line_count, "line");
+    get_line(reader, &origin->source, &origin->line);
     origin->outer_line = get_within(reader, 4, 1, program->sources->line_count, "line");
     origin->name = get_within(reader, 4, 0, program->symbol_count, "symbol");
     expect(reader, !origin->name || program->symbols[origin->name - 1].space == I4_SPACE_ROWS,
            "symbol");
+    get_line(reader, &origin->user_source, &origin->user_line);
 }
 
 static void get_program(struct reader *reader, struct i4_program *program)
@@ -298,7 +321,7 @@ static bool check_frame(const unsigned char *bytes, size_t size, struct i4_error
            i4_fail(error, "the image is damaged: its checksum does not match");
 }
 
-struct i4_program *i4_image_read(const void *bytes, size_t size, struct i4_error *error)
+struct i4_program *i4_image_read(void *bytes, size_t size, struct i4_error *error)
 {
     if (!check_frame(bytes, size, error))
         return NULL;

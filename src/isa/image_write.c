@@ -62,6 +62,8 @@ static void put_instruction(struct i4_text *image, const struct i4_instruction *
     at = i4_bytes_store(at, origin->line, 4);
     at = i4_bytes_store(at, origin->outer_line, 4);
     at = i4_bytes_store(at, origin->name, 4);
+    at = i4_bytes_store(at, origin->user_source, 4);
+    at = i4_bytes_store(at, origin->user_line, 4);
     i4_text_append(image, bytes, (size_t)(at - bytes));
 }
 

@@ -4,7 +4,7 @@
 
 #define FORM(name, syntax, unit, first, second, required)                                          \
     static const struct i4_form form_##name = {                                                    \
-        syntax, I4_UNIT_##unit, {I4_SLOT_##first, I4_SLOT_##second}, required}
+        syntax, I4_UNIT_##unit, {I4_SLOT_##first, I4_SLOT_##second}, required, false}
 
 FORM(NONE, "", NONE, NONE, NONE, 0);
 FORM(WORD, "x", NONE, WORD, NONE, 1);
@@ -36,6 +36,8 @@ FORM(CU_COMPARE, "w, label", ACAR, CU_WORD, LABEL, 2);
 FORM(CU_BITS, "b", ACAR, CONDITION, NONE, 1);
 FORM(CU_REGISTER, "r", ACAR, REGISTER, NONE, 1);
 FORM(CU_MEMORY, "X, k", ACAR, ROW, COUNT, 2);
+
+static const struct i4_form form_RGX_WORD = {"x", I4_UNIT_NONE, {I4_SLOT_WORD}, 1, true};
 
 enum { ASK, OURS };
 

@@ -101,6 +101,7 @@ struct i4_form {
     enum i4_unit unit;
     enum i4_slot slots[2];
     uint8_t required; /* an instruction has this many operands, or all of them */
+    bool is_for_rgx;  /* the operand meets RGX, and not RGA */
 };
 
 struct i4_opcode_info {

@@ -60,6 +60,9 @@ struct i4_origin {
     uint32_t line;
     uint32_t outer_line; /* the line of source 0 that led here, through any macros and includes */
     uint32_t name; /* the symbol that a memory operand was reckoned from, counted from 1; or 0 */
+    /* For a line of a standard macro, the user's line that called it; else `source` and `line`. */
+    uint32_t user_source;
+    uint32_t user_line;
 };
 
 /* It owns all that it points to. */

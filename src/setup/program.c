@@ -36,7 +36,7 @@ bool i4_setup_change_network(struct i4_program *program, const char *spec, struc
            refit(program, layers, error);
 }
 
-static struct i4_program *read_image(const struct i4_setup *setup, const struct i4_text *contents,
+static struct i4_program *read_image(const struct i4_setup *setup, struct i4_text *contents,
                                      struct i4_error *error)
 {
     if (setup->defines.count > 0) {

@@ -1,19 +1,13 @@
 #include "fuzz/fuzz.h"
 #include "isa/disassemble.h"
+#include "support/includes.h"
 
 enum { STATEMENTS = 2000, STEPS = 300, MOST_PES = 300 };
-
-static bool allow_nothing(void *context, const char *path)
-{
-    (void)context;
-    (void)path;
-    return false;
-}
 
 static struct i4_program *assemble(const void *data, size_t size, uint32_t statements)
 {
     const struct i4_setup setup = {
-        .assembler = {.may_include = allow_nothing, .max_statements = statements}};
+        .assembler = {.may_include = test_allow_nothing, .max_statements = statements}};
     struct i4_diagnostics diagnostics = {0};
     struct i4_error error;
     struct i4_text text = {0};

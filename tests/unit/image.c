@@ -3,6 +3,7 @@
 
 #include <glob.h>
 
+#include "base/bytes.h"
 #include "base/checksum.h"
 #include "base/file.h"
 #include "isa/disassemble.h"
@@ -95,9 +96,7 @@ static void forged_images_are_refused_or_harmless(void **state)
     for (size_t at = I4_IMAGE_HEADER_SIZE; at < end; at++) {
         const unsigned char flip = (unsigned char)(1 << at % 7);
         ((unsigned char *)image.bytes)[at] ^= flip;
-        const uint32_t checksum = i4_crc32(image.bytes, end);
-        for (size_t i = 0; i < I4_IMAGE_CHECKSUM_SIZE; i++)
-            ((unsigned char *)image.bytes)[end + i] = (unsigned char)(checksum >> 8 * i);
+        i4_bytes_store(image.bytes + end, i4_crc32(image.bytes, end), I4_IMAGE_CHECKSUM_SIZE);
         struct test_program test = {.setup.plain = true};
         struct i4_text source = {0};
         test.program =
@@ -153,9 +152,9 @@ static void expect_same_code(const struct i4_program *a, const struct i4_program
         assert_string_equal(a->strings[i], b->strings[i]);
 }
 
-static void expect_round_trip(const char *path)
+static void expect_round_trip(const char *text)
 {
-    struct test_program first = test_start(test_read(path), "");
+    struct test_program first = test_start(text, "");
     struct i4_text source = {0};
     i4_disassemble(first.program, &source);
     struct test_program second = test_start(source.bytes, "");
@@ -171,6 +170,8 @@ static void expect_round_trip(const char *path)
             i4_program_find(second.program, symbol->name, &second.error);
         require(again);
         assert_int_equal(again->address, symbol->address);
+        assert_int_equal(again->type, symbol->type);
+        assert_int_equal(again->size, symbol->size);
     }
     i4_text_free(&source);
     test_close(&first);
@@ -183,9 +184,10 @@ static void disassembly_assembles_to_the_same_code_and_data(void **state)
     glob_t programs;
     require(glob(test_source_path("programs/*.asm"), 0, NULL, &programs) == 0);
     for (size_t i = 0; i < programs.gl_pathc; i++)
-        expect_round_trip(programs.gl_pathv[i]);
+        expect_round_trip(test_read(programs.gl_pathv[i]));
     globfree(&programs);
-    expect_round_trip(test_source_path("tests/images/version1.asm"));
+    expect_round_trip(test_read(test_source_path("tests/images/version1.asm")));
+    expect_round_trip("A: ISHARED 3\nB: SHARED 2\nC: IBLK 2\nD: IFILL PE\nIFILL 1\n");
 }
 
 int main(void)

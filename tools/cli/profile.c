@@ -28,8 +28,8 @@ static int compare_lines(const void *first, const void *second)
 static size_t merge_lines(const struct i4_program *program, struct cli_tally *tallies)
 {
     for (uint32_t pc = 0; pc < program->length; pc++) {
-        tallies[pc].source = program->origins[pc].source;
-        tallies[pc].line = program->origins[pc].line;
+        tallies[pc].source = program->origins[pc].user_source;
+        tallies[pc].line = program->origins[pc].user_line;
     }
     qsort(tallies, program->length, sizeof *tallies, compare_lines);
     size_t count = 0;

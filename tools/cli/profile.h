@@ -18,8 +18,7 @@ struct cli_tally {
 void cli_tally_add(struct cli_tally *tally, const struct i4_counters *before,
                    const struct i4_counters *after);
 
-/* Merges the tallies, one for each instruction, by source line; shows them as text and "profile".
- */
+/* Merges the tallies, one for each instruction, by the user's line, and shows them. */
 void cli_show_profile(struct cli *cli, const struct i4_machine *machine, struct cli_tally *tallies);
 
 #endif
