@@ -52,7 +52,7 @@ static const char *match(const struct signature *list, size_t count, const struc
 /* Without a BOM, UTF-16 shows in the zero half of each ASCII character. */
 static const char *guess_utf16(const struct i4_text *text)
 {
-    const size_t length = text->length < SAMPLE_BYTES ? text->length : SAMPLE_BYTES;
+    const size_t length = I4_MIN(text->length, (size_t)SAMPLE_BYTES);
     size_t zeros[2] = {0, 0};
     for (size_t at = 0; at < length; at++)
         zeros[at % 2] += text->bytes[at] == '\0';
@@ -160,7 +160,7 @@ static bool add_lines(struct i4_decoder *decoder, const char *text, size_t lengt
     while (text < end) {
         text += decoder->after_return && *text == '\n';
         const size_t size = strcspn(text, "\r\n");
-        const size_t kept = size < (size_t)(end - text) ? size : (size_t)(end - text);
+        const size_t kept = I4_MIN(size, (size_t)(end - text));
         i4_text_append(out, text, kept);
         decoder->in_line |= kept > 0;
         decoder->after_return = false;

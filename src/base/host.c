@@ -3,6 +3,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/number.h"
+
 #if defined(__linux__)
 #include <sys/syscall.h>
 #endif
@@ -25,7 +27,7 @@ static uint32_t allowed_cores(void)
 uint32_t i4_host_cores(uint32_t most)
 {
     const uint32_t cores = allowed_cores();
-    return cores < most ? cores : most;
+    return I4_MIN(cores, most);
 }
 
 uint64_t i4_host_memory(void)

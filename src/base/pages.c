@@ -4,6 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum { LEAST_EXPECTED = 4 << 20 };
 
 static size_t page_size(void)
@@ -29,4 +33,11 @@ void i4_pages_discard(void *bytes, size_t size)
     const size_t skipped = (page - (uintptr_t)bytes % page) % page;
     if (size >= skipped + page)
         madvise((char *)bytes + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+}
+
+void i4_pages_trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

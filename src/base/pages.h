@@ -11,4 +11,7 @@ void i4_pages_expect(void *block, size_t size);
 /* These bytes of a block will not be read again, so the host may have their pages back. */
 void i4_pages_discard(void *bytes, size_t size);
 
+/* Gives back the pages of what has been freed, which the allocator would otherwise keep. */
+void i4_pages_trim(void);
+
 #endif

@@ -18,10 +18,9 @@ struct arrival {
 struct i4_checker {
     const struct i4_machine *machine;
     struct i4_diagnostics *warnings;
-    uint8_t *warned; /* the slips of each instruction */
-    bool *loaded;    /* the rows that held data at the start */
-    uint64_t *
-        *written; /* for each other row, once it is stored into, a mask of the PEs that have */
+    uint8_t *warned;    /* the slips of each instruction */
+    bool *loaded;       /* the rows that held data at the start */
+    uint64_t **written; /* for each other row, NULL or a mask of the PEs that have stored there */
     uint64_t *shared_written;
     struct arrival arrival;
     bool rgr_loaded;
@@ -111,7 +110,7 @@ static void check_extent(struct i4_checker *checker, uint32_t pe, uint32_t row)
          "the index takes PE %" PRIu32 " to %s%+" PRId64 ", but %s has %" PRIu32
          " row%s; that is %s%s",
          pe, base->name, (int64_t)row - base->address, base->name, base->size,
-         base->size == 1 ? "" : "s", other ? "a row of " : "a row with no name",
+         i4_plural(base->size), other ? "a row of " : "a row with no name",
          other ? other->name : "");
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/host.h"
+#include "base/pages.h"
 #include "data/place.h"
 #include "data/table.h"
 #include "engine/engine.h"
@@ -36,6 +37,24 @@ static void note_short_file(const struct i4_machine *machine, const char *name,
                            place->words);
 }
 
+/* Memory is filled a piece at a time, and each piece of the table let go, lest it be held twice. */
+static bool move_table(struct i4_machine *machine, struct i4_place place, struct i4_table *table,
+                       struct i4_error *error)
+{
+    enum { LEAST_PIECE = 1 << 17 };
+    if (place.kind != I4_PLACE_ROWS && place.kind != I4_PLACE_SHARED)
+        return i4_place_fill(machine, &place, table->words, table->count, error);
+    const uint32_t addresses = (uint32_t)((LEAST_PIECE + table->row_words - 1) / table->row_words);
+    const size_t piece = addresses * table->row_words;
+    for (size_t done = 0; done < table->count; done += piece, place.address += addresses) {
+        const size_t count = I4_MIN(piece, table->count - done);
+        if (!i4_place_fill(machine, &place, table->words + done, count, error))
+            return false;
+        i4_pages_discard(table->words + done, count * sizeof *table->words);
+    }
+    return true;
+}
+
 static bool load(const struct i4_setup *setup, struct i4_machine *machine, const char *name,
                  const char *path, struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
@@ -46,12 +65,13 @@ static bool load(const struct i4_setup *setup, struct i4_machine *machine, const
                              .row_words = i4_place_is_spread(&place) ? machine->config.pes : 1,
                              .room = place.room};
     bool good = i4_table_read(path, setup->assembler.encoding, &table, diagnostics, error);
+    i4_pages_trim();
     if (good && table.count > place.room)
         good = i4_fail(error,
                        "%s has %zu values, but %s has room for %zu on %" PRIu32
                        " PEs; give it more rows, write NAME:ROWS, or change --pes",
                        path, table.count, name, place.room, machine->config.pes);
-    if (good && !i4_place_fill(machine, &place, table.words, table.count, error)) {
+    if (good && !move_table(machine, place, &table, error)) {
         i4_error_prefix(error, "%s", path);
         good = false;
     }

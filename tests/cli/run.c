@@ -35,6 +35,9 @@ static void json_has_the_documented_keys(void **state)
                         "--dump RGA --cost hop=0 --json");
     assert_string_equal(test_json(result, "dumps.RGA"), "[\"nan\", \"inf\", \"-inf\"]");
     assert_string_equal(test_json(result, "stats.route_steps"), "null");
+    assert_contains(test_illiac("run add.asm --dump B --dump B --json")->out,
+                    "\"dumps\": {\"B\": [0.0, 10.0, 20.0, 30.0]}}\n");
+    assert_string_equal(test_json(test_illiac("run add.asm --json"), "dumps"), "{}");
 }
 
 static void slide_runs_as_it_stands(void **state)
@@ -122,8 +125,22 @@ static void profile_adds_up_to_the_clocks(void **state)
         clocks += json_integer_value(json_object_get(json_array_get(lines, i), "clocks"));
     assert_int_equal(clocks, (json_int_t)test_json_number(result, "stats.clocks"));
     result = test_illiac("run twice.asm --profile --stats --cost hop=0");
-    assert_contains(result->out, "2     100%     3 | MLRN =2\nIn lib/reduce.inc\n");
+    assert_contains(result->out, "2     100%     3 | MLRN =2\n");
     assert_contains(result->out, "route steps            not costed");
+}
+
+static void profile_charges_a_standard_macro_to_its_call(void **state)
+{
+    (void)state;
+    test_write("own.inc", "TOTAL MACRO\nLDA =1.0\nREDUCE ADRN\nENDM\n");
+    test_write("calls.asm", "INCLUDE \"reduce.inc\"\nINCLUDE \"own.inc\"\nTOTAL\nREDUCE MAX\n");
+    const struct test_result *result =
+        test_illiac("asm calls.asm && \"$ILLIAC\" run calls.img --profile --json");
+    assert_contains(test_json(result, "profile.0"), "\"calls.asm\", \"line\": 4, \"steps\": 16,");
+    assert_contains(test_json(result, "profile.1"), "\"own.inc\", \"line\": 2, \"steps\": 1,");
+    assert_contains(test_json(result, "profile.2"), "\"own.inc\", \"line\": 3, \"steps\": 16,");
+    assert_string_equal(test_json(result, "profile.3"), "missing");
+    assert_contains(test_illiac("run calls.asm --profile")->out, "4 | REDUCE MAX\nIn own.inc\n");
 }
 
 static void check_warns_without_failing(void **state)
@@ -193,6 +210,7 @@ int main(void)
         cmocka_unit_test(interrupt_stops_cleanly_and_says_where),
         cmocka_unit_test(trace_shows_each_mask),
         cmocka_unit_test(profile_adds_up_to_the_clocks),
+        cmocka_unit_test(profile_charges_a_standard_macro_to_its_call),
         cmocka_unit_test(check_warns_without_failing),
         cmocka_unit_test(networks_are_compared_in_one_table),
         cmocka_unit_test(dumps_stay_readable),

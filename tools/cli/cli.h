@@ -57,8 +57,9 @@ struct cli {
     struct cli_given *given; /* in the order typed */
     size_t given_count;
     bool json;
-    bool colour;    /* of standard output */
-    json_t *answer; /* a command that prints its own JSON lines frees it and sets it to NULL */
+    bool colour;        /* of standard output */
+    bool streams_dumps; /* the command ends with cli_stream_dumps */
+    json_t *answer;     /* a command that prints its own JSON lines frees it and sets it to NULL */
     struct i4_text out;
     struct i4_diagnostics diagnostics;
     size_t diagnostics_shown;
@@ -98,6 +99,13 @@ void cli_print_styled(struct cli *cli, enum cli_style style, const char *format,
  * False if standard output has failed. */
 bool cli_flush(struct cli *cli);
 
+/* Writes the text output now if much of it has gathered, unless JSON is wanted. */
+void cli_flush_if_long(struct cli *cli);
+
+/* Prints the answer but for its closing brace, and frees it; the caller prints the rest. False,
+ * with nothing printed, if memory has run out. */
+bool cli_begin_answer(struct cli *cli, enum cli_exit status);
+
 /* Prints whatever is left, and gives the final exit status. */
 enum cli_exit cli_finish(struct cli *cli, enum cli_exit status);
 
@@ -124,6 +132,9 @@ json_t *cli_json_float(double value);    /* "nan", "inf" and "-inf" are strings 
 json_t *cli_json_count(uint64_t count);  /* a string above 2⁵³ */
 json_t *cli_json_word(uint64_t word, enum i4_type type);
 json_t *cli_json_diagnostics(const struct i4_diagnostics *diagnostics);
+
+/* The text of cli_json_word, made without allocating. Returns out. */
+char *cli_json_word_text(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);
 
 /* Adds the value on one line, with floats as short as will read back. */
 void cli_json_format(json_t *value, struct i4_text *out);

@@ -65,6 +65,17 @@ json_t *cli_json_word(uint64_t word, enum i4_type type)
                                : json_string(i4_word_format(word, type, text));
 }
 
+char *cli_json_word_text(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE])
+{
+    char plain[I4_NUMBER_SIZE];
+    i4_word_format(word, type, plain);
+    const bool is_float = type == I4_TYPE_FLOAT;
+    const bool is_quoted = is_float ? !isfinite(i4_word_float(word)) : type == I4_TYPE_HEX;
+    const char *ending = is_quoted ? "\"" : is_float && !strpbrk(plain, ".e") ? ".0" : "";
+    stpcpy(stpcpy(stpcpy(out, is_quoted ? "\"" : ""), plain), ending);
+    return out;
+}
+
 static json_t *known_number(uint32_t number)
 {
     return number ? json_integer(number) : json_null();
@@ -122,8 +133,8 @@ void cli_json_format(json_t *value, struct i4_text *out)
         }
         i4_text_add(out, "]");
     } else if (json_is_real(value)) {
-        i4_text_add(out, i4_float_format(json_real_value(value), number));
-        i4_text_add(out, strpbrk(number, ".e") ? "" : ".0");
+        i4_text_add(
+            out, cli_json_word_text(i4_float_word(json_real_value(value)), I4_TYPE_FLOAT, number));
     } else if (json_is_integer(value)) {
         i4_text_add(out, i4_word_format((uint64_t)json_integer_value(value), I4_TYPE_INT, number));
     } else if (json_dump_callback(value, append, out, JSON_ENCODE_ANY) != 0) {

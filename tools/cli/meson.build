@@ -11,6 +11,7 @@ cli_library = static_library(
     'profile.c',
     'program.c',
     'show.c',
+    'stream.c',
   ),
   dependencies: core,
   include_directories: '..',

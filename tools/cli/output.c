@@ -94,6 +94,18 @@ bool cli_flush(struct cli *cli)
     return write_out(cli);
 }
 
+void cli_flush_if_long(struct cli *cli)
+{
+    enum { LONG_OUTPUT = 1 << 16 };
+    if (!cli->json && cli->out.length >= LONG_OUTPUT)
+        cli_flush(cli);
+}
+
+static bool has_lost_memory(const struct cli *cli)
+{
+    return cli->out.failed || cli->diagnostics.failed || cli_json_lost_memory();
+}
+
 static void format_answer(struct cli *cli, enum cli_exit status)
 {
     static const char *const names[] = {"ok", "wrong", "error", "error", "fault", "limit"};
@@ -106,12 +118,25 @@ static void format_answer(struct cli *cli, enum cli_exit status)
     i4_text_add(&cli->out, "\n");
 }
 
+bool cli_begin_answer(struct cli *cli, enum cli_exit status)
+{
+    show_diagnostics(cli);
+    format_answer(cli, status);
+    if (has_lost_memory(cli))
+        return false;
+    i4_text_truncate(&cli->out, cli->out.length - strlen("}\n"));
+    write_out(cli);
+    json_decref(cli->answer);
+    cli->answer = NULL;
+    return true;
+}
+
 enum cli_exit cli_finish(struct cli *cli, enum cli_exit status)
 {
     show_diagnostics(cli);
     if (cli->json && cli->answer)
         format_answer(cli, status);
-    if (cli->out.failed || cli->diagnostics.failed || cli_json_lost_memory()) {
+    if (has_lost_memory(cli)) {
         fputs("illiac: error: out of memory\n", stderr);
         if (cli->json)
             puts("{\"status\": \"error\", \"diagnostics\": [{\"severity\": \"error\", "

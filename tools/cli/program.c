@@ -92,26 +92,30 @@ enum cli_exit cli_program_assemble(struct cli *cli, struct cli_program *program)
     return program->program ? CLI_OK : cli_fail(cli, &error);
 }
 
+struct saved {
+    const struct i4_machine *machine;
+    const struct i4_place *place;
+};
+
+static uint64_t saved_word(const void *context, size_t index)
+{
+    const struct saved *saved = context;
+    return i4_place_get(saved->machine, saved->place, index);
+}
+
 static bool save(const struct i4_machine *machine, const struct i4_place *place, const char *path,
                  struct i4_error *error)
 {
     /* One row is written as the PE grid, and several as one line each. */
     const size_t pes = machine->config.pes;
-    struct i4_table table = {
+    const struct i4_table shape = {
         .type = place->type,
-        .words = malloc((place->words + 1) * sizeof *table.words),
         .count = place->words,
         .columns = !i4_place_is_spread(place) ? 1
                    : place->words == pes      ? machine->config.width
                                               : pes,
     };
-    if (!table.words)
-        return i4_fail_memory(error);
-    for (size_t i = 0; i < table.count; i++)
-        table.words[i] = i4_place_get(machine, place, i);
-    const bool saved = i4_table_write(path, &table, error);
-    free(table.words);
-    return saved;
+    return i4_table_write_from(path, &shape, saved_word, &(struct saved){machine, place}, error);
 }
 
 static bool check_target(const struct cli *cli, const struct cli_given *given,
@@ -135,11 +139,11 @@ static bool deliver(struct cli *cli, const struct i4_machine *machine,
         cli_flush(cli);
         return save(machine, place, strchr(given->value, '=') + 1, error);
     }
-    if (cli->json)
-        json_object_set_new(json_object_get(cli->answer, "dumps"), given->value,
-                            cli_json_place(machine, place));
-    else
+    if (!cli->json)
         cli_show_place(cli, machine, given->value, place);
+    else
+        json_object_set_new(json_object_get(cli->answer, "dumps"), given->value,
+                            cli->streams_dumps ? json_null() : cli_json_place(machine, place));
     return true;
 }
 

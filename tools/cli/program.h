@@ -32,6 +32,10 @@ void cli_program_close(struct cli_program *program);
 /* Shows each --dump, as text or as "dumps" in the answer, and writes each --save. */
 enum cli_exit cli_program_deliver(struct cli *cli, const struct i4_machine *machine);
 
+/* For a command that set cli->streams_dumps, so that cli_program_deliver noted only the names of
+ * the dumps: prints the whole answer, with their words. Nothing may be added to it afterwards. */
+void cli_stream_dumps(struct cli *cli, const struct i4_machine *machine, enum cli_exit status);
+
 /* ---- show.c ---- */
 
 /* Each row as the PE grid. */

@@ -66,7 +66,7 @@ static bool written_part(const struct i4_machine *machine, const struct i4_symbo
     for (uint32_t at = symbol->address; at < symbol->address + symbol->size; at++) {
         if ((shared ? machine->page_flags[at / I4_SHARED_PAGE] : machine->row_flags[at]) &
             I4_ROW_WRITTEN) {
-            first = first < at ? first : at;
+            first = I4_MIN(first, at);
             last = at;
         }
     }
@@ -259,6 +259,7 @@ static enum cli_exit run(struct cli *cli)
     struct cli_program program = {0};
     const char *networks = cli_value(cli, "net");
     enum cli_exit status = CLI_OK;
+    cli->streams_dumps = true;
     if (networks && strchr(networks, '/')) {
         char *list = strdup(networks);
         status = list ? run_on_networks(cli, &program, list) : cli_refuse(cli, "out of memory");
@@ -269,6 +270,7 @@ static enum cli_exit run(struct cli *cli)
         if (status == CLI_OK)
             status = run_once(cli, &program, true);
     }
+    cli_stream_dumps(cli, program.machine, status);
     cli_program_close(&program);
     return status;
 }

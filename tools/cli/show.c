@@ -38,7 +38,7 @@ static struct format measure(const struct i4_machine *machine, const struct i4_p
     for (size_t i = 0; i < place->words; i++) {
         char text[I4_NUMBER_SIZE];
         const int width = (int)strlen(value_text(machine, place, i, rounded, text));
-        format.width = width > format.width ? width : format.width;
+        format.width = I4_MAX(width, format.width);
         format.has_subnormal |=
             fpclassify(i4_word_float(i4_place_get(machine, place, i))) == FP_SUBNORMAL;
     }
@@ -70,6 +70,7 @@ static void show_line(struct cli *cli, const struct i4_machine *machine,
         char text[I4_NUMBER_SIZE];
         i4_text_printf(&cli->out, "  %*s", format.width,
                        value_text(machine, place, i, format.rounded, text));
+        cli_flush_if_long(cli);
     }
     i4_text_add(&cli->out, "\n");
 }
