@@ -193,6 +193,9 @@ static bool names_parameters(struct assembler *as, const struct item *item, uint
 static void define_macro(struct assembler *as, const struct item *item, struct range *range)
 {
     const struct range body = take_block(as, item, range, DIRECTIVE_MACRO, DIRECTIVE_ENDM);
+    if (item->statement->operand_count > MAX_PARAMETERS)
+        i4_asm_limit(as, operand_site(item, MAX_PARAMETERS), "too many parameters: the limit is %d",
+                     MAX_PARAMETERS);
     const bool sound = i4_asm_takes(as, item, 0, MAX_PARAMETERS) && names_parameters(as, item, 0);
     if (!has_name(as, item, DIRECTIVE_MACRO))
         return;

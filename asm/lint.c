@@ -69,11 +69,9 @@ static bool warn_of_type(struct assembler *as, const struct encoding *encoding,
     return true;
 }
 
-static bool reads_rga(const struct encoding *encoding)
+static bool works_on_rga(const struct encoding *encoding)
 {
-    const char *mnemonic = encoding->info->mnemonic;
-    return i4_class_is_work(encoding->info->cost) && mnemonic[0] != 'X' &&
-           !(strchr("IJ", mnemonic[0]) && mnemonic[1] == 'X');
+    return i4_class_is_work(encoding->info->cost) && !encoding->info->form->is_for_rgx;
 }
 
 static void check_types(struct assembler *as, const struct lint *lint,
@@ -84,7 +82,7 @@ static void check_types(struct assembler *as, const struct lint *lint,
         info->form->unit == I4_UNIT_ACAR)
         return;
     if (!warn_of_type(as, encoding, operand_holding(lint, encoding), encoding->sites[0]) &&
-        reads_rga(encoding))
+        works_on_rga(encoding))
         warn_of_type(as, encoding, lint->registers[I4_RGA], mnemonic_site(encoding->item));
 }
 
@@ -137,8 +135,8 @@ static void check_fields(struct assembler *as, const struct lint *lint,
     const struct i4_operand *operand = instruction->operands;
     const enum i4_slot slot = encoding->info->form->slots[0];
     if ((slot == I4_SLOT_WORD || slot == I4_SLOT_OUTPUT) && operand->kind == I4_OPERAND_ACAR &&
-        lint->acars[operand->value].kind == HOLDS_LOOP_WORD && instruction->opcode != I4_OP_LDX &&
-        (reads_rga(encoding) || slot == I4_SLOT_OUTPUT))
+        lint->acars[operand->value].kind == HOLDS_LOOP_WORD &&
+        (works_on_rga(encoding) || slot == I4_SLOT_OUTPUT))
         i4_asm_warn(as, encoding->sites[0],
                     "this is the whole loop word, with its limit and increment; $I%" PRIu64
                     " is the index alone",

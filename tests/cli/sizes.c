@@ -1,5 +1,7 @@
 /* The largest inputs, on both sides of their limits and under caps on memory and processor time.
  * A sanitizer needs more addresses than the caps allow, so under one these are skipped. */
+#include <sys/resource.h>
+
 #include "support/test.h"
 
 static const struct test_result *capped(unsigned megabytes, const char *command)
@@ -13,6 +15,33 @@ static void expect_refusal(const struct test_result *result, int status, const c
 {
     assert_int_equal(result->status, status);
     assert_contains(result->err, cause);
+}
+
+static void expect_output(const struct test_result *result, const char *part)
+{
+    assert_int_equal(result->status, 0);
+    assert_contains(result->out, part);
+}
+
+/* The host reports the peak over all the commands so far, so this test comes first. */
+static void memory_is_the_rows_and_registers_and_a_tenth(void **state)
+{
+    (void)state;
+    enum { ROW_KILOBYTES = 8192, ROWS = 8, REGISTERS = 5 };
+    test_write("registers.inc", "LDA $PE\nLDB $A\nLDR $A\nLDS $A\nLDX $A\n");
+    test_write("fill.asm",
+               "PES 1 << 20\nA:\nREPEAT 8, k\nIFILL PE + k\nENDR\nINCLUDE \"registers.inc\"\n");
+    test_write("load.asm", "PES 1 << 20\nMEMORY 8\nA: IBLK 8\nINCLUDE \"registers.inc\"\n");
+    expect_output(capped(1000, "\"$ILLIAC\" run fill.asm --memory 8 --save A=a.npy --save "
+                               "A+1=a.csv --dump A+2 | tail -c 9"),
+                  " 1048577\n");
+    expect_output(
+        capped(1000, "\"$ILLIAC\" run load.asm --load A=a.npy --dump A+7 --json | tail -c 21"),
+        " 1048581, 1048582]}}\n");
+    struct rusage usage;
+    require(getrusage(RUSAGE_CHILDREN, &usage) == 0);
+    assert_in_range(usage.ru_maxrss, ROWS * ROW_KILOBYTES,
+                    (ROWS + REGISTERS) * ROW_KILOBYTES * 11 / 10);
 }
 
 static void four_million_statements_assemble(void **state)
@@ -41,6 +70,9 @@ static void source_may_have_64_megabytes(void **state)
     expect_refusal(
         capped(1000, "head -c 33M big.asm >a.inc; cp a.inc b.inc; \"$ILLIAC\" run two.asm"), 3,
         "the limit for all sources is 64 MB");
+    expect_output(
+        capped(1000, "truncate -s $((31 * 1024 * 1024 - 64)) b.inc; \"$ILLIAC\" run two.asm"),
+        "no named row");
     expect_refusal(capped(50, "echo 'INCLUDE \"big.asm\"' | \"$ILLIAC\" run -"), 3,
                    "the limit for a source is 64 MB");
 }
@@ -49,22 +81,70 @@ static void oversized_files_are_refused_unread(void **state)
 {
     (void)state;
     test_write("x.asm", "X: BLK 1\n");
-    expect_refusal(capped(50, "truncate -s 1025M x.csv; \"$ILLIAC\" run x.asm --load X=x.csv"), 2,
-                   "limit");
-    expect_refusal(
-        capped(50, "\"$ILLIAC\" asm x.asm; truncate -s 2048M x.img; \"$ILLIAC\" run x.img"), 2,
-        "the limit for an image is 2047 MB");
-    expect_refusal(capped(50, "truncate -s 65M x.gdb; \"$ILLIAC\" debug x.asm -x x.gdb"), 2,
+    expect_refusal(capped(50, "truncate -s 1073741825 x.csv; \"$ILLIAC\" run x.asm --load X=x.csv"),
+                   2, "limit");
+    expect_refusal(capped(50, "truncate -s 67108865 x.gdb; \"$ILLIAC\" debug x.asm -x x.gdb"), 2,
                    "is 64 MB");
     expect_refusal(capped(50, "\"$ILLIAC\" net merge x.gdb"), 2, "is 64 MB");
-    expect_refusal(capped(50, "truncate -s 257M t.csv; \"$ILLIAC\" net sim ring:4 --traffic t.csv"),
-                   2, "is 256 MB");
-    expect_refusal(capped(50, "truncate -s 1025K x.json; \"$ILLIAC\" machine x.json"), 2,
+    expect_refusal(
+        capped(50, "truncate -s 268435457 t.csv; \"$ILLIAC\" net sim ring:4 --traffic t.csv"), 2,
+        "is 256 MB");
+    expect_refusal(capped(50, "truncate -s 1048577 x.json; \"$ILLIAC\" machine x.json"), 2,
                    "the limit for a machine file is 1 MB");
     assert_int_equal(
         capped(50, "{ yes '' | head -c 1048574; printf {}; } >x.json; \"$ILLIAC\" machine x.json")
             ->status,
         0);
+}
+
+/* A shell function: `pad SIZE START` writes SIZE bytes in long lines that each begin with START. */
+#define PAD "pad() { yes \"$(printf '%s%65000s' \"$2\" '')\" | head -c $1; }; "
+
+static void data_file_may_have_a_gigabyte(void **state)
+{
+    (void)state;
+    test_write("x.asm", "PES 1\nX: BLK 1\n");
+    expect_output(capped(50, PAD "{ pad $((1024 * 1024 * 1024 - 3)) '#'; printf '\\n7\\n'; } | "
+                                 "\"$ILLIAC\" run x.asm --load X=- --dump X"),
+                  "PE 0:  7\n");
+}
+
+static void trace_may_have_256_megabytes(void **state)
+{
+    (void)state;
+    expect_output(capped(1000,
+                         PAD "{ pad $((256 * 1024 * 1024 - 9)); printf '\\n0,0,2,4\\n'; } >t.csv; "
+                             "\"$ILLIAC\" net sim ring:4 --traffic t.csv --json; rm t.csv"),
+                  "\"hops\": 2");
+}
+
+static void script_and_shard_may_have_64_megabytes(void **state)
+{
+    (void)state;
+    test_write("x.asm", "NOP\nNOP\n");
+    expect_output(capped(500, PAD "{ pad $((64 * 1024 * 1024 - 6)); printf '\\nstep\\n'; } >x.gdb; "
+                                  "\"$ILLIAC\" debug x.asm --batch -x x.gdb --json"),
+                  "\"step\": 1");
+    expect_output(capped(500, PAD
+                         "{ \"$ILLIAC\" net sim ring:4 --load 0.1 --cycles 100 --shard 1/1 --json; "
+                         "pad 64M; } | head -c 64M >s.json; \"$ILLIAC\" net merge s.json --json"),
+                  "\"offered\": 0.1");
+}
+
+/* A sound image of the largest size takes gigabytes to open, so that one only gets as far as asking
+ * for them. */
+static void image_may_be_larger_than_a_source(void **state)
+{
+    (void)state;
+    test_write("x.asm",
+               "PES 1 << 20\nMEMORY 9\nA:\nREPEAT 9\nIFILL PE\nENDR\nFETCH(0) A+8, NPE-1\n");
+    expect_output(capped(500, "\"$ILLIAC\" asm x.asm && \"$ILLIAC\" run x.img --dump ACAR0"),
+                  "ACAR0 = 1048575 ");
+    expect_refusal(capped(500, "cat x.img | \"$ILLIAC\" run -"), 2, "is 64 MB");
+    expect_refusal(capped(50, "truncate -s 2047M x.img; \"$ILLIAC\" run x.img"), 2,
+                   "out of memory");
+    expect_refusal(capped(50, "echo >>x.img; \"$ILLIAC\" run x.img"), 2,
+                   "the limit for an image is 2047 MB");
 }
 
 static void flood_of_output_is_cut_with_a_note(void **state)
@@ -90,9 +170,14 @@ static void largest_machine_runs_or_is_an_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(memory_is_the_rows_and_registers_and_a_tenth),
         cmocka_unit_test(four_million_statements_assemble),
         cmocka_unit_test(source_may_have_64_megabytes),
         cmocka_unit_test(oversized_files_are_refused_unread),
+        cmocka_unit_test(data_file_may_have_a_gigabyte),
+        cmocka_unit_test(trace_may_have_256_megabytes),
+        cmocka_unit_test(script_and_shard_may_have_64_megabytes),
+        cmocka_unit_test(image_may_be_larger_than_a_source),
         cmocka_unit_test(flood_of_output_is_cut_with_a_note),
         cmocka_unit_test(largest_machine_runs_or_is_an_error),
     };

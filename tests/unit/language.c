@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/array.h"
+#include "support/includes.h"
 #include "support/test.h"
 
 static void expect(const char *source, const char *options, const char *place, const char *values)
@@ -40,6 +41,7 @@ static void integer_expressions_follow_c(void **state)
         {"-8 >> 1", "-4"},
         {"0xFFFFFFFFFFFFFFFF", "-1"},
         {"(0xFF00000000000000 | 1) >> 60", "15"},
+        {"(0xF - 23) >> 1", "-4"},
         {"1 << 63", "-9223372036854775808"},
         {"-9223372036854775808 mod -1", "0"},
         {"abs(-3) + floor(-2.5) + floor(4)", "4"},
@@ -198,17 +200,10 @@ static void includes_are_found_beside_their_file_and_once_defined(void **state)
            "RGA:int", "8 8");
 }
 
-static bool allow_nothing(void *context, const char *path)
-{
-    (void)context;
-    (void)path;
-    return false;
-}
-
 static void forbidden_include_tells_nothing_of_the_file(void **state)
 {
     (void)state;
-    struct test_program test = {.setup.assembler.may_include = allow_nothing};
+    struct test_program test = {.setup.assembler.may_include = test_allow_nothing};
     struct i4_text source = {0};
     test_write("secret.inc", "NOP\n");
     i4_text_add(&source,

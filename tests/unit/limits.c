@@ -1,5 +1,5 @@
 /* The assembler's limits, on both sides. Those that take seconds to reach are in
- * tests/cli/limits.c. */
+ * tests/cli/sizes.c. */
 #include "support/test.h"
 
 /* Builds head, count × open, middle, count × close; and expects `error`, or success if it is NULL.
@@ -62,6 +62,34 @@ static void errors_stop_at_1000(void **state)
     i4_text_free(&source);
 }
 
+static void warnings_stop_at_1000(void **state)
+{
+    (void)state;
+    struct i4_text source = {0};
+    for (size_t lines = 1; lines <= 1001; lines++) {
+        i4_text_add(&source, "ILE =0\n");
+        if (lines < 1000)
+            continue;
+        struct test_program test = test_assemble(source.bytes, "");
+        assert_non_null(test.program);
+        assert_int_equal(test.diagnostics.count, 1000);
+        test_close(&test);
+    }
+    i4_text_free(&source);
+}
+
+static void macro_takes_256_parameters(void **state)
+{
+    (void)state;
+    struct i4_text head = {0};
+    i4_text_add(&head, "M MACRO p0");
+    for (int i = 1; i < 256; i++)
+        i4_text_printf(&head, ", p%d", i);
+    expect(head.bytes, "", "\nLDA =p255\nENDM\nM 0", ", 1", 255, NULL);
+    expect(head.bytes, "", ", p256\nENDM\n", "", 0, "too many parameters: the limit is 256");
+    i4_text_free(&head);
+}
+
 static void long_expressions_and_chains_need_no_stack(void **state)
 {
     (void)state;
@@ -111,6 +139,8 @@ static void statements_data_and_arithmetic_are_limited_together(void **state)
     (void)state;
     expect_under(100, "REPEAT 100\nNOP\nENDR", NULL);
     expect_under(100, "REPEAT 101\nNOP\nENDR", "the limit is 100 statements");
+    expect_under(100, "REPEAT 399\nENDR", NULL);
+    expect_under(100, "REPEAT 400\nENDR", "the limit is 100 statements");
     expect_under(1, "A:\nB:\nC:\nD:\nE:\n", "the limit is 1 statements");
     expect_under(100, "PES 3400\nX: FILL 0", NULL);
     expect_under(100, "PES 3401\nX: FILL 0", "the limit is 3400 words");
@@ -161,6 +191,8 @@ int main(void)
         cmocka_unit_test(macros_nest_64_deep),
         cmocka_unit_test(blocks_nest_1024_deep),
         cmocka_unit_test(errors_stop_at_1000),
+        cmocka_unit_test(warnings_stop_at_1000),
+        cmocka_unit_test(macro_takes_256_parameters),
         cmocka_unit_test(long_expressions_and_chains_need_no_stack),
         cmocka_unit_test(tokens_may_be_of_any_length),
         cmocka_unit_test(endless_repetition_is_refused_at_once),
