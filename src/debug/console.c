@@ -64,8 +64,8 @@ static bool check_arguments(const struct i4_command *command, const char *words,
     if (*words && !*command->arguments)
         return i4_fail(error, "%s takes no argument", command->name);
     if (!*words && *command->arguments && *command->arguments != '[')
-        return i4_fail(error, "an argument is missing; write: %s %s", command->name,
-                       command->arguments);
+        return i4_fail(error, "an argument is missing; write '%s %s' to %s", command->name,
+                       command->arguments, command->summary);
     return true;
 }
 

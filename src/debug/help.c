@@ -1,4 +1,4 @@
-/* `help` and completion, both from the tables of commands and instructions. */
+/* `help` and completion, both from the tables of commands, instructions and directives. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,6 +9,15 @@
 #include "debug/commands.h"
 
 enum { ALIAS_WIDTH = 4, USAGE_WIDTH = 29, WORD_SIZE = 64 };
+
+static const struct directive {
+    const char *name;
+    const char *syntax;
+    const char *meaning;
+} directives[] = {
+#define DIRECTIVE(name, syntax, meaning) {#name, syntax, meaning},
+#include "asm/directives.def"
+};
 
 static void list_commands(struct i4_text *out)
 {
@@ -77,6 +86,26 @@ static void explain_instruction(struct i4_text *out, const struct i4_opcode_info
         i4_text_add(out, "It is our addition to the ILLIAC IV's instructions.\n");
 }
 
+static const struct directive *find_directive(const char *name)
+{
+    for (size_t i = 0; i < I4_COUNT(directives); i++)
+        if (strcasecmp(directives[i].name, name) == 0)
+            return &directives[i];
+    return NULL;
+}
+
+/* A meaning such as "the same with integers" leans on the row before it. */
+static void explain_directive(struct i4_text *out, const struct directive *directive)
+{
+    const struct directive *first = directive;
+    while (first > directives && strncmp(first->meaning, "the same", strlen("the same")) == 0)
+        first--;
+    for (; first <= directive; first++)
+        i4_text_printf(out, "%s\n%c%s.\n", first->syntax, toupper((unsigned char)*first->meaning),
+                       first->meaning + 1);
+    i4_text_add(out, "It is a directive to the assembler, and takes no step.\n");
+}
+
 static bool refuse_topic(const struct i4_call *call)
 {
     struct i4_suggestion suggestion = {.typed = call->words};
@@ -85,6 +114,8 @@ static bool refuse_topic(const struct i4_call *call)
     for (size_t code = 0; code < I4_OPCODES; code++)
         if (i4_opcodes[code].mnemonic)
             i4_suggestion_consider(&suggestion, i4_opcodes[code].mnemonic);
+    for (size_t i = 0; i < I4_COUNT(directives); i++)
+        i4_suggestion_consider(&suggestion, directives[i].name);
     if (suggestion.best)
         return i4_fail(call->error, "'%s' is no command or mnemonic; did you mean %s?", call->words,
                        suggestion.best);
@@ -101,10 +132,13 @@ bool i4_command_help(const struct i4_call *call)
     }
     const int opcode = i4_opcode_find(call->words);
     const struct i4_command *command = i4_command_find(call->words, call->error);
-    if (command && (opcode < 0 || strcmp(command->name, call->words) == 0))
+    const struct directive *directive = find_directive(call->words);
+    if (command && ((opcode < 0 && !directive) || strcmp(command->name, call->words) == 0))
         explain_command(out, command);
     else if (opcode >= 0)
         explain_instruction(out, &i4_opcodes[opcode], &call->machine->config);
+    else if (directive)
+        explain_directive(out, directive);
     else
         return refuse_topic(call);
     return true;
@@ -152,6 +186,8 @@ static void offer_topic(const struct completion *completion, const struct i4_pro
         offer_commands(completion);
     for (size_t code = 0; topic == I4_TOPIC_HELP && code < I4_OPCODES; code++)
         offer(completion, i4_opcodes[code].mnemonic);
+    for (size_t i = 0; topic == I4_TOPIC_HELP && i < I4_COUNT(directives); i++)
+        offer(completion, directives[i].name);
 }
 
 size_t i4_console_complete(const struct i4_console *console, const char *line,
