@@ -10,8 +10,12 @@
 #include "base/number.h"
 #include "sim/model.h"
 
+/* The networks that there are can exceed only the first of these; the others keep a new one from
+ * overflowing a set of turns or of VCs. A detour has two legs. */
+enum { MOST_ROUTERS = 4096, MOST_PORTS = 64, MOST_CLASSES = I4_SIM_MAX_VCS / 2 };
+
 struct vertex {
-    uint64_t turns;  /* a bit for each of the far router's 24 or fewer ports, until searched */
+    uint64_t turns;  /* a bit for each port of the far router; the search clears them */
     uint32_t found;  /* from 1, in the order of discovery */
     uint32_t low;    /* the earliest open vertex that it reaches */
     uint32_t parent; /* in the search */
@@ -143,14 +147,19 @@ static void find(struct i4_model *model, struct vertex *vertices, struct turn *t
     }
 }
 
+static bool refuse_size(const struct i4_wiring *wiring, struct i4_error *error)
+{
+    return i4_fail(error,
+                   "%s is too large to simulate: its datelines come from following every route, "
+                   "for which the limit is %d nodes of %d ports, and %d VCs on a route",
+                   i4_network_spec(wiring->network), MOST_ROUTERS, MOST_PORTS, MOST_CLASSES);
+}
+
 bool i4_datelines_find(struct i4_model *model, struct i4_error *error)
 {
     const struct i4_wiring *wiring = &model->wiring;
-    if (wiring->routers > I4_DATELINES_MAX_ROUTERS)
-        return i4_fail(error,
-                       "%s is too large to simulate: its datelines come from following every "
-                       "route, for which the limit is %d nodes",
-                       i4_network_spec(wiring->network), I4_DATELINES_MAX_ROUTERS);
+    if (wiring->routers > MOST_ROUTERS || wiring->shape->ports > MOST_PORTS)
+        return refuse_size(wiring, error);
     model->datelines = calloc((size_t)wiring->links + 1, sizeof *model->datelines);
     struct vertex *vertices = calloc((size_t)wiring->links + 1, sizeof *vertices);
     struct turn *turns = calloc(wiring->routers, sizeof *turns);
@@ -159,5 +168,7 @@ bool i4_datelines_find(struct i4_model *model, struct i4_error *error)
         find(model, vertices, turns);
     free(vertices);
     free(turns);
-    return has_memory || i4_fail_memory(error);
+    if (!has_memory)
+        return i4_fail_memory(error);
+    return model->leg_classes <= MOST_CLASSES || refuse_size(wiring, error);
 }

@@ -106,10 +106,6 @@ uint32_t i4_grid_link(const struct i4_model *model, uint32_t router, uint32_t ta
 /* Sets `datelines` and `leg_classes`. */
 bool i4_datelines_find(struct i4_model *model, struct i4_error *error);
 
-/* This also keeps `vcs_needed` within I4_SIM_MAX_VCS: the most is 24, for valiant routing on the
- * largest shuffle-exchange. */
-enum { I4_DATELINES_MAX_ROUTERS = 4096 };
-
 /* The class of a packet on link `out`, if it had `vc_class` on link `in`. */
 static inline unsigned i4_datelines_class(const struct i4_dateline *datelines, uint32_t in,
                                           uint32_t out, unsigned vc_class)

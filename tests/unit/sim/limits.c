@@ -32,14 +32,10 @@ static void a_network_may_have_2_to_the_22_channels_and_2_to_the_24_lanes(void *
     expect_refusal(capped(50, "sim bus:174763 --vcs 17"), "the limit is 16777216 in all");
 }
 
-/* No network and rule need more VCs than these do. */
 static void a_network_with_datelines_may_have_4096_nodes(void **state)
 {
     (void)state;
-    assert_string_equal(test_json(capped(500, "sim shuffle-exchange:4096 --routing valiant --load "
-                                              "0.01 --ranks 2 --warmup 0 --cycles 1"),
-                                  "points.0.vcs"),
-                        "24");
+    assert_string_equal(test_json(capped(100, "sim illiac:4096 --message 0,65"), "hops"), "2");
     expect_refusal(capped(50, "sim xnet:17x241"), "the limit is 4096 nodes");
 }
 

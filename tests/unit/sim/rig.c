@@ -22,6 +22,7 @@ const char *const rig_networks[] = {
     "illiac:16",
     "pm2i:16",
     "shuffle-exchange:16",
+    "debruijn:16",
     "bus:4",
     "crossbar:5",
     "fattree:2,3",
