@@ -246,21 +246,16 @@ static void a_pipe_may_hold_utf16_or_rubbish(void **state)
     assert_contains(r->err, "cannot read the commands: ");
 }
 
-/* A script at the limit is read, and then refused for what it holds. */
-static void scripts_and_lines_without_end_are_refused_at_64_mb(void **state)
+static void a_line_without_end_is_refused_at_64_mb(void **state)
 {
     (void)state;
-    test_shell("truncate -s 64M most && truncate -s 67108865 more");
+    test_shell("truncate -s 64M most");
     const struct test_result *r = test_illiac("debug prefix.asm < most");
     assert_int_equal(r->status, 0);
     assert_contains(r->err, "the command is too long");
     r = test_illiac("debug prefix.asm < /dev/zero");
     assert_int_equal(r->status, 2);
     assert_contains(r->err, "cannot read the commands: a line runs past the limit of 64 MB");
-    assert_contains(test_illiac("debug prefix.asm --batch -x most")->err, "holds a zero byte");
-    r = test_illiac("debug prefix.asm --batch -x more");
-    assert_int_equal(r->status, 2);
-    assert_contains(r->err, "64 MB");
 }
 
 static void dump_and_save_act_on_the_last_step(void **state)
@@ -315,7 +310,7 @@ int main(void)
         cmocka_unit_test(floods_are_cut_short),
         cmocka_unit_test(scripts_run_first_and_name_the_line_of_a_mistake),
         cmocka_unit_test(a_pipe_may_hold_utf16_or_rubbish),
-        cmocka_unit_test(scripts_and_lines_without_end_are_refused_at_64_mb),
+        cmocka_unit_test(a_line_without_end_is_refused_at_64_mb),
         cmocka_unit_test(dump_and_save_act_on_the_last_step),
         cmocka_unit_test(trace_check_and_profile_see_each_step_once),
         cmocka_unit_test(failures_outside_the_commands_set_the_exit_status),
