@@ -5,7 +5,8 @@
 #include "base/unicode.h"
 #include "data/reader.h"
 
-enum { PIECE = 1 << 16, HELD_LINES = 1000, FEWEST_HELD = 4, HELD_BYTES = 1 << 20 };
+/* However long the lines are, a header and two rows are held to tell the layout from. */
+enum { PIECE = 1 << 16, HELD_LINES = 1000, FEWEST_HELD = 3, HELD_BYTES = 1 << 20 };
 enum { BYTES_A_VALUE = 32, LINES_A_VALUE = 2 };
 enum { NO_BREAK_SPACE = 0xA0, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
 
@@ -124,6 +125,8 @@ static bool settle(struct reader *reader)
     for (size_t i = reader->layout.first; i < reader->held_count; i++)
         if (!take(reader, &reader->held[i]))
             return false;
+    reader->held_count = 0;
+    i4_arena_free(&reader->arena); /* a line of a large array takes many megabytes */
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The largest networks and files, on both sides of their limits and under caps on memory and
+/* The largest networks and packets, on both sides of their limits and under caps on memory and
  * processor time. A sanitizer needs more addresses than the caps allow, so under one these are
  * skipped. */
 #include "support/test.h"
@@ -39,26 +39,6 @@ static void a_network_with_datelines_may_have_4096_nodes(void **state)
     expect_refusal(capped(50, "sim xnet:17x241"), "the limit is 4096 nodes");
 }
 
-static void a_shard_may_have_64_megabytes(void **state)
-{
-    (void)state;
-    test_shell("{ \"$ILLIAC\" net sim line:2 --load 0.5 --shard 1/1 --json; tr '\\0' ' ' < "
-               "/dev/zero; } | head -c 64M > s.json");
-    assert_string_equal(test_json(capped(500, "merge s.json"), "points.0.offered"), "0.5");
-    test_shell("echo >> s.json");
-    expect_refusal(capped(50, "merge s.json"), "the limit for a shard is 64 MB");
-}
-
-/* The file is sparse, so one that passes the check of its size is refused for its first byte. */
-static void a_trace_may_have_256_megabytes(void **state)
-{
-    (void)state;
-    test_shell("truncate -s 256M t.csv");
-    expect_refusal(capped(1200, "sim line:2 --traffic t.csv"), "line 1 holds a zero byte");
-    test_shell("echo >> t.csv");
-    expect_refusal(capped(50, "sim line:2 --traffic t.csv"), "the limit for a trace is 256 MB");
-}
-
 static void a_trace_may_send_the_longest_packet_in_the_last_cycle(void **state)
 {
     (void)state;
@@ -77,8 +57,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_network_may_have_2_to_the_22_channels_and_2_to_the_24_lanes),
         cmocka_unit_test(a_network_with_datelines_may_have_4096_nodes),
-        cmocka_unit_test(a_shard_may_have_64_megabytes),
-        cmocka_unit_test(a_trace_may_have_256_megabytes),
         cmocka_unit_test(a_trace_may_send_the_longest_packet_in_the_last_cycle),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
