@@ -48,10 +48,25 @@ static void load_by_walking(struct measure *measure, uint32_t from, uint32_t to)
     const uint32_t terminal = measure->embedding->map[to];
     uint32_t node = i4_network_node(host, measure->embedding->map[from]);
     for (uint32_t port; (port = i4_network_next_port(host, node, terminal)) != I4_NO_PORT;) {
-        const uint32_t next = i4_network_neighbour(host, node, port);
-        const uint32_t back = next < node ? i4_network_back_port(host, node, port) : I4_NO_PORT;
-        measure->loads[back == I4_NO_PORT ? node * ports + port : next * ports + back]++;
-        node = next;
+        measure->loads[node * ports + port]++;
+        node = i4_network_neighbour(host, node, port);
+    }
+}
+
+/* Moves the load of each two-way link to its lower end. */
+static void join_directions(const struct i4_network *host, uint32_t *loads)
+{
+    const struct i4_shape *shape = i4_network_shape(host);
+    uint32_t *load = loads;
+    for (uint32_t node = 0; node < shape->nodes; node++) {
+        for (uint32_t port = 0; port < shape->ports; port++, load++) {
+            const uint32_t next = *load ? i4_network_neighbour(host, node, port) : I4_NO_NODE;
+            const uint32_t back = next < node ? i4_network_back_port(host, node, port) : I4_NO_PORT;
+            if (back == I4_NO_PORT)
+                continue;
+            loads[(size_t)next * shape->ports + back] += *load;
+            *load = 0;
+        }
     }
 }
 
@@ -126,6 +141,8 @@ bool i4_embedding_measure(const struct i4_network *guest, const struct i4_networ
     for_each_link(&measure, shape->grid.plain ? load_by_legs : load_by_walking);
     if (shape->grid.plain)
         add_up_legs(shape, measure.loads);
+    else
+        join_directions(host, measure.loads);
     find_busiest(&measure);
     free(measure.loads);
     return true;

@@ -24,6 +24,9 @@ struct i4_loads {
 bool i4_loads_open(struct i4_loads *loads, size_t size);
 void i4_loads_free(struct i4_loads *loads);
 
+/* Between uses, gives the pages of a large table back to the host until they are next needed. */
+void i4_loads_release(struct i4_loads *loads);
+
 /* Saves flagging the blocks one by one, until the counters are next taken. */
 void i4_loads_touch_all(struct i4_loads *loads);
 

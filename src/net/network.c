@@ -82,6 +82,10 @@ uint32_t i4_network_neighbour(const struct i4_network *network, uint32_t node, u
 uint32_t i4_network_port_to(const struct i4_network *network, uint32_t node, uint32_t to)
 {
     const uint32_t ports = i4_network_ports(network, node);
+    /* A node with a link to every other may have millions, but its route names the one. */
+    if (network->topology->wiring == &i4_complete_wiring ||
+        (network->shape.kind == I4_NET_STAR && node == 0))
+        return i4_network_next_port(network, node, to);
     for (uint32_t port = 0; port < ports; port++)
         if (network->topology->wiring->neighbour(&network->shape, node, port) == to)
             return port;
@@ -186,7 +190,9 @@ bool i4_network_permutation_steps(struct i4_network *network,
         .permutation = permutation,
         .room = room,
     };
-    return cost_words(network, &words, steps);
+    const bool costed = cost_words(network, &words, steps);
+    i4_loads_release(&network->loads);
+    return costed;
 }
 
 bool i4_network_shift_steps(const struct i4_network *network, uint32_t pes, uint32_t distance,

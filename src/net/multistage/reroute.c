@@ -5,7 +5,7 @@
 
 #include "net/multistage/planning.h"
 
-/* The effort counts switches looked at, and is about 0.3 s. */
+/* The effort counts switches looked at, and takes under half a second. */
 enum { MOST_EFFORT = 60000000 };
 
 struct line {

@@ -70,7 +70,7 @@ bool i4_tally_words(struct i4_network *network, const struct i4_words *words, st
 
 struct routes {
     const struct i4_network *network;
-    struct i4_route_tally tally;
+    i4_route_loader *load_route;
 };
 
 static uint32_t load_routes(const void *context, struct i4_batch batch,
@@ -79,19 +79,20 @@ static uint32_t load_routes(const void *context, struct i4_batch batch,
     const struct routes *routes = context;
     uint32_t longest = 0;
     for (size_t i = 0; i < batch.count; i++) {
-        const uint32_t length = routes->tally.load_route(routes->network, loads, batch.sources[i],
-                                                         batch.destinations[i]);
+        const uint32_t length =
+            routes->load_route(routes->network, loads, batch.sources[i], batch.destinations[i]);
         longest = I4_MAX(longest, length);
     }
     return longest;
 }
 
 bool i4_tally_routes(struct i4_network *network, const struct i4_words *words,
-                     struct i4_route_tally tally, uint32_t *most)
+                     i4_route_loader *load_route, bool runs, uint32_t *most)
 {
-    const struct routes routes = {network, tally};
-    return i4_tally_words(network, words,
-                          (struct i4_tally){tally.links, tally.runs, load_routes, &routes}, most);
+    const struct routes routes = {network, load_route};
+    const size_t links = (size_t)network->shape.nodes * network->shape.ports;
+    return i4_tally_words(network, words, (struct i4_tally){links, runs, load_routes, &routes},
+                          most);
 }
 
 struct walk {

@@ -50,16 +50,14 @@ struct i4_tally {
 bool i4_tally_words(struct i4_network *network, const struct i4_words *words, struct i4_tally tally,
                     uint32_t *most);
 
-/* The same a word at a time. `load_route` gives the length of the route. */
-struct i4_route_tally {
-    size_t links;
-    bool runs;
-    uint32_t (*load_route)(const struct i4_network *network, const struct i4_loads *loads,
-                           uint32_t source, uint32_t destination);
-};
+/* Puts one word on the links, of which there is one for each port of each node, and gives the
+ * length of its route. */
+typedef uint32_t i4_route_loader(const struct i4_network *network, const struct i4_loads *loads,
+                                 uint32_t source, uint32_t destination);
 
+/* The same a word at a time. */
 bool i4_tally_routes(struct i4_network *network, const struct i4_words *words,
-                     struct i4_route_tally tally, uint32_t *most);
+                     i4_route_loader *load_route, bool runs, uint32_t *most);
 
 /* The same by walking along each route, which will do if routes are short. */
 bool i4_walk_steps(struct i4_network *network, const struct i4_words *words, uint32_t *most);

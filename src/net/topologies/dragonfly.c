@@ -257,8 +257,9 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
         I4_MIN(dragonfly->global_ports, (groups - 1) * dragonfly->links_per_pair);
     i4_facts_set(
         facts, I4_FACT_LINKS, (double)groups * local + (double)pairs * dragonfly->links_per_pair,
-        "%" PRIu32 " groups × %" PRIu32 " local + %" PRIu64 " pairs of groups × %" PRIu32 " global",
-        groups, local, pairs, dragonfly->links_per_pair);
+        "%" PRIu32 " group%s × %" PRIu32 " local + %" PRIu64 " pair%s of groups × %" PRIu32
+        " global",
+        groups, i4_plural(groups), local, pairs, i4_plural(pairs), dragonfly->links_per_pair);
     i4_facts_set(facts, I4_FACT_DEGREE, dragonfly->local_ports + global,
                  "%" PRIu32 " local + %" PRIu32 " global", dragonfly->local_ports, global);
     if (first_global(dragonfly) && groups > 1)

@@ -23,7 +23,8 @@ static uint32_t neighbour(const struct i4_shape *shape, uint32_t node, uint32_t 
     const uint32_t ring = port < EAST ? shape->grid.sizes[0] : shape->nodes;
     if (ring <= 1 + port % 2 || (port >= EAST && shape->grid.sizes[1] == 1))
         return I4_NO_NODE;
-    return i4_wrap((int64_t)node + offset_of(shape, port), shape->nodes);
+    const uint32_t length = port < EAST ? shape->grid.sizes[1] : 1;
+    return i4_ring_ahead(port % 2 ? length : shape->nodes - length, node, shape->nodes);
 }
 
 struct moves {

@@ -89,8 +89,7 @@ static uint32_t load_route(const struct i4_network *network, const struct i4_loa
 static bool transfer_steps(struct i4_network *network, const struct i4_words *words,
                            uint32_t *steps)
 {
-    const struct i4_route_tally tally = {(size_t)network->shape.nodes * PORTS, false, load_route};
-    return i4_tally_routes(network, words, tally, steps);
+    return i4_tally_routes(network, words, load_route, false, steps);
 }
 
 static void formulas(const struct i4_shape *shape, struct i4_facts *facts)

@@ -155,11 +155,10 @@ static bool move_alike(const uint32_t *sizes, const struct i4_words *words, uint
 /* Words that move alike from different nodes are never at one node at the same step. */
 bool i4_xnet_steps(struct i4_network *network, const struct i4_words *words, uint32_t *steps)
 {
-    const struct i4_route_tally tally = {(size_t)network->shape.nodes * PORTS, true, load_route};
     uint32_t move = 0;
     if (!(words->distinct_sources || words->distinct_destinations) ||
         !move_alike(network->shape.grid.sizes, words, &move))
-        return i4_tally_routes(network, words, tally, steps);
+        return i4_tally_routes(network, words, load_route, true, steps);
     *steps = hops(&network->shape, 0, move);
     return true;
 }

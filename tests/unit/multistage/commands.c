@@ -157,6 +157,7 @@ static void bad_input_is_refused_with_the_cause(void **state)
         {"banks --banks 4 --matrix 4", "expected ROWSxCOLUMNS"},
         {"latency --bandwidth 10 --length 1B", "--bandwidth: '10' needs a unit"},
         {"quiz path", "give --seed"},
+        {"quiz path --seed ' '", "give --seed, such as the student's number"},
         {"quiz chess --seed 1", "a quiz is function, path, staran, omega, metrics or latency"},
         {"draw omega:8", "give -o"},
         {"draw omega:8 -o a.png", "name the figure .svg or .dot"},
@@ -214,6 +215,43 @@ static void json_leaves_out_lists_past_the_limit(void **state)
                     "switches are listed only while pairs × columns is at most 2097152");
 }
 
+static void text_is_cut_just_past_its_limits(void **state)
+{
+    (void)state;
+    /* A command at the limit, one past it, and what only the first of them prints. */
+    static const char *const cases[][3] = {
+        {"permute omega:64 '0->*'", "permute omega:64 '0->*,1->0' --many-to-one", "\nPaths"},
+        {"permute ring:64 shift+1", "permute ring:65 shift+1", "hops   nodes"},
+        {"permute omega:64 '1->5'", "permute omega:128 '1->5'", "\nSettings"},
+        {"permute omega:16 '0->0,8->1'", "permute omega:32 '0->0,16->1'", "  stage 3 "},
+        {"banks --banks 16777216 --matrix 64x32", "banks --banks 5 --matrix 65x32", "i \\ j"},
+        {"banks --banks 5 --matrix 64x32", "banks --banks 5 --matrix 64x33", "i \\ j"},
+    };
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        assert_contains(test_illiac("net %s", cases[i][0])->out, cases[i][2]);
+        const struct test_result *result = test_illiac("net %s", cases[i][1]);
+        assert_int_equal(result->status, 0);
+        assert_null(strstr(result->out, cases[i][2]));
+    }
+}
+
+static void text_shows_16_passes_and_64_conflicts(void **state)
+{
+    (void)state;
+    for (int over = 0; over < 2; over++) {
+        const char *out = test_illiac("net permute cube:32 \"0->{$(seq 0 %d)}\"", 15 + over)->out;
+        assert_contains(out, "Pass 16,");
+        assert_int_equal(strstr(out, "… and 1 more pass\n") != NULL, over);
+        /* Each two pairs meet at a switch of their own, and go on together. */
+        out = test_illiac("net permute cube:256 --many-to-one \"$(seq 0 %d | awk '{ print $1 "
+                          "\"->\" $1 - $1 %% 2 }')\"",
+                          127 + 2 * over)
+                  ->out;
+        assert_contains(out, "126→126 and 127→126 both want");
+        assert_int_equal(strstr(out, "  … and 1 more\n") != NULL, over);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +261,8 @@ int main(void)
         cmocka_unit_test(a_wrong_answer_exits_1_and_keeps_the_right_one_back),
         cmocka_unit_test(a_blank_sheet_names_the_task_and_shows_no_answer),
         cmocka_unit_test(a_search_that_is_cut_short_says_so),
+        cmocka_unit_test(text_is_cut_just_past_its_limits),
+        cmocka_unit_test(text_shows_16_passes_and_64_conflicts),
         cmocka_unit_test(json_leaves_out_lists_past_the_limit),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);

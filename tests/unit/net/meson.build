@@ -7,4 +7,5 @@ test_programs += [
   {'name': 'net-facts', 'sources': files('facts.c', 'samples.c')},
   {'name': 'net-embed', 'sources': files('embed.c', 'samples.c')},
   {'name': 'net-commands', 'sources': files('commands.c'), 'suite': 'host'},
+  {'name': 'net-sizes', 'sources': files('sizes.c'), 'suite': 'host'},
 ]

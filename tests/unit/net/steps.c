@@ -124,7 +124,7 @@ static void a_large_permutation_costs_the_same_a_window_at_a_time(void **state)
     for (size_t i = 0; i < I4_COUNT(specs) * I4_COUNT(functions); i++) {
         struct i4_error error;
         struct i4_network *network = sample_open(specs[i / I4_COUNT(functions)]);
-        const uint32_t count = 1U << (i4_log2_ceil(i4_network_shape(network)->terminals + 1) - 1);
+        const uint32_t count = (1U << i4_log2_ceil(i4_network_shape(network)->terminals + 1)) / 2;
         struct i4_function *function =
             i4_function_new(functions[i % I4_COUNT(functions)], count, &error);
         require(function);

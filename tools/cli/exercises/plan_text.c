@@ -119,7 +119,8 @@ static void print_blocked(struct cli *cli, const struct i4_plan *plan)
     for (uint32_t pass = 0; pass < plan->pass_count && pass < MOST_PASSES_SHOWN; pass++)
         print_pass(cli, plan, pass);
     if (plan->pass_count > MOST_PASSES_SHOWN)
-        cli_print(cli, "\n… and %" PRIu32 " more passes\n", plan->pass_count - MOST_PASSES_SHOWN);
+        cli_print(cli, "\n… and %" PRIu32 " more pass%s\n", plan->pass_count - MOST_PASSES_SHOWN,
+                  plan->pass_count > MOST_PASSES_SHOWN + 1 ? "es" : "");
 }
 
 static void print_passing(struct cli *cli, const struct i4_plan *plan)

@@ -36,7 +36,7 @@ static enum cli_exit check(struct cli *cli, const struct i4_quiz *quiz, const ch
 static enum cli_exit run(struct cli *cli)
 {
     const char *student = cli_value(cli, "seed");
-    if (!student || !*student)
+    if (!student || !student[strspn(student, " \t")])
         return cli_refuse(cli, "give --seed, such as the student's number");
     struct i4_quiz quiz;
     struct i4_error error;
