@@ -16,8 +16,9 @@ static void add_define(struct assembler *as, const char *define)
         line = i4_asm_format(as, "%.*s EQU %s\n", (int)(equals - define), define, equals + 1);
     const struct file *file = line ? i4_asm_add_file(as, "-D", line, strlen(line), false) : NULL;
     const struct statement *statement = file && file->count == 1 ? file->statements : NULL;
-    if (!statement || statement->flaw || !statement->label.name || !statement->mnemonic.name ||
-        statement->mnemonic.name->directive != DIRECTIVE_EQU || statement->operand_count != 1) {
+    if (!statement || statement->extras->flaw || !statement->label.name ||
+        !statement->mnemonic.name || statement->mnemonic.name->directive != DIRECTIVE_EQU ||
+        statement->operand_count != 1) {
         i4_fail(as->error, "-D %s: write NAME=value, such as -D N=8", define);
         longjmp(as->escape, 1);
     }

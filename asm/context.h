@@ -84,20 +84,24 @@ enum symbol_state { UNRESOLVED, RESOLVING, RESOLVED };
 
 /* Something with a value. A block is the nameless storage of one data directive. */
 struct symbol {
-    enum symbol_kind kind;
-    enum symbol_state state;
     struct value value;
     struct name *name;
     struct item definition;
     struct symbol *block; /* of a data name; of a block, the one before it */
-    struct symbol *head;  /* the first of the blocks that this one continues, or itself */
-    const void *owner;    /* the scope or label that an @name is local to */
-    enum directive directive;
+    union {
+        struct symbol *head; /* the first of the blocks that this one continues, or itself */
+        const void *owner;   /* the scope or label that an @name is local to */
+    };
+    union {
+        uint64_t values; /* that a DATA or INT block holds */
+        uint32_t number; /* of a name among the program's symbols, from 1; or 0 */
+    };
+    uint32_t size; /* of a block, with those that continue it */
+    enum symbol_kind kind : 4;
+    enum symbol_state state : 4;
+    enum directive directive : 8;
     bool overrides; /* given by -D, and not yet met in the source */
     bool implicit;
-    uint32_t number; /* among the program's symbols, from 1; or 0 */
-    uint32_t size;   /* of a block, with those that continue it */
-    uint64_t values; /* that a DATA or INT block holds */
 };
 
 /* An open-addressed set of pointers. */
@@ -149,6 +153,7 @@ struct assembler {
     struct i4_text included; /* the file being read */
     LIST(struct term) terms;
     LIST(struct expression) operands;
+    struct extras no_extras;
     struct file aside; /* parsed from a comment */
 
     struct table names;
@@ -299,6 +304,9 @@ uint32_t i4_asm_column(const char *line, uint32_t offset);
 
 /* `text` ends in a newline and two NULs, which `length` leaves out, and lasts as long as `as`. */
 void i4_asm_parse(struct assembler *as, struct file *file, char *text, size_t length);
+
+/* The statement's own extras, which may be changed. */
+struct extras *i4_asm_extras(struct assembler *as, struct statement *statement);
 
 /* Whether the comment of a statement reads as more statements of the ASK dialect. */
 bool i4_asm_comment_is_code(struct assembler *as, const struct statement *statement);

@@ -38,9 +38,9 @@ static void count_statement(struct assembler *as, const struct item *item)
 
 static bool is_sound(struct assembler *as, const struct item *item)
 {
-    if (item->statement->flaw)
+    if (item->statement->extras->flaw)
         i4_asm_report_flaw(as, item);
-    return !item->statement->flaw;
+    return !item->statement->extras->flaw;
 }
 
 bool i4_asm_takes(struct assembler *as, const struct item *item, uint32_t least, uint32_t most)
@@ -113,19 +113,19 @@ static enum directive directive_of(const struct name *name)
     return name && !name->macro ? name->directive : NO_DIRECTIVE;
 }
 
-static void find_closer(struct statement *opener, const struct statement *end, enum directive opens,
-                        enum directive closes)
+static void find_closer(struct assembler *as, struct statement *opener, const struct statement *end,
+                        enum directive opens, enum directive closes)
 {
     size_t depth = 0;
     struct statement *last = opener;
-    for (struct statement *at = opener + 1; at < end && !opener->closer; at++) {
+    for (struct statement *at = opener + 1; at < end && !opener->extras->closer; at++) {
         const enum directive directive = directive_of(at->mnemonic.name);
         if (directive == opens)
             depth++;
         else if (directive == closes && depth-- == 0)
-            opener->closer = at;
+            i4_asm_extras(as, opener)->closer = at;
         else if (directive == DIRECTIVE_ELSE && opens == DIRECTIVE_IF && !depth)
-            last = last->middle = at;
+            last = i4_asm_extras(as, last)->middle = at;
     }
 }
 
@@ -135,11 +135,12 @@ static struct range take_block(struct assembler *as, const struct item *item, st
 {
     struct statement *opener = range->next - 1;
     struct range body = *range;
-    find_closer(opener, range->end, opens, closes);
-    if (opener->closer && opener->closer < range->end) {
-        body.end = opener->closer;
-        range->next = opener->closer + 1;
-        i4_asm_takes(as, &(struct item){opener->closer, item->scope, item->anchor}, 0, 0);
+    find_closer(as, opener, range->end, opens, closes);
+    struct statement *closer = opener->extras->closer;
+    if (closer && closer < range->end) {
+        body.end = closer;
+        range->next = closer + 1;
+        i4_asm_takes(as, &(struct item){closer, item->scope, item->anchor}, 0, 0);
     } else {
         i4_asm_error(as, mnemonic_site(item), "this %.*s has no %s", QUOTE(mnemonic_site(item)),
                      i4_asm_directive_syntax(closes));
@@ -235,7 +236,7 @@ static void call_macro(struct assembler *as, const struct item *item, const stru
         i4_asm_error(as, mnemonic_site(item),
                      "the macro %s takes %" PRIu32 " argument%s, not %" PRIu32,
                      definition->label.name->spelling, count, i4_plural(count),
-                     item->statement->operand_count);
+                     (uint32_t)item->statement->operand_count);
         i4_asm_note(as, label_site(&macro->definition), "it is defined here");
         return;
     }
@@ -280,14 +281,15 @@ static void expand_repeat(struct assembler *as, const struct item *item, struct 
 static void expand_if(struct assembler *as, const struct item *item, struct range *range)
 {
     struct range body = take_block(as, item, range, DIRECTIVE_IF, DIRECTIVE_ENDIF);
-    struct statement *middle = item->statement->middle;
+    struct statement *middle = item->statement->extras->middle;
     if (middle && middle >= body.end)
         middle = NULL;
     if (middle)
         i4_asm_takes(as, &(struct item){middle, item->scope, item->anchor}, 0, 0);
-    if (middle && middle->middle)
-        i4_asm_error(as, mnemonic_site(&(struct item){middle->middle, item->scope, item->anchor}),
-                     "an IF has only one ELSE");
+    if (middle && middle->extras->middle)
+        i4_asm_error(
+            as, mnemonic_site(&(struct item){middle->extras->middle, item->scope, item->anchor}),
+            "an IF has only one ELSE");
     if (!i4_asm_takes(as, item, 1, 1))
         return;
     const struct value condition = i4_asm_evaluate(as, item, 0, WANT_EXACT);
@@ -419,7 +421,7 @@ static void expand_statement(struct assembler *as, struct item *item, struct ran
             expand_directive(as, item, range, directive);
         } else if (is_hidden) {
             call_macro(as, item, mnemonic->macro);
-        } else if (mnemonic || item->statement->flaw) {
+        } else if (mnemonic || item->statement->extras->flaw) {
             count_statement(as, item);
             APPEND(as, as->instructions, ((struct code_line){*item, mnemonic}));
             spare_missing_label(item, mnemonic);
@@ -431,13 +433,13 @@ static void expand_statement(struct assembler *as, struct item *item, struct ran
 static void check_comment(struct assembler *as, const struct item *item,
                           struct statement *statement)
 {
-    if (statement->comment.end == 0)
+    if (statement->extras->comment.end == 0)
         return;
     if (statement->mnemonic.name && i4_asm_comment_is_code(as, statement))
-        i4_asm_warn(as, (struct site){item, statement->comment},
+        i4_asm_warn(as, (struct site){item, statement->extras->comment},
                     "this is a comment, and is not assembled; for statements that end in ';', "
                     "name the file *.ask or use --ask");
-    statement->comment = (struct span){0};
+    statement->extras->comment = (struct span){0};
 }
 
 static void expand_range(struct assembler *as, struct range range)

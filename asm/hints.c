@@ -54,8 +54,8 @@ const char *i4_asm_standard_file_like(const char *name)
 
 const struct name *i4_asm_second_word(const struct statement *statement)
 {
-    if (statement->flaw)
-        return statement->flaw->second_word;
+    if (statement->extras->flaw)
+        return statement->extras->flaw->second_word;
     return statement->operand_count ? expression_name(statement->operands) : NULL;
 }
 
@@ -89,7 +89,8 @@ void i4_asm_report_unknown(struct assembler *as, const struct item *item)
                      word);
     } else if (second && is_statement(second) && !second->symbol) {
         i4_asm_error(as, site, "'%s' is no instruction; if it is a label, write '%s:'", word, word);
-    } else if (!statement->operand_count && !statement->flaw && (name->symbol || !nearest)) {
+    } else if (!statement->operand_count && !statement->extras->flaw &&
+               (name->symbol || !nearest)) {
         i4_asm_error(as, site,
                      "'%s' is no instruction; an operand goes on the same line as its "
                      "instruction, and a label ends in ':'",
@@ -147,7 +148,7 @@ void i4_asm_report_flaw(struct assembler *as, const struct item *item)
     const struct name *mnemonic = statement->mnemonic.name;
     const struct i4_form *form =
         mnemonic && !mnemonic->macro ? i4_opcodes[mnemonic->opcode].form : NULL;
-    const struct site site = {item, statement->flaw->span};
+    const struct site site = {item, statement->extras->flaw->span};
     const char *rest = statement->text + statement->mnemonic.span.end;
     rest += strspn(rest, " \t");
     if (form && form->unit == I4_UNIT_ACAR && !statement->has_unit && *rest == '(' &&
@@ -166,5 +167,5 @@ void i4_asm_report_flaw(struct assembler *as, const struct item *item)
     else if (mnemonic && mnemonic->directive == DIRECTIVE_MACRO && !statement->label.name)
         i4_asm_error(as, mnemonic_site(item), "the name comes first; write: NAME MACRO a, b");
     else
-        i4_asm_error(as, site, "%s", statement->flaw->message);
+        i4_asm_error(as, site, "%s", statement->extras->flaw->message);
 }

@@ -54,7 +54,7 @@ register  RG[ABRSX]|ACAR[0-3]
     }
     if (memchr(yytext + 1, ';', LENGTH - 1)) {
         const uint32_t start = (uint32_t)(yytext - yyextra->line_text);
-        yyextra->statement.comment = (struct span){start + 1, start + (uint32_t)yyleng};
+        yyextra->comment = (struct span){start + 1, start + (uint32_t)yyleng};
     }
 }
 "%"            {

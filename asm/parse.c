@@ -6,11 +6,16 @@
 
 #include "base/unicode.h"
 
+/* More than the longest source has room for. */
+enum { MOST_OPERANDS = (1 << 30) - 1 };
+
 static struct site current_site(struct parser *parser, struct item *item)
 {
     struct statement *statement = i4_asm_alloc(parser->as, sizeof *statement);
-    *statement =
-        (struct statement){.file = parser->file, .text = parser->line_text, .line = parser->line};
+    *statement = (struct statement){.file = parser->file,
+                                    .text = parser->line_text,
+                                    .line = parser->line,
+                                    .extras = &parser->as->no_extras};
     *item = (struct item){.statement = statement};
     return (struct site){item, parser->token};
 }
@@ -131,21 +136,31 @@ void i4_parser_end_operand(struct parser *parser)
     APPEND(as, as->operands, ((struct expression){terms, (uint32_t)count}));
 }
 
+struct extras *i4_asm_extras(struct assembler *as, struct statement *statement)
+{
+    if (statement->extras == &as->no_extras)
+        statement->extras = i4_asm_alloc(as, sizeof *statement->extras);
+    return statement->extras;
+}
+
 static void keep_statement(struct parser *parser)
 {
     struct assembler *as = parser->as;
     struct statement *statement = &parser->statement;
     struct file *file = parser->file;
+    statement->extras = &as->no_extras;
+    if (parser->comment.end > 0)
+        i4_asm_extras(as, statement)->comment = parser->comment;
     if (parser->flaw.message) {
         struct flaw *flaw = i4_asm_alloc(as, sizeof *flaw);
         *flaw = parser->flaw;
         if (as->terms.count > 0 && as->terms.items->kind == TERM_NAME)
             flaw->second_word = as->terms.items->name;
-        statement->flaw = flaw;
+        i4_asm_extras(as, statement)->flaw = flaw;
     } else if (as->operands.count > 0) {
         const size_t size = as->operands.count * sizeof *statement->operands;
         statement->operands = memcpy(i4_asm_alloc(as, size), as->operands.items, size);
-        statement->operand_count = (uint32_t)as->operands.count;
+        statement->operand_count = as->operands.count & MOST_OPERANDS;
     }
     statement->file = file;
     statement->text = parser->line_text;
@@ -164,6 +179,7 @@ void i4_parser_end_statement(struct parser *parser)
     if (parser->statement.label.name || parser->statement.mnemonic.name || parser->flaw.message)
         keep_statement(parser);
     parser->statement = (struct statement){0};
+    parser->comment = (struct span){0};
     parser->flaw = (struct flaw){0};
     parser->as->terms.count = parser->as->operands.count = parser->first_term = 0;
     parser->brackets = 0;
@@ -195,17 +211,17 @@ void i4_asm_parse(struct assembler *as, struct file *file, char *text, size_t le
 bool i4_asm_comment_is_code(struct assembler *as, const struct statement *statement)
 {
     /* A comment this short cannot reach a limit of the parser, which would be fatal. */
-    const size_t length = statement->comment.end - statement->comment.start;
+    const size_t length = statement->extras->comment.end - statement->extras->comment.start;
     if (length == 0 || length >= MAX_BRACKETS)
         return false;
     char *text = i4_asm_alloc(as, length + 3);
-    memcpy(text, statement->text + statement->comment.start, length);
+    memcpy(text, statement->text + statement->extras->comment.start, length);
     text[length] = '\n';
     as->aside.is_ask = true;
     i4_asm_parse(as, &as->aside, text, length + 1);
     for (size_t i = 0; i < as->aside.count; i++) {
         const struct name *mnemonic = as->aside.statements[i].mnemonic.name;
-        if (as->aside.statements[i].flaw || !mnemonic ||
+        if (as->aside.statements[i].extras->flaw || !mnemonic ||
             !(mnemonic->opcode || mnemonic->macro || mnemonic->directive))
             return false;
     }

@@ -10,6 +10,7 @@ struct parser {
     const char *line_text;
     uint32_t line;
     struct statement statement;
+    struct span comment;
     struct flaw flaw;
     size_t first_term; /* of the operand being read */
 

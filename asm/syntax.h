@@ -132,20 +132,25 @@ struct expression {
     uint32_t count;
 };
 
-struct statement {
-    const struct file *file;
-    const char *text; /* the folded line */
-    uint32_t line;
-    uint32_t operand_count; /* an (n) on the mnemonic is the first */
-    const struct expression *operands;
-    struct word label;
-    struct word mnemonic;
-    bool has_unit;
-    bool has_leading_comma;
+/* What few statements have. The others share one that is empty. */
+struct extras {
     struct span comment;      /* set only if it may be a statement of the ASK dialect */
     const struct flaw *flaw;  /* set if it does not parse */
     struct statement *middle; /* once found: a block's next ELSE, and its end */
     struct statement *closer;
+};
+
+struct statement {
+    const struct file *file;
+    const char *text; /* the folded line */
+    uint32_t line;
+    unsigned operand_count : 30; /* an (n) on the mnemonic is the first */
+    bool has_unit : 1;
+    bool has_leading_comma : 1;
+    const struct expression *operands;
+    struct word label;
+    struct word mnemonic;
+    struct extras *extras;
 };
 
 struct flaw {

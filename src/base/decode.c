@@ -258,8 +258,20 @@ void i4_decoder_free(struct i4_decoder *decoder)
     *decoder = (struct i4_decoder){0};
 }
 
+/* Most files need no change, and a long one is then spared a copy. */
+static bool is_decoded(const struct i4_text *text)
+{
+    bool is_ascii = true;
+    return text->length > 0 && text->bytes[text->length - 1] == '\n' &&
+           strcspn(text->bytes, "\r\x1A") == text->length &&
+           !match(other_formats, I4_COUNT(other_formats), text) &&
+           measure_utf8(text, &is_ascii) == text->length && is_ascii;
+}
+
 bool i4_text_decode(struct i4_text *text, const char *encoding, struct i4_error *error)
 {
+    if (!text->failed && !encoding && is_decoded(text))
+        return true;
     struct i4_decoder decoder = {.encoding = encoding};
     struct i4_text result = {0};
     const bool good = text->failed ? i4_fail_memory(error)
