@@ -47,7 +47,7 @@ enum i4_access {
     I4_ACCESSES,
 };
 
-/* What the queue must know of an array op. */
+/* What the queue and the compiler must know of an op. */
 enum {
     I4_READS_LINE = 1 << 0, /* x is a line */
     I4_READS_FAR = 1 << 1,  /* that it reads in other tiles too */
@@ -57,7 +57,14 @@ enum {
     I4_SCATTERS = 1 << 5,   /* it writes any rows */
     I4_DEAD = 1 << 6,       /* nothing reads what it writes */
     I4_LOCAL = 1 << 7,      /* nothing outside the tile and the phase does */
+    I4_UNMASKED = 1 << 8,   /* every PE is sure to be enabled */
+    I4_X_VARIES = 1 << 9,   /* the prologue writes that field; a line that varies is a row */
+    I4_Y_VARIES = 1 << 10,
+    I4_Z_VARIES = 1 << 11,
 };
+
+/* A condition is mask x and mask y, each of which may be inverted, and so may the result. */
+enum { I4_FLIP_FIRST = 1, I4_FLIP_SECOND = 2, I4_FLIP_RESULT = 4 };
 
 /* Ops that are no instruction, numbered after the opcodes. */
 enum i4_code {
@@ -116,7 +123,9 @@ struct i4_op {
     uint8_t live;          /* those that it or a later op reads as it finds them */
     int8_t nesting;        /* the change in the depth of the mask stack */
     uint16_t traits;
-    bool flips[3]; /* a condition is ((mask x ^ first) & (mask y ^ second)) ^ third */
+    uint16_t code;  /* an opcode, or an enum i4_code */
+    uint8_t access; /* to x */
+    uint8_t flips;  /* of a condition */
 };
 
 /* The timing rule composes: over any stretch without a wait, tc grows by `control`, and ta becomes
@@ -133,16 +142,21 @@ enum {
     I4_ONE_STEP = 32, /* the block is to hold one instruction */
 };
 
+#define I4_BARRED UINT64_MAX
+
 struct i4_block {
     struct i4_op *ops;        /* NULL if the plain engine is to run its first instruction */
     struct i4_block *next[2]; /* after it; at its branch's label */
-    uint64_t epoch;           /* the call in which it was cleared to run */
+    const void *code;         /* its place in the compiled region, or NULL */
+    uint64_t fare;            /* its steps once it is cleared to run in this call, else I4_BARRED */
     uint64_t steps;
     uint64_t runs; /* that the counters do not have yet */
+    uint64_t heat; /* plus `runs`, modulo 2⁶⁴: all its runs, of which the older count for less */
     struct i4_span span;
     int64_t wait; /* the clocks of a last instruction that waits for the array */
     uint32_t pc;
-    uint32_t prologue; /* its ops */
+    uint32_t length;   /* in ops */
+    uint32_t prologue; /* the first of them */
     uint8_t context;
     bool translated;
     struct i4_counters counters; /* of one run, but for the clocks and what only a run can tell */

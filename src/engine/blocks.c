@@ -14,6 +14,7 @@ struct i4_block *i4_block_find(struct i4_fast *fast, uint32_t pc, unsigned conte
         return NULL;
     }
     block->pc = pc;
+    block->fare = I4_BARRED;
     block->context = (uint8_t)context;
     block->sibling = fast->blocks[pc];
     block->older = fast->newest;

@@ -4,16 +4,18 @@
 struct i4_op *i4_emit(struct i4_translation *t, enum i4_part part, unsigned code)
 {
     struct i4_op *op = &t->ops[(size_t)part * I4_PART_ROOM + t->counts[part]++];
-    *op = (struct i4_op){.run = i4_fast_handler(t->fast, code)};
+    *op = i4_fast_op(t->fast, code);
+    op->traits = t->context & I4_ALL_ENABLED ? I4_UNMASKED : 0;
     return op;
 }
 
-void i4_bind(struct i4_translation *t, const struct i4_op *op, uint64_t *field,
-             struct i4_value value)
+void i4_bind(struct i4_translation *t, struct i4_op *op, uint64_t *field, struct i4_value value)
 {
     *field = value.constant;
-    if (value.maker)
-        t->bindings[t->binding_count++] = (struct i4_binding){op, field, value.maker};
+    if (!value.maker)
+        return;
+    op->traits |= field == &op->x ? I4_X_VARIES : field == &op->y ? I4_Y_VARIES : I4_Z_VARIES;
+    t->bindings[t->binding_count++] = (struct i4_binding){op, field, value.maker};
 }
 
 /* Until an op is bound to it, a maker writes to a field of its own. */
@@ -77,9 +79,10 @@ void i4_set_condition(const struct i4_translation *t, struct i4_op *op,
     const struct i4_condition condition = i4_condition_unpack(operand->value);
     op->x = condition.bits[0] * t->machine->mask_words;
     op->y = condition.bits[1] * t->machine->mask_words;
-    op->flips[0] = condition.negated[0] != condition.either;
-    op->flips[1] = condition.negated[1] != condition.either;
-    op->flips[2] = condition.either;
+    op->flips = (uint8_t)((condition.negated[0] ? I4_FLIP_FIRST : 0) |
+                          (condition.negated[1] ? I4_FLIP_SECOND : 0));
+    if (condition.either)
+        op->flips ^= I4_FLIP_FIRST | I4_FLIP_SECOND | I4_FLIP_RESULT;
 }
 
 /* A maker writes straight to its first user, and any others get copies from there. */
@@ -98,9 +101,8 @@ static void connect_makers(struct i4_translation *t)
 
 static void join_row_finders(struct i4_translation *t)
 {
-    const i4_handler finder = i4_fast_handler(t->fast, I4_DO_FIND_ROW);
     for (size_t i = t->counts[I4_PROLOGUE]; i-- > 1;)
-        if (t->ops[i].run == finder && t->ops[i - 1].run == finder)
+        if (t->ops[i].code == I4_DO_FIND_ROW && t->ops[i - 1].code == I4_DO_FIND_ROW)
             t->ops[i - 1].y = t->ops[i].y + 1;
 }
 
@@ -115,7 +117,8 @@ static size_t count_live(const struct i4_translation *t, enum i4_part part)
 static struct i4_op *place_own_op(const struct i4_translation *t, struct i4_op *place,
                                   enum i4_code code, uint64_t x)
 {
-    *place = (struct i4_op){.run = i4_fast_handler(t->fast, code), .x = x};
+    *place = i4_fast_op(t->fast, code);
+    place->x = x;
     return place + 1;
 }
 
@@ -174,6 +177,7 @@ bool i4_translation_finish(struct i4_translation *t)
         op->to = to ? to : op->to;
     }
     block->ops = ops;
+    block->length = (uint32_t)(end - ops);
     block->prologue = (uint32_t)t->counts[I4_PROLOGUE];
     t->fast->code_bytes += count * sizeof *ops;
     return true;

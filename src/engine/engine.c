@@ -4,11 +4,16 @@
 #include <stdlib.h>
 
 #include "base/host.h"
-#include "engine/fast.h"
+#include "engine/native/native.h"
 #include "engine/translation.h"
 
 /* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
 enum { TILES_TO_GAIN = 128, LEAST_TILES = 32 };
+
+const uint64_t i4_tile_numbers[I4_TILE] = {
+    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+    22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
+    44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
 
 /* The best that the host can run, if `name` is NULL. */
 static const struct i4_path *find_path(const char *name)
@@ -41,13 +46,13 @@ static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads
 static void init_worker(struct i4_worker *worker, struct i4_fast *fast)
 {
     struct i4_machine *machine = fast->machine;
-    *worker = (struct i4_worker){.fast = fast,
-                                 .machine = machine,
-                                 .last_present = i4_mask_present(machine, machine->mask_words - 1),
-                                 .stride = machine->stride,
-                                 .mask_words = machine->mask_words,
-                                 .rows = machine->config.memory,
-                                 .row_flags = machine->row_flags};
+    memset(worker, 0, offsetof(struct i4_worker, stored) + machine->config.memory);
+    worker->fast = fast;
+    worker->machine = machine;
+    worker->last_present = i4_mask_present(machine, machine->mask_words - 1);
+    worker->stride = machine->stride;
+    worker->mask_words = machine->mask_words;
+    worker->rows = machine->config.memory;
 }
 
 static bool hire_workers(struct i4_fast *fast, uint32_t count)
@@ -68,6 +73,8 @@ static void free_engine(struct i4_engine *engine)
     struct i4_fast *fast = (struct i4_fast *)engine;
     i4_team_free(fast->team);
     i4_queue_free(fast->queue);
+    i4_region_free(fast->region);
+    i4_phases_free(fast->phases);
     i4_plans_free(&fast->plans);
     i4_arena_free(&fast->arena);
     free(fast->translation);
@@ -76,13 +83,22 @@ static void free_engine(struct i4_engine *engine)
     free(fast);
 }
 
+static bool add_compiler(struct i4_fast *fast, enum i4_compiling compiling)
+{
+    if (compiling == I4_COMPILE_NOTHING || fast->path->lanes != I4_MOST_LANES)
+        return true;
+    fast->region = i4_region_new(compiling == I4_COMPILE_ALL);
+    if (fast->queue)
+        fast->phases = i4_phases_new(compiling == I4_COMPILE_ALL);
+    return fast->region && (fast->phases || !fast->queue);
+}
+
 static bool equip(struct i4_fast *fast, uint32_t threads)
 {
     struct i4_machine *machine = fast->machine;
     fast->engine = (struct i4_engine){.run = i4_fast_run, .free = free_engine};
-    fast->epoch = 1;
-    fast->leave.run = i4_fast_handler(fast, I4_DO_LEAVE);
-    fast->take_back.run = i4_fast_handler(fast, I4_DO_TAKE_BACK);
+    fast->leave = i4_fast_op(fast, I4_DO_LEAVE);
+    fast->take_back = i4_fast_op(fast, I4_DO_TAKE_BACK);
     fast->plans.lanes = fast->path->lanes;
     fast->blocks = calloc((size_t)machine->program->length + 1, sizeof(struct i4_block *));
     fast->translation = malloc(sizeof *fast->translation);
@@ -93,19 +109,19 @@ static bool equip(struct i4_fast *fast, uint32_t threads)
            hire_workers(fast, count_workers(machine, threads));
 }
 
-bool i4_engine_attach_path(struct i4_machine *machine, uint32_t threads, const char *path,
-                           struct i4_error *error)
+bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice choice,
+                             struct i4_error *error)
 {
-    const struct i4_path *found = find_path(path);
+    const struct i4_path *found = find_path(choice.path);
     if (!found)
-        return i4_fail(error, "this host has no vector path '%s'; its best is %s", path,
+        return i4_fail(error, "this host has no vector path '%s'; its best is %s", choice.path,
                        i4_engine_vector_path());
     struct i4_fast *fast = calloc(1, sizeof *fast);
     if (!fast)
         return i4_fail_memory(error);
     fast->machine = machine;
     fast->path = found;
-    if (!equip(fast, threads)) {
+    if (!equip(fast, choice.threads) || !add_compiler(fast, choice.compiling)) {
         free_engine(&fast->engine);
         return i4_fail_memory(error);
     }
@@ -117,5 +133,5 @@ bool i4_engine_attach_path(struct i4_machine *machine, uint32_t threads, const c
 
 bool i4_engine_attach(struct i4_machine *machine, uint32_t threads, struct i4_error *error)
 {
-    return i4_engine_attach_path(machine, threads, i4_engine_vector_path(), error);
+    return i4_engine_attach_chosen(machine, (struct i4_engine_choice){.threads = threads}, error);
 }

@@ -34,7 +34,6 @@ struct i4_worker {
     size_t stride;
     size_t mask_words;
     uint64_t rows;
-    const uint8_t *row_flags;
 
     /* The tile in hand. */
     size_t tile;
@@ -51,14 +50,31 @@ struct i4_worker {
     uint64_t enabled;
     uint64_t serial_clocks;
     bool has_stored;
-    uint64_t stored[I4_ADDRESS_SPACE / 64]; /* rows whose flags must be raised */
+    bool stored[I4_ADDRESS_SPACE]; /* rows whose flags must be raised; only real ones are zeroed */
 };
+
+static inline void i4_worker_take_tile(struct i4_worker *worker, size_t tile, size_t mask_depth)
+{
+    const struct i4_machine *machine = worker->machine;
+    worker->tile = tile;
+    worker->present = tile + 1 < worker->mask_words ? UINT64_MAX : worker->last_present;
+    worker->modes = machine->modes[I4_E] + tile;
+    worker->top = machine->mask_stack + mask_depth * worker->mask_words + tile;
+}
+
+/* 0, 1, 2, …. */
+extern const uint64_t i4_tile_numbers[I4_TILE];
 
 /* Array ops that need no word from another tile that any of them writes. */
 struct i4_phase {
     struct i4_op *ops; /* the last is I4_DO_END_TILE */
+    size_t length;
     size_t mask_depth;
 };
+
+/* Runs a phase on the tiles from `first` up to `end`. */
+typedef void (*i4_sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
+                         size_t end);
 
 /* The handlers, as built for one set of vector instructions. */
 struct i4_path {
@@ -68,8 +84,10 @@ struct i4_path {
     /* Runs the worker's block and those that follow, while they are cleared and its fuel lasts. */
     void (*run)(struct i4_worker *worker);
 
-    /* Runs a phase on the tiles from `first` up to `end`. */
-    void (*sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first, size_t end);
+    i4_sweep sweep;
+
+    /* The answer of SETC, COUNT or FIRST. ANY and NONE get that of FIRST. */
+    uint64_t (*census)(const struct i4_worker *worker, const struct i4_op *op);
 
     i4_handler handlers[I4_CODES][I4_ACCESSES];
 };
@@ -86,13 +104,14 @@ struct i4_fast {
     struct i4_queue *queue; /* NULL if the array is one tile, whose ops run as they come */
     struct i4_team *team;   /* NULL for one worker */
     struct i4_translation *translation;
+    struct i4_region *region; /* NULL if nothing is compiled */
+    struct i4_phases *phases; /* NULL then too, and for one tile */
 
     struct i4_arena arena;    /* of the blocks */
     size_t code_bytes;        /* in it */
     struct i4_block **blocks; /* by pc */
     struct i4_block *newest;
     struct i4_block *enlisted;
-    uint64_t epoch;
 
     /* The part of the machine's state that is kept here during a call. */
     uint64_t mask_depth;
@@ -103,9 +122,9 @@ struct i4_fast {
     struct i4_op leave, take_back;
 };
 
-static inline i4_handler i4_fast_handler(const struct i4_fast *fast, unsigned code)
+static inline struct i4_op i4_fast_op(const struct i4_fast *fast, unsigned code)
 {
-    return fast->path->handlers[code][0];
+    return (struct i4_op){.run = fast->path->handlers[code][0], .code = (uint16_t)code};
 }
 
 /* Whoever fails below for want of memory records that in the machine. */
@@ -155,6 +174,6 @@ struct i4_team *i4_team_new(struct i4_fast *fast);
 void i4_team_free(struct i4_team *team);
 
 /* Shares the tiles among the workers, and returns when all are done. */
-void i4_team_sweep(struct i4_team *team, const struct i4_phase *phase);
+void i4_team_sweep(struct i4_team *team, i4_sweep sweep, const struct i4_phase *phase);
 
 #endif

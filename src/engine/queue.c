@@ -4,7 +4,7 @@
  * runs through a whole phase while its words are in the cache. */
 #include <stdlib.h>
 
-#include "engine/fast.h"
+#include "engine/native/native.h"
 
 /* A flush is due at ENOUGH, which keeps a phase's ops in the host's first cache. */
 enum { ENOUGH = 192, ROOM = ENOUGH + I4_BLOCK_STEPS * I4_OPS_A_STEP };
@@ -66,8 +66,10 @@ void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count)
 
 static void add_own_op(struct i4_fast *fast, enum i4_code code, uint64_t x)
 {
-    fast->queue->ops[fast->queue->length++] =
-        (struct i4_op){.run = i4_fast_handler(fast, code), .x = x};
+    struct i4_op *op = &fast->queue->ops[fast->queue->length++];
+    *op = i4_fast_op(fast, code);
+    op->x = x;
+    op->traits = x >= I4_LINE_ROWS ? I4_X_VARIES : 0;
 }
 
 static void hold_rga(struct i4_fast *fast)
@@ -117,10 +119,12 @@ static void end_phase(struct i4_fast *fast, unsigned live)
         queue->rga_line = I4_RGA;
     }
     add_own_op(fast, I4_DO_END_TILE, 0);
+    queue->phase.length = queue->length;
+    const i4_sweep sweep = fast->phases ? i4_phases_find(fast, &queue->phase) : fast->path->sweep;
     if (fast->team)
-        i4_team_sweep(fast->team, &queue->phase);
+        i4_team_sweep(fast->team, sweep, &queue->phase);
     else
-        fast->path->sweep(fast->workers, &queue->phase, 0, fast->machine->mask_words);
+        sweep(fast->workers, &queue->phase, 0, fast->machine->mask_words);
     queue->phase.mask_depth = queue->mask_depth;
     queue->length = 0;
     queue->number++;
@@ -191,7 +195,7 @@ static void cut_into_phases(struct i4_fast *fast)
         if (op->traits & I4_DEAD)
             continue;
         if ((op->traits & I4_ROUTES) && i4_plan_is_local(&fast->plans, op->z))
-            op->traits &= (uint16_t)~I4_READS_FAR;
+            op->traits &= (uint16_t) ~(I4_READS_FAR | I4_Z_VARIES);
         rename_temp(queue, op);
         /* The buffer does not outlast a phase, so its writer waits along with its reader. */
         if (must_wait(queue, op->writes & I4_USE_BUFFER ? op + 1 : op))

@@ -1,7 +1,6 @@
 /* The outer loop. Blocks run on from one to the next by themselves; this steps in when one is new,
  * when the run may have to stop, and for the instructions that are left to the plain engine. */
-#include "engine/fast.h"
-
+#include "engine/native/native.h"
 #include "machine/plain.h"
 
 /* The steps between two looks at the interrupt flag. Each op calls the next, and a build that does
@@ -11,6 +10,8 @@ enum { SLICE = 2048 };
 #else
 enum { SLICE = I4_BLOCK_STEPS };
 #endif
+
+enum { COMPILED_SLICE = 1 << 15 };
 
 enum { MOST_CODE_BYTES = 32 << 20 };
 
@@ -24,12 +25,9 @@ struct call {
 
 static void collect_stores(struct i4_machine *machine, struct i4_worker *worker)
 {
-    for (size_t word = 0; word * 64 < machine->config.memory; word++) {
-        for (uint64_t rows = worker->stored[word]; rows; rows &= rows - 1)
-            i4_machine_touch_row(machine, word * 64 + (size_t)__builtin_ctzll(rows),
-                                 I4_ROW_WRITTEN);
-        worker->stored[word] = 0;
-    }
+    const bool *end = worker->stored + machine->config.memory;
+    for (bool *row = worker->stored; (row = memchr(row, true, (size_t)(end - row))); *row++ = false)
+        i4_machine_touch_row(machine, (size_t)(row - worker->stored), I4_ROW_WRITTEN);
     worker->has_stored = false;
 }
 
@@ -62,7 +60,9 @@ static void settle(struct i4_fast *fast)
     catch_up(fast);
     for (struct i4_block *block = fast->enlisted; block; block = block->enlisted) {
         add_runs(counters, &block->counters, block->runs);
+        block->heat += block->runs;
         block->runs = 0;
+        block->fare = I4_BARRED;
     }
     for (struct i4_worker *worker = fast->workers; worker != fast->workers + fast->worker_count;
          worker++) {
@@ -74,7 +74,6 @@ static void settle(struct i4_fast *fast)
     counters->array_clocks += fast->route_steps * fast->machine->config.costs[I4_CLASS_HOP];
     fast->route_steps = 0;
     fast->enlisted = NULL;
-    fast->epoch++;
 }
 
 static bool has_breakpoint(const struct i4_machine *machine, const struct i4_block *block)
@@ -86,21 +85,22 @@ static bool has_breakpoint(const struct i4_machine *machine, const struct i4_blo
 /* Breakpoints are looked for once a call, here; a block that is cleared has none. */
 static bool clear_to_run(struct i4_fast *fast, struct i4_block *block)
 {
-    if (block->epoch == fast->epoch)
+    if (block->fare != I4_BARRED)
         return true;
     if (has_breakpoint(fast->machine, block))
         return false;
-    block->epoch = fast->epoch;
+    block->fare = block->steps;
     block->enlisted = fast->enlisted;
     fast->enlisted = block;
     return true;
 }
 
 /* Each step but an indexed store, which ends a run near the cap, touches one row at most. */
-static uint64_t fuel_for(const struct call *call)
+static uint64_t fuel_for(const struct call *call, const struct i4_block *block)
 {
     const struct i4_machine *machine = call->machine;
-    const uint64_t fuel = call->budget < SLICE ? call->budget : SLICE;
+    const uint64_t slice = block->code && !call->fast->queue ? COMPILED_SLICE : SLICE;
+    const uint64_t fuel = I4_MIN(call->budget, slice);
     if (!call->fast->near_cap)
         return fuel;
     const uint64_t rows =
@@ -124,7 +124,13 @@ static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
     fast->failed = NULL;
     fast->workers->block = block;
     fast->workers->fuel = fuel;
-    fast->path->run(fast->workers);
+    const bool compiled = block->code;
+    if (compiled)
+        i4_region_run(fast);
+    else
+        fast->path->run(fast->workers);
+    if (!compiled && fast->region && !(block->context & I4_ONE_STEP))
+        i4_region_warm(fast, fuel - fast->workers->fuel);
     call->budget -= fuel - fast->workers->fuel;
     call->block = fast->workers->block;
     if (call->block)
@@ -166,14 +172,16 @@ static void run_blocks(struct call *call)
     }
     if (!translated(fast, block))
         return;
-    const uint64_t fuel = fuel_for(call);
+    if (fast->region && block->ops && !block->code)
+        i4_region_warm(fast, 0);
+    const uint64_t fuel = fuel_for(call, block);
     if (!block->ops)
         step_plainly(call);
     else if (block->steps > fuel || !clear_to_run(fast, block))
         call->one_by_one = block->steps;
     else if (!run_from(call, block, fuel))
         call->one_by_one = call->block->steps;
-    else if (call->block && call->block->epoch == fast->epoch &&
+    else if (call->block && call->block->fare != I4_BARRED &&
              !(call->block->context & I4_ALL_ENABLED))
         call->block = NULL; /* the slice is over, and the masks may be better than is known */
 }
@@ -186,6 +194,8 @@ static void make_room(struct call *call)
         return;
     settle(fast);
     i4_blocks_forget(fast);
+    if (fast->phases)
+        i4_phases_forget(fast->phases);
     i4_plans_reset(&fast->plans, call->machine);
     call->block = NULL;
 }

@@ -22,6 +22,7 @@ struct member {
 struct i4_team {
     alignas(I4_CACHE_LINE) _Atomic uint64_t round;
     struct i4_phase phase;
+    i4_sweep sweep;
     atomic_bool closing;
     alignas(I4_CACHE_LINE) _Atomic uint64_t done; /* pieces, over all rounds */
     alignas(I4_CACHE_LINE) atomic_uint sleepers;
@@ -55,8 +56,8 @@ static bool try_piece(struct i4_team *team, size_t self, size_t piece, uint64_t 
     if (atomic_load_explicit(taken, memory_order_relaxed) != before ||
         !atomic_compare_exchange_strong(taken, &before, round))
         return false;
-    team->fast->path->sweep(&team->fast->workers[self], &team->phase, piece_start(team, piece),
-                            piece_start(team, piece + 1));
+    team->sweep(&team->fast->workers[self], &team->phase, piece_start(team, piece),
+                piece_start(team, piece + 1));
     return true;
 }
 
@@ -127,11 +128,12 @@ static uint64_t begin_round(struct i4_team *team)
     return round;
 }
 
-void i4_team_sweep(struct i4_team *team, const struct i4_phase *phase)
+void i4_team_sweep(struct i4_team *team, i4_sweep sweep, const struct i4_phase *phase)
 {
     if (team->running == 0)
         start_helpers(team);
     team->phase = *phase;
+    team->sweep = sweep;
     const uint64_t round = begin_round(team);
     const uint64_t all = round * team->size * PIECES;
     take_part(team, 0, round);

@@ -68,7 +68,7 @@ static bool match_addresses(struct i4_translation *t, const struct i4_operand *o
     struct i4_op *op = i4_emit(t, I4_BODY, I4_OP_MASK);
     op->x = mask.care / I4_TILE;
     op->y = mask.wanted / I4_TILE;
-    op->flips[0] = mask.inverted;
+    op->flips = mask.inverted ? I4_FLIP_RESULT : 0;
     for (uint32_t pe = 0; pe < I4_TILE; pe++)
         op->z |= (uint64_t)((pe & mask.care) == mask.wanted % I4_TILE) << pe;
     return mask.care == 0 && mask.wanted == 0 && !mask.inverted;

@@ -66,10 +66,11 @@ static struct i4_op *emit_reading(struct i4_translation *t, enum i4_part part, u
 {
     struct i4_op *op = i4_emit(t, part, code);
     op->run = t->fast->path->handlers[code][input.access];
+    op->access = (uint8_t)input.access;
     i4_bind(t, op, &op->x, input.x);
     if (input.access == I4_FROM_ROUTE) {
         i4_bind(t, op, &op->z, input.plan);
-        op->traits = I4_READS_FAR | I4_ROUTES;
+        op->traits |= I4_READS_FAR | I4_ROUTES;
     }
     if (input.access == I4_FROM_RGA) {
         op->reads = I4_USE_RGA;

@@ -66,8 +66,7 @@ static inline struct i4_value i4_constant(uint64_t word)
 struct i4_op *i4_emit(struct i4_translation *t, enum i4_part part, unsigned code);
 
 /* Has the value put in a field of the op. */
-void i4_bind(struct i4_translation *t, const struct i4_op *op, uint64_t *field,
-             struct i4_value value);
+void i4_bind(struct i4_translation *t, struct i4_op *op, uint64_t *field, struct i4_value value);
 
 /* Emits one of I4_DO_FIND_… for an operand that may be indexed. */
 struct i4_value i4_find(struct i4_translation *t, enum i4_code code,

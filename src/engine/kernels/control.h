@@ -145,13 +145,12 @@ KERNEL void finish_waiting(const struct frame *f)
 
 KERNEL void enter(struct frame *f, struct i4_block *block)
 {
-    struct i4_fast *fast = f->worker->fast;
     f->worker->block = block;
-    if (__builtin_expect(block->epoch == fast->epoch && block->steps <= f->worker->fuel, 1)) {
-        f->worker->fuel -= block->steps;
+    if (__builtin_expect(block->fare <= f->worker->fuel, 1)) {
+        f->worker->fuel -= block->fare;
         f->next = block->ops;
     } else {
-        f->next = &fast->leave;
+        f->next = &f->worker->fast->leave;
     }
 }
 
@@ -219,14 +218,15 @@ KERNEL void return_from_call(struct frame *f)
 }
 
 /* The answer of SETC, COUNT or FIRST. */
-KERNEL uint64_t take_census(const struct frame *f, enum i4_opcode opcode)
+KERNEL uint64_t take_census(const struct i4_worker *worker, const struct i4_op *op,
+                            enum i4_opcode opcode)
 {
-    const struct i4_machine *machine = machine_of(f);
+    const struct i4_machine *machine = worker->machine;
     const size_t last = machine->mask_words - 1;
     uint64_t answer = 0;
     for (size_t word = 0; word <= last; word++) {
-        const uint64_t bits = condition_at(f->op, machine->modes[I4_E] + word) &
-                              (word < last ? UINT64_MAX : f->worker->last_present);
+        const uint64_t bits = condition_at(op, machine->modes[I4_E] + word) &
+                              (word < last ? UINT64_MAX : worker->last_present);
         if (opcode == I4_OP_FIRST && bits)
             return word * 64 + (uint64_t)__builtin_ctzll(bits);
         answer =
@@ -247,7 +247,7 @@ KERNEL void query(struct frame *f, enum i4_opcode opcode)
 {
     bool taken = false;
     if (opcode == I4_OP_ANY || opcode == I4_OP_NONE) {
-        taken = (take_census(f, I4_OP_FIRST) != UINT64_MAX) == (opcode == I4_OP_ANY);
+        taken = (take_census(f->worker, f->op, I4_OP_FIRST) != UINT64_MAX) == (opcode == I4_OP_ANY);
     } else if (opcode == I4_OP_LDC) {
         *f->op->to = take_found(f);
     } else if (opcode == I4_OP_FETCH) {
@@ -256,7 +256,7 @@ KERNEL void query(struct frame *f, enum i4_opcode opcode)
         *word_reached(f) = *f->op->to;
         note_store(f->worker, f->op->x - I4_LINE_ROWS);
     } else if (opcode != I4_OP_ASSERT) {
-        *f->op->to = take_census(f, opcode);
+        *f->op->to = take_census(f->worker, f->op, opcode);
     }
     finish_waiting(f);
     branch(f, taken);

@@ -110,22 +110,21 @@ KERNEL bool all_enabled(const struct frame *f)
     return __builtin_expect(f->disabled == 0, 1);
 }
 
-enum { STORE_FLAGS = I4_ROW_TOUCHED | I4_ROW_WRITTEN | I4_ROW_DIRTY };
-
-/* The flags themselves are shared, and so are raised later, by one thread. */
+/* The rows' flags are shared, and so are raised later, by one thread. */
 KERNEL void note_store(struct i4_worker *worker, uint64_t row)
 {
-    if (__builtin_expect((worker->row_flags[row] & STORE_FLAGS) != STORE_FLAGS, 0)) {
-        worker->stored[row / 64] |= 1ULL << (row % 64);
-        worker->has_stored = true;
-    }
+    worker->stored[row] = worker->has_stored = true;
+}
+
+KERNEL uint64_t flip(const struct i4_op *op, unsigned which, uint64_t bits)
+{
+    return bits ^ (0 - (uint64_t)(op->flips / which % 2));
 }
 
 KERNEL uint64_t condition_at(const struct i4_op *op, const uint64_t *modes)
 {
-    const uint64_t first = modes[op->x] ^ (0 - (uint64_t)op->flips[0]);
-    const uint64_t second = modes[op->y] ^ (0 - (uint64_t)op->flips[1]);
-    return (first & second) ^ (0 - (uint64_t)op->flips[2]);
+    return flip(op, I4_FLIP_RESULT,
+                flip(op, I4_FLIP_FIRST, modes[op->x]) & flip(op, I4_FLIP_SECOND, modes[op->y]));
 }
 
 /* A pattern has PE 0 in its top bit, and a mask in its lowest. */

@@ -73,16 +73,6 @@ KERNEL void gather_rows(const struct frame *f)
 #undef ROW
 }
 
-KERNEL bool are_all_noted(const struct i4_worker *worker, struct bounds bounds)
-{
-    unsigned flags = STORE_FLAGS;
-    if (bounds.most >= worker->rows || bounds.most - bounds.least >= I4_TILE)
-        return false;
-    for (uint64_t row = bounds.least; row <= bounds.most; row++)
-        flags &= worker->row_flags[row];
-    return flags == STORE_FLAGS;
-}
-
 KERNEL void scatter_rows(const struct frame *f)
 {
     const uint64_t *words = place_of(f, f->op->x);
@@ -93,16 +83,18 @@ KERNEL void scatter_rows(const struct frame *f)
     const struct bounds bounds = bound_rows(f);
     if (!f->enabled)
         return;
-    if (!are_all_noted(f->worker, bounds))
-        for (uint64_t left = f->enabled; left; left &= left - 1)
-            note_store(f->worker, (indices[__builtin_ctzll(left)] + first) % I4_ADDRESS_SPACE);
-    if (bounds.least == bounds.most)
+    if (bounds.least == bounds.most) {
+        note_store(f->worker, bounds.most);
         EACH_VECTOR(update(memory + bounds.most * stride, I4_OP_STA, load(words + i * LANES),
                            f->worker->modes, i));
-    else
-        for (size_t i = 0; i < VECTORS; i++)
-            scatter(memory + i * LANES, rows_at(indices, first, i) * stride + lane_numbers(),
-                    load(words + i * LANES), f->enabled >> (i * LANES));
+        return;
+    }
+    for (uint64_t left = f->enabled; left; left &= left - 1) {
+        const size_t pe = (size_t)__builtin_ctzll(left);
+        const uint64_t row = (indices[pe] + first) % I4_ADDRESS_SPACE;
+        memory[row * stride + pe] = words[pe];
+        note_store(f->worker, row);
+    }
 }
 
 /* Only an enabled PE is sure to name a partner. */

@@ -45,7 +45,7 @@ KERNEL void enable_range(struct frame *f)
 KERNEL void match_addresses(struct frame *f)
 {
     const uint64_t bits = (f->worker->tile & f->op->x) == f->op->y ? f->op->z : 0;
-    set_enabled(f, (f->op->flips[0] ? ~bits : bits) & f->worker->present);
+    set_enabled(f, flip(f->op, I4_FLIP_RESULT, bits) & f->worker->present);
 }
 
 KERNEL void where(struct frame *f)

@@ -17,12 +17,8 @@ LAST_HANDLER(leave, worker->fast->queue ? (void)0 : rest_rga(f))
 KERNEL void take_tile(struct frame *f, size_t tile, size_t mask_depth)
 {
     struct i4_worker *worker = f->worker;
-    const struct i4_machine *machine = worker->machine;
-    worker->tile = tile;
-    worker->present = tile + 1 < worker->mask_words ? UINT64_MAX : worker->last_present;
-    worker->modes = machine->modes[I4_E] + tile;
-    worker->top = machine->mask_stack + mask_depth * worker->mask_words + tile;
-    f->base = machine->registers[I4_RGA] + tile * I4_TILE;
+    i4_worker_take_tile(worker, tile, mask_depth);
+    f->base = worker->machine->registers[I4_RGA] + tile * I4_TILE;
     f->stride = worker->stride;
     hold_mask(f, *worker->modes);
 }
@@ -47,11 +43,19 @@ static void run(struct i4_worker *worker)
     dispatch(&frame);
 }
 
+static uint64_t census(const struct i4_worker *worker, const struct i4_op *op)
+{
+    return op->code == I4_OP_SETC    ? take_census(worker, op, I4_OP_SETC)
+           : op->code == I4_OP_COUNT ? take_census(worker, op, I4_OP_COUNT)
+                                     : take_census(worker, op, I4_OP_FIRST);
+}
+
 const struct i4_path PATH = {
     .name = PATH_NAME,
     .lanes = LANES,
     .run = run,
     .sweep = sweep,
+    .census = census,
     .handlers =
         {
             [I4_DO_END_TILE] = {(i4_handler)end_tile},

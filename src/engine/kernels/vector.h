@@ -41,7 +41,6 @@ KERNEL vec splat(uint64_t word)
     return (vec){0} + word;
 }
 
-/* 0, 1, 2, …. */
 KERNEL vec lane_numbers(void)
 {
     static const uint64_t numbers[I4_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -183,18 +182,6 @@ KERNEL float_vec square_root(float_vec a)
 #else
 #define GATHER(word) ((vec){word(0), word(1)})
 #endif
-
-/* words[offsets[lane]] = values[lane], for the lanes in `bits`. */
-KERNEL void scatter(uint64_t *words, vec offsets, vec values, uint64_t bits)
-{
-#if LANES == 8 && defined(__OPTIMIZE__) /* else it is a macro that draws warnings */
-    _mm512_mask_i64scatter_epi64(words, (__mmask8)bits, (__m512i)offsets, (__m512i)values, 8);
-#else
-    for (int lane = 0; lane < LANES; lane++)
-        if (bits >> lane & 1)
-            words[offsets[lane]] = values[lane];
-#endif
-}
 
 #if LANES > 2
 

@@ -6,13 +6,23 @@
 #include "machine/plain.h"
 #include "unit/engine/random.h"
 
-static const char *const paths[] = {"portable", "avx2", "avx512"};
+/* A host that lacks one of these lacks the later ones too. */
+static const struct {
+    const char *name;
+    const char *path;
+    enum i4_compiling compiling;
+} engines[] = {
+    {"portable", "portable", I4_COMPILE_NOTHING},
+    {"avx2", "avx2", I4_COMPILE_NOTHING},
+    {"avx512", "avx512", I4_COMPILE_NOTHING},
+    {"compiled code", "avx512", I4_COMPILE_ALL},
+};
 
 /* The first machine has the plain engine. */
 struct trial {
     struct i4_random random;
     struct i4_program *program;
-    struct i4_machine *machines[1 + I4_COUNT(paths)];
+    struct i4_machine *machines[1 + I4_COUNT(engines)];
     size_t count;
     bool *breakpoints;
 };
@@ -73,15 +83,21 @@ static void start(struct trial *trial, struct comparison comparison)
     trial->program = random_program(&trial->random, comparison.pes);
     trial->breakpoints = calloc(trial->program->length, sizeof(bool));
     require(trial->breakpoints);
-    do {
+    for (; trial->count <= I4_COUNT(engines); trial->count++) {
         struct i4_machine *machine =
             i4_machine_new(trial->program, &trial->program->config, &error);
         require(machine);
         trial->machines[trial->count] = machine;
-        if (trial->count > 0)
-            require(i4_engine_attach_path(machine, comparison.threads, paths[trial->count - 1],
-                                          &error));
-    } while (trial->count++ == 0 || strcmp(paths[trial->count - 2], i4_engine_vector_path()) != 0);
+        if (trial->count == 0)
+            continue;
+        const struct i4_engine_choice choice = {comparison.threads, engines[trial->count - 1].path,
+                                                engines[trial->count - 1].compiling};
+        if (!i4_engine_attach_chosen(machine, choice, &error)) {
+            assert_string_equal(engines[trial->count - 2].path, i4_engine_vector_path());
+            i4_machine_free(machine);
+            return;
+        }
+    }
 }
 
 static void finish(struct trial *trial)
@@ -173,7 +189,7 @@ static void compare_program(struct comparison comparison, uint64_t seed, uint64_
             if (part)
                 fail_msg("%s differs on %s: seed %" PRIu64 ", %" PRIu32 " PEs, call %" PRIu64
                          ", for %" PRIu64 " steps from %" PRIu32,
-                         part, paths[i - 1], seed, comparison.pes, calls, steps, pc);
+                         part, engines[i - 1].name, seed, comparison.pes, calls, steps, pc);
         }
         meddle(&trial);
     }

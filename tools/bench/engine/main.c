@@ -17,6 +17,9 @@ enum { ROUNDS = 21, MOST_PASSES = 1 << 22 };
 /* What a twin's round should take. */
 #define ROUND_SECONDS 0.0005
 
+/* The path on which code is compiled. The others are named for their handlers' vectors. */
+#define COMPILED "compiled"
+
 struct trial {
     const char *folder;
     uint32_t pes;
@@ -75,8 +78,11 @@ static struct subject start(const struct trial *trial, const struct bench_kernel
         subject.program = i4_setup_program(&setup, file, &diagnostics, &error);
     if (subject.program)
         subject.machine = i4_setup_machine(&setup, subject.program, &diagnostics, &error);
-    if (!subject.machine || (trial->path && !i4_engine_attach_path(subject.machine, trial->threads,
-                                                                   trial->path, &error)))
+    const bool compiles = trial->path && strcmp(trial->path, COMPILED) == 0;
+    const struct i4_engine_choice choice = {trial->threads, compiles ? "avx512" : trial->path,
+                                            compiles ? I4_COMPILE_HOT : I4_COMPILE_NOTHING};
+    if (!subject.machine ||
+        (trial->path && !i4_engine_attach_chosen(subject.machine, choice, &error)))
         give_up(file, diagnostics.count ? diagnostics.items[0].message : error.message);
     copy_memory(&subject);
     i4_diagnostics_free(&diagnostics);
@@ -192,7 +198,8 @@ int main(int argc, char **argv)
         give_up("usage", "bench-engine FOLDER [KERNEL|all [PES [THREADS [PATH]]]]");
     const char *folder = argv[1];
     const char *name = argc > 2 ? argv[2] : "all";
-    const char *path = argc > 5 ? argv[5] : i4_engine_vector_path();
+    const char *best = i4_engine_vector_path();
+    const char *path = argc > 5 ? argv[5] : strcmp(best, "avx512") == 0 ? COMPILED : best;
     if (argc > 3) {
         const uint32_t pes = number(argv[3], I4_MAX_PES);
         if (pes < 16 || (pes & (pes - 1)) != 0 || __builtin_ctz(pes) % 2 != 0)

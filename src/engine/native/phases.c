@@ -1,0 +1,170 @@
+/* A compiled phase is a loop over tiles. It reads the operands that vary from the queue's ops, and
+ * so serves every phase of the same shape. A shape is compiled once the handlers have spent on it
+ * about as long as that takes. */
+#include <stdlib.h>
+
+#include "engine/native/compiler.h"
+
+/* What compiling costs, in ops on a tile: for the host's pages, and for each op. */
+enum { WORK_FOR_PAGES = 20000, WORK_FOR_AN_OP = 400 };
+
+/* Past these, all is forgotten. */
+enum { SLOTS = 1024, MOST_SHAPES = SLOTS / 2, MOST_BYTES = 4 << 20 };
+
+struct shape {
+    uint64_t hash; /* 0 in a free slot */
+    uint64_t work;
+    struct i4_op *ops; /* NULL until it is compiled */
+    size_t length;
+    struct i4_pages pages;
+    i4_sweep sweep;
+};
+
+struct i4_phases {
+    size_t count;
+    size_t bytes;
+    bool eager;
+    struct shape shapes[SLOTS];
+};
+
+struct i4_phases *i4_phases_new(bool eager)
+{
+    struct i4_phases *phases = calloc(1, sizeof *phases);
+    if (phases)
+        phases->eager = eager;
+    return phases;
+}
+
+void i4_phases_forget(struct i4_phases *phases)
+{
+    for (struct shape *shape = phases->shapes; phases->count > 0; shape++) {
+        phases->count -= shape->hash != 0;
+        free(shape->ops);
+        i4_pages_free(&shape->pages);
+        *shape = (struct shape){0};
+    }
+    phases->bytes = 0;
+}
+
+void i4_phases_free(struct i4_phases *phases)
+{
+    if (phases)
+        i4_phases_forget(phases);
+    free(phases);
+}
+
+static uint64_t fixed(const struct i4_op *op, uint64_t word, unsigned varies)
+{
+    return op->traits & varies ? 0 : word;
+}
+
+static uint64_t hash_of(const struct i4_phase *phase)
+{
+    uint64_t hash = 0;
+    for (const struct i4_op *op = phase->ops; op != phase->ops + phase->length; op++)
+        hash = hash * 0x9E3779B97F4A7C15U +
+               ((uintptr_t)op->run ^ fixed(op, op->x, I4_X_VARIES) * 3 ^
+                fixed(op, op->y, I4_Y_VARIES) << 20 ^ fixed(op, op->z, I4_Z_VARIES) << 36 ^
+                (uint64_t)op->traits << 48);
+    return (hash ^ hash >> 32) | SLOTS;
+}
+
+static bool has_shape(const struct i4_phase *phase, const struct shape *shape)
+{
+    enum { DETAILS = sizeof(struct i4_op) - offsetof(struct i4_op, work_cost) };
+    if (phase->length != shape->length)
+        return false;
+    for (const struct i4_op *a = phase->ops, *b = shape->ops; b != shape->ops + shape->length;
+         a++, b++)
+        if (memcmp(&a->work_cost, &b->work_cost, DETAILS) != 0 ||
+            (fixed(a, a->x ^ b->x, I4_X_VARIES) | fixed(a, a->y ^ b->y, I4_Y_VARIES) |
+             fixed(a, a->z ^ b->z, I4_Z_VARIES)))
+            return false;
+    return true;
+}
+
+/* What i4_worker_take_tile does. */
+static void take_tile(struct compiler *c)
+{
+    const struct i4_machine *machine = c->machine;
+    op2(c, X_STORE, TILE, WORKER_FIELD(tile));
+    op2(c, X_LEA, RAX, indexed(at(MASK_STACK, 0), TILE, 8));
+    op2(c, X_STORE, RAX, WORKER_FIELD(top));
+    i4_native_set(c, MODES, (uintptr_t)machine->modes[I4_E]);
+    op2(c, X_LEA, MODES, indexed(at(MODES, 0), TILE, 8));
+    i4_native_set(c, RAX, (uintptr_t)machine->registers[I4_RGA]);
+    PUT(c, X_IMUL_IMM, .reg = BASE, .rm = reg(TILE), .immediate = I4_TILE * sizeof(uint64_t));
+    op2(c, X_ADD, BASE, reg(RAX));
+    if (machine->config.pes % I4_TILE != 0) {
+        i4_native_set(c, RAX, UINT64_MAX);
+        op_number(c, X_CMP_IMM, reg(TILE), (int64_t)machine->mask_words - 1);
+        op2(c, X_CMOV + IF_EQUAL, RAX, WORKER_FIELD(last_present));
+        op2(c, X_STORE, RAX, WORKER_FIELD(present));
+    }
+}
+
+/* Gives where the function begins. Its arguments are those of an i4_sweep. */
+static size_t compile_sweep(struct compiler *c, const struct i4_phase *phase)
+{
+    const size_t count = phase->length - 1;
+    i4_native_count_uses(c, phase->ops, count, 1);
+    i4_native_hold(c, true);
+    const size_t start = i4_native_enter(c);
+    op2(c, X_LOAD, TILE, reg(RDX));
+    op2(c, X_LOAD, END_TILE, reg(RCX));
+    PUT(c, X_IMUL_IMM, .reg = MASK_STACK, .rm = at(RSI, offsetof(struct i4_phase, mask_depth)),
+        .immediate = (int64_t)(c->machine->mask_words * sizeof(uint64_t)));
+    op2(c, X_ADD, MASK_STACK, i4_native_absolute(c, &c->machine->mask_stack));
+    const size_t first = jump(c, ALWAYS);
+    const size_t loop = c->code.size;
+    take_tile(c);
+    i4_native_array_ops(c, phase->ops, count);
+    op_number(c, X_ADD_IMM, reg(TILE), 1);
+    land(c, first);
+    op2(c, X_CMP, TILE, reg(END_TILE));
+    jump_to(c, IF_BELOW, loop);
+    i4_native_return(c);
+    return start;
+}
+
+static void compile(const struct i4_fast *fast, const struct i4_phase *phase, struct shape *shape)
+{
+    const size_t size = phase->length * sizeof *phase->ops;
+    struct compiler c = i4_native_begin(fast);
+    const size_t start = compile_sweep(&c, phase);
+    shape->work = 0;
+    shape->ops = malloc(size);
+    if (shape->ops && i4_x86_install(&c.code, &shape->pages)) {
+        const uint8_t *code = (const uint8_t *)shape->pages.start + start;
+        memcpy(&shape->sweep, &code, sizeof code);
+        memcpy(shape->ops, phase->ops, size);
+        shape->length = phase->length;
+        fast->phases->bytes += size + shape->pages.size;
+    } else {
+        free(shape->ops);
+        shape->ops = NULL;
+    }
+    free(c.code.bytes);
+}
+
+i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase)
+{
+    struct i4_phases *phases = fast->phases;
+    const uint64_t hash = hash_of(phase);
+    if (phases->count == MOST_SHAPES || phases->bytes > MOST_BYTES)
+        i4_phases_forget(phases);
+    size_t slot = hash % SLOTS;
+    for (; phases->shapes[slot].hash; slot = (slot + 1) % SLOTS) {
+        const struct shape *shape = &phases->shapes[slot];
+        if (shape->hash == hash && (!shape->ops || has_shape(phase, shape)))
+            break;
+    }
+    struct shape *shape = &phases->shapes[slot];
+    phases->count += shape->hash == 0;
+    shape->hash = hash;
+    shape->work += phase->length * fast->machine->mask_words;
+    if (!shape->ops &&
+        (phases->eager || shape->work >= WORK_FOR_PAGES + WORK_FOR_AN_OP * phase->length))
+        compile(fast, phase, shape);
+    return shape->ops ? shape->sweep : fast->path->sweep;
+}
