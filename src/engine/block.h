@@ -21,7 +21,7 @@ enum { I4_BLOCK_STEPS = 128, I4_OPS_A_STEP = 6 };
  * since ops hold it in the host's registers. */
 enum {
     I4_LINE_TEMP = I4_REGISTERS, /* a copy that other tiles may read */
-    I4_LINE_SPARE,               /* the queue's second place for it */
+    I4_LINE_SPARE,               /* the cutter's second place for it */
     I4_LINE_ROWS = I4_REGISTERS + I4_SCRATCH_ROWS,
 };
 
@@ -47,7 +47,7 @@ enum i4_access {
     I4_ACCESSES,
 };
 
-/* What the queue and the compiler must know of an op. */
+/* What the cutter and the compiler must know of an op. */
 enum {
     I4_READS_LINE = 1 << 0, /* x is a line */
     I4_READS_FAR = 1 << 1,  /* that it reads in other tiles too */
@@ -97,6 +97,7 @@ enum i4_code {
     I4_DO_CHECK_CALLS, /* their depth is not x */
     I4_DO_VERDICT,     /* on the probes */
 
+    I4_DO_SWEEP,   /* the next x ops are a phase, at y masks more than the prologue left */
     I4_DO_ENQUEUE, /* the next x ops */
     I4_DO_FLUSH,
     I4_DO_DELAY,    /* the span x, y, z, and then a route of *from steps */

@@ -10,6 +10,9 @@
 /* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
 enum { TILES_TO_GAIN = 128, LEAST_TILES = 32 };
 
+/* Up to here, the work of keeping a queue is more than it saves. */
+enum { FEW_TILES = 16 };
+
 const uint64_t i4_tile_numbers[I4_TILE] = {
     0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
     22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
@@ -72,12 +75,13 @@ static void free_engine(struct i4_engine *engine)
 {
     struct i4_fast *fast = (struct i4_fast *)engine;
     i4_team_free(fast->team);
-    i4_queue_free(fast->queue);
     i4_region_free(fast->region);
     i4_phases_free(fast->phases);
     i4_plans_free(&fast->plans);
     i4_arena_free(&fast->arena);
     free(fast->translation);
+    free(fast->queue);
+    free(fast->cutter);
     free(fast->blocks);
     free(fast->workers);
     free(fast);
@@ -93,6 +97,17 @@ static bool add_compiler(struct i4_fast *fast, enum i4_compiling compiling)
     return fast->region && (fast->phases || !fast->queue);
 }
 
+static bool prepare_for_tiles(struct i4_fast *fast)
+{
+    const size_t tiles = fast->machine->mask_words;
+    if (tiles == 1)
+        return true;
+    const bool queues = tiles > FEW_TILES || fast->team;
+    fast->cutter = i4_cutter_new(fast->machine);
+    fast->queue = queues ? i4_queue_new() : NULL;
+    return fast->cutter && (fast->queue || !queues);
+}
+
 static bool equip(struct i4_fast *fast, uint32_t threads)
 {
     struct i4_machine *machine = fast->machine;
@@ -102,11 +117,8 @@ static bool equip(struct i4_fast *fast, uint32_t threads)
     fast->plans.lanes = fast->path->lanes;
     fast->blocks = calloc((size_t)machine->program->length + 1, sizeof(struct i4_block *));
     fast->translation = malloc(sizeof *fast->translation);
-    if (machine->mask_words > 1)
-        fast->queue = i4_queue_new(machine);
-    return fast->blocks && fast->translation && (fast->queue || machine->mask_words == 1) &&
-           i4_plans_reset(&fast->plans, machine) &&
-           hire_workers(fast, count_workers(machine, threads));
+    return fast->blocks && fast->translation && i4_plans_reset(&fast->plans, machine) &&
+           hire_workers(fast, count_workers(machine, threads)) && prepare_for_tiles(fast);
 }
 
 bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice choice,

@@ -37,6 +37,7 @@ struct i4_worker {
 
     /* The tile in hand. */
     size_t tile;
+    size_t end_tile;  /* where compiled code stops */
     uint64_t present; /* its PEs */
     uint64_t *modes;  /* its word of E */
     uint64_t *top;    /* its word of the first free mask on the stack */
@@ -72,7 +73,7 @@ struct i4_phase {
     size_t mask_depth;
 };
 
-/* Runs a phase on the tiles from `first` up to `end`. */
+/* Runs a phase on the tiles from `first` up to `end`, which are one at least. */
 typedef void (*i4_sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
                          size_t end);
 
@@ -101,11 +102,12 @@ struct i4_fast {
     struct i4_plans plans;
     struct i4_worker *workers; /* the first is the caller's */
     uint32_t worker_count;
-    struct i4_queue *queue; /* NULL if the array is one tile, whose ops run as they come */
-    struct i4_team *team;   /* NULL for one worker */
+    struct i4_cutter *cutter; /* NULL if the array is one tile, whose ops run as they come */
+    struct i4_queue *queue;   /* NULL too for a few tiles, whose blocks are cut when translated */
+    struct i4_team *team;     /* NULL for one worker */
     struct i4_translation *translation;
     struct i4_region *region; /* NULL if nothing is compiled */
-    struct i4_phases *phases; /* NULL then too, and for one tile */
+    struct i4_phases *phases; /* NULL then too, and without a queue */
 
     struct i4_arena arena;    /* of the blocks */
     size_t code_bytes;        /* in it */
@@ -121,6 +123,11 @@ struct i4_fast {
     const struct i4_op *failed; /* the op for which the last block was taken back, or NULL */
     struct i4_op leave, take_back;
 };
+
+static inline bool i4_is_one_tile(const struct i4_fast *fast)
+{
+    return !fast->cutter;
+}
 
 static inline struct i4_op i4_fast_op(const struct i4_fast *fast, unsigned code)
 {
@@ -157,9 +164,8 @@ bool i4_exchange_step(struct i4_machine *machine);
 
 /* ---- queue.c ---- */
 
-/* Returns NULL when out of memory. */
-struct i4_queue *i4_queue_new(const struct i4_machine *machine);
-void i4_queue_free(struct i4_queue *queue);
+/* Returns NULL when out of memory; free() frees it. */
+struct i4_queue *i4_queue_new(void);
 
 /* The ops are copied, to be run by the next flush at the latest. */
 void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count);

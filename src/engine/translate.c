@@ -78,10 +78,10 @@ static bool must_begin_block(const struct i4_translation *t,
     const enum i4_opcode opcode = instruction->opcode;
     if (i4_probes_values(t, instruction) || opcode == I4_OP_ASSERT)
         return t->counts[I4_BODY] > 0;
-    if (kind == I4_OPERAND_ROW_X)
-        return t->mask_changed || (t->changed >> I4_RGX & 1);
-    if (kind == I4_OPERAND_ROW_S || opcode == I4_OP_GET)
-        return t->mask_changed || (t->changed >> I4_RGS & 1);
+    if (kind == I4_OPERAND_ROW_X || kind == I4_OPERAND_ROW_S || opcode == I4_OP_GET) {
+        const enum i4_register index = kind == I4_OPERAND_ROW_X ? I4_RGX : I4_RGS;
+        return (t->mask_changed || (t->changed >> index & 1)) && !i4_bounds_clear(t, instruction);
+    }
     /* The block suits only one depth by now, and this might leave it none. */
     return opcode >= I4_OP_WHERE && opcode <= I4_OP_ENDWHERE && t->depth_check &&
            t->depth_check->y == 0;
@@ -116,6 +116,7 @@ static void add_work(struct i4_translation *t, const struct i4_instruction *inst
     if (i4_operand_is_memory(instruction->operands) && cost < config->costs[I4_CLASS_MEM])
         cost = config->costs[I4_CLASS_MEM];
     i4_translate_work(t, instruction);
+    i4_bounds_follow(t, instruction);
     charge_array(t, cost);
     counters->work_instructions++;
     if (t->context & I4_ALL_ENABLED) {
@@ -131,6 +132,7 @@ static void add_route(struct i4_translation *t, const struct i4_instruction *ins
 {
     const uint32_t hop = t->machine->config.costs[I4_CLASS_HOP];
     const struct i4_value steps = i4_translate_route(t, instruction);
+    i4_bounds_follow(t, instruction);
     charge_array(t, steps.constant * hop);
     t->block->counters.routes++;
     t->block->counters.route_steps += steps.constant;
@@ -211,6 +213,7 @@ bool i4_block_translate(struct i4_fast *fast, struct i4_block *block)
     t->block = block;
     t->context = block->context & ~(unsigned)I4_ONE_STEP;
     t->span.floor = NO_FLOOR;
+    i4_bounds_forget(t);
     block->steps = 0;
     block->counters = (struct i4_counters){0};
     add_instructions(t);

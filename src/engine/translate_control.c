@@ -110,6 +110,9 @@ static bool set_mask(struct i4_translation *t, const struct i4_instruction *inst
 void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction)
 {
     const enum i4_bit bit = i4_mask_target(instruction->opcode);
+    /* A PE that wakes may have missed the writes that the bounds are for. */
+    if (bit == I4_E && instruction->opcode != I4_OP_WHERE && !(t->context & I4_ALL_ENABLED))
+        i4_bounds_forget(t);
     if (instruction->opcode >= I4_OP_WHERE) {
         nest(t, instruction);
     } else {

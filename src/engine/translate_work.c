@@ -123,11 +123,12 @@ static void address_rows(struct i4_translation *t, struct i4_op *op,
     i4_bind(t, op, &op->y, base);
 }
 
-static struct i4_value probe_rows(struct i4_translation *t, const struct i4_operand *operand)
+static struct i4_value probe_rows(struct i4_translation *t,
+                                  const struct i4_instruction *instruction)
 {
-    const struct i4_value base = i4_count_value(t, operand);
-    if (t->machine->config.memory < I4_ADDRESS_SPACE)
-        address_rows(t, i4_emit(t, I4_PROBES, I4_DO_PROBE_ROWS), operand, base);
+    const struct i4_value base = i4_count_value(t, instruction->operands);
+    if (!i4_bounds_clear(t, instruction))
+        address_rows(t, i4_emit(t, I4_PROBES, I4_DO_PROBE_ROWS), instruction->operands, base);
     return base;
 }
 
@@ -138,7 +139,7 @@ static struct i4_value resolve(struct i4_translation *t, const struct i4_instruc
     if (operand->kind == I4_OPERAND_ROW)
         return i4_row_value(t, operand);
     if (i4_operand_is_memory(operand))
-        return probe_rows(t, operand);
+        return probe_rows(t, instruction);
     return i4_operand_is_scalar(operand) ? i4_scalar_value(t, instruction) : i4_constant(0);
 }
 
@@ -371,9 +372,11 @@ void i4_translate_or(struct i4_translation *t, enum i4_register r)
 }
 
 /* Only where routes cost nothing. */
-static void get(struct i4_translation *t, enum i4_register r)
+static void get(struct i4_translation *t, const struct i4_instruction *instruction)
 {
-    pin(i4_emit(t, I4_PROBES, I4_DO_PROBE_PARTNERS), I4_RGS);
+    const enum i4_register r = instruction->unit;
+    if (!i4_bounds_clear(t, instruction))
+        pin(i4_emit(t, I4_PROBES, I4_DO_PROBE_PARTNERS), I4_RGS);
     struct i4_op *op = emit_op(t, I4_BODY, I4_OP_GET, from_line(far_line(t, r, true)));
     pin(op, I4_RGS);
     op->traits |= I4_READS_FAR;
@@ -428,7 +431,7 @@ static void move_register(struct i4_translation *t, enum i4_register r, struct i
         moved.x = copy.x;
         moved.pattern.k = i4_pattern_destination(t->machine, moved.pattern, copy.pattern.k);
     } else {
-        moved.x = far_line(t, r, t->fast->queue != NULL);
+        moved.x = far_line(t, r, !i4_is_one_tile(t->fast));
     }
     const struct i4_known_pattern *known =
         moved.plan.maker ? NULL : i4_plans_learn(plans, t->machine, moved.pattern, false);
@@ -436,7 +439,7 @@ static void move_register(struct i4_translation *t, enum i4_register r, struct i
     put(t, I4_OP_LDB, i4_constant(I4_RGR), moved);
     /* If RGR is going to be written anyway, it is the cheapest place to read. Words that must be
      * fetched one by one are fetched once in any case. */
-    if ((!t->fast->queue && !is_rgr_replaced_soon(t)) ||
+    if ((i4_is_one_tile(t->fast) && !is_rgr_replaced_soon(t)) ||
         (known && plans->pool[known->plan] % I4_PLAN_KINDS == I4_PLAN_WORDS))
         t->copies[I4_RGR] = unknown;
 }
@@ -448,7 +451,7 @@ struct i4_value i4_translate_route(struct i4_translation *t,
     struct i4_input moved = {.known = true, .access = I4_FROM_ROUTE};
     struct i4_value steps = {0};
     if (instruction->opcode == I4_OP_GET) {
-        get(t, instruction->unit);
+        get(t, instruction);
         return steps;
     }
     if (counts[0].indexed || counts[1].indexed) {

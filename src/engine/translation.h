@@ -2,11 +2,15 @@
 #ifndef I4_ENGINE_TRANSLATION_H
 #define I4_ENGINE_TRANSLATION_H
 
-#include "engine/fast.h"
+#include "engine/cutter.h"
 
 enum i4_part { I4_PROLOGUE, I4_PROBES, I4_BODY, I4_TAIL, I4_PARTS };
 
-enum { I4_PART_ROOM = I4_BLOCK_STEPS * I4_OPS_A_STEP };
+/* At worst each probe and each op of the body is a phase, with its I4_DO_SWEEP. */
+enum {
+    I4_PART_ROOM = I4_BLOCK_STEPS * I4_OPS_A_STEP,
+    I4_BLOCK_ROOM = (I4_PARTS + 2 * (I4_OPS_A_PHASE + 1)) * I4_PART_ROOM
+};
 
 /* A word that an op needs: a constant, or else what a prologue op works out at each run. */
 struct i4_value {
@@ -40,6 +44,7 @@ struct i4_translation {
     struct i4_input copies[I4_REGISTERS];
     unsigned changed; /* registers, as I4_USE_… */
     bool mask_changed;
+    uint64_t bounds[I4_REGISTERS];
 
     /* Work under an unknown mask that no op has tallied yet. */
     uint64_t work;
@@ -49,10 +54,12 @@ struct i4_translation {
     struct i4_op *acar_copy;   /* the last op that changed an ACAR, if it loaded it from another */
     size_t counts[I4_PARTS];
     size_t binding_count;
+    uint32_t length; /* of `laid_out` */
 
     /* Only these are not zeroed for each block. */
     struct i4_op ops[I4_PARTS * I4_PART_ROOM];
-    struct i4_op *moved_to[I4_PARTS * I4_PART_ROOM];
+    struct i4_op laid_out[I4_BLOCK_ROOM];
+    uint32_t moved_to[I4_PARTS * I4_PART_ROOM];
     struct i4_binding bindings[I4_PART_ROOM];
 };
 
@@ -64,6 +71,9 @@ static inline struct i4_value i4_constant(uint64_t word)
 /* ---- emit.c ---- */
 
 struct i4_op *i4_emit(struct i4_translation *t, enum i4_part part, unsigned code);
+
+/* A prologue op that works a value out. Until an op is bound to it, it writes to its own z. */
+struct i4_op *i4_emit_maker(struct i4_translation *t, unsigned code, const uint64_t *from);
 
 /* Has the value put in a field of the op. */
 void i4_bind(struct i4_translation *t, struct i4_op *op, uint64_t *field, struct i4_value value);
@@ -83,8 +93,20 @@ struct i4_value i4_scalar_value(struct i4_translation *t, const struct i4_instru
 void i4_set_condition(const struct i4_translation *t, struct i4_op *op,
                       const struct i4_operand *operand);
 
+/* ---- layout.c ---- */
+
 /* Drops the dead ops and moves the rest to the block. False when out of memory. */
 bool i4_translation_finish(struct i4_translation *t);
+
+/* ---- bounds.c ---- */
+
+void i4_bounds_forget(struct i4_translation *t);
+
+/* For a work instruction or a route, once it is translated. */
+void i4_bounds_follow(struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* Whether a GET, or an instruction on *X or #X, is sure to name only PEs or rows that exist. */
+bool i4_bounds_clear(const struct i4_translation *t, const struct i4_instruction *instruction);
 
 /* ---- translate_work.c ---- */
 

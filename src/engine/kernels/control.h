@@ -97,6 +97,14 @@ KERNEL uint64_t take_found(const struct frame *f)
     return found;
 }
 
+KERNEL void sweep_all(struct frame *f)
+{
+    const struct i4_fast *fast = f->worker->fast;
+    const struct i4_phase phase = {f->op + 1, f->op->x, fast->mask_depth + f->op->y};
+    fast->path->sweep(f->worker, &phase, 0, f->worker->mask_words);
+    f->next += f->op->x;
+}
+
 KERNEL void enqueue(struct frame *f)
 {
     i4_queue_add(f->worker->fast, f->op + 1, f->op->x);

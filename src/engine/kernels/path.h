@@ -12,7 +12,7 @@
 
 /* The two that return from a chain of handlers. */
 LAST_HANDLER(end_tile, (void)f)
-LAST_HANDLER(leave, worker->fast->queue ? (void)0 : rest_rga(f))
+LAST_HANDLER(leave, i4_is_one_tile(worker->fast) ? rest_rga(f) : (void)0)
 
 KERNEL void take_tile(struct frame *f, size_t tile, size_t mask_depth)
 {
@@ -35,7 +35,7 @@ static void sweep(struct i4_worker *worker, const struct i4_phase *phase, size_t
 static void run(struct i4_worker *worker)
 {
     struct frame frame = {.worker = worker, .rga.overflow = worker->overflow};
-    if (!worker->fast->queue) {
+    if (i4_is_one_tile(worker->fast)) {
         take_tile(&frame, 0, worker->fast->mask_depth);
         hold_rga(&frame, I4_RGA);
     }

@@ -19,11 +19,7 @@ enum {
     TA = R11,
     FIRST_ACAR = R12,
 
-    /* In a phase. */
-    MODES = R8,
-    TILE = R10,
-    END_TILE = R11,
-    MASK_STACK = R12,
+    MODES = FUEL, /* in a sweep: the tile's word of E */
 };
 
 /* Vector registers. */
@@ -153,8 +149,8 @@ static inline void load_field(struct compiler *c, unsigned target, const uint64_
 /* Counts what the ops would gain, at `runs` runs each, from holding each line. */
 void i4_native_count_uses(struct compiler *c, const struct i4_op *ops, size_t count, uint64_t runs);
 
-/* Then gives registers to the best; to local lines only, if `locals`. */
-void i4_native_hold(struct compiler *c, bool locals);
+/* Then gives the registers to the best, which in a sweep must be local, and clears the counts. */
+void i4_native_hold(struct compiler *c);
 
 /* Moves RGA and the held registers from their lines to the host's, or back. */
 void i4_native_fetch_held(struct compiler *c);
@@ -243,6 +239,12 @@ void i4_native_probe_trap(struct compiler *c, unsigned code, const struct vector
 
 /* Any array ops, in a row. */
 void i4_native_array_ops(struct compiler *c, const struct i4_op *ops, size_t count);
+
+/* ---- sweep.c ---- */
+
+/* Runs the ops on the tiles from RDX up to RCX, which are one at least, with RSI masks on the
+ * stack. */
+void i4_native_sweep(struct compiler *c, const struct i4_op *ops, size_t count);
 
 /* ---- prologue.c, tail.c ---- */
 

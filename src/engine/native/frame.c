@@ -12,8 +12,9 @@ struct compiler i4_native_begin(const struct i4_fast *fast)
     const struct i4_machine *machine = fast->machine;
     struct compiler c = {.fast = fast, .machine = machine};
     c.vectors = I4_MIN((machine->config.pes + LANES - 1) / LANES, (uint32_t)VECTORS);
-    c.modes = fast->queue ? at(MODES, 0)
-                          : at(BASE, (machine->modes[I4_E] - machine->registers[I4_RGA]) * 8);
+    c.modes = !i4_is_one_tile(fast)
+                  ? at(MODES, 0)
+                  : at(BASE, (machine->modes[I4_E] - machine->registers[I4_RGA]) * 8);
     i4_native_plan_follower(&c);
     return c;
 }

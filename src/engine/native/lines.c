@@ -36,22 +36,24 @@ void i4_native_count_uses(struct compiler *c, const struct i4_op *ops, size_t co
     }
 }
 
-void i4_native_hold(struct compiler *c, bool locals)
+void i4_native_hold(struct compiler *c)
 {
     const size_t buffer = slot_of(I4_LINE_BUFFER);
+    memset(c->held, 0, sizeof c->held);
     c->held[buffer].first = FIRST_STAGED;
     c->held[buffer].count = VECTORS;
     c->uses[buffer] = 0;
     for (size_t next = FIRST_HELD; next < VECTOR_REGISTERS; next += c->vectors) {
         size_t best = buffer;
-        for (size_t slot = locals ? I4_LINE_ROWS : I4_RGB; slot < HOLDABLE; slot++)
+        for (size_t slot = i4_is_one_tile(c->fast) ? I4_RGB : buffer; slot < HOLDABLE; slot++)
             best = c->uses[slot] > c->uses[best] ? slot : best;
         if (best == buffer)
-            return;
+            break;
         c->held[best].first = (uint8_t)next;
         c->held[best].count = (uint8_t)I4_MIN(c->vectors, VECTOR_REGISTERS - next);
         c->uses[best] = 0;
     }
+    memset(c->uses, 0, sizeof c->uses);
 }
 
 struct vectors i4_native_registers(unsigned first)

@@ -83,55 +83,14 @@ static bool has_shape(const struct i4_phase *phase, const struct shape *shape)
     return true;
 }
 
-/* What i4_worker_take_tile does. */
-static void take_tile(struct compiler *c)
-{
-    const struct i4_machine *machine = c->machine;
-    op2(c, X_STORE, TILE, WORKER_FIELD(tile));
-    op2(c, X_LEA, RAX, indexed(at(MASK_STACK, 0), TILE, 8));
-    op2(c, X_STORE, RAX, WORKER_FIELD(top));
-    i4_native_set(c, MODES, (uintptr_t)machine->modes[I4_E]);
-    op2(c, X_LEA, MODES, indexed(at(MODES, 0), TILE, 8));
-    i4_native_set(c, RAX, (uintptr_t)machine->registers[I4_RGA]);
-    PUT(c, X_IMUL_IMM, .reg = BASE, .rm = reg(TILE), .immediate = I4_TILE * sizeof(uint64_t));
-    op2(c, X_ADD, BASE, reg(RAX));
-    if (machine->config.pes % I4_TILE != 0) {
-        i4_native_set(c, RAX, UINT64_MAX);
-        op_number(c, X_CMP_IMM, reg(TILE), (int64_t)machine->mask_words - 1);
-        op2(c, X_CMOV + IF_EQUAL, RAX, WORKER_FIELD(last_present));
-        op2(c, X_STORE, RAX, WORKER_FIELD(present));
-    }
-}
-
-/* Gives where the function begins. Its arguments are those of an i4_sweep. */
-static size_t compile_sweep(struct compiler *c, const struct i4_phase *phase)
-{
-    const size_t count = phase->length - 1;
-    i4_native_count_uses(c, phase->ops, count, 1);
-    i4_native_hold(c, true);
-    const size_t start = i4_native_enter(c);
-    op2(c, X_LOAD, TILE, reg(RDX));
-    op2(c, X_LOAD, END_TILE, reg(RCX));
-    PUT(c, X_IMUL_IMM, .reg = MASK_STACK, .rm = at(RSI, offsetof(struct i4_phase, mask_depth)),
-        .immediate = (int64_t)(c->machine->mask_words * sizeof(uint64_t)));
-    op2(c, X_ADD, MASK_STACK, i4_native_absolute(c, &c->machine->mask_stack));
-    const size_t first = jump(c, ALWAYS);
-    const size_t loop = c->code.size;
-    take_tile(c);
-    i4_native_array_ops(c, phase->ops, count);
-    op_number(c, X_ADD_IMM, reg(TILE), 1);
-    land(c, first);
-    op2(c, X_CMP, TILE, reg(END_TILE));
-    jump_to(c, IF_BELOW, loop);
-    i4_native_return(c);
-    return start;
-}
-
 static void compile(const struct i4_fast *fast, const struct i4_phase *phase, struct shape *shape)
 {
     const size_t size = phase->length * sizeof *phase->ops;
     struct compiler c = i4_native_begin(fast);
-    const size_t start = compile_sweep(&c, phase);
+    const size_t start = i4_native_enter(&c);
+    op2(&c, X_LOAD, RSI, at(RSI, offsetof(struct i4_phase, mask_depth)));
+    i4_native_sweep(&c, phase->ops, phase->length - 1);
+    i4_native_return(&c);
     shape->work = 0;
     shape->ops = malloc(size);
     if (shape->ops && i4_x86_install(&c.code, &shape->pages)) {

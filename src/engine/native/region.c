@@ -108,14 +108,14 @@ static size_t compile_ends(struct compiler *c)
     op2(c, X_LOAD, RAX, reg(RSI));
     i4_native_set(c, BASE, (uintptr_t)c->machine->registers[I4_RGA]);
     move_state(c, X_LOAD);
-    if (!c->fast->queue)
+    if (i4_is_one_tile(c->fast))
         i4_native_fetch_held(c);
     PUT(c, X_JUMP_AT, .rm = reg(RAX));
 
     c->leave = c->code.size;
     op2(c, X_STORE, RAX, WORKER_FIELD(block));
     move_state(c, X_STORE);
-    if (!c->fast->queue)
+    if (i4_is_one_tile(c->fast))
         i4_native_rest_held(c);
     i4_native_return(c);
     return start;
@@ -168,10 +168,11 @@ static void compile(const struct i4_fast *fast, const struct members *members)
     struct i4_region *region = fast->region;
     struct member *const end = members->items + members->count;
     struct compiler c = i4_native_begin(fast);
-    for (const struct member *member = members->items; !fast->queue && member != end; member++)
+    for (const struct member *member = members->items; i4_is_one_tile(fast) && member != end;
+         member++)
         i4_native_count_uses(&c, member->block->ops, member->block->length,
                              heat_of(member->block) + 1);
-    i4_native_hold(&c, false);
+    i4_native_hold(&c);
     const size_t start = compile_ends(&c);
     for (struct member *member = members->items; member != end; member++) {
         c.following = member + 1 != end ? member[1].block : NULL;
@@ -215,7 +216,7 @@ void i4_region_warm(struct i4_fast *fast, uint64_t steps)
 void i4_region_run(const struct i4_fast *fast)
 {
     struct i4_worker *worker = fast->workers;
-    if (!fast->queue)
+    if (i4_is_one_tile(fast))
         i4_worker_take_tile(worker, 0, fast->mask_depth);
     fast->region->enter(worker, worker->block->code);
     if (fast->failed)

@@ -86,7 +86,7 @@ static struct i4_picks picks_of(const struct compiler *c, const struct i4_op *op
 /* Every tile must read its own words, and in the same way. */
 bool i4_native_routes_in_registers(const struct compiler *c, const struct i4_op *op)
 {
-    if ((op->traits & I4_Z_VARIES) || (c->fast->queue && (op->traits & I4_READS_FAR)))
+    if ((op->traits & I4_Z_VARIES) || (!i4_is_one_tile(c->fast) && (op->traits & I4_READS_FAR)))
         return false;
     const int32_t kind = entry_of(c, op) % I4_PLAN_KINDS;
     if (kind != I4_PLAN_SINGLE && kind != I4_PLAN_PAIR)
@@ -140,8 +140,9 @@ struct vectors i4_native_route(struct compiler *c, const struct i4_op *op)
 void i4_native_line_start(struct compiler *c, const struct i4_op *op)
 {
     op2(c, X_LEA, RSI, i4_native_in_memory(c, op));
-    if (c->fast->queue) {
-        PUT(c, X_IMUL_IMM, .reg = RAX, .rm = reg(TILE), .immediate = I4_TILE * sizeof(uint64_t));
+    if (!i4_is_one_tile(c->fast)) {
+        PUT(c, X_IMUL_IMM, .reg = RAX, .rm = WORKER_FIELD(tile),
+            .immediate = I4_TILE * sizeof(uint64_t));
         op2(c, X_SUB, RSI, reg(RAX));
     }
 }

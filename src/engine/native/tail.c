@@ -105,7 +105,7 @@ static enum x86_condition test_acar(struct compiler *c, const struct i4_op *op, 
 /* What i4_path.census gives, in RAX. */
 static void take_census(struct compiler *c, const struct i4_op *op)
 {
-    if (c->fast->queue) {
+    if (!i4_is_one_tile(c->fast)) {
         i4_native_call(c, (uintptr_t)c->fast->path->census, c->fast->workers, op, 0);
         return;
     }
@@ -219,6 +219,18 @@ static void end_block(struct compiler *c, const struct i4_op *op)
         go_if(c, ALWAYS, c->block->next[op->code == I4_OP_JUMP]);
 }
 
+static void sweep_all(struct compiler *c, const struct i4_op *op)
+{
+    PUT(c, X_PUSH, .reg = FUEL);
+    op2(c, X_LOAD, RSI, i4_native_absolute(c, &c->fast->mask_depth));
+    op_number(c, X_ADD_IMM, reg(RSI), (int64_t)op->y);
+    i4_native_set(c, RDX, 0);
+    i4_native_set(c, RCX, c->machine->mask_words);
+    i4_native_sweep(c, op + 1, op->x - 1);
+    i4_native_set(c, BASE, (uintptr_t)c->machine->registers[I4_RGA]);
+    PUT(c, X_POP, .reg = FUEL);
+}
+
 /* Gives the first op that it has not compiled. */
 static const struct i4_op *next_ops(struct compiler *c, const struct i4_op *op,
                                     const struct i4_op *last)
@@ -230,6 +242,9 @@ static const struct i4_op *next_ops(struct compiler *c, const struct i4_op *op,
         op_number(c, X_CMP_IMM, reg(RAX), 0);
         fail_if(c, IF_NOT_EQUAL, op);
         return end;
+    case I4_DO_SWEEP:
+        sweep_all(c, op);
+        return end + op->x;
     case I4_DO_ENQUEUE:
         i4_native_call(c, (uintptr_t)i4_queue_add, c->fast, end, op->x);
         return end + op->x;
