@@ -1,19 +1,20 @@
 #include "engine/cutter.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum event { WRITTEN, READ_FAR, EVENTS };
 
-/* The last phases in which these happened. A count that wraps only ends a phase early. */
+/* The last ops that did these, counted from 1 over all that were ever cut. */
 struct history {
-    uint32_t last[EVENTS];
+    uint64_t last[EVENTS];
 };
 
 struct i4_cutter {
     struct i4_fast *fast;
     i4_phase_taker *take;
     struct i4_phase phase;
-    uint32_t number;
+    uint64_t earlier;  /* the ops before those in hand */
     size_t mask_depth; /* after the ops that have joined a phase */
 
     uint64_t temp;     /* the line that stands for I4_LINE_TEMP */
@@ -21,6 +22,9 @@ struct i4_cutter {
     bool rga_changed;
     bool rga_held;
 
+    /* Some cut must fall after op `follows[i] - 1`, and no later than before op i. */
+    uint16_t follows[I4_CUTTER_ROOM];
+    bool is_followed[I4_CUTTER_ROOM];
     struct i4_op ops[I4_CUTTER_ROOM + I4_OPS_A_PHASE];
 
     uint64_t any_row; /* the line after the last, which stands for rows that are not known */
@@ -34,7 +38,6 @@ struct i4_cutter *i4_cutter_new(const struct i4_machine *machine)
     struct i4_cutter *cutter = calloc(1, sizeof *cutter + (lines + 1) * sizeof *cutter->lines);
     if (cutter) {
         cutter->phase.ops = cutter->ops;
-        cutter->number = 1;
         cutter->temp = I4_LINE_TEMP;
         cutter->any_row = lines;
     }
@@ -97,23 +100,23 @@ static void end_phase(struct i4_cutter *cutter, unsigned live)
     cutter->take(cutter->fast, &cutter->phase);
     cutter->phase.mask_depth = cutter->mask_depth;
     cutter->phase.length = 0;
-    cutter->number++;
     cutter->rga_held = cutter->rga_changed = false;
 }
 
-static void note(struct i4_cutter *cutter, enum event event, uint64_t line)
+static void note(struct i4_cutter *cutter, enum event event, uint64_t line, size_t i)
 {
-    cutter->lines[line].last[event] = cutter->number;
+    cutter->lines[line].last[event] = cutter->earlier + i + 1;
     if (line >= I4_LINE_ROWS)
-        cutter->rows.last[event] = cutter->number;
+        cutter->rows.last[event] = cutter->earlier + i + 1;
 }
 
-static bool may_have_been(const struct i4_cutter *cutter, enum event event, uint64_t line)
+/* The place after the last op in hand that may have done this to the line; 0 for none. */
+static size_t after_last(const struct i4_cutter *cutter, enum event event, uint64_t line)
 {
-    if (line == cutter->any_row)
-        return cutter->rows.last[event] == cutter->number;
-    return cutter->lines[line].last[event] == cutter->number ||
-           (line >= I4_LINE_ROWS && cutter->lines[cutter->any_row].last[event] == cutter->number);
+    uint64_t last = (line == cutter->any_row ? cutter->rows : cutter->lines[line]).last[event];
+    if (line >= I4_LINE_ROWS)
+        last = I4_MAX(last, cutter->lines[cutter->any_row].last[event]);
+    return last > cutter->earlier ? last - cutter->earlier : 0;
 }
 
 static bool writes_line(const struct i4_op *op)
@@ -145,17 +148,49 @@ static void rename_temp(struct i4_cutter *cutter, struct i4_op *op)
     if (op->reads & I4_USE_TEMP)
         op->x = cutter->temp;
     if (op->writes & I4_USE_TEMP) {
-        if (may_have_been(cutter, READ_FAR, cutter->temp))
+        if (after_last(cutter, READ_FAR, cutter->temp) > 0)
             cutter->temp = I4_LINE_TEMP + I4_LINE_SPARE - cutter->temp;
         op->y = cutter->temp;
     }
 }
 
 /* Tiles run in any order, so no phase both writes a line and reads it across tiles. */
-static bool must_wait(const struct i4_cutter *cutter, const struct i4_op *op)
+static void find_conflicts(struct i4_cutter *cutter, const struct i4_op *op, size_t i)
 {
-    return ((op->traits & I4_READS_FAR) && may_have_been(cutter, WRITTEN, op->x)) ||
-           (writes_line(op) && may_have_been(cutter, READ_FAR, line_written(cutter, op)));
+    size_t follows = 0;
+    if (op->traits & I4_READS_FAR)
+        follows = after_last(cutter, WRITTEN, op->x);
+    if (writes_line(op)) {
+        const size_t read = after_last(cutter, READ_FAR, line_written(cutter, op));
+        follows = I4_MAX(follows, read);
+        note(cutter, WRITTEN, line_written(cutter, op), i);
+    }
+    if (op->traits & I4_READS_FAR)
+        note(cutter, READ_FAR, op->x, i);
+    cutter->follows[i] = (uint16_t)follows;
+    cutter->is_followed[follows] = true;
+}
+
+/* The lines that would carry values over a cut before this op. The buffer cannot. */
+static int count_carried(const struct i4_op *op)
+{
+    const unsigned stored = op[-1].traits & I4_COPIES_RGA ? I4_USE_RGA : 0;
+    return op->live & I4_USE_BUFFER ? INT_MAX : __builtin_popcount(op->live & ~stored);
+}
+
+/* Of the cuts that would settle all that the latest possible one does, the cheapest. */
+static size_t choose_cut(const struct i4_cutter *cutter, const struct i4_op *ops, size_t start,
+                         size_t count)
+{
+    size_t cut = start;
+    while (cut < count && cutter->follows[cut] <= start)
+        cut++;
+    if (cut == count)
+        return count;
+    for (size_t earlier = cut; !cutter->is_followed[earlier--];)
+        if (count_carried(&ops[earlier]) < count_carried(&ops[cut]))
+            cut = earlier;
+    return cut;
 }
 
 /* Between phases RGA needs no store of its own if the program has just stored it somewhere. */
@@ -176,19 +211,23 @@ static void follow_rga(struct i4_cutter *cutter, const struct i4_op *op)
     }
 }
 
-static void add_op(struct i4_cutter *cutter, struct i4_op *op)
+/* Gives the number of live ops, which it moves to the front. */
+static size_t study(struct i4_cutter *cutter, struct i4_op *ops, size_t count)
 {
-    rename_temp(cutter, op);
-    /* The buffer does not outlast a phase, so its writer waits along with its reader. */
-    if (must_wait(cutter, op) || ((op->writes & I4_USE_BUFFER) && must_wait(cutter, op + 1)))
-        end_phase(cutter, op->live);
-    follow_rga(cutter, op);
-    if (op->traits & I4_READS_FAR)
-        note(cutter, READ_FAR, op->x);
-    if (writes_line(op))
-        note(cutter, WRITTEN, line_written(cutter, op));
-    cutter->mask_depth += (size_t)op->nesting;
-    cutter->ops[cutter->phase.length++] = *op;
+    size_t live = 0;
+    i4_ops_find_dead(ops, count);
+    memset(cutter->is_followed, false, count);
+    for (size_t i = 0; i < count; i++) {
+        if (ops[i].traits & I4_DEAD)
+            continue;
+        ops[live] = ops[i];
+        resolve(cutter, &ops[live]);
+        rename_temp(cutter, &ops[live]);
+        find_conflicts(cutter, &ops[live], live);
+        live++;
+    }
+    cutter->earlier += live;
+    return live;
 }
 
 size_t i4_cut(struct i4_fast *fast, struct i4_op *ops, size_t count, size_t mask_depth,
@@ -198,16 +237,18 @@ size_t i4_cut(struct i4_fast *fast, struct i4_op *ops, size_t count, size_t mask
     cutter->fast = fast;
     cutter->take = take;
     cutter->phase.mask_depth = cutter->mask_depth = mask_depth;
-    i4_ops_find_dead(ops, count);
-    for (struct i4_op *op = ops; op != ops + count; op++)
-        resolve(cutter, op);
-    for (struct i4_op *op = ops; op != ops + count; op++)
-        if (!(op->traits & I4_DEAD))
-            add_op(cutter, op);
-    if (cutter->rga_line != I4_RGA) {
-        hold_rga(cutter);
-        cutter->rga_changed = true;
+    count = study(cutter, ops, count);
+    for (size_t i = 0; i < count;) {
+        for (const size_t cut = choose_cut(cutter, ops, i, count); i < cut; i++) {
+            follow_rga(cutter, &ops[i]);
+            cutter->mask_depth += (size_t)ops[i].nesting;
+            cutter->ops[cutter->phase.length++] = ops[i];
+        }
+        if (i == count && cutter->rga_line != I4_RGA) {
+            hold_rga(cutter);
+            cutter->rga_changed = true;
+        }
+        end_phase(cutter, i < count ? ops[i].live : I4_USE_REGISTERS);
     }
-    end_phase(cutter, I4_USE_REGISTERS);
     return cutter->mask_depth;
 }

@@ -14,8 +14,9 @@ typedef void i4_phase_taker(struct i4_fast *fast, const struct i4_phase *phase);
 /* Returns NULL when out of memory; free() frees it. */
 struct i4_cutter *i4_cutter_new(const struct i4_machine *machine);
 
-/* Drops the dead ops, and hands on the rest. If the engine has a queue their operands are all
- * known, and else those that vary are not. Gives the depth of the mask stack after them. */
+/* Drops the dead ops, and hands on the rest; `ops` is used up. If the engine has a queue their
+ * operands are all known, and else those that vary are not. Gives the depth of the mask stack after
+ * them. */
 size_t i4_cut(struct i4_fast *fast, struct i4_op *ops, size_t count, size_t mask_depth,
               i4_phase_taker *take);
 
