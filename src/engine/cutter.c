@@ -138,7 +138,7 @@ static void resolve(struct i4_cutter *cutter, struct i4_op *op)
     if ((op->traits & I4_PUTS) && (unknown & I4_Y_VARIES))
         op->y = cutter->any_row;
     if ((op->traits & I4_ROUTES) && !(unknown & I4_Z_VARIES) &&
-        i4_plan_is_local(&cutter->fast->plans, op->z))
+        i4_plan_reach(&cutter->fast->plans, op->z) == 1)
         op->traits &= (uint16_t) ~(I4_READS_FAR | I4_Z_VARIES);
 }
 

@@ -8,7 +8,7 @@
 /* The most ops to cut at once, and the most that the cutter adds to a phase. */
 enum { I4_CUTTER_ROOM = 2 * I4_BLOCK_STEPS * I4_OPS_A_STEP, I4_OPS_A_PHASE = 3 };
 
-/* The phase's ops always lie at the same address, and last until this returns. */
+/* The phase lasts until this returns. */
 typedef void i4_phase_taker(struct i4_fast *fast, const struct i4_phase *phase);
 
 /* Returns NULL when out of memory; free() frees it. */

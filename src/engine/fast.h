@@ -77,6 +77,19 @@ struct i4_phase {
 typedef void (*i4_sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
                          size_t end);
 
+/* Phases that are run together, because no tile reads outside its aligned group of `reach`. */
+enum { I4_BATCH_ROOM = 32 };
+
+struct i4_batch {
+    size_t count;
+    size_t reach;
+    struct i4_batched {
+        struct i4_phase phase;
+        i4_sweep sweep;
+        size_t reach;
+    } phases[I4_BATCH_ROOM];
+};
+
 /* The handlers, as built for one set of vector instructions. */
 struct i4_path {
     const char *name;
@@ -173,6 +186,11 @@ void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count);
 /* Afterwards the array has caught up, and the first worker has what all have found. */
 void i4_queue_flush(struct i4_fast *fast);
 
+/* ---- batch.c ---- */
+
+/* Runs it on the tiles from `first` up to `end`, which must be whole groups. */
+void i4_batch_run(const struct i4_batch *batch, struct i4_worker *worker, size_t first, size_t end);
+
 /* ---- team.c ---- */
 
 /* Returns NULL when out of memory. The threads start with the first phase. */
@@ -180,6 +198,6 @@ struct i4_team *i4_team_new(struct i4_fast *fast);
 void i4_team_free(struct i4_team *team);
 
 /* Shares the tiles among the workers, and returns when all are done. */
-void i4_team_sweep(struct i4_team *team, i4_sweep sweep, const struct i4_phase *phase);
+void i4_team_run(struct i4_team *team, const struct i4_batch *batch);
 
 #endif

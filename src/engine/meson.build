@@ -1,4 +1,5 @@
 library_sources += files(
+  'batch.c',
   'blocks.c',
   'bounds.c',
   'cutter.c',

@@ -142,8 +142,9 @@ static bool make_plan(struct i4_plans *plans, const struct i4_machine *machine,
     if (!I4_RESERVE(plans->pool, plans->capacity, plan + machine->mask_words))
         return false;
     plans->used = plan + machine->mask_words;
-    plans->pool[plan - 1] = pattern.opcode == I4_OP_CUBE && 1U << pattern.k < I4_TILE &&
-                            machine->config.pes % I4_TILE == 0;
+    plans->pool[plan - 1] = pattern.opcode == I4_OP_CUBE && machine->config.pes % I4_TILE == 0
+                                ? I4_MAX(1, (2 << pattern.k) / I4_TILE)
+                                : I4_ALL_TILES;
     for (uint32_t first = 0; first < machine->config.pes; first += I4_TILE) {
         struct record record;
         if (is_plainly_run(machine, pattern, first)) {

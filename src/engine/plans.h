@@ -37,10 +37,14 @@ struct i4_plans {
     unsigned lanes;
 };
 
-/* Whether each tile reads only its own words. The word before a plan says so. */
-static inline bool i4_plan_is_local(const struct i4_plans *plans, size_t plan)
+/* Each tile reads only in the aligned group of this many tiles that it belongs to. That is a power
+ * of two, or else I4_ALL_TILES. With 1, all tiles also read alike. The word before a plan says so.
+ */
+enum { I4_ALL_TILES = INT32_MAX };
+
+static inline size_t i4_plan_reach(const struct i4_plans *plans, size_t plan)
 {
-    return plans->pool[plan - 1];
+    return (size_t)plans->pool[plan - 1];
 }
 
 /* These fail only for want of memory, which they record in the machine. */

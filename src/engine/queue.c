@@ -9,18 +9,23 @@
 /* A flush is due at this many ops, which keeps a phase's in the host's first cache. */
 enum { ENOUGH = 192 };
 
+enum { GROUPS_A_WORKER = 2 };
+
 _Static_assert(ENOUGH + I4_BLOCK_STEPS * I4_OPS_A_STEP <= I4_CUTTER_ROOM, "a block must fit");
 
 struct i4_queue {
     size_t count;
     struct i4_op waiting[I4_CUTTER_ROOM];
+    struct i4_batch batch;
+    size_t length;
+    struct i4_op ops[I4_CUTTER_ROOM + I4_BATCH_ROOM * I4_OPS_A_PHASE]; /* of the batch */
 };
 
 struct i4_queue *i4_queue_new(void)
 {
     struct i4_queue *queue = malloc(sizeof *queue);
     if (queue)
-        queue->count = 0;
+        queue->count = queue->length = queue->batch.count = 0;
     return queue;
 }
 
@@ -33,13 +38,52 @@ void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count)
         i4_queue_flush(fast);
 }
 
-static void run_phase(struct i4_fast *fast, const struct i4_phase *phase)
+static void run_batch(struct i4_fast *fast)
 {
-    const i4_sweep sweep = fast->phases ? i4_phases_find(fast, phase) : fast->path->sweep;
+    struct i4_batch *batch = &fast->queue->batch;
+    if (batch->count == 0)
+        return;
     if (fast->team)
-        i4_team_sweep(fast->team, sweep, phase);
+        i4_team_run(fast->team, batch);
     else
-        sweep(fast->workers, phase, 0, fast->machine->mask_words);
+        i4_batch_run(batch, fast->workers, 0, fast->machine->mask_words);
+    batch->count = fast->queue->length = 0;
+    if (fast->phases)
+        i4_phases_make_room(fast->phases);
+}
+
+static size_t reach_of(const struct i4_fast *fast, const struct i4_phase *phase)
+{
+    size_t reach = 1;
+    for (const struct i4_op *op = phase->ops; op != phase->ops + phase->length; op++) {
+        if (op->traits & I4_READS_FAR) {
+            const size_t far =
+                op->traits & I4_ROUTES ? i4_plan_reach(&fast->plans, op->z) : I4_ALL_TILES;
+            reach = I4_MAX(reach, far);
+        }
+    }
+    return reach;
+}
+
+/* A phase that reaches too far for each worker to have groups of its own runs alone. */
+static void add_phase(struct i4_fast *fast, const struct i4_phase *phase)
+{
+    struct i4_queue *queue = fast->queue;
+    struct i4_batch *batch = &queue->batch;
+    const size_t reach = reach_of(fast, phase);
+    const bool alone = reach > fast->machine->mask_words / fast->worker_count / GROUPS_A_WORKER;
+    if (alone || batch->count == I4_BATCH_ROOM)
+        run_batch(fast);
+    struct i4_batched *batched = &batch->phases[batch->count++];
+    *batched = (struct i4_batched){*phase, fast->path->sweep, reach};
+    batched->phase.ops =
+        memcpy(queue->ops + queue->length, phase->ops, phase->length * sizeof *phase->ops);
+    queue->length += phase->length;
+    batch->reach = batch->count == 1 ? reach : I4_MAX(batch->reach, reach);
+    if (fast->phases)
+        batched->sweep = i4_phases_find(fast, phase);
+    if (alone)
+        run_batch(fast);
 }
 
 void i4_queue_flush(struct i4_fast *fast)
@@ -48,7 +92,8 @@ void i4_queue_flush(struct i4_fast *fast)
     if (!queue || queue->count == 0)
         return;
     uint32_t *mask_depth = &fast->machine->control.mask_depth;
-    *mask_depth = (uint32_t)i4_cut(fast, queue->waiting, queue->count, *mask_depth, run_phase);
+    *mask_depth = (uint32_t)i4_cut(fast, queue->waiting, queue->count, *mask_depth, add_phase);
+    run_batch(fast);
     queue->count = 0;
     for (uint32_t i = 1; i < fast->worker_count; i++) {
         if (fast->workers[i].found) {

@@ -1,4 +1,4 @@
-/* Threads that share the tiles of a phase. Each has its own part of the array, which so stays in
+/* Threads that share the tiles of a batch. Each has its own part of the array, which so stays in
  * its cache, and takes pieces of the others' parts only when it runs out. The caller waits for
  * pieces and never for threads, so one that the host keeps off its core, or would not start, holds
  * nobody up. */
@@ -21,8 +21,7 @@ struct member {
 
 struct i4_team {
     alignas(I4_CACHE_LINE) _Atomic uint64_t round;
-    struct i4_phase phase;
-    i4_sweep sweep;
+    const struct i4_batch *batch;
     atomic_bool closing;
     alignas(I4_CACHE_LINE) _Atomic uint64_t done; /* pieces, over all rounds */
     alignas(I4_CACHE_LINE) atomic_uint sleepers;
@@ -45,10 +44,13 @@ static size_t piece_start(const struct i4_team *team, size_t piece)
 {
     const size_t tiles = team->fast->machine->mask_words;
     const size_t pieces = (size_t)team->size * PIECES;
-    return piece == pieces ? tiles : tiles * piece / pieces / PIECE_ALIGNMENT * PIECE_ALIGNMENT;
+    const size_t group = team->batch->count > 1
+                             ? I4_MAX(team->batch->reach, (size_t)PIECE_ALIGNMENT)
+                             : PIECE_ALIGNMENT;
+    return piece == pieces ? tiles : tiles * piece / pieces / group * group;
 }
 
-/* A piece can be won only while its round lasts, so only then is the phase read. */
+/* A piece can be won only while its round lasts, so only then is the batch read. */
 static bool try_piece(struct i4_team *team, size_t self, size_t piece, uint64_t round)
 {
     _Atomic uint64_t *taken = &team->members[piece / PIECES].taken[piece % PIECES];
@@ -56,8 +58,8 @@ static bool try_piece(struct i4_team *team, size_t self, size_t piece, uint64_t 
     if (atomic_load_explicit(taken, memory_order_relaxed) != before ||
         !atomic_compare_exchange_strong(taken, &before, round))
         return false;
-    team->sweep(&team->fast->workers[self], &team->phase, piece_start(team, piece),
-                piece_start(team, piece + 1));
+    i4_batch_run(team->batch, &team->fast->workers[self], piece_start(team, piece),
+                 piece_start(team, piece + 1));
     return true;
 }
 
@@ -128,12 +130,11 @@ static uint64_t begin_round(struct i4_team *team)
     return round;
 }
 
-void i4_team_sweep(struct i4_team *team, i4_sweep sweep, const struct i4_phase *phase)
+void i4_team_run(struct i4_team *team, const struct i4_batch *batch)
 {
     if (team->running == 0)
         start_helpers(team);
-    team->phase = *phase;
-    team->sweep = sweep;
+    team->batch = batch;
     const uint64_t round = begin_round(team);
     const uint64_t all = round * team->size * PIECES;
     take_part(team, 0, round);

@@ -20,6 +20,7 @@ enum {
     FIRST_ACAR = R12,
 
     MODES = FUEL, /* in a sweep: the tile's word of E */
+    OPS = TC,     /* in a phase of the queue's */
 };
 
 /* Vector registers. */
@@ -67,6 +68,8 @@ struct compiler {
 
     unsigned loaded_masks; /* bit i: a register has byte i of E */
     size_t plan_follower;  /* where that routine begins */
+
+    const struct i4_phase *phase; /* NULL in a region */
 
     /* In a region. */
     const struct i4_block *block;
@@ -136,7 +139,8 @@ struct place i4_native_absolute(struct compiler *c, const void *address);
 /* The same for one of an op's x, y and z. */
 static inline struct place field(struct compiler *c, const uint64_t *word)
 {
-    return i4_native_absolute(c, word);
+    return c->phase ? at(OPS, (const char *)word - (const char *)c->phase->ops)
+                    : i4_native_absolute(c, word);
 }
 
 static inline void load_field(struct compiler *c, unsigned target, const uint64_t *word)

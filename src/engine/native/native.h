@@ -22,10 +22,11 @@ void i4_region_run(const struct i4_fast *fast);
 struct i4_phases *i4_phases_new(bool eager);
 void i4_phases_free(struct i4_phases *phases);
 
-/* Compiled code for the queue's phase, or else the handlers'. It lasts until the next call. */
+/* Compiled code for the phase, or else the handlers'. */
 i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase);
 
-/* For when the plans are made anew. */
+/* These drop all the code: if there is much, which is to be asked after each batch; in any case. */
+void i4_phases_make_room(struct i4_phases *phases);
 void i4_phases_forget(struct i4_phases *phases);
 
 #endif

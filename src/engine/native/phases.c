@@ -1,6 +1,6 @@
-/* A compiled phase is a loop over tiles. It reads the operands that vary from the queue's ops, and
- * so serves every phase of the same shape. A shape is compiled once the handlers have spent on it
- * about as long as that takes. */
+/* A compiled phase is a loop over tiles. It reads the operands that vary from the ops that it is
+ * given, and so serves every phase of the same shape. A shape is compiled once the handlers have
+ * spent on it about as long as that takes. */
 #include <stdlib.h>
 
 #include "engine/native/compiler.h"
@@ -46,6 +46,12 @@ void i4_phases_forget(struct i4_phases *phases)
     phases->bytes = 0;
 }
 
+void i4_phases_make_room(struct i4_phases *phases)
+{
+    if (phases->count >= MOST_SHAPES || phases->bytes > MOST_BYTES)
+        i4_phases_forget(phases);
+}
+
 void i4_phases_free(struct i4_phases *phases)
 {
     if (phases)
@@ -88,6 +94,8 @@ static void compile(const struct i4_fast *fast, const struct i4_phase *phase, st
     const size_t size = phase->length * sizeof *phase->ops;
     struct compiler c = i4_native_begin(fast);
     const size_t start = i4_native_enter(&c);
+    c.phase = phase;
+    op2(&c, X_LOAD, OPS, at(RSI, offsetof(struct i4_phase, ops)));
     op2(&c, X_LOAD, RSI, at(RSI, offsetof(struct i4_phase, mask_depth)));
     i4_native_sweep(&c, phase->ops, phase->length - 1);
     i4_native_return(&c);
@@ -110,8 +118,6 @@ i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase)
 {
     struct i4_phases *phases = fast->phases;
     const uint64_t hash = hash_of(phase);
-    if (phases->count == MOST_SHAPES || phases->bytes > MOST_BYTES)
-        i4_phases_forget(phases);
     size_t slot = hash % SLOTS;
     for (; phases->shapes[slot].hash; slot = (slot + 1) % SLOTS) {
         const struct shape *shape = &phases->shapes[slot];

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../clock.h"
+#include "base/host.h"
 #include "engine/engine.h"
 #include "setup/setup.h"
 #include "twins.h"
@@ -100,9 +100,9 @@ static void finish(struct subject *subject)
 static double time_twin(const struct bench_kernel *kernel, const struct subject *subject,
                         size_t passes)
 {
-    const double before = bench_seconds();
+    const double before = i4_host_seconds();
     kernel->twin(&subject->array, passes);
-    return bench_seconds() - before;
+    return i4_host_seconds() - before;
 }
 
 static size_t choose_passes(const struct trial *trial, const struct bench_kernel *kernel)
@@ -145,10 +145,10 @@ static struct result measure(const struct trial *trial, const struct bench_kerne
     for (int round = 0; round < ROUNDS; round++) {
         machine->control = (struct i4_control){.status = I4_RUNNING};
         machine->counters.steps = 0;
-        const double before = bench_seconds();
+        const double before = i4_host_seconds();
         if (i4_machine_run(machine, UINT64_MAX) != I4_STOP_HALT)
             give_up(kernel->name, machine->fault.message);
-        result.seconds = fmin(result.seconds, bench_seconds() - before);
+        result.seconds = fmin(result.seconds, i4_host_seconds() - before);
         result.twin_seconds = fmin(result.twin_seconds, time_twin(kernel, &subject, passes));
     }
     result.steps = machine->counters.steps;
