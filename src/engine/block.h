@@ -61,6 +61,7 @@ enum {
     I4_X_VARIES = 1 << 9,   /* the prologue writes that field; a line that varies is a row */
     I4_Y_VARIES = 1 << 10,
     I4_Z_VARIES = 1 << 11,
+    I4_COLD = 1 << 12, /* line x is unlikely to be in the host's cache */
 };
 
 /* A condition is mask x and mask y, each of which may be inverted, and so may the result. */

@@ -104,7 +104,7 @@ static bool prepare_for_tiles(struct i4_fast *fast)
         return true;
     const bool queues = tiles > FEW_TILES || fast->team;
     fast->cutter = i4_cutter_new(fast->machine);
-    fast->queue = queues ? i4_queue_new() : NULL;
+    fast->queue = queues ? i4_queue_new(fast->machine) : NULL;
     return fast->cutter && (fast->queue || !queues);
 }
 

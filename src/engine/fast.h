@@ -178,7 +178,7 @@ bool i4_exchange_step(struct i4_machine *machine);
 /* ---- queue.c ---- */
 
 /* Returns NULL when out of memory; free() frees it. */
-struct i4_queue *i4_queue_new(void);
+struct i4_queue *i4_queue_new(const struct i4_machine *machine);
 
 /* The ops are copied, to be run by the next flush at the latest. */
 void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count);

@@ -11,6 +11,9 @@ enum { ENOUGH = 192 };
 
 enum { GROUPS_A_WORKER = 2 };
 
+/* Guesses about the cache that each core has to itself. */
+enum { CACHE_BYTES = 1 << 20, PHASES_TO_COOL = 4 };
+
 _Static_assert(ENOUGH + I4_BLOCK_STEPS * I4_OPS_A_STEP <= I4_CUTTER_ROOM, "a block must fit");
 
 struct i4_queue {
@@ -19,14 +22,14 @@ struct i4_queue {
     struct i4_batch batch;
     size_t length;
     struct i4_op ops[I4_CUTTER_ROOM + I4_BATCH_ROOM * I4_OPS_A_PHASE]; /* of the batch */
+    uint32_t phases;
+    uint32_t read_in[]; /* by line, the last phase that read it */
 };
 
-struct i4_queue *i4_queue_new(void)
+struct i4_queue *i4_queue_new(const struct i4_machine *machine)
 {
-    struct i4_queue *queue = malloc(sizeof *queue);
-    if (queue)
-        queue->count = queue->length = queue->batch.count = 0;
-    return queue;
+    const size_t lines = I4_LINE_ROWS + (size_t)machine->config.memory;
+    return calloc(1, sizeof(struct i4_queue) + lines * sizeof(uint32_t));
 }
 
 void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count)
@@ -65,6 +68,23 @@ static size_t reach_of(const struct i4_fast *fast, const struct i4_phase *phase)
     return reach;
 }
 
+/* The host cannot foresee many rows that are each read a tile at a time. */
+static void find_cold_rows(const struct i4_fast *fast, struct i4_phase *phase)
+{
+    struct i4_queue *queue = fast->queue;
+    if (fast->machine->touched_bytes / fast->worker_count <= CACHE_BYTES)
+        return;
+    queue->phases++;
+    for (struct i4_op *op = phase->ops; op != phase->ops + phase->length; op++) {
+        if ((op->traits & (I4_READS_LINE | I4_READS_FAR | I4_ROUTES)) != I4_READS_LINE ||
+            (int64_t)op->x < I4_LINE_ROWS)
+            continue;
+        if (queue->phases - queue->read_in[op->x] >= PHASES_TO_COOL)
+            op->traits |= I4_COLD;
+        queue->read_in[op->x] = queue->phases;
+    }
+}
+
 /* A phase that reaches too far for each worker to have groups of its own runs alone. */
 static void add_phase(struct i4_fast *fast, const struct i4_phase *phase)
 {
@@ -80,8 +100,10 @@ static void add_phase(struct i4_fast *fast, const struct i4_phase *phase)
         memcpy(queue->ops + queue->length, phase->ops, phase->length * sizeof *phase->ops);
     queue->length += phase->length;
     batch->reach = batch->count == 1 ? reach : I4_MAX(batch->reach, reach);
-    if (fast->phases)
-        batched->sweep = i4_phases_find(fast, phase);
+    if (fast->phases) {
+        find_cold_rows(fast, &batched->phase);
+        batched->sweep = i4_phases_find(fast, &batched->phase);
+    }
     if (alone)
         run_batch(fast);
 }

@@ -2,11 +2,20 @@
 #include "engine/native/compiler.h"
 #include "machine/arithmetic.h"
 
+static struct vectors line_x(struct compiler *c, const struct i4_op *op)
+{
+    enum { TILES_AHEAD = 4 };
+    const struct vectors line = i4_native_line_of(c, op, &op->x, RSI);
+    for (size_t i = 0; (op->traits & I4_COLD) && i < VECTORS; i++)
+        PUT(c, X_PREFETCH, .rm = past(line.at[i], sizeof(uint64_t) * I4_TILE * TILES_AHEAD));
+    return line;
+}
+
 static struct vectors operand(struct compiler *c, const struct i4_op *op)
 {
     switch (op->access) {
     case I4_FROM_LINE:
-        return i4_native_line_of(c, op, &op->x, RSI);
+        return line_x(c, op);
     case I4_FROM_SCALAR:
         op2(c, V_SPLAT, SCALAR, field(c, &op->x));
         return i4_native_repeated(SCALAR);

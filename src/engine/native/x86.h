@@ -74,6 +74,7 @@ enum x86_opcode {
     X_POPCNT = WIDE | PREFIX_F3 | MAP_0F | 0xB8,
     X_TZCNT = WIDE | PREFIX_F3 | MAP_0F | 0xBC,
     X_LZCNT = WIDE | PREFIX_F3 | MAP_0F | 0xBD,
+    X_PREFETCH = MAP_0F | 2 * DIGIT | 0x18, /* into the second cache */
     X_PUSH = BARE | 0x50,
     X_POP = BARE | 0x58,
     X_CALL_AT = 2 * DIGIT | 0xFF,
