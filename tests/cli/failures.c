@@ -8,7 +8,7 @@
 /* Those that write a file call it out.*. */
 static const char *const commands[] = {
     "run p.asm --load A=a.csv --save A=out.csv --dump RGA --check --profile --trace",
-    "run p.asm --machine m.json --load A=a.csv --save A=out.npy --net ring/benes --json",
+    "run p.asm --machine m.json --load A=a.csv --save A=out.npy --net ring/benes --dump A --json",
     "run wrong.asm --json",
     "asm p.asm -o out.img --listing",
     "dis p.img",

@@ -32,10 +32,8 @@ static const struct {
 static const char conventions[] =
     "Every command takes --help, and --json, which prints one JSON object on standard output even "
     "when the command fails. Messages and progress go to standard error. A file named - is "
-    "standard "
-    "input or output. Options cannot be abbreviated. Text is coloured on a terminal unless "
-    "NO_COLOR "
-    "is set.";
+    "standard input or output. Options cannot be abbreviated. Text is coloured on a terminal "
+    "unless NO_COLOR is set.";
 
 static const char *shared_title(const struct cli_option *table)
 {
