@@ -1,5 +1,6 @@
 /* The largest inputs, on both sides of their limits and under caps on memory and processor time.
  * A sanitizer needs more addresses than the caps allow, so under one these are skipped. */
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "support/test.h"
@@ -28,6 +29,8 @@ static void memory_is_the_rows_and_registers_and_a_tenth(void **state)
 {
     (void)state;
     enum { ROW_KILOBYTES = 8192, ROWS = 8, REGISTERS = 5 };
+    /* meson sets this, and malloc then touches pages that a run would leave alone. */
+    unsetenv("MALLOC_PERTURB_");
     test_write("registers.inc", "LDA $PE\nLDB $A\nLDR $A\nLDS $A\nLDX $A\n");
     test_write("fill.asm",
                "PES 1 << 20\nA:\nREPEAT 8, k\nIFILL PE + k\nENDR\nINCLUDE \"registers.inc\"\n");
