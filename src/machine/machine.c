@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/pages.h"
 #include "machine/plain.h"
 #include "machine/router.h"
 
@@ -102,13 +103,22 @@ struct i4_machine *i4_machine_new(const struct i4_program *program, const struct
     return machine;
 }
 
+/* The allocator keeps the pages of short segments unless it is asked for them. */
+enum { TRIMMED_WORDS = 1 << 18 };
+
 struct i4_machine *i4_machine_new_taking_data(struct i4_program *program, struct i4_error *error)
 {
     struct i4_machine *machine = new_empty(program, &program->config, error);
+    size_t freed_words = 0;
     for (uint32_t i = 0; machine && i < program->segment_count; i++) {
         struct i4_segment *segment = &program->segments[i];
         load_segment(machine, segment);
         free(segment->words);
+        freed_words += segment->count;
+        if (freed_words >= TRIMMED_WORDS) {
+            i4_pages_trim();
+            freed_words = 0;
+        }
         segment->words = NULL;
         segment->count = 0;
     }
