@@ -1,3 +1,4 @@
+#include "engine/engine.h"
 #include "fuzz/fuzz.h"
 #include "isa/disassemble.h"
 #include "support/includes.h"
@@ -27,21 +28,23 @@ struct i4_program *fuzz_program(const void *data, size_t size)
     return assemble(data, size, STATEMENTS);
 }
 
-static struct i4_machine *run(const struct i4_program *program, bool plain)
+/* `engine` is NULL for the plain one. */
+static struct i4_machine *run(const struct i4_program *program,
+                              const struct i4_engine_choice *engine)
 {
     struct i4_diagnostics diagnostics = {0};
     struct i4_error error;
     struct i4_machine *machine =
-        i4_setup_machine(&(struct i4_setup){.plain = plain}, program, &diagnostics, &error);
-    fuzz_require(machine != NULL);
+        i4_setup_machine(&(struct i4_setup){.plain = true}, program, &diagnostics, &error);
+    fuzz_require(machine && (!engine || i4_engine_attach_chosen(machine, *engine, &error)));
     i4_machine_run(machine, STEPS);
     return machine;
 }
 
-static void compare_engines(const struct i4_program *program)
+static void compare_with(const struct i4_machine *plain, enum i4_compiling compiling)
 {
-    struct i4_machine *plain = run(program, true);
-    struct i4_machine *fast = run(program, false);
+    const struct i4_program *program = plain->program;
+    struct i4_machine *fast = run(program, &(struct i4_engine_choice){.compiling = compiling});
     const size_t row = program->config.pes * sizeof(uint64_t);
     fuzz_require(plain->control.status == fast->control.status &&
                  plain->control.pc == fast->control.pc &&
@@ -54,7 +57,6 @@ static void compare_engines(const struct i4_program *program)
     for (size_t at = 0; at < program->config.memory; at++)
         if (plain->row_flags[at] || fast->row_flags[at])
             fuzz_require(memcmp(i4_machine_row(plain, at), i4_machine_row(fast, at), row) == 0);
-    i4_machine_free(plain);
     i4_machine_free(fast);
 }
 
@@ -62,7 +64,10 @@ void fuzz_exercise(const struct i4_program *program, bool must_reassemble)
 {
     if (program->config.pes > MOST_PES)
         return;
-    compare_engines(program);
+    struct i4_machine *plain = run(program, NULL);
+    compare_with(plain, I4_COMPILE_NOTHING);
+    compare_with(plain, I4_COMPILE_ALL);
+    i4_machine_free(plain);
     struct i4_text source = {0};
     i4_disassemble(program, &source);
     if (must_reassemble) {

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -202,4 +203,19 @@ void compare_engines(struct comparison comparison, uint64_t *ran)
     const uint64_t programs = comparison.programs * (scale ? strtoull(scale, NULL, 10) : 1);
     for (uint64_t i = 0; i < programs; i++)
         compare_program(comparison, i4_random_mix(i << 32 | comparison.pes), ran);
+}
+
+struct test_program run_both(const char *source, const char *options)
+{
+    char plain_options[128];
+    snprintf(plain_options, sizeof plain_options, "%s engine=plain", options);
+    struct test_program plain = test_run(source, plain_options);
+    struct test_program fast = test_run(source, options);
+    assert_null(plain.machine->engine);
+    assert_non_null(fast.machine->engine);
+    assert_int_equal(fast.stop, plain.stop);
+    const char *part = machines_differ(plain.machine, fast.machine);
+    assert_string_equal(part ? part : "nothing", "nothing");
+    test_close(&plain);
+    return fast;
 }

@@ -138,6 +138,18 @@ static void add_simple(struct writer *writer, uint8_t opcode, uint8_t kind, uint
         (struct i4_instruction){.opcode = opcode, .operands = {{.value = value, .kind = kind}}});
 }
 
+/* Arithmetic whose bounds the translator follows, and which may or may not keep below `bound`. */
+static void add_near_index(struct writer *writer, uint32_t bound)
+{
+    static const uint8_t opcodes[] = {I4_OP_AND, I4_OP_AND, I4_OP_MOD, I4_OP_DIV, I4_OP_ADD,
+                                      I4_OP_MUL, I4_OP_EOR, I4_OP_OR,  I4_OP_SHAR};
+    if (below(writer, 2))
+        add_simple(writer, I4_OP_LDA, I4_OPERAND_PE, 0);
+    for (uint32_t left = 1 + below(writer, 3); left > 0; left--)
+        add_simple(writer, opcodes[below(writer, I4_COUNT(opcodes))], I4_OPERAND_INTEGER,
+                   1 + below(writer, 2 * bound));
+}
+
 /* Loads RGX or RGS with numbers below `bound`, in most PEs different ones. */
 static void add_index(struct writer *writer, uint8_t load, uint32_t bound)
 {
@@ -145,9 +157,15 @@ static void add_index(struct writer *writer, uint8_t load, uint32_t bound)
         add_simple(writer, load, I4_OPERAND_INTEGER, below(writer, bound));
         return;
     }
-    add_simple(writer, I4_OP_ADD, I4_OPERAND_PE, 0);
-    add_simple(writer, I4_OP_SAP, I4_OPERAND_NONE, 0);
-    add_simple(writer, I4_OP_MOD, I4_OPERAND_INTEGER, bound);
+    if (below(writer, 4) == 0) {
+        add_near_index(writer, bound);
+    } else {
+        add_simple(writer, I4_OP_ADD, I4_OPERAND_PE, 0);
+        add_simple(writer, I4_OP_SAP, I4_OPERAND_NONE, 0);
+        add_simple(writer, I4_OP_MOD, I4_OPERAND_INTEGER, bound);
+        if (below(writer, 2)) /* it changes nothing, but leaves a probe to be made */
+            add_simple(writer, I4_OP_IABS, I4_OPERAND_NONE, 0);
+    }
     add_simple(writer, load, I4_OPERAND_REGISTER, I4_RGA);
 }
 

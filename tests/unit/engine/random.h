@@ -22,6 +22,9 @@ struct comparison {
  * that completed, by opcode. */
 void compare_engines(struct comparison comparison, uint64_t *ran);
 
+/* Gives the fast engine's run, having checked it against the plain one's. */
+struct test_program run_both(const char *source, const char *options);
+
 /* The first part of the state that differs, or NULL. */
 const char *machines_differ(const struct i4_machine *a, const struct i4_machine *b);
 

@@ -25,13 +25,15 @@ static void a_few_tiles_agree(void **state)
     compare_engines((struct comparison){.pes = 100, .programs = 100, .steps = 1000}, NULL);
     compare_engines((struct comparison){.pes = 256, .programs = 100, .steps = 1000}, NULL);
     compare_engines((struct comparison){.pes = 600, .programs = 15, .steps = 1000}, NULL);
-    compare_engines((struct comparison){.pes = 512, .programs = 60, .steps = 1000}, NULL);
+    compare_engines((struct comparison){.pes = 512, .programs = 20, .steps = 1000}, NULL);
 }
 
 static void many_tiles_agree(void **state)
 {
     (void)state;
-    compare_engines((struct comparison){.pes = 4096, .programs = 10, .steps = 600}, NULL);
+    compare_engines((struct comparison){.pes = 1152, .programs = 25, .steps = 600}, NULL);
+    compare_engines((struct comparison){.pes = 1050, .programs = 15, .steps = 600}, NULL);
+    compare_engines((struct comparison){.pes = 4096, .programs = 6, .steps = 600}, NULL);
 }
 
 int main(void)

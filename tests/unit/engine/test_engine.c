@@ -2,25 +2,10 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/array.h"
 #include "engine/engine.h"
 #include "machine/arithmetic.h"
 #include "unit/engine/random.h"
-
-/* Gives the fast engine's run, having checked it against the plain one's. */
-static struct test_program run_both(const char *source, const char *options)
-{
-    char plain_options[128];
-    snprintf(plain_options, sizeof plain_options, "%s engine=plain", options);
-    struct test_program plain = test_run(source, plain_options);
-    struct test_program fast = test_run(source, options);
-    assert_null(plain.machine->engine);
-    assert_non_null(fast.machine->engine);
-    assert_int_equal(fast.stop, plain.stop);
-    const char *part = machines_differ(plain.machine, fast.machine);
-    assert_string_equal(part ? part : "nothing", "nothing");
-    test_close(&plain);
-    return fast;
-}
 
 static void a_missing_path_is_refused_by_name(void **state)
 {
@@ -107,6 +92,34 @@ static void addresses_wrap_in_the_largest_memory(void **state)
     assert_int_equal(i4_machine_row(test.machine, 1)[3], 3);
     assert_memory_equal(test.machine->registers[I4_RGA], ((uint64_t[]){0, 1, 2, 3}), 32);
     test_close(&test);
+}
+
+/* Each makes 8 in some PE by a way that the translator follows, and must still be caught. */
+static void an_index_one_too_large_faults_however_it_was_made(void **state)
+{
+    (void)state;
+    static const char *const ways[] = {
+        "LDA $PE\nMOD =9",
+        "LDA $PE\nAND =8",
+        "LDA $PE\nAND =7\nADD =1",
+        "LDA $PE\nAND =2\nMUL =4",
+        "LDA $PE\nDIV =7\nMOD =9",
+        "LDA $PE\nSHAR 3\nEOR =8\nAND =8",
+        "LDA =-1\nSHAR 61\nADD =1",
+        "LDA =-8\nMOD =9\nINEG",
+        "LDB =8\nCLRA\nSWAP",
+        "LDA =8\nENABLE 0, 0\nCLRA\nENABLE",
+        "LDA =8\nWHERE I\nCLRA\nELSEWHERE",
+        "LDS =8\nLDR =0\nRTL $S, 1\nLDA $R",
+    };
+    for (size_t i = 0; i < I4_COUNT(ways); i++) {
+        char source[128];
+        snprintf(source, sizeof source, "%s\nLDX $A\nSTA *[0]", ways[i]);
+        struct test_program test = run_both(source, "memory=8");
+        assert_int_equal(test.stop, I4_STOP_FAULT);
+        assert_contains(test.machine->fault.message, "row 8");
+        test_close(&test);
+    }
 }
 
 static void a_block_may_fill_the_mask_stack_but_not_pass_it(void **state)
@@ -257,6 +270,7 @@ int main(void)
         cmocka_unit_test(a_raised_interrupt_lets_one_step_through),
         cmocka_unit_test(the_memory_cap_stops_at_the_store_that_passes_it),
         cmocka_unit_test(addresses_wrap_in_the_largest_memory),
+        cmocka_unit_test(an_index_one_too_large_faults_however_it_was_made),
         cmocka_unit_test(a_block_may_fill_the_mask_stack_but_not_pass_it),
         cmocka_unit_test(a_trap_completes_its_instruction_and_marks_the_pes),
         cmocka_unit_test(bank_cycles_follow_the_stride),

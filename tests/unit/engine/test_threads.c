@@ -35,12 +35,29 @@ static void a_long_exchange_is_the_same_on_any_number_of_threads(void **state)
     test_close(&alone);
 }
 
+/* Parts of the array go through several of these routes before the others begin. */
+static void routes_within_sub_cubes_agree_with_the_plain_engine(void **state)
+{
+    (void)state;
+    static const char source[] = "U: IFILL PE * PE\nLIT(0) -1,0,11\n"
+                                 "L: LDA U\nCUBE $A,$I0\nMUL =3\nSUB $R\nISN\nWHERE I\nSTA U\n"
+                                 "CUBE $A,7\nELSEWHERE\nSTR U\nENDWHERE\nTXGTM(0) ,L";
+    static const char *const options[] = {"pes=12288 threads=1", "pes=12288 threads=2",
+                                          "pes=20480 threads=3"};
+    for (size_t i = 0; i < 3; i++) {
+        struct test_program test = run_both(source, options[i]);
+        assert_int_equal(test.stop, I4_STOP_HALT);
+        test_close(&test);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_threads_agree_with_the_plain_engine),
         cmocka_unit_test(uneven_shares_agree_with_the_plain_engine),
         cmocka_unit_test(a_long_exchange_is_the_same_on_any_number_of_threads),
+        cmocka_unit_test(routes_within_sub_cubes_agree_with_the_plain_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
