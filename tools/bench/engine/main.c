@@ -37,6 +37,7 @@ struct subject {
 struct result {
     double seconds;
     double twin_seconds;
+    double first_seconds; /* which pays for translating, compiling and the host's pages */
     uint64_t steps;
 };
 
@@ -141,7 +142,7 @@ static struct result measure(const struct trial *trial, const struct bench_kerne
     const size_t passes = choose_passes(trial, kernel);
     struct subject subject = start(trial, kernel, passes);
     struct i4_machine *machine = subject.machine;
-    struct result result = {INFINITY, INFINITY, 0};
+    struct result result = {INFINITY, INFINITY, 0, 0};
     for (int round = 0; round < ROUNDS; round++) {
         machine->control = (struct i4_control){.status = I4_RUNNING};
         machine->counters.steps = 0;
@@ -149,6 +150,8 @@ static struct result measure(const struct trial *trial, const struct bench_kerne
         if (i4_machine_run(machine, UINT64_MAX) != I4_STOP_HALT)
             give_up(kernel->name, machine->fault.message);
         result.seconds = fmin(result.seconds, i4_host_seconds() - before);
+        if (round == 0)
+            result.first_seconds = result.seconds;
         result.twin_seconds = fmin(result.twin_seconds, time_twin(kernel, &subject, passes));
     }
     result.steps = machine->counters.steps;
@@ -160,19 +163,22 @@ static struct result measure(const struct trial *trial, const struct bench_kerne
 static void report(struct trial trial, const char *name)
 {
     double logs = 0;
+    double first_logs = 0;
     double worst = 0;
     int count = 0;
-    printf("\n%u PEs, %s, %u thread%s%s\n  %-12s %10s %14s\n", trial.pes,
+    printf("\n%u PEs, %s, %u thread%s%s\n  %-12s %10s %14s %12s\n", trial.pes,
            trial.path ? trial.path : "the plain engine", trial.threads,
            trial.threads == 1 ? "" : "s", trial.costed ? ", routes costed" : "", "kernel",
-           "× native", "ns a PE step");
+           "× native", "ns a PE step", "first round");
     for (size_t i = 0; i < bench_kernel_count; i++) {
         if (strcmp(name, "all") != 0 && strcmp(name, bench_kernels[i].name) != 0)
             continue;
         const struct result result = measure(&trial, &bench_kernels[i]);
         const double ratio = result.seconds / result.twin_seconds;
-        printf("  %-12s %8.2f %14.4f\n", bench_kernels[i].name, ratio,
-               result.seconds * 1e9 / (double)result.steps / trial.pes);
+        printf("  %-12s %8.2f %14.4f %12.2f\n", bench_kernels[i].name, ratio,
+               result.seconds * 1e9 / (double)result.steps / trial.pes,
+               result.first_seconds / result.twin_seconds);
+        first_logs += log(result.first_seconds / result.twin_seconds);
         logs += log(ratio);
         worst = fmax(worst, ratio);
         count++;
@@ -180,7 +186,8 @@ static void report(struct trial trial, const char *name)
     if (count == 0)
         give_up(name, "no such kernel");
     if (count > 1)
-        printf("  geometric mean %.2f, worst %.2f\n", exp(logs / count), worst);
+        printf("  geometric mean %.2f, worst %.2f; mean of first rounds %.2f\n", exp(logs / count),
+               worst, exp(first_logs / count));
 }
 
 static uint32_t number(const char *text, uint64_t most)
