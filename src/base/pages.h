@@ -4,11 +4,11 @@
 
 #include <stddef.h>
 
-/* The block will be filled, so large pages will save faults. Does nothing for NULL or a small one.
+/* The block will be filled, so large pages will save faults. A small one, or NULL, is left alone.
  */
 void i4_pages_expect(void *block, size_t size);
 
-/* These bytes of a block will not be read again, so the host may have their pages back. */
+/* The host may have the pages of these bytes back, and then they read as zeros. */
 void i4_pages_discard(void *bytes, size_t size);
 
 /* Gives back the pages of what has been freed, which the allocator would otherwise keep. */

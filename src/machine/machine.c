@@ -58,6 +58,21 @@ static void load_segment(struct i4_machine *machine, const struct i4_segment *se
     }
 }
 
+/* Rows that are about to be filled, one after another, lose nothing by lying in large pages. */
+static void expect_segments(const struct i4_machine *machine)
+{
+    const struct i4_program *program = machine->program;
+    const size_t pes = machine->config.pes;
+    for (uint32_t i = 0; i < program->segment_count;) {
+        const size_t first = program->segments[i].row;
+        size_t end = first;
+        for (; i < program->segment_count && program->segments[i].row == end; i++)
+            end += program->segments[i].count / pes;
+        i4_pages_expect(i4_machine_row(machine, first),
+                        (end - first) * machine->stride * sizeof(uint64_t));
+    }
+}
+
 static void set_starting_state(struct i4_machine *machine)
 {
     const struct i4_program *program = machine->program;
@@ -91,6 +106,7 @@ static struct i4_machine *new_empty(const struct i4_program *program,
         return NULL;
     }
     set_starting_state(machine);
+    expect_segments(machine);
     return machine;
 }
 

@@ -1,9 +1,9 @@
 #include "net/loads.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/number.h"
+#include "base/pages.h"
 #include "net/vectorised.h"
 
 static size_t blocks_for(size_t links)
@@ -38,12 +38,7 @@ void i4_loads_free(struct i4_loads *loads)
  * the counters read as 0 afterwards. */
 void i4_loads_release(struct i4_loads *loads)
 {
-    enum { LARGEST_PAGE = 1 << 16 };
-    const size_t bytes = loads->room * I4_LOADS_BLOCK * sizeof *loads->counts;
-    const size_t skipped = -(uintptr_t)loads->counts % LARGEST_PAGE;
-    if (bytes >= skipped + LARGEST_PAGE)
-        madvise((char *)loads->counts + skipped, (bytes - skipped) / LARGEST_PAGE * LARGEST_PAGE,
-                MADV_DONTNEED);
+    i4_pages_discard(loads->counts, loads->room * I4_LOADS_BLOCK * sizeof *loads->counts);
 }
 
 void i4_loads_touch_all(struct i4_loads *loads)
