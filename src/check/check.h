@@ -1,5 +1,6 @@
-/* Watches a run for what is legal but seldom meant: reading memory that was never written, an index
- * that leaves its name, LDX dropping bits, and routing a register that a mask left stale. */
+/* Watches a run for what is legal but seldom meant: a read of memory that holds nothing yet, an
+ * index that strays from its name, a value too wide for RGX, and a route of words that disabled PEs
+ * never loaded. */
 #ifndef I4_CHECK_CHECK_H
 #define I4_CHECK_CHECK_H
 

@@ -108,8 +108,8 @@ static bool read_input(struct preparation *work, const char *name, struct i4_pla
     place->words = I4_MAX(place->words, (table->count + unit - 1) / unit * unit);
     if (table->count < place->words)
         i4_diagnostics_add(work->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){.file = path},
-                           "%zu values fill only a part of the %zu words; the rest are zeros",
-                           table->count, place->words);
+                           "%zu %s only a part of the %zu words; the rest are zeros", table->count,
+                           table->count == 1 ? "value fills" : "values fill", place->words);
     return true;
 }
 

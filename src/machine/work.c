@@ -1,5 +1,5 @@
-/* The work instructions, one PE at a time. Every PE is checked before any is written, so a fault
- * leaves the array as it was. */
+/* The work instructions, one PE at a time. All checks come before the first write, since a fault
+ * must change nothing. */
 #include <inttypes.h>
 
 #include "machine/arithmetic.h"
@@ -66,7 +66,7 @@ static bool take_any_trap(struct i4_machine *machine, enum i4_opcode opcode, uin
     return true;
 }
 
-/* A disabled PE keeps RGA, RGS and RGX. RGB, RGR and the mode bits change in every PE. */
+/* The mask guards RGA, RGS and RGX, but not RGB, RGR or the mode bits. */
 static void execute_in(struct i4_machine *machine, enum i4_opcode opcode, uint32_t pe, uint64_t x)
 {
     uint64_t *const *registers = machine->registers;

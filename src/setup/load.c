@@ -27,14 +27,14 @@ static void note_short_file(const struct i4_machine *machine, const char *name,
     const size_t pes = machine->config.pes;
     const struct i4_location location = {.file = path};
     if (i4_place_is_spread(place) && count % pes != 0)
-        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, location,
-                           "%zu values leave the last row of %s short of %zu PEs; it is padded "
-                           "with zeros",
-                           count, name, pes);
+        i4_diagnostics_add(
+            diagnostics, I4_SEVERITY_NOTE, location,
+            "with %zu value%s, the last row of %s is short of %zu PEs; it is padded with zeros",
+            count, i4_plural(count), name, pes);
     else if (count < place->words)
         i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, location,
-                           "%zu values fill only a part of %s, which holds %zu", count, name,
-                           place->words);
+                           "%zu %s only a part of %s, which holds %zu", count,
+                           count == 1 ? "value fills" : "values fill", name, place->words);
 }
 
 /* Memory is filled a piece at a time, and each piece of the table let go, lest it be held twice. */

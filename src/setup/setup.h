@@ -1,5 +1,5 @@
-/* Options and a file in, a loaded machine out. The runner, the debugger, the viewer and the grader
- * all come this way, so that a student and a marker get the same result. */
+/* Options and a file in, a loaded machine out. Every command that runs a program comes this way, so
+ * none can give it a different machine. */
 #ifndef I4_SETUP_SETUP_H
 #define I4_SETUP_SETUP_H
 

@@ -1,4 +1,4 @@
-/* Failing allocations and failing writes: each gives a message and exit 2, and leaves files whole.
+/* When an allocation or a write fails, a command must say so, exit with 2 and spoil no file.
  * Under AddressSanitizer a leak changes the exit status, so that is tested too. */
 #include <stdlib.h>
 

@@ -121,7 +121,6 @@ static void faults_name_their_kind_and_lowest_pe(void **state)
     }
 }
 
-/* Every PE is checked before any is written, so a fault leaves the array as it was. */
 static void fault_in_one_pe_changes_no_pe(void **state)
 {
     (void)state;

@@ -24,7 +24,7 @@ const struct cli_option cli_data_options[] = {
     {"dump", "PLACE", "show a place afterwards; repeatable", 0},
     {"save", "PLACE=FILE", "write a place afterwards, as .csv or .npy; repeatable", 0},
     {"max-steps", "K", "stop after K instructions (default 1e9; 0 for no limit)", 0},
-    {"max-memory", "SIZE", "stop once the rows written pass this (default half the host's)", 0},
+    {"max-memory", "SIZE", "the most that written rows may take (default half the host's)", 0},
     {"engine", "plain|fast", "the reference engine, or the tuned one (default)", 0},
     {"threads", "T", "threads for a large array (default: the cores available)", 0},
     {0},

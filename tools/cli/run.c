@@ -204,7 +204,7 @@ static enum cli_exit start_all(struct cli *cli, struct cli_program *program,
     return status;
 }
 
-/* The data moved is the same on every network, so only the first run shows or saves any. */
+/* A network changes only the costs, so only the first run shows or saves any. */
 static enum cli_exit compare(struct cli *cli, struct cli_program *program,
                              const struct comparison *comparison)
 {

@@ -10,13 +10,13 @@ static const struct {
     int status;
     const char *meaning;
 } exits[] = {
-    {CLI_OK, "success; for grade, marking finished, whatever the marks"},
-    {CLI_WRONG, "a check found a wrong answer"},
-    {CLI_REFUSED, "bad usage, an unreadable or refused input, a failed write, or no memory"},
-    {CLI_NOT_ASSEMBLED, "the source does not assemble"},
-    {CLI_FAULT, "the program faulted, or a simulated network deadlocked"},
-    {CLI_LIMIT, "the step limit was reached"},
-    {CLI_INTERRUPTED, "interrupted"},
+    {CLI_OK, "all went well; grade gives this however bad the marks"},
+    {CLI_WRONG, "an answer that was checked is wrong"},
+    {CLI_REFUSED, "a wrong option, a file that cannot be read, used or written, or no memory"},
+    {CLI_NOT_ASSEMBLED, "the source has errors"},
+    {CLI_FAULT, "a fault in the program, or deadlock in a simulated network"},
+    {CLI_LIMIT, "the run used up its steps"},
+    {CLI_INTERRUPTED, "stopped by Ctrl-C"},
 };
 
 /* Several commands take these, so they are described once. */
@@ -30,8 +30,9 @@ static const struct {
 };
 
 static const char conventions[] =
-    "Every command takes --help, and --json, which prints one JSON object on standard output even "
-    "when the command fails. Messages and progress go to standard error. A file named - is "
+    "Every command takes --help and --json. With --json, standard output is a single object, "
+    "whether "
+    "or not the command succeeds. Standard error has the messages and progress. A file named - is "
     "standard input or output. Options cannot be abbreviated. Text is coloured on a terminal "
     "unless NO_COLOR is set.";
 

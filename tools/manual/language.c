@@ -32,11 +32,9 @@ void manual_instructions_page(struct i4_text *out)
         "[the machine](machine.md) the masks, faults and cost classes. The class `wait` costs "
         "`cu`, once\n"
         "the array has caught up. The code is the one stored in images.\n\n"
-        "† marks our own additions. LDA, ADRN and STA are attested in course texts. The other "
-        "mnemonics\n"
-        "follow the original assembler, ASK, as it is remembered: they were **not checked against "
-        "the\n"
-        "Burroughs manual**.\n");
+        "† marks our own additions. Course texts vouch for only LDA, ADRN and STA. The rest are\n"
+        "those of ASK, the original assembler, from memory and **unchecked against Burroughs'\n"
+        "manual**.\n");
     for (size_t i = 0; i < I4_COUNT(entries); i++) {
         const struct i4_opcode_info *info = &i4_opcodes[entries[i].opcode];
         if (entries[i].title)

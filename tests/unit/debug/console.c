@@ -322,7 +322,7 @@ static void help_knows_every_command_and_instruction(void **state)
         {"help w", "watch PLACE [pe K] [if TEST]\nStop when a value changes.\n"},
         {"help mask", "Show which PEs are enabled.\nAlso written: m\n"},
         {"help MASK", "cost class mode, here 1 clock.\nIt is our addition"},
-        {"help rtl", "RTL [r,] k\nPE (i + k) mod N receives from PE i.\n  r: $A"},
+        {"help rtl", "RTL [r,] k\nSend r from each PE i to PE (i + k) mod N.\n  r: $A"},
         {"help fill", "NAME: FILL expr\nOne row of floats; "},
         {"help INT",
          "padded with zeros.\nNAME: INT v, …\nThe same with integers.\nIt is a directive"},
