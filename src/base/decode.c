@@ -149,6 +149,26 @@ static bool start(struct i4_decoder *decoder, const struct i4_text *bytes, struc
            open_converter(decoder, is_named, error);
 }
 
+/* The bytes of the line end that the text begins with, or 0. Slides and word processors write a
+ * break within a paragraph as a vertical tab, U+2028 or U+2029; taken for anything less, it would
+ * hide the next statement in a comment. */
+static size_t measure_line_end(const char *text)
+{
+    if (*text == '\n' || *text == '\r' || *text == '\v')
+        return 1;
+    return strncmp(text, "\u2028", 3) == 0 || strncmp(text, "\u2029", 3) == 0 ? 3 : 0;
+}
+
+/* The bytes before the next line end or NUL. */
+static size_t measure_line(const char *text)
+{
+    for (size_t size = 0;; size++) {
+        size += strcspn(text + size, "\n\r\v\xE2");
+        if (!text[size] || measure_line_end(text + size))
+            return size;
+    }
+}
+
 /* Adds UTF-8 text, with each kind of line end made a newline. */
 static bool add_lines(struct i4_decoder *decoder, const char *text, size_t length,
                       struct i4_text *out, struct i4_error *error)
@@ -159,7 +179,7 @@ static bool add_lines(struct i4_decoder *decoder, const char *text, size_t lengt
     decoder->started = true;
     while (text < end) {
         text += decoder->after_return && *text == '\n';
-        const size_t size = strcspn(text, "\r\n");
+        const size_t size = measure_line(text);
         const size_t kept = I4_MIN(size, (size_t)(end - text));
         i4_text_append(out, text, kept);
         decoder->in_line |= kept > 0;
@@ -170,7 +190,8 @@ static bool add_lines(struct i4_decoder *decoder, const char *text, size_t lengt
         if (*text == '\0')
             return i4_fail(error, "line %zu holds a zero byte, so this is not a text file",
                            decoder->lines + 1);
-        decoder->after_return = *text++ == '\r';
+        decoder->after_return = *text == '\r';
+        text += measure_line_end(text);
         decoder->in_line = false;
         decoder->lines++;
         i4_text_append(out, "\n", 1);
@@ -263,7 +284,7 @@ static bool is_decoded(const struct i4_text *text)
 {
     bool is_ascii = true;
     return text->length > 0 && text->bytes[text->length - 1] == '\n' &&
-           strcspn(text->bytes, "\r\x1A") == text->length &&
+           strcspn(text->bytes, "\r\v\x1A") == text->length &&
            !match(other_formats, I4_COUNT(other_formats), text) &&
            measure_utf8(text, &is_ascii) == text->length && is_ascii;
 }

@@ -34,6 +34,8 @@ static void every_line_ends_in_one_newline(void **state)
         {BYTES(""), "\n", NULL},
         {BYTES("a\r\nb\rc\n\r\nd"), "a\nb\nc\n\nd\n", NULL},
         {BYTES("a\r"), "a\n", NULL},
+        {BYTES("; x\vy\n"), "; x\ny\n", NULL},
+        {BYTES("−1\u2028…\u2029z"), "−1\n…\nz\n", NULL},
         {BYTES("a\r\n\x1A"), "a\n", NULL},
         {BYTES("a\x1A\x1A\r\n"), "a\n", NULL},
         {BYTES("a\x1Az\n"), "a\x1Az\n", NULL},
