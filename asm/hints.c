@@ -126,7 +126,7 @@ static const char *hint_for_name(struct assembler *as, const struct item *item,
         return i4_asm_format(as, "the register is $%s", name->spelling);
     if (form && (form->slots[0] == I4_SLOT_LABEL || form->slots[1] == I4_SLOT_LABEL))
         return i4_asm_format(as, "a label is written '%s:' before its instruction", name->spelling);
-    return "declare it with a label, BLK or EQU, or give it with --load or -D";
+    return "declare it with a label, BLK or EQU, or name it with --load, --dump or -D";
 }
 
 void i4_asm_report_undefined(struct assembler *as, struct site site, const struct name *name,

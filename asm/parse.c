@@ -55,8 +55,9 @@ void i4_parser_unexpected(struct parser *parser)
     if (!parser->statement.mnemonic.name)
         i4_parser_flaw(parser, token,
                        "a statement begins with a mnemonic or a label, not '%.*s'; an operand "
-                       "goes on the same line as its instruction",
-                       length, text);
+                       "goes on the same line as its instruction%s",
+                       length, text,
+                       i4_is_digit(*text) || *text == '(' ? ", and lines are not numbered" : "");
     else if (parser->at_end && parser->previous_after_value)
         i4_parser_flaw(parser, (struct span){before.end, before.end},
                        "a closing bracket is missing");

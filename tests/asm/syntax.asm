@@ -32,3 +32,5 @@ RGA:    NOP
 div     EQU   2
 	ADRN　矩阵，，1　；a tab and wide characters
         LDA   
+1.      NOP
+(2)     NOP
