@@ -248,10 +248,10 @@ static bool read_bits(struct reader *reader, const char *word, struct i4_stage *
         return false;
     if (cube ? stage->number < bits : stage->number >= 1 && stage->number <= bits)
         return true;
-    return i4_fail(reader->error,
-                   "there is no %s%" PRIu32 " at a size of %" PRIu32 ", which has %" PRIu32
-                   " bits%s",
-                   word, stage->number, size, bits, cube ? ", counted from 0" : "");
+    return i4_fail(
+        reader->error,
+        "there is no %s%" PRIu32 " at a size of %" PRIu32 ", which has %" PRIu32 " bit%s%s", word,
+        stage->number, size, bits, i4_plural(bits), cube ? ", counted from 0" : "");
 }
 
 static bool read_named(struct reader *reader, struct i4_stage *stage)

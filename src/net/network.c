@@ -2,6 +2,7 @@
 #include "net/network.h"
 
 #include "base/unicode.h"
+#include "net/notation.h"
 #include "net/topologies/topology.h"
 
 const char *i4_network_spec(const struct i4_network *network)
@@ -23,12 +24,10 @@ bool i4_number_parse(const char *text, uint32_t count, uint32_t *number, struct 
 {
     struct i4_text folded = {0};
     i4_utf8_add_folded(&folded, text, strlen(text));
-    uint64_t value = 0;
     const bool parsed = folded.failed
                             ? i4_fail_memory(error)
-                            : i4_count_parse(i4_text_string(&folded), 0, count - 1, &value, error);
+                            : i4_notation_word(i4_text_string(&folded), count, number, error);
     i4_text_free(&folded);
-    *number = (uint32_t)value;
     return parsed;
 }
 

@@ -91,6 +91,19 @@ bool i4_notation_accept(const char **at, const char *token)
     return true;
 }
 
+bool i4_notation_word(const char *word, uint32_t count, uint32_t *number, struct i4_error *error)
+{
+    const size_t length = strlen(word);
+    if (length == i4_log2_ceil(count) && strspn(word, "01") == length &&
+        strspn(word, "0") + 1 < length)
+        return i4_fail(error, "%s looks binary; write 0b%s, or the number in decimal", word, word);
+    uint64_t value = 0;
+    if (!i4_count_parse(word, 0, count - 1, &value, error))
+        return false;
+    *number = (uint32_t)value;
+    return true;
+}
+
 bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struct i4_error *error)
 {
     char word[80] = "";
@@ -102,11 +115,7 @@ bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struc
             return i4_fail(error, "'%.20s…' has too many digits", word);
         word[i] = *(*at)++;
     }
-    uint64_t value = 0;
-    if (!i4_count_parse(word, 0, count - 1, &value, error))
-        return false;
-    *number = (uint32_t)value;
-    return true;
+    return i4_notation_word(word, count, number, error);
 }
 
 /* The bytes of a text that a message quotes. */

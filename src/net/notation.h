@@ -12,7 +12,11 @@ bool i4_notation_normalise(const char *text, struct i4_text *out, struct i4_erro
 /* Skips spaces, and then `token` if it is there. */
 bool i4_notation_accept(const char **at, const char *token);
 
-/* Skips spaces, and reads a number below `count`, written as 13, 0b1101 or 0xd. */
+/* Reads a number below `count`, written as 13, 0b1101 or 0xd. A full address in bare bits, such as
+ * 0011 among 16, is refused, since it would otherwise be read as eleven. */
+bool i4_notation_word(const char *word, uint32_t count, uint32_t *number, struct i4_error *error);
+
+/* Skips spaces, and reads such a number. */
 bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struct i4_error *error);
 
 /* Fails with "expected WHAT, but found …". */

@@ -76,6 +76,7 @@ static void path_gives_the_route(void **state)
             "4", NULL);
     answers("path hypercube:16 0b0110 0xD", 0, "path", "[6, 7, 5, 13]", NULL);
     answers("path hypercube:16 6 13 --highest-first", 0, "path", "[6, 14, 12, 13]", NULL);
+    answers("path hypercube:16 0001 11", 0, "path", "[1, 3, 11]", NULL);
     answers("path mesh:4x4 0 14", 0, "path", "[0, 1, 2, 6, 10, 14]", NULL);
     answers("path mesh:4x4 0 14 --highest-first", 0, "path", "[0, 4, 8, 12, 13, 14]", NULL);
     answers("path ring:8 6 2", 0, "path", "[6, 7, 0, 1, 2]", "shortest_paths", "2", NULL);
@@ -155,6 +156,9 @@ static void bad_input_gets_exit_2_and_the_cause(void **state)
         {"map shuffle --size 16777217", "outside the range"},
         {"map shuffle --size 12", "power of two"},
         {"map shuffle --size 8 8", "the input: 8 is outside the range 0 to 7"},
+        {"map shuffle --size 16 0011", "0011 looks binary; write 0b0011, or the number in decimal"},
+        {"path hypercube:16 1101 0", "1101 looks binary"},
+        {"permute omega:8 '001->010'", "010 looks binary"},
         {"info", "a network is missing"},
         {"info --list ring:4", "takes no network"},
         {"info ring:4 mesh:4", "write its size as mesh:AxB"},
