@@ -9,7 +9,7 @@
 
 #include "base/unicode.h"
 
-enum { FIRST_PIECE = 1 << 16 };
+enum { FIRST_PIECE = 1 << 16, PROGRESS_VALUES = 1 << 17 };
 
 static bool refuse_size(struct reader *reader)
 {
@@ -67,6 +67,8 @@ bool i4_reader_add(struct reader *reader, uint64_t word)
     if (!I4_RESERVE(table->words, reader->capacity, table->count + 1))
         return i4_fail_memory(reader->error);
     table->words[table->count++] = word;
+    if (table->count % PROGRESS_VALUES == 0 && table->progress)
+        table->progress(table->context, table->count);
     return true;
 }
 

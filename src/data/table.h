@@ -21,6 +21,11 @@ struct i4_table {
      * first row or column that counts 0, 1, 2, … cannot be data. */
     size_t row_words; /* the PEs, or 1; 0 if there is no place */
     size_t room;
+
+    /* If not NULL, a reader tells it now and then how many values it has. Unless the read fails,
+     * the table ends with at least that many, or fills its room. */
+    void (*progress)(void *context, size_t count);
+    void *context;
 };
 
 /* Reads words of table->type into *table, which has none yet; the caller frees them either way.

@@ -37,6 +37,23 @@ static void note_short_file(const struct i4_machine *machine, const char *name,
                            count == 1 ? "value fills" : "values fill", name, place->words);
 }
 
+struct replaced_rows {
+    struct i4_machine *machine;
+    const struct i4_place *place;
+    uint64_t *kept; /* the first word that has not been let go */
+};
+
+/* What the rows held before is let go as its replacement is read, lest both be held. */
+static void discard_replaced(void *context, size_t count)
+{
+    struct replaced_rows *rows = context;
+    const size_t pes = rows->machine->config.pes;
+    const size_t words = I4_MIN(count, rows->place->room);
+    uint64_t *end = i4_machine_row(rows->machine, rows->place->address + words / pes) + words % pes;
+    i4_pages_discard(rows->kept, (size_t)(end - rows->kept) * sizeof *end);
+    rows->kept = end;
+}
+
 /* Memory is filled a piece at a time, and each piece of the table let go, lest it be held twice. */
 static bool move_table(struct i4_machine *machine, struct i4_place place, struct i4_table *table,
                        struct i4_error *error)
@@ -64,6 +81,12 @@ static bool load(const struct i4_setup *setup, struct i4_machine *machine, const
     struct i4_table table = {.type = place.type,
                              .row_words = i4_place_is_spread(&place) ? machine->config.pes : 1,
                              .room = place.room};
+    struct replaced_rows replaced = {.machine = machine, .place = &place};
+    if (place.kind == I4_PLACE_ROWS) {
+        replaced.kept = i4_machine_row(machine, place.address);
+        table.progress = discard_replaced;
+        table.context = &replaced;
+    }
     bool good = i4_table_read(path, setup->assembler.encoding, &table, diagnostics, error);
     i4_pages_trim();
     if (good && table.count > place.room)

@@ -41,6 +41,9 @@ static void memory_is_the_rows_and_registers_and_a_tenth(void **state)
     expect_output(
         capped(1000, "\"$ILLIAC\" run load.asm --load A=a.npy --dump A+7 --json | tail -c 21"),
         " 1048581, 1048582]}}\n");
+    expect_output(
+        capped(1000, "\"$ILLIAC\" run fill.asm --memory 8 --load A=a.npy --dump A+7 | tail -c 9"),
+        " 1048582\n");
     struct rusage usage;
     require(getrusage(RUSAGE_CHILDREN, &usage) == 0);
     assert_in_range(usage.ru_maxrss, ROWS * ROW_KILOBYTES,

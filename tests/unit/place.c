@@ -69,6 +69,19 @@ static void load_runs_to_the_end_of_a_name_and_pads_its_last_row(void **state)
     test_close(&test);
 }
 
+static void long_load_leaves_the_rows_on_either_side(void **state)
+{
+    (void)state;
+    test_shell("seq 140000 >long.csv");
+    struct test_program test =
+        test_start("PES 70000\nA:\nREPEAT 4\nIFILL -1\nENDR", "load=A+1=long.csv");
+    assert_int_equal(test_word(&test, "A+0", 69999), -1);
+    assert_int_equal(test_word(&test, "A+1", 0), 1);
+    assert_int_equal(test_word(&test, "A+2", 69999), 140000);
+    assert_int_equal(test_word(&test, "A+3", 0), -1);
+    test_close(&test);
+}
+
 static void load_that_does_not_fit_is_refused(void **state)
 {
     (void)state;
@@ -95,6 +108,7 @@ int main(void)
         cmocka_unit_test(places_have_their_sizes_and_types),
         cmocka_unit_test(wrong_places_say_why),
         cmocka_unit_test(load_runs_to_the_end_of_a_name_and_pads_its_last_row),
+        cmocka_unit_test(long_load_leaves_the_rows_on_either_side),
         cmocka_unit_test(load_that_does_not_fit_is_refused),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
