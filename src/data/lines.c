@@ -266,10 +266,8 @@ bool i4_lines_read(struct reader *reader, struct i4_text *bytes)
     i4_text_free(&lines.folded);
     if (good && reader->layout.bracketed)
         good = i4_brackets_finish(reader);
-    if (!good || !i4_cells_finish(reader))
+    if (!good || !i4_cells_finish(reader) || (!reader->layout.bracketed && !i4_rows_finish(reader)))
         return false;
-    if (!reader->layout.bracketed)
-        i4_rows_finish(reader);
     note_skipped(reader, &lines.comments, "comment");
     note_skipped(reader, &lines.gaps, "empty line");
     return true;

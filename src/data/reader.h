@@ -80,6 +80,7 @@ struct reader {
     struct layout layout;
     uint32_t first_line; /* that has values */
     bool has_header;
+    bool may_be_one_column; /* the two that are read, if its commas are decimal */
     struct marks marks;
     struct brackets brackets;
 };
@@ -140,7 +141,7 @@ bool i4_layout_find(struct reader *reader);
 /* ---- rows.c, brackets.c ---- */
 
 bool i4_rows_take(struct reader *reader, const struct line *line);
-void i4_rows_finish(struct reader *reader);
+bool i4_rows_finish(struct reader *reader);
 
 /* The bracket with which the line opens an array, or NULL. */
 const char *i4_brackets_opening(const struct line *line);

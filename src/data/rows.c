@@ -78,17 +78,22 @@ static void drop_first_column(struct i4_table *table)
 
 /* pandas may write a header or an index of bare numbers, which only the size of the place tells
  * from data. It is dropped if the table fits only without it, and then exactly. */
-void i4_rows_finish(struct reader *reader)
+bool i4_rows_finish(struct reader *reader)
 {
     struct i4_table *table = reader->table;
     if (!table->row_words)
-        return;
+        return true;
     const size_t spare[] = {may_have_header(reader) ? table->columns : 0,
                             may_have_labels(reader) ? table->count / table->columns : 0};
     for (size_t i = 0; i < I4_COUNT(spare); i++) {
         const char *what = i ? "the first column" : "this row";
         const size_t rest = table->count - spare[i];
         if (spare[i] && rest == table->room) {
+            if (i && reader->may_be_one_column && table->columns == 2)
+                return i4_reader_refuse(
+                    reader, &(struct line){.number = reader->first_line}, NULL,
+                    "each line could be an index and a value, or one value with a decimal comma; "
+                    "put the line sep=, above the table for the first, or sep=; for the second");
             if (i)
                 drop_first_column(table);
             else
@@ -97,7 +102,7 @@ void i4_rows_finish(struct reader *reader)
             i4_reader_note(reader, reader->first_line,
                            "skipped %s, which only counts up; the rest fills the place exactly",
                            what);
-            return;
+            return true;
         }
         if (spare[i] && rest % table->row_words == 0 && table->count % table->row_words != 0)
             i4_reader_report(reader, I4_SEVERITY_WARNING,
@@ -106,4 +111,5 @@ void i4_rows_finish(struct reader *reader)
                              "index, remove it or give the place's size as NAME:ROWS",
                              what);
     }
+    return true;
 }

@@ -152,7 +152,9 @@ static bool settle_pairs(struct reader *reader)
             reader, first[PAIR_GROUPED], NULL,
             "this could be several values, or one with a thousands separator or a decimal comma; "
             "put a space after each comma that parts values, and write numbers without any");
-    else if (first[PAIR_PLAIN] && reader->table->type == I4_TYPE_FLOAT)
+    else
+        reader->may_be_one_column = reader->table->type == I4_TYPE_FLOAT;
+    if (first[PAIR_PLAIN] && reader->may_be_one_column)
         i4_reader_note(reader, first[PAIR_PLAIN]->number,
                        "each comma is taken to part two values; if they are decimal commas, put "
                        "the line sep=; above the table");

@@ -146,6 +146,8 @@ static void only_the_place_tells_a_numbered_header_from_data(void **state)
         {"0,1,2\n1.5,-2,3\n4,5,6\n", SIX " | 1: skipped this row, which only counts up…"},
         {"0,1.5,-2\n1,3,4\n2,5,6\n", SIX " | 1: skipped the first column, which only counts up…"},
         {"0\n1.5\n-2\n3\n4\n5\n6\n", SIX " | 1: skipped this row…"},
+        {"1,5\n2,5\n3,5\n4,5\n5,5\n6,5\n", "refused | 1: each line could be an index and a value…"},
+        {"sep=,\n1,5\n2,5\n3,5\n4,5\n5,5\n6,5\n", "5 5 5 5 5 5 | 2: skipped the first column…"},
         {"0,1,2\n7,8,9\n", "0 1 2 7 8 9"},
         {"0,1,2\n3,4,5\n6,7,8\n", "0 1 2 3 4 5 6 7 8"},
     };
