@@ -1,17 +1,19 @@
 /* illiac run */
 #include "support/test.h"
 
-static void write_sources(void)
+static int write_sources(void **state)
 {
+    if (test_enter_scratch(state) != 0)
+        return -1;
     test_write("add.asm", "PES 4\nA: BLK 1\nB: FILL 10*PE\nC: BLK 1\nLDA A\nADRN B\nSTA C\nHALT\n");
     test_write("a.csv", "0.1,2\n3,1e300\n");
     test_write("loop.asm", "X: IBLK 1\nL: ADD =1\nSTA X\nJUMP L\n");
+    return 0;
 }
 
 static void text_shows_the_rows_written_as_the_grid(void **state)
 {
     (void)state;
-    write_sources();
     const struct test_result *result = test_illiac("run add.asm --load A=a.csv");
     assert_int_equal(result->status, 0);
     assert_string_equal(result->out, "C\n  PE 0:     0.1      12\n  PE 2:      23  1e+300\n");
@@ -193,6 +195,10 @@ static void saving_never_harms_the_program_or_the_json(void **state)
     assert_contains(test_illiac("run add.asm --save C=./add.asm")->err, "is the program itself");
     assert_contains(test_illiac("run add.asm --save C=- --json")->err, "taken by --json");
     assert_contains(test_illiac("run add.asm --save C")->err, "write PLACE=FILE");
+    assert_contains(test_illiac("run add.asm --save C=t.csv --save B=t.csv")->err,
+                    "t.csv is named twice");
+    assert_int_equal(test_illiac("run add.asm --save C=/dev/null --save B=/dev/null")->status, 0);
+    assert_contains(test_illiac("run - --load A=- <add.asm")->err, "can be read only once");
     assert_contains(test_illiac("run add.asm --dump CC")->err, "did you mean C?");
     assert_int_equal(test_illiac("run add.asm --save B=absent/b.csv --save C=c.csv")->status, 2);
     assert_string_equal(
@@ -216,5 +222,5 @@ int main(void)
         cmocka_unit_test(dumps_stay_readable),
         cmocka_unit_test(saving_never_harms_the_program_or_the_json),
     };
-    return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
+    return cmocka_run_group_tests(tests, write_sources, test_leave_scratch);
 }

@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "data/table.h"
@@ -67,6 +68,14 @@ static bool apply(struct i4_setup *setup, const struct cli_given *given, struct 
     return good;
 }
 
+static bool reads_input_twice(const struct cli *cli, const struct i4_setup *setup)
+{
+    size_t readers = cli->argument_count > 0 && strcmp(cli->arguments[0], "-") == 0;
+    for (size_t i = 0; i < setup->load_files.count; i++)
+        readers += strcmp(setup->load_files.items[i], "-") == 0;
+    return readers > 1;
+}
+
 enum cli_exit cli_program_configure(struct cli *cli, struct cli_program *program)
 {
     for (size_t i = 0; i < cli->given_count; i++) {
@@ -76,6 +85,8 @@ enum cli_exit cli_program_configure(struct cli *cli, struct cli_program *program
             !apply(&program->setup, given, &error))
             return cli_refuse(cli, "--%s: %s", given->option->name, error.message);
     }
+    if (reads_input_twice(cli, &program->setup))
+        return cli_refuse(cli, "--load: standard input can be read only once");
     program->max_steps = I4_DEFAULT_MAX_STEPS;
     if (!cli_count(cli, "max-steps", 0, UINT64_MAX, &program->max_steps))
         return CLI_REFUSED;
@@ -118,6 +129,20 @@ static bool save(const struct i4_machine *machine, const struct i4_place *place,
     return i4_table_write_from(path, &shape, saved_word, &(struct saved){machine, place}, error);
 }
 
+/* A device or a pipe takes one table after another, but a file would keep only the last. */
+static bool is_saved_before(const struct cli *cli, const struct cli_given *given, const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return false;
+    for (const struct cli_given *other = cli->given; other < given; other++) {
+        const char *earlier = is_option(other, "save") ? strchr(other->value, '=') + 1 : "";
+        if (strcmp(earlier, path) == 0 || i4_path_is_same(earlier, path))
+            return true;
+    }
+    return false;
+}
+
 static bool check_target(const struct cli *cli, const struct cli_given *given,
                          struct i4_error *error)
 {
@@ -128,6 +153,8 @@ static bool check_target(const struct cli *cli, const struct cli_given *given,
         return i4_fail(error, "standard output is taken by --json; use --dump");
     if (i4_path_is_same(path, cli->arguments[0]))
         return i4_fail(error, "%s is the program itself", path);
+    if (is_saved_before(cli, given, path))
+        return i4_fail(error, "%s is named twice; give each place a file of its own", path);
     return i4_table_check_path(path, error);
 }
 
