@@ -7,8 +7,11 @@
 #include <sys/stat.h>
 
 #include "base/array.h"
+#include "base/decode.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "base/unicode.h"
+#include "setup/setup.h"
 
 struct walk {
     struct i4_submissions *found;
@@ -17,8 +20,9 @@ struct walk {
     const char *student; /* the folder that is being walked, or NULL for a class's */
     size_t visited;      /* within it */
     bool is_too_deep;
-    size_t skipped;
+    size_t skipped; /* within students' folders */
     const char *first_skipped;
+    struct i4_strings strays; /* what was skipped in a class's folder */
     bool out_of_memory;
 };
 
@@ -34,12 +38,42 @@ static const char *here(const struct walk *walk)
     return i4_text_string(&walk->path);
 }
 
+static void add_decoded(struct i4_text *out, const char *bytes, size_t length)
+{
+    struct i4_text text = {0};
+    struct i4_error error = {0};
+    i4_text_append(&text, bytes, length);
+    if (!i4_utf8_is_valid(bytes, length) && i4_text_decode(&text, NULL, &error))
+        i4_text_append(out, text.bytes, text.length - strlen("\n"));
+    else
+        i4_text_append(out, bytes, length);
+    out->failed |= error.kind == I4_ERROR_MEMORY;
+    i4_text_free(&text);
+}
+
+/* An archive made on Windows unpacks to names in GBK or Windows-1252, within folders that may be
+ * named in UTF-8. Undecoded, all the Chinese names of a class would look alike. */
+static const char *keep_name(struct walk *walk)
+{
+    struct i4_text name = {0};
+    for (const char *at = here(walk); *at;) {
+        const size_t length = *at == '/' ? 1 : strcspn(at, "/");
+        add_decoded(&name, at, length);
+        at += length;
+    }
+    walk->out_of_memory |= name.failed;
+    const char *kept = keep(walk, i4_text_string(&name));
+    i4_text_free(&name);
+    return kept;
+}
+
 static void add(struct walk *walk, const char *refusal)
 {
     struct i4_submissions *found = walk->found;
     if (I4_RESERVE(found->items, found->capacity, found->count + 1))
-        found->items[found->count++] = (struct i4_submission){keep(walk, here(walk)), walk->student,
-                                                              refusal ? keep(walk, refusal) : NULL};
+        found->items[found->count++] =
+            (struct i4_submission){keep(walk, here(walk)), keep_name(walk), walk->student,
+                                   refusal ? keep(walk, refusal) : NULL};
     else
         walk->out_of_memory = true;
 }
@@ -54,8 +88,18 @@ static void add_unreadable(struct walk *walk)
 
 static void skip(struct walk *walk)
 {
-    if (walk->skipped++ == 0 || strcmp(here(walk), walk->first_skipped) < 0)
-        walk->first_skipped = keep(walk, here(walk));
+    struct i4_strings *strays = &walk->strays;
+    if (i4_file_ids_have(walk->search->ignored, here(walk)))
+        return;
+    const char *name = keep_name(walk);
+    if (walk->student) {
+        if (walk->skipped++ == 0 || strcmp(name, walk->first_skipped) < 0)
+            walk->first_skipped = name;
+    } else if (I4_RESERVE(strays->items, strays->capacity, strays->count + 1)) {
+        strays->items[strays->count++] = name;
+    } else {
+        walk->out_of_memory = true;
+    }
 }
 
 static void add_file(struct walk *walk, const struct stat *status)
@@ -176,6 +220,30 @@ static void sort(struct i4_submissions *found)
     found->count = kept;
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* A stray in a class's folder may be all that a student handed in, so each one is named. */
+static void note_skipped(const struct walk *walk, struct i4_diagnostics *diagnostics)
+{
+    const struct i4_strings *strays = &walk->strays;
+    if (strays->count > 0)
+        qsort(strays->items, strays->count, sizeof *strays->items, compare_names);
+    for (size_t i = 0; i < strays->count; i++)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
+                           (struct i4_location){.file = strays->items[i]},
+                           "passed over as no student's program; name it on the command line to "
+                           "mark it");
+    if (walk->skipped > 0)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
+                           (struct i4_location){.file = walk->first_skipped},
+                           "passed over as no program (%zu file%s in all, in students' folders); "
+                           "name a file on the command line to mark it",
+                           walk->skipped, i4_plural(walk->skipped));
+}
+
 bool i4_submissions_find(struct i4_submissions *found, const struct i4_search *search,
                          struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
@@ -185,14 +253,10 @@ bool i4_submissions_find(struct i4_submissions *found, const struct i4_search *s
         any_exists |= visit_argument(&walk, search->paths[i]);
     walk.out_of_memory |= walk.path.failed;
     i4_text_free(&walk.path);
+    note_skipped(&walk, diagnostics);
+    free(walk.strays.items);
     if (walk.out_of_memory)
         return i4_fail_memory(error);
-    if (walk.skipped > 0)
-        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
-                           (struct i4_location){.file = walk.first_skipped},
-                           "passed over as no student's program (%zu file%s in all); name a file "
-                           "on the command line to mark it",
-                           walk.skipped, i4_plural(walk.skipped));
     if (found->count == 0)
         return i4_fail(error, "there is nothing to mark: no file's name ends in .asm");
     sort(found);

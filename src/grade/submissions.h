@@ -9,6 +9,7 @@ enum { I4_MAX_STUDENT_PROGRAMS = 100, I4_MAX_STUDENT_FILES = 10000, I4_MAX_FOLDE
 
 struct i4_submission {
     const char *path;
+    const char *name;       /* the path as it is shown, in UTF-8 if it can be decoded */
     const char *own_folder; /* its student's; NULL if other students' files may lie beside it */
     const char *refusal;    /* why it will not be read, or NULL */
 };

@@ -52,7 +52,7 @@ static void in_a_shared_folder_no_neighbours_file_can_be_included(void **state)
                         "f/a.asm pass, f/b.asm error, f/c.asm error, f/d.asm error, f/e.asm error, "
                         "f/f.asm error, f/g.asm error, f/h.asm error, f/i.asm error, f/j.asm pass, "
                         "f/soft.inc error, f/z/z.asm pass");
-    assert_contains(result->err, "f/a.txt: note: passed over as no student's program (1 file in");
+    assert_contains(result->err, "f/a.txt: note: passed over as no student's program");
     assert_string_equal(verdicts(test_illiac("grade lab.json f/b.asm --json")), "f/b.asm error");
 }
 
@@ -110,6 +110,20 @@ static void a_students_folder_is_the_students_own(void **state)
     assert_contains(test_json(result, "results.5.message"), "this folder holds no program");
     assert_string_equal(verdicts(test_illiac("grade lab.json s/ann/ --student-folders --json")),
                         "s/ann/main.asm pass");
+}
+
+static void every_student_can_be_told_by_name(void **state)
+{
+    (void)state;
+    test_shell(
+        "mkdir -p 班/di && cd 班 && touch bo.zip al.txt di/a.pdf di/b.pdf && cp ../good.asm di");
+    test_write("班/\xD5\xC5\xC8\xFD.asm", GOOD);
+    test_write("班/Zo\xEB.asm", GOOD);
+    const struct test_result *result = test_illiac("grade lab.json 班 --json");
+    assert_string_equal(verdicts(result), "班/Zoë.asm pass, 班/di/good.asm pass, 班/张三.asm pass");
+    assert_string_equal(test_json(result, "diagnostics.0.file"), "\"班/al.txt\"");
+    assert_string_equal(test_json(result, "diagnostics.1.file"), "\"班/bo.zip\"");
+    assert_contains(result->err, "班/di/a.pdf: note: passed over as no program (2 files in all");
 }
 
 static void links_pipes_and_junk_get_an_error_and_stop_nothing(void **state)
@@ -302,6 +316,7 @@ int main(void)
         cmocka_unit_test(anybody_may_include_a_true_copy_of_a_handout),
         cmocka_unit_test(the_reference_passes_but_cannot_be_included_from_beside_it),
         cmocka_unit_test(a_students_folder_is_the_students_own),
+        cmocka_unit_test(every_student_can_be_told_by_name),
         cmocka_unit_test(links_pipes_and_junk_get_an_error_and_stop_nothing),
         cmocka_unit_test(a_students_folder_has_limits),
         cmocka_unit_test(a_students_folder_may_hold_10000_files),

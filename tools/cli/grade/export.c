@@ -54,7 +54,7 @@ static json_t *json_of_mismatch(const struct i4_lab *lab, const struct i4_mismat
 static json_t *json_of_mark(const struct i4_lab *lab, const struct i4_mark *mark)
 {
     json_t *result = json_pack(
-        "{so ss sf sf so so so so}", "file", cli_json_text(mark->submission->path), "verdict",
+        "{so ss sf sf so so so so}", "file", cli_json_text(mark->submission->name), "verdict",
         i4_verdict_name(mark->verdict), "score", score_of(lab, mark), "points",
         points_of(lab, mark), "passed", cli_json_count(mark->passed), "trials",
         cli_json_count(lab->trials), "message", cli_json_text(i4_text_string(&mark->message)),
@@ -115,7 +115,7 @@ void cli_format_marks_csv(const struct i4_batch *batch, struct i4_text *out)
     i4_text_add(out, "message\n");
     for (const struct i4_mark *mark = batch->marks; mark < batch->marks + batch->count; mark++) {
         char number[I4_NUMBER_SIZE];
-        add_text_cell(out, mark->submission->path);
+        add_text_cell(out, mark->submission->name);
         i4_text_printf(out, ",%s,%s,", i4_verdict_name(mark->verdict),
                        i4_float_format(score_of(lab, mark), number));
         i4_text_printf(out, "%s,%zu,%" PRIu64 ",", i4_float_format(points_of(lab, mark), number),
@@ -138,7 +138,7 @@ static json_t *gradescope_test(const struct i4_lab *lab, const struct i4_mark *m
                    i4_text_string(&mark->message), mark->message.length ? "\n" : "",
                    i4_text_string(&mark->details));
     json_t *test = json_pack(
-        "{so ss sf sf ss so ss}", "name", cli_json_text(mark->submission->path), "name_format",
+        "{so ss sf sf ss so ss}", "name", cli_json_text(mark->submission->name), "name_format",
         "text", "score", points_of(lab, mark), "max_score", lab->points, "status",
         mark->verdict == I4_VERDICT_PASS ? "passed" : "failed", "output",
         output.failed ? NULL : cli_json_text(i4_text_string(&output)), "output_format", "text");

@@ -44,7 +44,7 @@ static void show_mark(struct cli *cli, const struct i4_lab *lab, const struct i4
                       size_t width)
 {
     const bool passes = mark->verdict == I4_VERDICT_PASS;
-    print_line(cli, mark->submission->path, width);
+    print_line(cli, mark->submission->name, width);
     cli_print_styled(cli, passes ? CLI_GOOD : CLI_BAD, "  %-11s", i4_verdict_name(mark->verdict));
     cli_print(cli, " %*zu/%" PRIu64 "  ", lab->trials < 10 ? 1 : 3, mark->passed, lab->trials);
     if (passes)
@@ -60,8 +60,8 @@ static void show_marks(struct cli *cli, const struct i4_batch *batch)
     size_t counts[I4_VERDICTS] = {0};
     size_t width = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        const char *path = batch->marks[i].submission->path;
-        const size_t used = i4_utf8_width(path, strlen(path));
+        const char *name = batch->marks[i].submission->name;
+        const size_t used = i4_utf8_width(name, strlen(name));
         width = used > width && used <= WIDEST_NAME ? used : width;
         counts[batch->marks[i].verdict]++;
     }
