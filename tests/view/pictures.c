@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "rig.h"
+#include "view/settings.h"
 
 #define SMALL " --size 320x240"
 
@@ -86,6 +87,23 @@ static void frames_run_from_the_step_to_the_end(void **state)
     result = test_illiac("view p.asm --frames h --animate 1000 --count 2 --json" SMALL);
     assert_int_equal(test_json_number(result, "frames"), 2);
     assert_string_equal(test_json(result, "status"), "\"paused\"");
+}
+
+/* Two frames stand in for the 1,000 that are drawn when --count is not given. */
+static void frames_cut_short_by_the_default_count_say_so(void **state)
+{
+    struct rig *rig = rig_open(source, "");
+    struct view_settings settings = {320,        240,        .frames = "cut",
+                                     .count = 4, .every = 1, .animate = 1};
+    (void)state;
+    assert_int_equal(view_save_pictures(&rig->document, &settings), CLI_OK);
+    assert_int_equal(rig->cli.diagnostics.count, 0);
+    settings.count = 2;
+    assert_int_equal(view_save_pictures(&rig->document, &settings), CLI_OK);
+    require(rig->cli.diagnostics.count == 1);
+    assert_string_equal(rig->cli.diagnostics.items->message,
+                        "stopped after 2 frames; --count and --every give more");
+    assert_string_equal(test_illiac("view p.asm --frames cut --count 2" SMALL)->err, "");
 }
 
 static void the_exit_status_tells_how_the_run_ended(void **state)
@@ -175,6 +193,7 @@ int main(void)
         rig_test(a_screenshot_is_the_frame_of_that_step_and_is_repeatable),
         cmocka_unit_test(options_choose_what_is_shown),
         cmocka_unit_test(frames_run_from_the_step_to_the_end),
+        rig_test(frames_cut_short_by_the_default_count_say_so),
         cmocka_unit_test(the_exit_status_tells_how_the_run_ended),
         cmocka_unit_test(bad_options_are_refused_by_name),
         cmocka_unit_test(without_fonts_it_says_what_to_install),

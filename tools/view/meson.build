@@ -29,6 +29,7 @@ view_library = static_library(
     'links.c',
     'nodes.c',
     'number.c',
+    'pictures.c',
     'places.c',
     'player.c',
     'png.c',
@@ -53,7 +54,7 @@ view = declare_dependency(link_with: view_library, dependencies: [cli, view_libr
 
 illiac_view = executable(
   'illiac-view',
-  files('main.c', 'pictures.c', 'settings.c', 'window.c'),
+  files('main.c', 'settings.c', 'window.c'),
   view_command,
   dependencies: view,
   install: true,
