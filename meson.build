@@ -109,12 +109,24 @@ custom_target(
 if meson.can_run_host_binaries()
   subdir('tools/manual')
 endif
-benchmark_programs = []
 subdir('tools/view')
+
+# Each folder adds to this list a name and a program; and, where needed, args.
+benchmarks = []
 foreach part : ['asm', 'engine', 'net', 'multistage', 'debug', 'view', 'sim', 'course']
   subdir('tools/bench' / part)
 endforeach
-
+benchmark_programs = []
+foreach entry : benchmarks
+  benchmark_programs += entry['program']
+  settings = {'args': entry.get('args', []), 'timeout': 600}
+  # An older meson shows the figures only under `meson test --verbose`.
+  if meson.version().version_compare('>=0.62')
+    benchmark(entry['name'], entry['program'], verbose: true, kwargs: settings)
+  else
+    benchmark(entry['name'], entry['program'], kwargs: settings)
+  endif
+endforeach
 alias_target('benchmarks', illiac, benchmark_programs)
 
 cmocka = dependency('cmocka', required: get_option('tests'))

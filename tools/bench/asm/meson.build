@@ -5,10 +5,8 @@ bench_asm = executable(
   include_directories: '../..',
   build_by_default: false,
 )
-benchmark_programs += bench_asm
-benchmark(
-  'assembler',
-  bench_asm,
-  args: [illiac, meson.project_source_root() / 'programs/matrix_add.asm'],
-  verbose: true,
-)
+benchmarks += {
+  'name': 'assembler',
+  'program': bench_asm,
+  'args': [illiac, meson.project_source_root() / 'programs/matrix_add.asm'],
+}

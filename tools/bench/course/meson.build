@@ -5,11 +5,8 @@ bench_course = executable(
   include_directories: '../..',
   build_by_default: false,
 )
-benchmark_programs += bench_course
-benchmark(
-  'course',
-  bench_course,
-  args: meson.project_source_root() / 'programs/labs/1-matrix-add/lab.json',
-  timeout: 120,
-  verbose: true,
-)
+benchmarks += {
+  'name': 'course',
+  'program': bench_course,
+  'args': meson.project_source_root() / 'programs/labs/1-matrix-add/lab.json',
+}

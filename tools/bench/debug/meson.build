@@ -5,5 +5,4 @@ bench_debug = executable(
   include_directories: '../..',
   build_by_default: false,
 )
-benchmark_programs += bench_debug
-benchmark('debugger', bench_debug, verbose: true, timeout: 300)
+benchmarks += {'name': 'debugger', 'program': bench_debug}

@@ -12,10 +12,8 @@ bench_engine = executable(
   dependencies: core,
   build_by_default: false,
 )
-benchmark_programs += bench_engine
-benchmark(
-  'engine',
-  bench_engine,
-  args: meson.current_source_dir() / 'kernels',
-  timeout: 300,
-)
+benchmarks += {
+  'name': 'engine',
+  'program': bench_engine,
+  'args': meson.current_source_dir() / 'kernels',
+}

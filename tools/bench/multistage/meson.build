@@ -5,5 +5,4 @@ multistage_bench = executable(
   include_directories: '..',
   build_by_default: false,
 )
-benchmark_programs += multistage_bench
-benchmark('multistage', multistage_bench, timeout: 120)
+benchmarks += {'name': 'multistage', 'program': multistage_bench}

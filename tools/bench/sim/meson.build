@@ -5,5 +5,4 @@ bench_sim = executable(
   include_directories: '../..',
   build_by_default: false,
 )
-benchmark_programs += bench_sim
-benchmark('sim', bench_sim, verbose: true, timeout: 600)
+benchmarks += {'name': 'sim', 'program': bench_sim}

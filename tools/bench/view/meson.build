@@ -1,5 +1,4 @@
 if has_view
   view_benchmark = executable('bench-view', 'frames.c', dependencies: view, build_by_default: false)
-  benchmark_programs += view_benchmark
-  benchmark('view', view_benchmark, verbose: true)
+  benchmarks += {'name': 'view', 'program': view_benchmark}
 endif
