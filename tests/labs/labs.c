@@ -119,13 +119,23 @@ static void check_mark(const struct i4_lab *lab, const char *path, enum i4_verdi
 static void check_sheets(const struct i4_lab *lab, const struct ready_lab *ready)
 {
     static const char *const sheets[] = {"README.md", "README.zh.md"};
-    for (size_t i = 0; i < I4_COUNT(sheets); i++) {
-        const char *sheet = test_read(path_of(ready, sheets[i]));
-        for (const struct i4_bounds *bounds = lab->budget; bounds < lab->budget + I4_STATISTICS;
-             bounds++) {
-            char figure[I4_NUMBER_SIZE];
-            if (isfinite(bounds->most))
-                assert_contains(sheet, i4_float_format(bounds->most, figure));
+    static const struct {
+        const char *statistic;
+        const char *units[I4_COUNT(sheets)];
+    } budgets[] = {{"clocks", {"clocks", "个时钟周期"}},
+                   {"routes", {"routing instructions", "条寻径指令"}},
+                   {"route_steps", {"route steps", "个寻径步"}}};
+    for (size_t which = 0; which < I4_STATISTICS; which++) {
+        if (!isfinite(lab->budget[which].most))
+            continue;
+        size_t row = 0;
+        while (strcmp(budgets[row].statistic, i4_statistic_names[which]) != 0)
+            require(++row < I4_COUNT(budgets));
+        for (size_t i = 0; i < I4_COUNT(sheets); i++) {
+            char phrase[64];
+            snprintf(phrase, sizeof phrase, "%g %s", lab->budget[which].most,
+                     budgets[row].units[i]);
+            assert_contains(test_read(path_of(ready, sheets[i])), phrase);
         }
     }
 }

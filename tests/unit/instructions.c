@@ -1,4 +1,4 @@
-/* Every instruction, with a result worked out by hand, on both engines. */
+/* Every instruction, with a result worked out from its definition, on both engines. */
 #include <stdio.h>
 
 #include "base/array.h"

@@ -40,21 +40,26 @@ static void folders_include_only_lower_layers(void **state)
                      I4_COUNT(layers) - 1);
 }
 
+/* grep exits with 1 only if it has read every file and found nothing. */
+static void expect_absent(const char *pattern, const char *folders)
+{
+    const struct test_result *result =
+        test_shell("cd \"$ILLIAC_ROOT\" || exit 9; grep -rnE '%s' %s", pattern, folders);
+    assert_string_equal(result->out, "");
+    assert_int_equal(result->status, 1);
+}
+
 static void only_the_view_includes_sdl(void **state)
 {
     (void)state;
-    assert_string_equal(
-        test_shell("cd \"$ILLIAC_ROOT\" && grep -rl '#include <SDL' asm src tools/cli")->out, "");
+    expect_absent("#include <SDL", "asm src tools/cli");
     assert_string_equal(test_shell("ldd \"$ILLIAC\" | grep -ci sdl")->out, "0\n");
 }
 
 static void libraries_neither_print_nor_exit(void **state)
 {
     (void)state;
-    assert_string_equal(test_shell("cd \"$ILLIAC_ROOT\" && grep -rnE "
-                                   "'(^|[^_a-z(])(f?printf|f?puts|exit|abort)\\(' asm src")
-                            ->out,
-                        "");
+    expect_absent("\\<(v?f?printf|f?puts|putchar|perror|exit|abort)\\(", "asm src");
 }
 
 int main(void)

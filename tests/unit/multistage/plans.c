@@ -223,11 +223,10 @@ static bool splits_into(const struct i4_plan *plan, uint32_t *passes, uint32_t p
     if (pair == plan->pairs.count)
         return true;
     for (passes[pair] = 0; passes[pair] < count; passes[pair]++) {
-        bool free = true;
-        for (uint32_t other = 0; other < pair && free; other++) {
-            free = passes[other] != passes[pair] || !share_a_line(plan, pair, other);
-        }
-        if (free && splits_into(plan, passes, pair + 1, count))
+        bool fits = true;
+        for (uint32_t other = 0; other < pair && fits; other++)
+            fits = passes[other] != passes[pair] || !share_a_line(plan, pair, other);
+        if (fits && splits_into(plan, passes, pair + 1, count))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* Channel-load bounds, against values worked out by hand and against runs. */
+/* Channel-load bounds, against values worked out from the link loads, and against runs. */
 #include <math.h>
 
 #include "rig.h"

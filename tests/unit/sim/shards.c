@@ -20,7 +20,8 @@ static void the_numbers_depend_on_the_seed_and_not_on_the_threads(void **state)
 {
     (void)state;
     assert_int_equal(test_illiac(SWEEP " --jobs 7 --json | cmp - whole.json")->status, 0);
-    assert_int_equal(test_illiac(SWEEP " --seed 2 --csv - | cmp -s - whole.csv")->status, 1);
+    assert_int_equal(
+        test_illiac(SWEEP " --seed 2 --csv other.csv && ! cmp -s other.csv whole.csv")->status, 0);
 }
 
 static void merged_shards_are_the_whole_sweep(void **state)
