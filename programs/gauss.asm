@@ -1,4 +1,4 @@
-; Solve N - 1 linear equations by Gaussian elimination with partial pivoting.
+; Solve N linear equations on N + 1 PEs by Gaussian elimination with partial pivoting.
 ;
 ; Each equation is a row of memory: PE j holds the coefficient of unknown j, and the last PE holds the
 ; right-hand side. So taking a multiple of one equation from another is one step, however long they
