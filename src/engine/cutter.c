@@ -5,7 +5,7 @@
 
 enum event { WRITTEN, READ_FAR, EVENTS };
 
-/* The last ops that did these, counted from 1 over all that were ever cut. */
+/* The last op that did each thing to a line. Ops count from 1, over all that were ever cut. */
 struct history {
     uint64_t last[EVENTS];
 };
@@ -22,9 +22,10 @@ struct i4_cutter {
     bool rga_changed;
     bool rga_held;
 
-    /* Some cut must fall after op `follows[i] - 1`, and no later than before op i. */
+    /* Op i conflicts with op `follows[i] - 1`, so a cut must fall between them; 0 for no conflict.
+     */
     uint16_t follows[I4_CUTTER_ROOM];
-    bool is_followed[I4_CUTTER_ROOM];
+    bool is_followed[I4_CUTTER_ROOM]; /* whether `follows` holds this number */
     struct i4_op ops[I4_CUTTER_ROOM + I4_OPS_A_PHASE];
 
     uint64_t any_row; /* the line after the last, which stands for rows that are not known */
@@ -178,7 +179,8 @@ static int count_carried(const struct i4_op *op)
     return op->live & I4_USE_BUFFER ? INT_MAX : __builtin_popcount(op->live & ~stored);
 }
 
-/* Of the cuts that would settle all that the latest possible one does, the cheapest. */
+/* A phase must end before its first op that conflicts with an earlier one. The cut may move back
+ * from there to where fewer lines are live, but not past an op that some later one must follow. */
 static size_t choose_cut(const struct i4_cutter *cutter, const struct i4_op *ops, size_t start,
                          size_t count)
 {
@@ -193,13 +195,20 @@ static size_t choose_cut(const struct i4_cutter *cutter, const struct i4_op *ops
     return cut;
 }
 
+/* The two places of I4_LINE_TEMP count as one, since keep_local saves only the last write to
+ * either. */
+static bool spoils(const struct i4_cutter *cutter, uint64_t written, uint64_t line)
+{
+    if (written == cutter->any_row)
+        return line >= I4_LINE_ROWS;
+    return written == line || (use_of(written) & use_of(line));
+}
+
 /* Between phases RGA needs no store of its own if the program has just stored it somewhere. */
 static void follow_rga(struct i4_cutter *cutter, const struct i4_op *op)
 {
     const uint64_t line = line_written(cutter, op);
-    const bool loses_copy =
-        writes_line(op) &&
-        (line == cutter->any_row ? cutter->rga_line >= I4_LINE_ROWS : line == cutter->rga_line);
+    const bool loses_copy = writes_line(op) && spoils(cutter, line, cutter->rga_line);
     const bool rescues = loses_copy && (op->live & I4_USE_RGA);
     if ((op->reads & I4_USE_RGA) || rescues)
         hold_rga(cutter);

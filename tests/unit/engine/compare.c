@@ -81,7 +81,7 @@ static uint32_t below(struct trial *trial, uint32_t bound)
 static void start(struct trial *trial, struct comparison comparison)
 {
     struct i4_error error;
-    trial->program = random_program(&trial->random, comparison.pes);
+    trial->program = random_program(&trial->random, comparison.pes, comparison.moves_only);
     trial->breakpoints = calloc(trial->program->length, sizeof(bool));
     require(trial->breakpoints);
     for (; trial->count <= I4_COUNT(engines); trial->count++) {

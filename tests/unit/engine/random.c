@@ -219,6 +219,19 @@ static void choose_weights(struct writer *writer)
     }
 }
 
+static void choose_moves(struct writer *writer)
+{
+    for (uint32_t opcode = I4_OP_LDA; opcode <= I4_OP_GET; opcode++)
+        if (opcode <= I4_OP_BCAST || opcode >= I4_OP_RTL)
+            writer->weights[opcode] = below(writer, 2) << below(writer, 4);
+    writer->weights[I4_OP_ADD] = 4;
+    writer->weights[I4_OP_CUBE] = 16;
+    writer->weights[I4_OP_MASK] = writer->weights[I4_OP_ENABLE] = below(writer, 4) == 0;
+    for (uint32_t opcode = 0; opcode < I4_OPCODES; opcode++)
+        writer->total += writer->weights[opcode];
+    writer->wild = 0;
+}
+
 static struct i4_config random_config(struct i4_random *random, uint32_t pes)
 {
     struct i4_config config = {.network = "illiac", .pes = pes, .memory = ROWS, .banks = 5};
@@ -233,7 +246,7 @@ static struct i4_config random_config(struct i4_random *random, uint32_t pes)
     return config;
 }
 
-struct i4_program *random_program(struct i4_random *random, uint32_t pes)
+struct i4_program *random_program(struct i4_random *random, uint32_t pes, bool moves_only)
 {
     struct i4_program *program = calloc(1, sizeof *program);
     require(program);
@@ -247,7 +260,7 @@ struct i4_program *random_program(struct i4_random *random, uint32_t pes)
     require(program->code);
     writer.wild = below(&writer, 2) ? 2 : 60;
     writer.indexed = below(&writer, 3) * 20;
-    choose_weights(&writer);
+    (moves_only ? choose_moves : choose_weights)(&writer);
     while (writer.at + 1 < program->length)
         add_random(&writer);
     if (below(&writer, 4))

@@ -5,8 +5,9 @@
 #include "base/random.h"
 #include "support/test.h"
 
-/* Any valid instruction may appear, but most are such as do not fault. */
-struct i4_program *random_program(struct i4_random *random, uint32_t pes);
+/* Any valid instruction may appear, but most are such as do not fault. If `moves_only`, there are
+ * just a few kinds of load, store and route, and ADD, so that many more of them meet in a block. */
+struct i4_program *random_program(struct i4_random *random, uint32_t pes, bool moves_only);
 
 /* A word that floats and integers both find awkward, or a small number. */
 uint64_t random_word(struct i4_random *random);
@@ -16,6 +17,7 @@ struct comparison {
     uint32_t threads;
     uint32_t programs; /* times $ILLIAC_TEST_SCALE, if that is set */
     uint64_t steps;    /* of each */
+    bool moves_only;
 };
 
 /* Tries every vector path that the host has. Adds to `ran`, unless it is NULL, the instructions

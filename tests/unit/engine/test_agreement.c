@@ -36,6 +36,15 @@ static void many_tiles_agree(void **state)
     compare_engines((struct comparison){.pes = 4096, .programs = 6, .steps = 600}, NULL);
 }
 
+static void crowds_of_routes_agree(void **state)
+{
+    (void)state;
+    compare_engines(
+        (struct comparison){.pes = 128, .programs = 200, .steps = 300, .moves_only = true}, NULL);
+    compare_engines(
+        (struct comparison){.pes = 1152, .programs = 30, .steps = 300, .moves_only = true}, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -43,6 +52,7 @@ int main(void)
         cmocka_unit_test(part_of_a_tile_agrees),
         cmocka_unit_test(a_few_tiles_agree),
         cmocka_unit_test(many_tiles_agree),
+        cmocka_unit_test(crowds_of_routes_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,12 +171,13 @@ static void of_two_nans_the_one_in_rga_is_kept(void **state)
     test_close(&test);
 }
 
-static void integer_division_is_exact_at_every_magnitude(void **state)
+static void expect_exact_division(enum i4_compiling compiling)
 {
-    (void)state;
     struct test_program test = test_start("A: IBLK 1\nX: IBLK 1\nL: LDA A\nDIV X\nLDB $A\n"
                                           "LDA A\nMOD X\nJUMP L",
                                           "pes=1024");
+    require(i4_engine_attach_chosen(test.machine, (struct i4_engine_choice){.compiling = compiling},
+                                    &test.error));
     uint64_t *a = i4_machine_row(test.machine, 0);
     uint64_t *x = i4_machine_row(test.machine, 1);
     struct i4_random random = {1};
@@ -197,6 +198,13 @@ static void integer_division_is_exact_at_every_magnitude(void **state)
     test_close(&test);
 }
 
+static void integer_division_is_exact_at_every_magnitude(void **state)
+{
+    (void)state;
+    expect_exact_division(I4_COMPILE_NOTHING);
+    expect_exact_division(I4_COMPILE_ALL);
+}
+
 static void remembered_gets_keep_their_own_costs(void **state)
 {
     (void)state;
@@ -206,6 +214,20 @@ static void remembered_gets_keep_their_own_costs(void **state)
                  "pes=16 net=ring");
     assert_int_equal(test.machine->counters.route_steps, 3 * (1 + 5 + 0));
     test_close(&test);
+}
+
+/* CUBE leaves RGA in one scratch row, and within that phase RTL fills the other. */
+static void rga_outlasts_a_route_of_another_register(void **state)
+{
+    (void)state;
+    static const char source[] = "LDA $PE\nRTL $A,1\nADD $R\nRTL $A,1\nADD $R\nSTA [0]\n"
+                                 "RTL $A,1\nADD $R\nCUBE $A,1\nRTL 1\nADD $R";
+    static const char *const options[] = {"pes=128", "pes=2048"};
+    for (size_t i = 0; i < 2; i++) {
+        struct test_program test = run_both(source, options[i]);
+        assert_int_equal(test.machine->registers[I4_RGA][100], (8 * 100 - 12) + (8 * 97 - 12));
+        test_close(&test);
+    }
 }
 
 /* The plans of these shifts are more than the engine keeps at once. */
@@ -277,6 +299,7 @@ int main(void)
         cmocka_unit_test(of_two_nans_the_one_in_rga_is_kept),
         cmocka_unit_test(integer_division_is_exact_at_every_magnitude),
         cmocka_unit_test(remembered_gets_keep_their_own_costs),
+        cmocka_unit_test(rga_outlasts_a_route_of_another_register),
         cmocka_unit_test(every_shift_of_a_large_array_arrives),
         cmocka_unit_test(a_run_outlasts_its_translations),
         cmocka_unit_test(a_last_machine_takes_the_declared_data),
