@@ -1,5 +1,5 @@
 /* On a host with AVX-512, what runs often is compiled to the host's own code. The handlers run all
- * the rest, and everything if memory for code cannot be had, so nothing here can fail. */
+ * the rest, and everything once the host has refused memory for code, so nothing here can fail. */
 #ifndef I4_ENGINE_NATIVE_NATIVE_H
 #define I4_ENGINE_NATIVE_NATIVE_H
 
@@ -25,8 +25,11 @@ void i4_phases_free(struct i4_phases *phases);
 /* Compiled code for the phase, or else the handlers'. */
 i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase);
 
-/* These drop all the code: if there is much, which is to be asked after each batch; in any case. */
+/* Drops all the code if there is much. Call it after each batch, when none of the code is in use.
+ */
 void i4_phases_make_room(struct i4_phases *phases);
+
+/* Drops all the code. */
 void i4_phases_forget(struct i4_phases *phases);
 
 #endif

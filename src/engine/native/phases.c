@@ -24,6 +24,7 @@ struct i4_phases {
     size_t count;
     size_t bytes;
     bool eager;
+    bool refused; /* the host would not take some code, and is not asked again */
     struct shape shapes[SLOTS];
 };
 
@@ -72,7 +73,7 @@ static uint64_t hash_of(const struct i4_phase *phase)
                ((uintptr_t)op->run ^ fixed(op, op->x, I4_X_VARIES) * 3 ^
                 fixed(op, op->y, I4_Y_VARIES) << 20 ^ fixed(op, op->z, I4_Z_VARIES) << 36 ^
                 (uint64_t)op->traits << 48);
-    return (hash ^ hash >> 32) | SLOTS;
+    return (hash ^ hash >> 32) | SLOTS; /* never 0, and that bit chooses no slot */
 }
 
 static bool has_shape(const struct i4_phase *phase, const struct shape *shape)
@@ -99,7 +100,6 @@ static void compile(const struct i4_fast *fast, const struct i4_phase *phase, st
     op2(&c, X_LOAD, RSI, at(RSI, offsetof(struct i4_phase, mask_depth)));
     i4_native_sweep(&c, phase->ops, phase->length - 1);
     i4_native_return(&c);
-    shape->work = 0;
     shape->ops = malloc(size);
     if (shape->ops && i4_x86_install(&c.code, &shape->pages)) {
         const uint8_t *code = (const uint8_t *)shape->pages.start + start;
@@ -110,6 +110,7 @@ static void compile(const struct i4_fast *fast, const struct i4_phase *phase, st
     } else {
         free(shape->ops);
         shape->ops = NULL;
+        fast->phases->refused = true;
     }
     free(c.code.bytes);
 }
@@ -128,7 +129,7 @@ i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase)
     phases->count += shape->hash == 0;
     shape->hash = hash;
     shape->work += phase->length * fast->machine->mask_words;
-    if (!shape->ops &&
+    if (!shape->ops && !phases->refused &&
         (phases->eager || shape->work >= WORK_FOR_PAGES + WORK_FOR_AN_OP * phase->length))
         compile(fast, phase, shape);
     return shape->ops ? shape->sweep : fast->path->sweep;

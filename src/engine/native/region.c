@@ -9,7 +9,14 @@
 /* What compiling costs, in steps of the handlers: for the host's pages, and for each op. */
 enum { STEPS_FOR_PAGES = 20000, STEPS_FOR_AN_OP = 200 };
 
-enum { MOST_OPS = 1 << 14, LEAST_HEAT = 2, LOOP_ALIGNMENT = 32 };
+/* More ops than this outgrow the host's caches, and then run no faster than the handlers. */
+enum { MOST_OPS = 1 << 13 };
+
+/* When hot blocks had to be left out, the handlers stay busy, and a new region would be no better.
+ */
+enum { PATIENCE_WHEN_FULL = 16 };
+
+enum { LEAST_HEAT = 2, LOOP_ALIGNMENT = 32 };
 
 typedef void entry(struct i4_worker *worker, const void *code);
 
@@ -29,6 +36,7 @@ struct members {
     struct member *items;
     size_t count, capacity;
     size_t ops;
+    bool full; /* some hot blocks did not fit */
 };
 
 struct i4_region *i4_region_new(bool eager)
@@ -77,8 +85,10 @@ static int compare_members(const void *a, const void *b)
 static bool choose_members(const struct i4_fast *fast, struct members *members)
 {
     uint64_t least = fast->region->eager ? 0 : LEAST_HEAT;
-    while ((members->ops = count_hot_ops(fast, least)) > MOST_OPS)
+    while ((members->ops = count_hot_ops(fast, least)) > MOST_OPS) {
         least = 2 * least + 1;
+        members->full = true;
+    }
     for (struct i4_block *block = fast->newest; block; block = block->older) {
         if (!is_hot(block, least))
             continue;
@@ -163,7 +173,8 @@ static void compile_way(struct compiler *c, const struct members *members, struc
     jump_to(c, ALWAYS, c->leave);
 }
 
-static void compile(const struct i4_fast *fast, const struct members *members)
+/* False if the host would not take the code. */
+static bool compile(const struct i4_fast *fast, const struct members *members)
 {
     struct i4_region *region = fast->region;
     struct member *const end = members->items + members->count;
@@ -180,7 +191,8 @@ static void compile(const struct i4_fast *fast, const struct members *members)
     }
     for (size_t i = 0; i < c.way_count; i++)
         compile_way(&c, members, c.ways[i]);
-    if (i4_x86_install(&c.code, &region->pages)) {
+    const bool installed = i4_x86_install(&c.code, &region->pages);
+    if (installed) {
         const uint8_t *code = region->pages.start;
         for (const struct member *member = members->items; member != end; member++)
             member->block->code = code + member->start;
@@ -189,6 +201,7 @@ static void compile(const struct i4_fast *fast, const struct members *members)
     }
     free(c.code.bytes);
     free(c.ways);
+    return installed;
 }
 
 /* Heat is halved each time, so that what a program has finished with can make way. */
@@ -206,10 +219,11 @@ void i4_region_warm(struct i4_fast *fast, uint64_t steps)
         block->heat -= heat_of(block) / 2;
     }
     i4_pages_free(&region->pages);
-    if (choose_members(fast, &members))
-        compile(fast, &members);
-    region->patience =
-        region->eager ? 0 : STEPS_FOR_PAGES + STEPS_FOR_AN_OP * (members.ops + blocks);
+    const bool refused = choose_members(fast, &members) && !compile(fast, &members);
+    const uint64_t cost = STEPS_FOR_PAGES + STEPS_FOR_AN_OP * (members.ops + blocks);
+    region->patience = region->eager ? 0 : cost * (members.full ? PATIENCE_WHEN_FULL : 1);
+    if (refused)
+        region->patience = UINT64_MAX;
     free(members.items);
 }
 
