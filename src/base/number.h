@@ -36,6 +36,17 @@ static inline uint32_t i4_wrap(int64_t value, uint32_t modulus)
     return (uint32_t)(remainder < 0 ? remainder + (int64_t)modulus : remainder);
 }
 
+/* The greatest, which for a number and 0 is that number. */
+static inline uint32_t i4_common_divisor(uint32_t a, uint32_t b)
+{
+    while (b != 0) {
+        const uint32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 /* ⌈log₂ value⌉, and 0 for 0. */
 static inline unsigned i4_log2_ceil(uint64_t value)
 {

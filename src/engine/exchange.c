@@ -3,21 +3,11 @@
 #include "engine/fast.h"
 #include "machine/plain.h"
 
-static uint32_t common_divisor(uint32_t a, uint32_t b)
-{
-    while (b != 0) {
-        const uint32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Two PEs meet in a bank when their numbers differ by a multiple of the period. */
 static uint64_t count_cycles(const struct i4_config *config, int64_t stride)
 {
     const uint32_t period =
-        config->banks / common_divisor(config->banks, i4_wrap(stride, config->banks));
+        config->banks / i4_common_divisor(config->banks, i4_wrap(stride, config->banks));
     return stride == 0 ? 1 : (config->pes + period - 1) / period;
 }
 

@@ -83,13 +83,7 @@ struct i4_slice_access i4_banks_access(const struct i4_banks *banks, enum i4_sli
     const int64_t down = banks->down;
     const int64_t strides[] = {banks->across, down, down + banks->across, down - banks->across};
     const uint32_t stride = i4_wrap(strides[slice], banks->count);
-    uint32_t divisor = banks->count;
-    for (uint32_t other = stride; other;) {
-        const uint32_t remainder = divisor % other;
-        divisor = other;
-        other = remainder;
-    }
-    const uint32_t reached = banks->count / divisor;
+    const uint32_t reached = banks->count / i4_common_divisor(banks->count, stride);
     return (struct i4_slice_access){lengths[slice], stride, reached,
                                     (lengths[slice] + reached - 1) / reached};
 }
