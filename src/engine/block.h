@@ -150,15 +150,15 @@ struct i4_block {
     struct i4_op *ops;        /* NULL if the plain engine is to run its first instruction */
     struct i4_block *next[2]; /* after it; at its branch's label */
     const void *code;         /* its place in the compiled region, or NULL */
-    uint64_t fare;            /* its steps once it is cleared to run in this call, else I4_BARRED */
+    uint64_t fare; /* the fuel it takes: I4_BARRED, or `steps` once cleared in this call */
     uint64_t steps;
     uint64_t runs; /* that the counters do not have yet */
-    uint64_t heat; /* plus `runs`, modulo 2⁶⁴: all its runs, of which the older count for less */
+    uint64_t heat; /* heat + runs, modulo 2⁶⁴, counts its runs, and the older ones for less */
     struct i4_span span;
     int64_t wait; /* the clocks of a last instruction that waits for the array */
     uint32_t pc;
     uint32_t length;   /* in ops */
-    uint32_t prologue; /* the first of them */
+    uint32_t prologue; /* how many of them are the prologue's */
     uint8_t context;
     bool translated;
     struct i4_counters counters; /* of one run, but for the clocks and what only a run can tell */

@@ -37,9 +37,9 @@ struct i4_plans {
     unsigned lanes;
 };
 
-/* Each tile reads only in the aligned group of this many tiles that it belongs to. That is a power
- * of two, or else I4_ALL_TILES. With 1, all tiles also read alike. The word before a plan says so.
- */
+/* A plan's reach is a power of two, or else I4_ALL_TILES: each tile reads only within its own
+ * aligned group of that many tiles. With a reach of 1, all tiles also read alike. It is kept in the
+ * word before the plan. */
 enum { I4_ALL_TILES = INT32_MAX };
 
 static inline size_t i4_plan_reach(const struct i4_plans *plans, size_t plan)

@@ -68,7 +68,8 @@ static size_t reach_of(const struct i4_fast *fast, const struct i4_phase *phase)
     return reach;
 }
 
-/* The host cannot foresee many rows that are each read a tile at a time. */
+/* Marks the rows to fetch ahead. The host's own prefetcher loses track when a phase reads a tile
+ * from each of many rows. */
 static void find_cold_rows(const struct i4_fast *fast, struct i4_phase *phase)
 {
     struct i4_queue *queue = fast->queue;

@@ -35,7 +35,7 @@ enum {
     VECTOR_REGISTERS = 32,
 };
 
-/* Mask registers. Those between keep the bytes of E once they are loaded. */
+/* Mask registers. Numbers 1 to 6 keep the first bytes of E once they are loaded. */
 enum { RESULT_MASK = 0, SPARE_MASK = 7 };
 
 /* The lines that may be held: those below the rows, and their local twins. */
@@ -118,7 +118,7 @@ static inline void jump_to(struct compiler *c, enum x86_condition condition, siz
 
 /* ---- frame.c ---- */
 
-/* Free the code's bytes afterwards. */
+/* The caller frees the result's `code.bytes`. */
 struct compiler i4_native_begin(const struct i4_fast *fast);
 
 /* The two ends of a function whose first argument is the worker. Gives where it begins. */
@@ -133,7 +133,8 @@ void i4_native_call(struct compiler *c, uintptr_t function, const void *first, c
 void i4_native_set(struct compiler *c, unsigned target, uint64_t word);
 void i4_native_splat(struct compiler *c, unsigned target, uint64_t word);
 
-/* Something of the engine's. Use it before asking for another. */
+/* The memory at a fixed address. It may go through FAR, so use it before asking for another, or for
+ * a splat. */
 struct place i4_native_absolute(struct compiler *c, const void *address);
 
 /* The same for one of an op's x, y and z. */
@@ -160,8 +161,8 @@ void i4_native_hold(struct compiler *c);
 void i4_native_fetch_held(struct compiler *c);
 void i4_native_rest_held(struct compiler *c);
 
-/* A line that is known when compiling; that of an op's x or y. `pointer` is a general register that
- * these may use for as long as the result is needed. */
+/* The first takes a line that is known when compiling, and the second an op's x or y, which may
+ * vary. The result may go through the general register `pointer`. */
 struct vectors i4_native_line(struct compiler *c, uint64_t line, unsigned pointer);
 struct vectors i4_native_line_of(struct compiler *c, const struct i4_op *op, const uint64_t *line,
                                  unsigned pointer);
@@ -190,8 +191,10 @@ struct vectors i4_native_repeated(unsigned vector);
 
 /* ---- masks.c ---- */
 
-/* The mask register for vector i: of E; of the op, which is 0 if it needs none. */
+/* The mask register that has E for vector i. */
 unsigned i4_native_enabled(struct compiler *c, size_t i);
+
+/* The same, or 0 if the op needs no mask. */
 unsigned i4_native_mask(struct compiler *c, const struct i4_op *op, size_t i);
 
 /* These work on RAX, and may use RCX and RDX. */

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "engine/native/compiler.h"
 
-/* An odd number, so that with the return address they keep the stack aligned. */
+/* R15 comes twice: an odd number of words and the return address keep the stack aligned. */
 static const uint8_t saved_by_callee[] = {RBX, RBP, R12, R13, R14, R15, R15};
 static const uint8_t saved_by_caller[] = {R8, R9, R10, R11};
 

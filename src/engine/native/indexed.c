@@ -51,7 +51,7 @@ static size_t jump_if_rows_differ(struct compiler *c)
     return jump(c, IF_NOT_EQUAL);
 }
 
-/* Turns the row in RAX into words from row 0, where the result is. */
+/* The tile's first word in the row that RAX names. RAX becomes that row's offset in words. */
 static struct place row_in_rax(struct compiler *c)
 {
     const int64_t stride = (int64_t)c->machine->stride;

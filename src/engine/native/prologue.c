@@ -12,7 +12,7 @@ struct place i4_native_word(struct compiler *c, const uint64_t *word)
     return i4_native_absolute(c, word);
 }
 
-/* The ACAR takes these bits from RDX. */
+/* The ACAR takes from RDX the 24-bit field that begins at bit `shift`. */
 static void take_bits(struct compiler *c, unsigned acar, int64_t shift)
 {
     op2(c, X_XOR, RDX, reg(acar));

@@ -157,7 +157,7 @@ void i4_x86_align(struct i4_x86 *code, size_t alignment)
 void i4_x86_landing(struct i4_x86 *code)
 {
     if (make_room(code))
-        put_number(code, 0xFA1E0FF3, 4);
+        put_number(code, 0xFA1E0FF3, 4); /* ENDBR64 */
 }
 
 bool i4_x86_install(const struct i4_x86 *code, struct i4_pages *pages)
