@@ -323,7 +323,7 @@ static void help_knows_every_command_and_instruction(void **state)
         {"help mask", "Show which PEs are enabled.\nAlso written: m\n"},
         {"help MASK", "cost class mode, here 1 clock.\nIt is our addition"},
         {"help rtl", "RTL [r,] k\nSend r from each PE i to PE (i + k) mod N.\n  r: $A"},
-        {"help fill", "NAME: FILL expr\nOne row of floats; "},
+        {"help fill", "NAME: FILL expr\nA row of floats by a formula"},
         {"help INT",
          "padded with zeros.\nNAME: INT v, …\nThe same with integers.\nIt is a directive"},
         {"help LDV", "here 7 clocks a bank cycle"},
