@@ -1,7 +1,7 @@
 /* Compiling the loop that takes each tile through a phase. */
 #include "engine/native/compiler.h"
 
-enum { WORD = sizeof(uint64_t) };
+enum { WORD = sizeof(uint64_t), TILE_BYTES = I4_TILE * WORD };
 
 /* What i4_worker_take_tile does. */
 static void take_first_tile(struct compiler *c)
@@ -17,7 +17,7 @@ static void take_first_tile(struct compiler *c)
     i4_native_set(c, MODES, (uintptr_t)machine->modes[I4_E]);
     op2(c, X_LEA, MODES, indexed(at(MODES, 0), RDX, WORD));
     i4_native_set(c, RAX, (uintptr_t)machine->registers[I4_RGA]);
-    PUT(c, X_IMUL_IMM, .reg = BASE, .rm = reg(RDX), .immediate = I4_TILE * WORD);
+    PUT(c, X_IMUL_IMM, .reg = BASE, .rm = reg(RDX), .immediate = TILE_BYTES);
     op2(c, X_ADD, BASE, reg(RAX));
 }
 
@@ -32,7 +32,7 @@ static void find_present(struct compiler *c)
 /* The ops have moved the top of the mask stack by `nesting` masks. */
 static void take_next_tile(struct compiler *c, int64_t nesting, size_t loop)
 {
-    op_number(c, X_ADD_IMM, reg(BASE), I4_TILE * WORD);
+    op_number(c, X_ADD_IMM, reg(BASE), TILE_BYTES);
     op_number(c, X_ADD_IMM, reg(MODES), WORD);
     op_number(c, X_ADD_IMM, WORKER_FIELD(top),
               (1 - nesting * (int64_t)c->machine->mask_words) * WORD);
