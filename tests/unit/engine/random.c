@@ -222,11 +222,10 @@ static void choose_weights(struct writer *writer)
 static void choose_moves(struct writer *writer)
 {
     for (uint32_t opcode = I4_OP_LDA; opcode <= I4_OP_GET; opcode++)
-        if (opcode <= I4_OP_BCAST || opcode >= I4_OP_RTL)
-            writer->weights[opcode] = below(writer, 2) << below(writer, 4);
-    writer->weights[I4_OP_ADD] = 4;
-    writer->weights[I4_OP_CUBE] = 16;
-    writer->weights[I4_OP_MASK] = writer->weights[I4_OP_ENABLE] = below(writer, 4) == 0;
+        if (opcode <= I4_OP_BCAST || opcode >= I4_OP_RTL || opcode == I4_OP_ENABLE)
+            writer->weights[opcode] = below(writer, 2);
+    writer->weights[I4_OP_STR] = writer->weights[I4_OP_RTL] = 8;
+    writer->weights[I4_OP_ADD] = writer->weights[I4_OP_CUBE] = 16;
     for (uint32_t opcode = 0; opcode < I4_OPCODES; opcode++)
         writer->total += writer->weights[opcode];
     writer->wild = 0;

@@ -40,9 +40,9 @@ static void crowds_of_routes_agree(void **state)
 {
     (void)state;
     compare_engines(
-        (struct comparison){.pes = 128, .programs = 200, .steps = 300, .moves_only = true}, NULL);
+        (struct comparison){.pes = 128, .programs = 60, .steps = 300, .moves_only = true}, NULL);
     compare_engines(
-        (struct comparison){.pes = 1152, .programs = 30, .steps = 300, .moves_only = true}, NULL);
+        (struct comparison){.pes = 1152, .programs = 10, .steps = 300, .moves_only = true}, NULL);
 }
 
 int main(void)

@@ -109,6 +109,39 @@ static void a_run_outlasts_its_compiled_phases(void **state)
     test_close(&test);
 }
 
+/* The two phases differ only in a negation, which their hash leaves out. */
+static void phases_that_are_almost_alike_have_their_own_code(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("SETG I\nCOUNT(0) G\nSETG -I\nCOUNT(1) G", "pes=1100");
+    assert_true(i4_engine_attach_chosen(
+        test.machine, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL}, &test.error));
+    assert_int_equal(i4_machine_run(test.machine, UINT64_MAX), I4_STOP_HALT);
+    assert_int_equal(test.machine->control.acars[0], 0);
+    assert_int_equal(test.machine->control.acars[1], 1100);
+    test_close(&test);
+}
+
+/* The stack is further from the heap, where the engine is, than an instruction's offset reaches. */
+static void compiled_code_reaches_a_distant_machine(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("LIT(0) 1,63,0\nL: STL(0) $D0(0)\nCALL F\nTXLTM(0) ,L\n"
+                                          "HALT\nF: ALIT(1) 2\nEXCHL(1) $D0\nADD =1\nRET",
+                                          "engine=plain");
+    struct i4_machine distant = *test.machine;
+    require(i4_engine_attach_chosen(
+        &distant, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL}, &test.error));
+    assert_int_equal(i4_machine_run(&distant, UINT64_MAX), I4_STOP_HALT);
+    distant.engine->free(distant.engine);
+    assert_int_equal(i4_acar_index(distant.control.buffer[63]), 63);
+    assert_int_equal(i4_acar_index(distant.control.buffer[0]), 64);
+    assert_int_equal(i4_acar_index(distant.control.acars[1]), 64);
+    assert_int_equal(distant.registers[I4_RGA][63], 64);
+    assert_int_equal(distant.counters.steps, 1 + 64 * 7 + 1);
+    test_close(&test);
+}
+
 /* The rows are more than a core's cache, and so are fetched ahead, past their ends too. */
 static void one_compiled_phase_serves_many_rows(void **state)
 {
@@ -118,7 +151,7 @@ static void one_compiled_phase_serves_many_rows(void **state)
                                         "TXLTM(1) ,O",
                                         "pes=4096 memory=48");
     for (uint64_t pe = 0; pe < 4096; pe++)
-        assert_int_equal(test.machine->registers[I4_RGA][pe], 20 * (48 * pe + 47 * 24));
+        assert_int_equal(test.machine->registers[I4_RGA][pe], 20 * (2 * pe + 47) * 24);
     test_close(&test);
 }
 
@@ -132,6 +165,8 @@ int main(void)
         cmocka_unit_test(a_region_takes_the_hottest_blocks_that_fit),
         cmocka_unit_test(the_largest_costs_keep_the_clocks_exact),
         cmocka_unit_test(a_run_outlasts_its_compiled_phases),
+        cmocka_unit_test(phases_that_are_almost_alike_have_their_own_code),
+        cmocka_unit_test(compiled_code_reaches_a_distant_machine),
         cmocka_unit_test(one_compiled_phase_serves_many_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
