@@ -325,7 +325,7 @@ static void help_knows_every_command_and_instruction(void **state)
         {"help rtl", "RTL [r,] k\nSend r from each PE i to PE (i + k) mod N.\n  r: $A"},
         {"help fill", "NAME: FILL expr\nA row of floats by a formula"},
         {"help INT",
-         "padded with zeros.\nNAME: INT v, …\nThe same with integers.\nIt is a directive"},
+         "zeros fill the last row.\nNAME: INT v, …\nThe same with integers.\nIt is a directive"},
         {"help LDV", "here 7 clocks a bank cycle"},
         {"help COUNT", "COUNT(n) b\n"},
         {"help COUNT", "Runs in the control unit, once the array has caught up.\n"},
