@@ -3,8 +3,8 @@
  * those parts fit them. */
 #include "engine/fast.h"
 
-/* Fewer tiles are not worth a sweep of their own. */
-enum { LEAST_TILES = 8 };
+/* Shorter stretches of a row would end before the host had begun to fetch ahead. */
+enum { LEAST_TILES = 64 };
 
 /* The group of `size` tiles from `first`, or as much of it as lies between the bounds. */
 struct group {

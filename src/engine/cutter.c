@@ -3,7 +3,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum event { WRITTEN, READ_FAR, EVENTS };
+/* In a large array, a phase that reads more rows than this waits for memory, since the host fetches
+ * ahead along only a few. */
+enum { MOST_ROWS = 16 };
+
+enum event { WRITTEN, READ_FAR, USED, EVENTS };
 
 /* The last op that did each thing to a line. Ops count from 1, over all that were ever cut. */
 struct history {
@@ -22,10 +26,13 @@ struct i4_cutter {
     bool rga_changed;
     bool rga_held;
 
-    /* Op i conflicts with op `follows[i] - 1`, so a cut must fall between them; 0 for no conflict.
-     */
+    /* Op i conflicts with op `follows[i] - 1`, so a cut must fall between them; 0 if with none. */
     uint16_t follows[I4_CUTTER_ROOM];
     bool is_followed[I4_CUTTER_ROOM]; /* whether `follows` holds this number */
+
+    /* Op i has the row of op `last_use[i] - 1`; 0 for a new row, and UINT16_MAX for none. */
+    uint16_t last_use[I4_CUTTER_ROOM];
+
     struct i4_op ops[I4_CUTTER_ROOM + I4_OPS_A_PHASE];
 
     uint64_t any_row; /* the line after the last, which stands for rows that are not known */
@@ -172,6 +179,16 @@ static void find_conflicts(struct i4_cutter *cutter, const struct i4_op *op, siz
     cutter->is_followed[follows] = true;
 }
 
+static void follow_row(struct i4_cutter *cutter, const struct i4_op *op, size_t i)
+{
+    const uint64_t line = op->code == I4_OP_STA ? op->y : op->traits & I4_READS_LINE ? op->x : 0;
+    cutter->last_use[i] = UINT16_MAX;
+    if ((int64_t)line >= I4_LINE_ROWS && cutter->fast->queue) {
+        cutter->last_use[i] = (uint16_t)after_last(cutter, USED, line);
+        note(cutter, USED, line, i);
+    }
+}
+
 /* The lines that would carry values over a cut before this op. The buffer cannot. */
 static int count_carried(const struct i4_op *op)
 {
@@ -179,17 +196,20 @@ static int count_carried(const struct i4_op *op)
     return op->live & I4_USE_BUFFER ? INT_MAX : __builtin_popcount(op->live & ~stored);
 }
 
-/* A phase must end before its first op that conflicts with an earlier one. The cut may move back
- * from there to where fewer lines are live, but not past an op that some later one must follow. */
+/* A phase must end before its first op that conflicts with an earlier one, or that would take one
+ * row too many. The cut may move back from there to where fewer lines are live, but not past an op
+ * that some later one must follow, nor more than half way. */
 static size_t choose_cut(const struct i4_cutter *cutter, const struct i4_op *ops, size_t start,
                          size_t count)
 {
     size_t cut = start;
-    while (cut < count && cutter->follows[cut] <= start)
-        cut++;
+    for (size_t rows = 0; cut < count && cutter->follows[cut] <= start; cut++)
+        if (cutter->last_use[cut] <= start && ++rows > MOST_ROWS)
+            break;
     if (cut == count)
         return count;
-    for (size_t earlier = cut; !cutter->is_followed[earlier--];)
+    const size_t least = cutter->follows[cut] > start ? start : (start + cut) / 2;
+    for (size_t earlier = cut; earlier > least && !cutter->is_followed[earlier--];)
         if (count_carried(&ops[earlier]) < count_carried(&ops[cut]))
             cut = earlier;
     return cut;
@@ -233,6 +253,7 @@ static size_t study(struct i4_cutter *cutter, struct i4_op *ops, size_t count)
         resolve(cutter, &ops[live]);
         rename_temp(cutter, &ops[live]);
         find_conflicts(cutter, &ops[live], live);
+        follow_row(cutter, &ops[live], live);
         live++;
     }
     cutter->earlier += live;

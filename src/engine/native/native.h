@@ -25,8 +25,7 @@ void i4_phases_free(struct i4_phases *phases);
 /* Compiled code for the phase, or else the handlers'. */
 i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase);
 
-/* Drops all the code if there is much. Call it after each batch, when none of the code is in use.
- */
+/* Drops all the code if there is much. Call it after each batch, when none is in use. */
 void i4_phases_make_room(struct i4_phases *phases);
 
 /* Drops all the code. */

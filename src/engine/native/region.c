@@ -12,8 +12,7 @@ enum { STEPS_FOR_PAGES = 20000, STEPS_FOR_AN_OP = 200 };
 /* More ops than this outgrow the host's caches, and then run no faster than the handlers. */
 enum { MOST_OPS = 1 << 13 };
 
-/* When hot blocks had to be left out, the handlers stay busy, and a new region would be no better.
- */
+/* If hot blocks were left out, the handlers stay busy, but a new region would be no better. */
 enum { PATIENCE_WHEN_FULL = 16 };
 
 enum { LEAST_HEAT = 2, LOOP_ALIGNMENT = 32 };

@@ -51,6 +51,18 @@ static void routes_within_sub_cubes_agree_with_the_plain_engine(void **state)
     }
 }
 
+/* More rows than one phase takes, with registers and a mask live at every cut. */
+static void a_sweep_over_many_rows_agrees_with_the_plain_engine(void **state)
+{
+    (void)state;
+    static const char source[] = "U:\nREPEAT 40, k\nIFILL PE * k\nENDR\nV: IBLK 40\nLIT(0) 1,38,1\n"
+                                 "L: ADD U-1(0)\nLDR U(0)\nRTL 1\nSUB $R\nISN\nWHERE I\nSWAP\n"
+                                 "EOR U+1(0)\nELSEWHERE\nSTB V(0)\nENDWHERE\nTXLTM(0) ,L";
+    struct test_program test = run_both(source, "pes=8300 memory=80 threads=2");
+    assert_int_equal(test.stop, I4_STOP_HALT);
+    test_close(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -58,6 +70,7 @@ int main(void)
         cmocka_unit_test(uneven_shares_agree_with_the_plain_engine),
         cmocka_unit_test(a_long_exchange_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(routes_within_sub_cubes_agree_with_the_plain_engine),
+        cmocka_unit_test(a_sweep_over_many_rows_agrees_with_the_plain_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,18 +47,21 @@ static void polynomial(const struct bench_array *array, size_t passes)
             horner(array->pes, floats(array, 4 + row), floats(array, row));
 }
 
-static void relax(size_t n, size_t width, const double *restrict from, double *restrict to)
+static void relax_line(size_t width, const double *restrict up, const double *restrict line,
+                       const double *restrict down, double *restrict to)
 {
     const size_t last = width - 1;
-    for (size_t start = 0; start < n; start += width) {
-        const double *up = from + ((start - width) & (n - 1));
-        const double *down = from + ((start + width) & (n - 1));
-        const double *row = from + start;
-        to[start] = (up[0] + down[0] + row[last] + row[1]) * 0.25;
-        for (size_t i = 1; i < last; i++)
-            to[start + i] = (up[i] + down[i] + row[i - 1] + row[i + 1]) * 0.25;
-        to[start + last] = (up[last] + down[last] + row[last - 1] + row[0]) * 0.25;
-    }
+    to[0] = (up[0] + down[0] + line[last] + line[1]) * 0.25;
+    for (size_t i = 1; i < last; i++)
+        to[i] = (up[i] + down[i] + line[i - 1] + line[i + 1]) * 0.25;
+    to[last] = (up[last] + down[last] + line[last - 1] + line[0]) * 0.25;
+}
+
+static void relax(size_t n, size_t width, const double *restrict from, double *restrict to)
+{
+    for (size_t start = 0; start < n; start += width)
+        relax_line(width, from + ((start - width) & (n - 1)), from + start,
+                   from + ((start + width) & (n - 1)), to + start);
 }
 
 static void stencil(const struct bench_array *array, size_t passes)
@@ -66,6 +69,16 @@ static void stencil(const struct bench_array *array, size_t passes)
     for (size_t pass = 0; pass < passes; pass++) {
         relax(array->pes, array->width, floats(array, 0), floats(array, 1));
         relax(array->pes, array->width, floats(array, 1), floats(array, 0));
+    }
+}
+
+static void sweep(const struct bench_array *array, size_t passes)
+{
+    for (size_t half = 0; half < 2 * passes; half++) {
+        const size_t from = half % 2 * 16;
+        for (size_t row = 1; row < 15; row++)
+            relax_line(array->pes, floats(array, from + row - 1), floats(array, from + row),
+                       floats(array, from + row + 1), floats(array, 16 - from + row));
     }
 }
 
@@ -280,6 +293,7 @@ static void control(const struct bench_array *array, size_t passes)
 const struct bench_kernel bench_kernels[] = {
     {"polynomial", polynomial, 4, NULL},
     {"stencil", stencil, 2, NULL},
+    {"sweep", sweep, 32, NULL},
     {"matmul", matmul, 16, NULL},
     {"masked", masked, 3, NULL},
     {"scan", scan, 1, NULL},
