@@ -4,7 +4,7 @@
 
 static struct vectors line_x(struct compiler *c, const struct i4_op *op)
 {
-    enum { TILES_AHEAD = 4 };
+    enum { TILES_AHEAD = 8 };
     const struct vectors line = i4_native_line_of(c, op, &op->x, RSI);
     for (size_t i = 0; (op->traits & I4_COLD) && i < VECTORS; i++)
         PUT(c, X_PREFETCH, .rm = past(line.at[i], sizeof(uint64_t) * I4_TILE * TILES_AHEAD));
