@@ -17,11 +17,6 @@ void i4_function_free(struct i4_function *function)
     free(function);
 }
 
-uint32_t i4_function_size(const struct i4_function *function)
-{
-    return function->size;
-}
-
 size_t i4_function_stages(const struct i4_function *function)
 {
     return function->stage_count;

@@ -11,8 +11,6 @@ struct i4_function;
 struct i4_function *i4_function_new(const char *text, uint32_t size, struct i4_error *error);
 void i4_function_free(struct i4_function *function);
 
-uint32_t i4_function_size(const struct i4_function *function);
-
 uint32_t i4_function_apply(const struct i4_function *function, uint32_t x);
 
 /* The same for each of many points, in place and far more quickly. */

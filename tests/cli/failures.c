@@ -21,6 +21,13 @@ static const char *const commands[] = {
     "net reach pm2i:8 0",
     "net permute omega:8 '(0 6 4 7 3)(1 5)'",
     "net permute benes:8 reverse --json",
+    "net permute omega:8 reverse --json",
+    "net permute mesh:3x3 shift+4",
+    "net apply cube:8 --shift 1 --modulo 4",
+    "net count omega:4",
+    "net banks --banks 5 --skew 2,1 --matrix 4x4",
+    "net latency --bandwidth 10Mb/s --length 1000B --distance 100m",
+    "net merge 1.json 2.json --csv out.csv",
     "net embed ring:8 hypercube:8",
     "net draw omega:8 '1->5,5->4' -o out.svg",
     "net quiz omega --seed 1",
@@ -43,6 +50,12 @@ static void write_inputs(void)
     test_write("lab.json", "{\"reference\": \"p.asm\", \"inputs\": {\"A\": {\"file\": \"a.csv\"}}, "
                            "\"outputs\": [\"A\"]}");
     assert_int_equal(test_illiac("asm p.asm")->status, 0);
+    for (int shard = 1; shard <= 2; shard++)
+        assert_int_equal(
+            test_illiac("net sim ring:4 --load 0.1,0.2 --cycles 100 --shard %d/2 --json >%d.json",
+                        shard, shard)
+                ->status,
+            0);
 }
 
 static const char make_old_files[] =

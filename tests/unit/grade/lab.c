@@ -180,6 +180,23 @@ static void the_default_step_limit_shrinks_as_the_array_grows(void **state)
     i4_lab_free(&lab);
 }
 
+static void an_interruption_stops_the_reference(void **state)
+{
+    (void)state;
+    static const atomic_bool raised = true;
+    struct i4_diagnostics diagnostics = {0};
+    struct i4_error error;
+    struct i4_text contents = {0};
+    i4_lab_free(&lab);
+    i4_text_add(&contents, "{" BASE "}");
+    require(i4_lab_parse(&lab, "lab.json", &contents, &diagnostics, &error));
+    lab.interrupt = &raised;
+    assert_false(i4_lab_prepare(&lab, &diagnostics, &error));
+    assert_contains(error.message, "interrupted");
+    i4_diagnostics_free(&diagnostics);
+    i4_text_free(&contents);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +208,7 @@ int main(void)
         cmocka_unit_test(the_random_inputs_never_change),
         cmocka_unit_test(a_fixed_input_is_the_same_in_every_trial),
         cmocka_unit_test(the_default_step_limit_shrinks_as_the_array_grows),
+        cmocka_unit_test(an_interruption_stops_the_reference),
     };
     return cmocka_run_group_tests(tests, write_files, test_leave_scratch);
 }

@@ -39,7 +39,6 @@ static void functions_have_their_textbook_values(void **state)
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
         struct i4_function *function = open_function(cases[i].text, cases[i].size);
         assert_int_equal(i4_function_apply(function, cases[i].x), cases[i].y);
-        assert_int_equal(i4_function_size(function), cases[i].size);
         i4_function_free(function);
     }
 }
