@@ -45,7 +45,7 @@ unsigned i4_context_now(const struct i4_machine *machine)
 void i4_block_take_back(const struct i4_block *block, const struct i4_op *failed)
 {
     const struct i4_op *end = block->ops + block->prologue;
-    for (const struct i4_op *op = failed < end ? failed : end; op-- != block->ops;)
+    for (const struct i4_op *op = I4_MIN(failed, end); op-- != block->ops;)
         if (op->to)
             *op->to = op->z;
 }

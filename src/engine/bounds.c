@@ -75,7 +75,7 @@ void i4_bounds_follow(struct i4_translation *t, const struct i4_instruction *ins
     else if (opcode == I4_OP_SWAP)
         bounds[I4_RGA] = bounds[I4_RGB] = I4_MAX(bounds[I4_RGA], bounds[I4_RGB]);
     else if (opcode == I4_OP_LDX || opcode == I4_OP_XI || opcode == I4_OP_XD)
-        bounds[I4_RGX] = opcode == I4_OP_LDX && x < I4_RGX_MASK ? x : I4_RGX_MASK;
+        bounds[I4_RGX] = opcode == I4_OP_LDX ? I4_MIN(x, I4_RGX_MASK) : I4_RGX_MASK;
     else if (opcode > I4_OP_LDA && opcode < I4_OP_LDX)
         bounds[opcode - I4_OP_LDA] = x;
     else

@@ -13,10 +13,7 @@ enum { TILES_TO_GAIN = 128, LEAST_TILES = 32 };
 /* Up to here, the work of keeping a queue is more than it saves. */
 enum { FEW_TILES = 16 };
 
-const uint64_t i4_tile_numbers[I4_TILE] = {
-    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-    22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
-    44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
+_Static_assert(2 * LEAST_TILES > FEW_TILES, "threads work only from a queue");
 
 /* The best that the host can run, if `name` is NULL. */
 static const struct i4_path *find_path(const char *name)
@@ -43,7 +40,7 @@ static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads
     if (useful < 2)
         return 1;
     const uint32_t allowed = threads ? threads : i4_host_cores(UINT32_MAX);
-    return allowed < useful ? allowed : (uint32_t)useful;
+    return (uint32_t)I4_MIN(allowed, useful);
 }
 
 static void init_worker(struct i4_worker *worker, struct i4_fast *fast)
@@ -102,7 +99,7 @@ static bool prepare_for_tiles(struct i4_fast *fast)
     const size_t tiles = fast->machine->mask_words;
     if (tiles == 1)
         return true;
-    const bool queues = tiles > FEW_TILES || fast->team;
+    const bool queues = tiles > FEW_TILES;
     fast->cutter = i4_cutter_new(fast->machine);
     fast->queue = queues ? i4_queue_new(fast->machine) : NULL;
     return fast->cutter && (fast->queue || !queues);

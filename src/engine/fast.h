@@ -64,7 +64,10 @@ static inline void i4_worker_take_tile(struct i4_worker *worker, size_t tile, si
 }
 
 /* 0, 1, 2, …. */
-extern const uint64_t i4_tile_numbers[I4_TILE];
+static const uint64_t i4_tile_numbers[I4_TILE] = {
+    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+    22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
+    44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
 
 /* Array ops that need no word from another tile that any of them writes. */
 struct i4_phase {

@@ -102,7 +102,7 @@ static void describe_tile(const struct i4_plans *plans, const struct i4_machine 
                           struct i4_pattern pattern, uint32_t first, struct record *record)
 {
     const uint32_t left = machine->config.pes - first;
-    struct sources sources = {.first = first, .count = left < I4_TILE ? left : I4_TILE};
+    struct sources sources = {.first = first, .count = I4_MIN(left, I4_TILE)};
     for (uint32_t pe = 0; pe < sources.count; pe++)
         sources.offsets[pe] =
             (int32_t)i4_pattern_source(machine, pattern, first + pe) - (int32_t)first;
@@ -159,7 +159,7 @@ static bool make_plan(struct i4_plans *plans, const struct i4_machine *machine,
     }
     /* A program has only so many functions, but an ACAR can name a new shift at every step. */
     const size_t spent = pattern.opcode == I4_OP_ROUTE ? 0 : plans->used - plan;
-    plans->budget -= spent < plans->budget ? spent : plans->budget;
+    plans->budget -= I4_MIN(spent, plans->budget);
     known->plan = (uint32_t)plan;
     return true;
 }

@@ -172,6 +172,7 @@ static void run_blocks(struct call *call)
     }
     if (!translated(fast, block))
         return;
+    /* This compiles only for I4_COMPILE_ALL, where a block must have code at its first run. */
     if (fast->region && block->ops && !block->code)
         i4_region_warm(fast, 0);
     const uint64_t fuel = fuel_for(call, block);

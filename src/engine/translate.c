@@ -102,7 +102,7 @@ static bool is_ending(enum i4_opcode opcode)
 static void charge_array(struct i4_translation *t, uint64_t cost)
 {
     struct i4_span *span = &t->span;
-    span->floor = (span->floor > span->control ? span->floor : span->control) + (int64_t)cost;
+    span->floor = I4_MAX(span->floor, span->control) + (int64_t)cost;
     span->array += (int64_t)cost;
     t->block->counters.array_instructions++;
     t->block->counters.array_clocks += cost;

@@ -267,10 +267,10 @@ static const struct i4_symbol *add_storage(const struct writer *writer, enum i4_
             at += add_segment(writer, label, &program->segments[segment++]);
             continue;
         }
-        next = data < next ? data : next;
+        next = I4_MIN(data, next);
         if (here && here->size > 0 && at + here->size < next)
             next = at + here->size;
-        next = next > at ? next : at;
+        next = I4_MAX(next, at);
         add_number_line(writer->out, label, reserver(space, here ? here->type : I4_TYPE_FLOAT),
                         next - at);
         at = next;

@@ -60,7 +60,7 @@ struct i4_counters {
 /* The run's `clocks` so far. */
 static inline uint64_t i4_counters_clocks(const struct i4_counters *counters)
 {
-    return counters->tc > counters->ta ? counters->tc : counters->ta;
+    return I4_MAX(counters->tc, counters->ta);
 }
 
 /* What is known of a row or a shared page. */

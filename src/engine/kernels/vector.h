@@ -43,8 +43,7 @@ KERNEL vec splat(uint64_t word)
 
 KERNEL vec lane_numbers(void)
 {
-    static const uint64_t numbers[I4_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return load(numbers);
+    return load(i4_tile_numbers);
 }
 
 KERNEL uint64_t or_of_lanes(vec value)

@@ -101,6 +101,12 @@ static inline void op_number(struct compiler *c, unsigned opcode, struct place r
     PUT(c, opcode, .rm = rm, .immediate = number);
 }
 
+/* The number of the tile's first PE. */
+static inline void load_first_pe(struct compiler *c, unsigned target)
+{
+    PUT(c, X_IMUL_IMM, .reg = target, .rm = WORKER_FIELD(tile), .immediate = I4_TILE);
+}
+
 static inline size_t jump(struct compiler *c, enum x86_condition condition)
 {
     return i4_x86_jump(&c->code, condition);

@@ -92,7 +92,7 @@ static void tally(struct compiler *c, const struct i4_op *op)
 /* The tile's PEs whose numbers, less `slack`, are below the count. */
 static void pes_below(struct compiler *c, unsigned target, const uint64_t *count, int64_t slack)
 {
-    PUT(c, X_IMUL_IMM, .reg = RDX, .rm = WORKER_FIELD(tile), .immediate = I4_TILE);
+    load_first_pe(c, RDX);
     op_number(c, X_ADD_IMM, reg(RDX), -slack);
     load_field(c, RCX, count);
     op2(c, X_CMP, RCX, reg(RDX));

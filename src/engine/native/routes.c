@@ -11,7 +11,7 @@ static void follow_run(struct compiler *c)
 {
     const struct vectors staged = i4_native_registers(FIRST_STAGED);
     const struct vectors words = i4_native_words(at(RSI, 0));
-    PUT(c, X_IMUL_IMM, .reg = RAX, .rm = WORKER_FIELD(tile), .immediate = I4_TILE);
+    load_first_pe(c, RAX);
     op2(c, X_SUB, RCX, reg(RAX));
     op2(c, X_LEA, RSI, indexed(at(RSI, 0), RCX, 8));
     i4_native_copy(c, &staged, &words, NULL);

@@ -114,7 +114,7 @@ static void number_pes(struct compiler *c)
 {
     const struct vectors first = i4_native_repeated(SCALAR);
     const struct vectors numbers = i4_native_words(at(RSI, 0));
-    PUT(c, X_IMUL_IMM, .reg = RAX, .rm = WORKER_FIELD(tile), .immediate = I4_TILE);
+    load_first_pe(c, RAX);
     op2(c, V_SPLAT_GENERAL, SCALAR, reg(RAX));
     i4_native_set(c, RSI, (uintptr_t)i4_tile_numbers);
     i4_native_stage(c, V_ADD, &first, &numbers);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/array.h"
+#include "base/bytes.h"
 
 enum { LONGEST = 16, VECTOR_BYTES = 64, PAGE_BYTES = 4096 };
 
@@ -20,8 +21,8 @@ static void put_byte(struct i4_x86 *code, unsigned byte)
 
 static void put_number(struct i4_x86 *code, int64_t number, unsigned bytes)
 {
-    for (unsigned i = 0; i < bytes; i++)
-        put_byte(code, (unsigned)((uint64_t)number >> 8 * i));
+    i4_bytes_store((char *)code->bytes + code->size, (uint64_t)number, bytes);
+    code->size += bytes;
 }
 
 static unsigned bit(unsigned number, unsigned place)
