@@ -18,6 +18,10 @@ add_project_arguments(
   '-fno-math-errno',
   language: 'c',
 )
+assertions = get_option('assertions')
+if assertions.enabled() or (assertions.auto() and get_option('buildtype') != 'release')
+  add_project_arguments('-DI4_ASSERTIONS', language: 'c')
+endif
 strict = cc.get_supported_arguments(
   '-Wconversion',
   '-Wformat=2',
@@ -29,7 +33,7 @@ strict = cc.get_supported_arguments(
   '-Wwrite-strings',
 )
 
-includes = include_directories('.', 'src')
+includes = include_directories('.', 'src', 'tools')
 libraries = [
   cc.find_library('m', required: false),
   cc.find_library('csv', has_headers: 'csv.h'),
@@ -48,7 +52,7 @@ foreach part : [
   'isa',
   'net',
   'net/multistage',
-  'net/exercises',
+  'exercises',
   'config',
   'machine',
   'engine',
@@ -98,6 +102,7 @@ import('pkgconfig').generate(
 install_data('README.md', install_dir: get_option('datadir') / 'doc/illiac')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/illiac')
 
+subdir('src/commands')
 subdir('tools/cli')
 custom_target(
   'shortcut',

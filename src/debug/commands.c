@@ -15,7 +15,7 @@
     "A TEST is [any|all] PLACE [pe K], one of == != < <= > >=, and a number. It holds\n"           \
     "if any word of the place passes, unless 'all' is written.\n"
 
-const struct i4_command i4_commands[] = {
+const struct i4_console_command i4_console_commands[] = {
     {.name = "step",
      .aliases = {"s", "si", "stepi"},
      .arguments = "[K]",
@@ -184,7 +184,7 @@ const struct i4_info_subject i4_info_subjects[] = {
     {0},
 };
 
-static bool is_called(const struct i4_command *command, const char *word)
+static bool is_called(const struct i4_console_command *command, const char *word)
 {
     for (size_t i = 0; i < I4_COUNT(command->aliases) && command->aliases[i]; i++)
         if (strcasecmp(command->aliases[i], word) == 0)
@@ -192,11 +192,11 @@ static bool is_called(const struct i4_command *command, const char *word)
     return strcasecmp(command->name, word) == 0;
 }
 
-const struct i4_command *i4_command_find(const char *word, struct i4_error *error)
+const struct i4_console_command *i4_command_find(const char *word, struct i4_error *error)
 {
     struct i4_suggestion suggestion = {.typed = word};
-    const struct i4_command *begun[2] = {NULL, NULL};
-    for (const struct i4_command *command = i4_commands; command->name; command++) {
+    const struct i4_console_command *begun[2] = {NULL, NULL};
+    for (const struct i4_console_command *command = i4_console_commands; command->name; command++) {
         if (is_called(command, word))
             return command;
         if (strncasecmp(command->name, word, strlen(word)) == 0)

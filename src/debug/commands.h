@@ -20,7 +20,7 @@ enum i4_topic { I4_TOPIC_NONE, I4_TOPIC_PLACE, I4_TOPIC_LABEL, I4_TOPIC_INFO, I4
 
 enum i4_repeat { I4_REPEAT_NOT, I4_REPEAT_WHOLE, I4_REPEAT_BARE };
 
-struct i4_command {
+struct i4_console_command {
     const char *name;
     const char *aliases[3]; /* the first is the one that the list shows */
     const char *arguments;  /* as help shows them; needed unless they are empty or begin with [ */
@@ -38,11 +38,11 @@ struct i4_info_subject {
 };
 
 /* Each ends with a NULL name. */
-extern const struct i4_command i4_commands[];
+extern const struct i4_console_command i4_console_commands[];
 extern const struct i4_info_subject i4_info_subjects[];
 
 /* By its name, an alias or the start of only one name. Returns NULL and fills *error if none. */
-const struct i4_command *i4_command_find(const char *word, struct i4_error *error);
+const struct i4_console_command *i4_command_find(const char *word, struct i4_error *error);
 
 /* Reads "[FILE:]LINE" or a label into the kind, source, line and pc of *point. */
 bool i4_command_read_location(const struct i4_call *call, char *text, struct i4_point *point);

@@ -58,7 +58,7 @@ static bool split(const char *line, struct phrase *phrase)
     return !phrase->name.failed && !phrase->words.failed && !phrase->typed.failed;
 }
 
-static bool check_arguments(const struct i4_command *command, const char *words,
+static bool check_arguments(const struct i4_console_command *command, const char *words,
                             struct i4_error *error)
 {
     if (*words && !*command->arguments)
@@ -71,7 +71,7 @@ static bool check_arguments(const struct i4_command *command, const char *words,
 
 static bool obey(struct i4_console *console, const struct phrase *phrase, struct i4_error *error)
 {
-    const struct i4_command *command = i4_command_find(phrase->name.bytes, error);
+    const struct i4_console_command *command = i4_command_find(phrase->name.bytes, error);
     if (!command || !check_arguments(command, phrase->words.bytes, error))
         return false;
     const struct i4_call call = {.console = console,

@@ -21,7 +21,7 @@ static const struct directive {
 
 static void list_commands(struct i4_text *out)
 {
-    for (const struct i4_command *command = i4_commands; command->name; command++) {
+    for (const struct i4_console_command *command = i4_console_commands; command->name; command++) {
         char usage[WORD_SIZE];
         snprintf(usage, sizeof usage, "%s %s", command->name, command->arguments);
         i4_text_add_padded(out, command->aliases[0] ? command->aliases[0] : "", ALIAS_WIDTH);
@@ -31,7 +31,7 @@ static void list_commands(struct i4_text *out)
     i4_text_add(out, "An empty line repeats a move. 'help break' or 'help RTL' says more.\n");
 }
 
-static void explain_command(struct i4_text *out, const struct i4_command *command)
+static void explain_command(struct i4_text *out, const struct i4_console_command *command)
 {
     i4_text_printf(out, "%s%s%s\n%c%s.\n%s", command->name, *command->arguments ? " " : "",
                    command->arguments, toupper((unsigned char)*command->summary),
@@ -109,7 +109,7 @@ static void explain_directive(struct i4_text *out, const struct directive *direc
 static bool refuse_topic(const struct i4_call *call)
 {
     struct i4_suggestion suggestion = {.typed = call->words};
-    for (const struct i4_command *command = i4_commands; command->name; command++)
+    for (const struct i4_console_command *command = i4_console_commands; command->name; command++)
         i4_suggestion_consider(&suggestion, command->name);
     for (size_t code = 0; code < I4_OPCODES; code++)
         if (i4_opcodes[code].mnemonic)
@@ -131,7 +131,7 @@ bool i4_command_help(const struct i4_call *call)
         return true;
     }
     const int opcode = i4_opcode_find(call->words);
-    const struct i4_command *command = i4_command_find(call->words, call->error);
+    const struct i4_console_command *command = i4_command_find(call->words, call->error);
     const struct directive *directive = find_directive(call->words);
     if (command && ((opcode < 0 && !directive) || strcmp(command->name, call->words) == 0))
         explain_command(out, command);
@@ -171,7 +171,7 @@ static void offer_names(const struct completion *completion, const struct i4_pro
 
 static void offer_commands(const struct completion *completion)
 {
-    for (const struct i4_command *command = i4_commands; command->name; command++)
+    for (const struct i4_console_command *command = i4_console_commands; command->name; command++)
         offer(completion, command->name);
 }
 
@@ -199,7 +199,7 @@ size_t i4_console_complete(const struct i4_console *console, const char *line,
     char name[WORD_SIZE];
     struct i4_error error;
     snprintf(name, sizeof name, "%.*s", (int)strcspn(first, " "), first);
-    const struct i4_command *command = i4_command_find(name, &error);
+    const struct i4_console_command *command = i4_command_find(name, &error);
     if (!space)
         offer_commands(&completion);
     else if (command)

@@ -42,7 +42,7 @@ struct i4_list {
 };
 
 /* What the head in a lane asks for. */
-struct i4_request {
+struct i4_output_request {
     struct i4_hop hop;
     uint32_t tag; /* the packet's, if age counts */
     uint32_t next_waiter;
@@ -63,14 +63,14 @@ struct i4_fabric {
     size_t packet_capacity;
     uint32_t unused_packet;
     uint32_t round;
-    struct i4_request *requests;  /* for each lane; kept only while it waits */
-    struct i4_hop *hops;          /* for each of the heads */
-    uint32_t *alarms;             /* for each terminal, the cycle that it sleeps until */
-    struct i4_round_trip *trips;  /* for each link, if the rule delays credits */
-    struct i4_list heads;         /* lanes whose first packet is to be routed */
-    struct i4_list movers;        /* lanes with a flit to send, longest unserved first */
-    struct i4_list served, ended; /* in this round: lanes with more to send, and with none */
-    struct i4_list contested;     /* lanes given up in the last round, which have waiters */
+    struct i4_output_request *requests; /* for each lane; kept only while it waits */
+    struct i4_hop *hops;                /* for each of the heads */
+    uint32_t *alarms;                   /* for each terminal, the cycle that it sleeps until */
+    struct i4_round_trip *trips;        /* for each link, if the rule delays credits */
+    struct i4_list heads;               /* lanes whose first packet is to be routed */
+    struct i4_list movers;              /* lanes with a flit to send, longest unserved first */
+    struct i4_list served, ended;       /* in this round: lanes with more to send, and with none */
+    struct i4_list contested;           /* lanes given up in the last round, which have waiters */
     bool failed;
 };
 

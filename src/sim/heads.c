@@ -32,7 +32,7 @@ static struct i4_lane *counted_on(const struct i4_fabric *fabric, struct i4_hop 
 static void join_waiters(struct i4_fabric *fabric, uint32_t from, struct i4_hop hop)
 {
     struct i4_channel *channel = &fabric->channels.items[hop.channel];
-    struct i4_request *requests = fabric->requests;
+    struct i4_output_request *requests = fabric->requests;
     const bool is_by_age = fabric->model->settings.arbitration == I4_ARBITRATION_OLDEST;
     const uint32_t tag = is_by_age ? fabric->packets[fabric->channels.lanes[from].first].tag : 0;
     uint32_t *link = &channel->first_waiter;
@@ -40,7 +40,7 @@ static void join_waiters(struct i4_fabric *fabric, uint32_t from, struct i4_hop 
         link = &requests[channel->last_waiter].next_waiter;
     while (*link != I4_SIM_NONE && requests[*link].tag <= tag)
         link = &requests[*link].next_waiter;
-    requests[from] = (struct i4_request){hop, tag, *link};
+    requests[from] = (struct i4_output_request){hop, tag, *link};
     if (*link == I4_SIM_NONE)
         channel->last_waiter = from;
     *link = from;
@@ -81,7 +81,7 @@ static void hand_over(struct i4_fabric *fabric, uint32_t lane)
     uint32_t before = I4_SIM_NONE;
     for (uint32_t *link = &channel->first_waiter; *link != I4_SIM_NONE;) {
         const uint32_t waiter = *link;
-        struct i4_request *request = &fabric->requests[waiter];
+        struct i4_output_request *request = &fabric->requests[waiter];
         if (request->hop.vcs & vc_bit_of(fabric, lane)) {
             if (channel->last_waiter == waiter)
                 channel->last_waiter = before;

@@ -2,10 +2,10 @@
  * the laboratory's notation. */
 #include "net/network.h"
 
+#include "exercises/banks.h"
+#include "exercises/units.h"
 #include "fuzz/fuzz.h"
 #include "net/embed.h"
-#include "net/exercises/banks.h"
-#include "net/exercises/units.h"
 #include "net/function.h"
 #include "net/multistage/control.h"
 #include "net/pairs.h"

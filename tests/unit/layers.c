@@ -22,6 +22,8 @@ static const char *const layers[][2] = {
     {"src/grade", SETUP " grade"},
     {"src/sim", "base net sim"},
     {"src/draw", "base net draw"},
+    {"src/exercises", "base net exercises"},
+    {"src/commands", SETUP " check debug grade sim draw exercises commands"},
 };
 
 static void folders_include_only_lower_layers(void **state)

@@ -96,12 +96,12 @@ static void frames_cut_short_by_the_default_count_say_so(void **state)
     struct view_settings settings = {320,        240,        .frames = "cut",
                                      .count = 4, .every = 1, .animate = 1};
     (void)state;
-    assert_int_equal(view_save_pictures(&rig->document, &settings), CLI_OK);
-    assert_int_equal(rig->cli.diagnostics.count, 0);
+    assert_int_equal(view_save_pictures(&rig->document, &settings), I4_EXIT_OK);
+    assert_int_equal(rig->request.diagnostics.count, 0);
     settings.count = 2;
-    assert_int_equal(view_save_pictures(&rig->document, &settings), CLI_OK);
-    require(rig->cli.diagnostics.count == 1);
-    assert_string_equal(rig->cli.diagnostics.items->message,
+    assert_int_equal(view_save_pictures(&rig->document, &settings), I4_EXIT_OK);
+    require(rig->request.diagnostics.count == 1);
+    assert_string_equal(rig->request.diagnostics.items->message,
                         "stopped after 2 frames; --count and --every give more");
     assert_string_equal(test_illiac("view p.asm --frames cut --count 2" SMALL)->err, "");
 }

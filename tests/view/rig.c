@@ -16,9 +16,9 @@ struct rig *rig_open(const char *source, const char *options)
     rig->view = view_new(&error);
     require(rig->view && view_canvas_resize(&rig->view->canvas, VIEW_WIDTH, VIEW_HEIGHT, &error));
     rig->view->canvas.transcript = &rig->transcript;
-    rig->cli = (struct cli){.arguments = arguments, .argument_count = 1};
+    rig->request = (struct i4_request){.arguments = arguments, .argument_count = 1};
     rig->document =
-        (struct view_document){&rig->cli, rig->view, .history_bytes = I4_DEFAULT_HISTORY,
+        (struct view_document){&rig->request, rig->view, .history_bytes = I4_DEFAULT_HISTORY,
                                .program.max_steps = I4_DEFAULT_MAX_STEPS};
     for (int used = 0; sscanf(options, " %31[^=]=%63s%n", key, value, &used) == 2; options += used)
         require(i4_setup_set(&rig->document.program.setup, key, value, &error));
@@ -32,7 +32,7 @@ int rig_close(void **state)
     if (the_rig.document.view)
         view_document_close(&the_rig.document);
     view_free(the_rig.view);
-    i4_diagnostics_free(&the_rig.cli.diagnostics);
+    i4_diagnostics_free(&the_rig.request.diagnostics);
     i4_text_free(&the_rig.transcript);
     the_rig = (struct rig){0};
     return 0;

@@ -9,7 +9,7 @@
 #include "view/keys.h"
 
 struct rig {
-    struct cli cli;
+    struct i4_request request;
     struct view_document document;
     struct view *view;
     struct i4_text transcript;

@@ -1,6 +1,6 @@
-#include "cli/cli.h"
+#include "commands/request.h"
 
 int main(int argc, char **argv)
 {
-    return cli_main(&cli_root, cli_root.name, argc, argv);
+    return i4_main(&i4_root_command, i4_root_command.name, argc, argv);
 }

@@ -3,30 +3,30 @@
 
 #include "base/array.h"
 #include "base/unicode.h"
-#include "cli/observe.h"
+#include "commands/observe.h"
 #include "manual/manual.h"
 
 static const struct {
     int status;
     const char *meaning;
 } exits[] = {
-    {CLI_OK, "all went well; grade gives this however bad the marks"},
-    {CLI_WRONG, "an answer that was checked is wrong"},
-    {CLI_REFUSED, "a wrong option, a file that cannot be read, used or written, or no memory"},
-    {CLI_NOT_ASSEMBLED, "the source has errors"},
-    {CLI_FAULT, "a fault in the program, or deadlock in a simulated network"},
-    {CLI_LIMIT, "the run used up its steps"},
-    {CLI_INTERRUPTED, "stopped by Ctrl-C"},
+    {I4_EXIT_OK, "all went well; grade gives this however bad the marks"},
+    {I4_EXIT_WRONG, "an answer that was checked is wrong"},
+    {I4_EXIT_REFUSED, "a wrong option, a file that cannot be read, used or written, or no memory"},
+    {I4_EXIT_NOT_ASSEMBLED, "the source has errors"},
+    {I4_EXIT_FAULT, "a fault in the program, or deadlock in a simulated network"},
+    {I4_EXIT_LIMIT, "the run used up its steps"},
+    {I4_EXIT_INTERRUPTED, "stopped by Ctrl-C"},
 };
 
 /* Several commands take these, so they are described once. */
 static const struct {
-    const struct cli_option *table;
+    const struct i4_option *table;
     const char *title;
 } shared[] = {
-    {cli_machine_options, "Machine options"},
-    {cli_data_options, "Data options"},
-    {cli_observe_options, "Watching options"},
+    {i4_machine_options, "Machine options"},
+    {i4_data_options, "Data options"},
+    {i4_observe_options, "Watching options"},
 };
 
 static const char conventions[] =
@@ -36,7 +36,7 @@ static const char conventions[] =
     "standard input or output. Options cannot be abbreviated. Text is coloured on a terminal "
     "unless NO_COLOR is set.";
 
-static const char *shared_title(const struct cli_option *table)
+static const char *shared_title(const struct i4_option *table)
 {
     for (size_t i = 0; i < I4_COUNT(shared); i++)
         if (shared[i].table == table)
@@ -44,7 +44,7 @@ static const char *shared_title(const struct cli_option *table)
     return NULL;
 }
 
-static void add_usage(struct i4_text *out, const struct cli_option *option)
+static void add_usage(struct i4_text *out, const struct i4_option *option)
 {
     if (option->letter)
         i4_text_printf(out, "-%c, ", option->letter);
@@ -52,7 +52,7 @@ static void add_usage(struct i4_text *out, const struct cli_option *option)
                    option->value ? option->value : "");
 }
 
-static void markdown_options(struct i4_text *out, const struct cli_option *option)
+static void markdown_options(struct i4_text *out, const struct i4_option *option)
 {
     for (; option->name; option++) {
         struct i4_text usage = {0};
@@ -67,7 +67,7 @@ static void markdown_options(struct i4_text *out, const struct cli_option *optio
     }
 }
 
-static void markdown_command(struct i4_text *out, const struct cli_command *command,
+static void markdown_command(struct i4_text *out, const struct i4_command *command,
                              const char *path)
 {
     const char *heading = "\n| Option | Meaning |\n|---|---|\n";
@@ -77,7 +77,7 @@ static void markdown_command(struct i4_text *out, const struct cli_command *comm
                    command->arguments);
     manual_add_escaped(out, command->summary, "*<", "\\");
     i4_text_add(out, ".");
-    for (size_t i = 0; i < CLI_OPTION_TABLES; i++) {
+    for (size_t i = 0; i < I4_OPTION_TABLES; i++) {
         const char *title = shared_title(command->options[i]);
         if (title)
             i4_text_printf(out, " Takes the [%c%s](#%c%.*s-options).", tolower(*title), title + 1,
@@ -86,7 +86,7 @@ static void markdown_command(struct i4_text *out, const struct cli_command *comm
     i4_text_printf(out, "\n\n```text\n%s%sExample: %s\n```\n",
                    command->details ? command->details : "", command->details ? "\n\n" : "",
                    command->example);
-    for (size_t i = 0; i < CLI_OPTION_TABLES; i++) {
+    for (size_t i = 0; i < I4_OPTION_TABLES; i++) {
         if (command->options[i] && !shared_title(command->options[i])) {
             i4_text_add(out, heading);
             markdown_options(out, command->options[i]);
@@ -133,7 +133,7 @@ static void add_roff(struct i4_text *out, const char *text)
     i4_text_add(out, "\n");
 }
 
-static void man_options(struct i4_text *out, const struct cli_option *option)
+static void man_options(struct i4_text *out, const struct i4_option *option)
 {
     for (; option->name; option++) {
         struct i4_text usage = {0};
@@ -146,7 +146,7 @@ static void man_options(struct i4_text *out, const struct cli_option *option)
     }
 }
 
-static void man_command(struct i4_text *out, const struct cli_command *command, const char *path)
+static void man_command(struct i4_text *out, const struct i4_command *command, const char *path)
 {
     if (command->subcommands)
         return;
@@ -159,7 +159,7 @@ static void man_command(struct i4_text *out, const struct cli_command *command, 
     i4_text_add(out, "Example: ");
     add_roff(out, command->example);
     i4_text_add(out, ".fi\n");
-    for (size_t i = 0; i < CLI_OPTION_TABLES; i++) {
+    for (size_t i = 0; i < I4_OPTION_TABLES; i++) {
         const char *title = shared_title(command->options[i]);
         if (title)
             i4_text_printf(out, ".PP\n%s: see above.\n", title);
@@ -176,7 +176,7 @@ void manual_man_page(struct i4_text *out)
         ".B illiac\n.I COMMAND\n.RI [ OPTION ...]\n.SH DESCRIPTION\n"
         "A control unit broadcasts instructions to an array of masked processing elements,\n"
         "which have their own memories and a routing network.\n.PP\n",
-        I4_VERSION, cli_root.summary);
+        I4_VERSION, i4_root_command.summary);
     add_roff(out, conventions);
     i4_text_add(out, ".SH OPTIONS\n");
     for (size_t i = 0; i < I4_COUNT(shared); i++) {

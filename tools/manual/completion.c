@@ -1,7 +1,7 @@
 /* Completion for bash and zsh. */
 #include "manual/manual.h"
 
-static void bash_case(struct i4_text *out, const struct cli_command *command, const char *path)
+static void bash_case(struct i4_text *out, const struct i4_command *command, const char *path)
 {
     i4_text_printf(out, "    '%s') echo", path);
     for (size_t i = 0; command->subcommands && command->subcommands[i]; i++)
@@ -43,7 +43,7 @@ static void add_zsh_name(struct i4_text *out, const char *path)
         i4_text_append(out, *path == ' ' ? "_" : path, 1);
 }
 
-static void zsh_group(struct i4_text *out, const struct cli_command *command, const char *path)
+static void zsh_group(struct i4_text *out, const struct i4_command *command, const char *path)
 {
     i4_text_add(out, "    local -a choices=(\n");
     for (size_t i = 0; command->subcommands[i]; i++) {
@@ -58,11 +58,11 @@ static void zsh_group(struct i4_text *out, const struct cli_command *command, co
     i4_text_add(out, "_$words[1]\n    fi\n");
 }
 
-static void zsh_options(struct i4_text *out, const struct cli_command *command)
+static void zsh_options(struct i4_text *out, const struct i4_command *command)
 {
     i4_text_add(out, "    _arguments \\\n");
     for (size_t i = 0; manual_option(command, i); i++) {
-        const struct cli_option *option = manual_option(command, i);
+        const struct i4_option *option = manual_option(command, i);
         i4_text_printf(out, "        \"*--%s[", option->name);
         add_zsh_text(out, option->help);
         i4_text_add(out, "]");
@@ -76,7 +76,7 @@ static void zsh_options(struct i4_text *out, const struct cli_command *command)
     i4_text_add(out, "        '*:file:_files'\n");
 }
 
-static void zsh_function(struct i4_text *out, const struct cli_command *command, const char *path)
+static void zsh_function(struct i4_text *out, const struct i4_command *command, const char *path)
 {
     add_zsh_name(out, path);
     i4_text_add(out, "() {\n");

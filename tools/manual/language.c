@@ -131,7 +131,7 @@ void manual_vscode(struct i4_text *out)
     add_words(patterns, "storage.type", &words);
     json_t *grammar = json_pack("{ss ss so}", "name", "illiac", "scopeName", "source.illiac",
                                 "patterns", patterns);
-    cli_json_format(grammar, out);
+    i4_json_format(grammar, out);
     i4_text_add(out, "\n");
     out->failed |= words.failed;
     json_decref(grammar);

@@ -6,7 +6,7 @@
 #include "manual/manual.h"
 
 static void visit_below(struct i4_text *out, manual_visitor *visit,
-                        const struct cli_command *command, const char *path)
+                        const struct i4_command *command, const char *path)
 {
     visit(out, command, path);
     for (size_t i = 0; command->subcommands && command->subcommands[i]; i++) {
@@ -18,14 +18,14 @@ static void visit_below(struct i4_text *out, manual_visitor *visit,
 
 void manual_visit(struct i4_text *out, manual_visitor *visit)
 {
-    visit_below(out, visit, &cli_root, cli_root.name);
+    visit_below(out, visit, &i4_root_command, i4_root_command.name);
 }
 
-const struct cli_option *manual_option(const struct cli_command *command, size_t index)
+const struct i4_option *manual_option(const struct i4_command *command, size_t index)
 {
-    for (size_t table = 0; table <= CLI_OPTION_TABLES && !command->subcommands; table++) {
-        const struct cli_option *option =
-            table < CLI_OPTION_TABLES ? command->options[table] : cli_common_options;
+    for (size_t table = 0; table <= I4_OPTION_TABLES && !command->subcommands; table++) {
+        const struct i4_option *option =
+            table < I4_OPTION_TABLES ? command->options[table] : i4_common_options;
         for (; option && option->name; option++)
             if (index-- == 0)
                 return option;
@@ -67,8 +67,8 @@ int main(int argc, char **argv)
         i4_text_free(&out);
         if (!written)
             fprintf(stderr, "illiac-manual: %s\n", error.message);
-        return written ? CLI_OK : CLI_REFUSED;
+        return written ? I4_EXIT_OK : I4_EXIT_REFUSED;
     }
     fputs("usage: illiac-manual commands|instructions|man|bash|zsh|vim|vscode\n", stderr);
-    return CLI_REFUSED;
+    return I4_EXIT_REFUSED;
 }

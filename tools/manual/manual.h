@@ -2,15 +2,15 @@
 #ifndef I4_MANUAL_MANUAL_H
 #define I4_MANUAL_MANUAL_H
 
-#include "cli/cli.h"
+#include "commands/request.h"
 
 /* Visits the root and every command below it. `path` is "illiac net map". */
-typedef void manual_visitor(struct i4_text *out, const struct cli_command *command,
+typedef void manual_visitor(struct i4_text *out, const struct i4_command *command,
                             const char *path);
 void manual_visit(struct i4_text *out, manual_visitor *visit);
 
 /* A command's options in turn, from 0; NULL after the last. --json and --help are the last two. */
-const struct cli_option *manual_option(const struct cli_command *command, size_t index);
+const struct i4_option *manual_option(const struct i4_command *command, size_t index);
 
 /* Adds the text, with `escape` before each character that is in `specials`. */
 void manual_add_escaped(struct i4_text *out, const char *text, const char *specials,

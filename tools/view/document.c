@@ -36,7 +36,7 @@ static void watch(struct view_document *document, const char *path)
     for (size_t at = 0; at < paths->length; at += strlen(paths->bytes + at) + 1)
         if (strcmp(paths->bytes + at, path) == 0)
             return;
-    if (strcmp(path, document->cli->arguments[0]) != 0)
+    if (strcmp(path, document->request->arguments[0]) != 0)
         i4_text_append(paths, path, strlen(path) + 1);
 }
 
@@ -45,7 +45,7 @@ static void watch_others(struct view_document *document)
 {
     const struct i4_program *program = document->program.program;
     const struct i4_strings *data = &document->program.setup.load_files;
-    const struct i4_diagnostics *diagnostics = &document->cli->diagnostics;
+    const struct i4_diagnostics *diagnostics = &document->request->diagnostics;
     for (size_t i = 0; program && i < program->source_count; i++)
         watch(document, program->sources[i].name);
     for (size_t i = 0; i < data->count; i++)
@@ -59,12 +59,12 @@ static bool copy_source(const struct view_document *document, struct i4_source *
                         struct i4_arena *arena, struct i4_error *error)
 {
     const struct i4_program *program = document->program.program;
-    const char *path = document->cli->arguments[0];
+    const char *path = document->request->arguments[0];
     if (program && program->source_count > 0)
         return i4_source_init(copy, arena, program->sources->name, program->sources->text,
                               strlen(program->sources->text)) ||
                i4_fail_memory(error);
-    if (document->status != CLI_NOT_ASSEMBLED || !stamp_file(path))
+    if (document->status != I4_EXIT_NOT_ASSEMBLED || !stamp_file(path))
         return i4_fail(error, "there is no source");
     struct i4_text text = {0};
     const bool copied = i4_file_read(path, I4_MAX_SOURCE_BYTES, "a source", &text, error) &&
@@ -89,13 +89,13 @@ static void renew_source(struct view_document *document)
     } else {
         i4_arena_free(&arena);
         if (error.kind == I4_ERROR_MEMORY)
-            document->status = cli_fail(document->cli, &error);
+            document->status = i4_request_fail(document->request, &error);
     }
 }
 
 static void forget_program(struct view_document *document)
 {
-    struct cli_program *program = &document->program;
+    struct i4_session_program *program = &document->program;
     view_detach(document->view);
     i4_machine_free(program->machine);
     i4_program_free(program->program);
@@ -103,32 +103,32 @@ static void forget_program(struct view_document *document)
     program->program = NULL;
 }
 
-static enum cli_exit start(struct view_document *document)
+static enum i4_exit start(struct view_document *document)
 {
-    struct cli_program *program = &document->program;
+    struct i4_session_program *program = &document->program;
     const struct view_limits limits = {program->max_steps, document->history_bytes};
-    const enum cli_exit status = cli_program_start(document->cli, program);
+    const enum i4_exit status = i4_request_start_program(document->request, program);
     struct i4_error error;
-    if (status != CLI_OK ||
+    if (status != I4_EXIT_OK ||
         view_attach(document->view, program->machine, &program->setup, limits, &error))
         return status;
-    return cli_fail(document->cli, &error);
+    return i4_request_fail(document->request, &error);
 }
 
-enum cli_exit view_document_read(struct view_document *document)
+enum i4_exit view_document_read(struct view_document *document)
 {
-    struct cli *cli = document->cli;
+    struct i4_request *request = document->request;
     struct view *view = document->view;
     /* Before the reading, so that a save during it is not missed. */
-    document->stamp = stamp_file(cli->arguments[0]);
+    document->stamp = stamp_file(request->arguments[0]);
     forget_program(document);
-    i4_diagnostics_free(&cli->diagnostics);
-    cli->diagnostics_shown = 0;
-    view->diagnostics = &cli->diagnostics;
+    i4_diagnostics_free(&request->diagnostics);
+    request->diagnostics_shown = 0;
+    view->diagnostics = &request->diagnostics;
     view->is_ask = document->program.setup.assembler.ask;
-    document->status = cli_program_assemble(cli, &document->program);
+    document->status = i4_request_assemble(request, &document->program);
     renew_source(document);
-    if (document->status == CLI_OK)
+    if (document->status == I4_EXIT_OK)
         document->status = start(document);
     watch_others(document);
     view->out_of_memory |= document->paths.failed;
@@ -139,7 +139,7 @@ enum cli_exit view_document_read(struct view_document *document)
 
 bool view_document_is_stale(struct view_document *document)
 {
-    const uint64_t own = stamp_file(document->cli->arguments[0]);
+    const uint64_t own = stamp_file(document->request->arguments[0]);
     const uint64_t previous = document->last_stamp;
     document->last_stamp = own + stamp_others(document);
     return own != 0 && document->last_stamp == previous && previous != document->stamp;
@@ -157,7 +157,7 @@ bool view_document_depends_on(const struct view_document *document, const char *
 void view_document_close(struct view_document *document)
 {
     view_detach(document->view);
-    cli_program_close(&document->program);
+    i4_request_close_program(&document->program);
     i4_arena_free(&document->arena);
     i4_text_free(&document->paths);
 }

@@ -2,16 +2,16 @@
 #ifndef I4_VIEW_DOCUMENT_H
 #define I4_VIEW_DOCUMENT_H
 
-#include "cli/program.h"
+#include "commands/program.h"
 #include "view/view.h"
 
 /* Zero it, then set the first three members and configure `program`. */
 struct view_document {
-    struct cli *cli; /* names the file, and keeps the diagnostics of the last reading */
+    struct i4_request *request; /* names the file, and keeps the diagnostics of the last reading */
     struct view *view;
     uint64_t history_bytes;
-    struct cli_program program;
-    enum cli_exit status; /* of the last reading */
+    struct i4_session_program program;
+    enum i4_exit status; /* of the last reading */
 
     struct i4_source source; /* a copy, which is there even if it does not assemble */
     struct i4_arena arena;
@@ -21,7 +21,7 @@ struct view_document {
 };
 
 /* Gives the view a run at step 0, or else the source and what is wrong with it. */
-enum cli_exit view_document_read(struct view_document *document);
+enum i4_exit view_document_read(struct view_document *document);
 
 /* Whether the source, an included file or a data file has changed, and has since stayed the same
  * between two calls: an editor may save in several writes. */

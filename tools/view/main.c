@@ -1,61 +1,61 @@
 /* illiac-view, which `illiac view` starts with the rest of its command line. */
-#include "cli/view/command.h"
+#include "commands/view/command.h"
 #include "view/settings.h"
 
-static void answer(struct cli *cli, const struct view *view, enum cli_exit status)
+static void answer(struct i4_request *request, const struct view *view, enum i4_exit status)
 {
     const struct i4_machine *machine = view->run->machine;
     char name[VIEW_NAME_SIZE];
     json_t *breakpoints = json_array();
     for (size_t i = 0; i < view->breakpoints.count; i++)
         json_array_append_new(breakpoints, json_integer(view->breakpoints.lines[i]));
-    if (status != CLI_INTERRUPTED)
-        cli_answer(cli, "status",
-                   json_string(view_run_is_over(view->run) ? view_state_name(view) : "paused"));
-    cli_answer(cli, "step", cli_json_count(view_run_step(view->run)));
-    cli_answer(cli, "machine", cli_json_config(&machine->config));
-    cli_answer(cli, "stats", cli_json_stats(machine));
+    if (status != I4_EXIT_INTERRUPTED)
+        i4_answer_set(request, "status",
+                      json_string(view_run_is_over(view->run) ? view_state_name(view) : "paused"));
+    i4_answer_set(request, "step", i4_json_count(view_run_step(view->run)));
+    i4_answer_set(request, "machine", i4_json_config(&machine->config));
+    i4_answer_set(request, "stats", i4_json_stats(machine));
     if (machine->control.status == I4_FAULTED)
-        cli_answer(cli, "fault", cli_json_fault(machine));
-    cli_answer(cli, "view",
-               json_pack("{so sI ss ss so}", "show",
-                         cli_json_text(view_place_name(view, &view->place, name)), "pe",
-                         (json_int_t)view->pe, "format", view_format_names[view->format], "theme",
-                         view->theme->name, "breakpoints", breakpoints));
+        i4_answer_set(request, "fault", i4_json_fault(machine));
+    i4_answer_set(request, "view",
+                  json_pack("{so sI ss ss so}", "show",
+                            i4_json_text(view_place_name(view, &view->place, name)), "pe",
+                            (json_int_t)view->pe, "format", view_format_names[view->format],
+                            "theme", view->theme->name, "breakpoints", breakpoints));
 }
 
-static enum cli_exit show_document(struct view_document *document)
+static enum i4_exit show_document(struct view_document *document)
 {
-    struct cli *cli = document->cli;
+    struct i4_request *request = document->request;
     struct view *view = document->view;
     struct view_settings settings;
-    if (cli_program_configure(cli, &document->program) != CLI_OK ||
+    if (i4_request_configure(request, &document->program) != I4_EXIT_OK ||
         !view_settings_read(document, &settings))
-        return CLI_REFUSED;
+        return I4_EXIT_REFUSED;
     const bool has_window = !settings.screenshot && !settings.frames;
-    enum cli_exit status = view_document_read(document);
+    enum i4_exit status = view_document_read(document);
     /* A window stays open on a source with errors, for the user to mend it. */
-    if (status != CLI_OK && !(status == CLI_NOT_ASSEMBLED && has_window && view->source))
+    if (status != I4_EXIT_OK && !(status == I4_EXIT_NOT_ASSEMBLED && has_window && view->source))
         return status;
     if (view->run && !view_settings_apply(document))
-        return CLI_REFUSED;
-    cli_flush(cli);
+        return I4_EXIT_REFUSED;
+    i4_request_flush(request);
     status = has_window ? view_open_window(document, &settings)
                         : view_save_pictures(document, &settings);
-    if (!view->run || status == CLI_REFUSED)
+    if (!view->run || status == I4_EXIT_REFUSED)
         return status;
     view_play(view, false);
-    answer(cli, view, status);
-    return cli_program_deliver(cli, view->run->machine) == CLI_OK ? status : CLI_REFUSED;
+    answer(request, view, status);
+    return i4_request_deliver(request, view->run->machine) == I4_EXIT_OK ? status : I4_EXIT_REFUSED;
 }
 
-enum cli_exit cli_view_run(struct cli *cli)
+enum i4_exit i4_view_run(struct i4_request *request)
 {
     struct i4_error error;
-    struct view_document document = {.cli = cli, .view = view_new(&error)};
+    struct view_document document = {.request = request, .view = view_new(&error)};
     if (!document.view)
-        return cli_fail(cli, &error);
-    const enum cli_exit status = show_document(&document);
+        return i4_request_fail(request, &error);
+    const enum i4_exit status = show_document(&document);
     view_document_close(&document);
     view_free(document.view);
     return status;
@@ -63,5 +63,5 @@ enum cli_exit cli_view_run(struct cli *cli)
 
 int main(int argc, char **argv)
 {
-    return cli_main(&cli_view_command, "illiac view", argc, argv);
+    return i4_main(&i4_view_command, "illiac view", argc, argv);
 }

@@ -37,7 +37,7 @@ static bool save_frames(struct view *view, const struct view_settings *settings,
         if (!save_frame(view, (double)part / (double)settings->animate, settings->frames, *count,
                         error))
             return false;
-        cli_progress("frames", ++*count, settings->count);
+        i4_progress("frames", ++*count, settings->count);
         const uint64_t step = view_run_step(view->run);
         const bool is_whole = part++ == settings->animate || !view->run->effect.instruction;
         if (*count == settings->count || (is_whole && view_run_is_over(view->run)))
@@ -52,62 +52,63 @@ static bool save_frames(struct view *view, const struct view_settings *settings,
 }
 
 /* `goal` is the step that was asked for. */
-static enum cli_exit report(struct cli *cli, const struct view *view, uint64_t goal)
+static enum i4_exit report(struct i4_request *request, const struct view *view, uint64_t goal)
 {
     const struct view_run *run = view->run;
     const struct i4_machine *machine = run->machine;
     const uint64_t step = view_run_step(run);
     struct i4_error error;
     if (is_interrupted(view))
-        return CLI_INTERRUPTED;
+        return I4_EXIT_INTERRUPTED;
     if (run->stop == I4_STOP_MEMORY) {
         i4_setup_explain_memory(machine, &error);
-        return cli_fail(cli, &error);
+        return i4_request_fail(request, &error);
     }
     if (machine->control.status == I4_FAULTED) {
-        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_ERROR,
+        i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_ERROR,
                            i4_program_locate(machine->program, machine->control.pc), "%s fault: %s",
                            i4_fault_name(machine->fault.kind), machine->fault.message);
-        return CLI_FAULT;
+        return I4_EXIT_FAULT;
     }
     if (step < goal && machine->control.status == I4_RUNNING) {
-        cli_refuse(cli, "the picture is of step %" PRIu64 ", the limit that --max-steps sets",
-                   step);
-        return CLI_LIMIT;
+        i4_refuse(request, "the picture is of step %" PRIu64 ", the limit that --max-steps sets",
+                  step);
+        return I4_EXIT_LIMIT;
     }
     if (step < goal && goal != UINT64_MAX)
-        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+        i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
                            "the program halts at step %" PRIu64 ", so the picture is of that",
                            step);
-    return CLI_OK;
+    return I4_EXIT_OK;
 }
 
-enum cli_exit view_save_pictures(struct view_document *document,
-                                 const struct view_settings *settings)
+enum i4_exit view_save_pictures(struct view_document *document,
+                                const struct view_settings *settings)
 {
-    struct cli *cli = document->cli;
+    struct i4_request *request = document->request;
     struct view *view = document->view;
     struct i4_error error;
     uint64_t count = 0;
     if (settings->screenshot && view_document_depends_on(document, settings->screenshot))
-        return cli_refuse(cli, "--screenshot: the program reads %s", settings->screenshot);
+        return i4_refuse(request, "--screenshot: the program reads %s", settings->screenshot);
     if (!view_canvas_resize(&view->canvas, settings->width, settings->height, &error))
-        return cli_fail(cli, &error);
-    view->run->machine->interrupt = cli_catch_interrupt();
+        return i4_request_fail(request, &error);
+    view->run->machine->interrupt = i4_catch_interrupt();
     view_seek_now(view, settings->step);
     const bool saved =
         settings->frames
             ? save_frames(view, settings, &count, &error)
             : is_interrupted(view) || save(view, settings->phase, settings->screenshot, &error);
     if (settings->frames) {
-        cli_progress("frames", count, count);
-        cli_answer(cli, "frames", cli_json_count(count));
+        i4_progress("frames", count, count);
+        i4_answer_set(request, "frames", i4_json_count(count));
     }
     if (!saved)
-        return cli_fail(cli, &error);
-    if (count == settings->count && !view_run_is_over(view->run) && !cli_value(cli, "count"))
-        i4_diagnostics_add(&cli->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+        return i4_request_fail(request, &error);
+    if (count == settings->count && !view_run_is_over(view->run) &&
+        !i4_option_value(request, "count"))
+        i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
                            "stopped after %" PRIu64 " frames; --count and --every give more",
                            count);
-    return report(cli, view, settings->step);
+    return report(request, view, settings->step);
 }

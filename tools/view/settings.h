@@ -25,11 +25,10 @@ bool view_settings_read(struct view_document *document, struct view_settings *se
 bool view_settings_apply(struct view_document *document);
 
 /* pictures.c: --screenshot and --frames. */
-enum cli_exit view_save_pictures(struct view_document *document,
-                                 const struct view_settings *settings);
+enum i4_exit view_save_pictures(struct view_document *document,
+                                const struct view_settings *settings);
 
 /* window.c: returns when the user has closed it. */
-enum cli_exit view_open_window(struct view_document *document,
-                               const struct view_settings *settings);
+enum i4_exit view_open_window(struct view_document *document, const struct view_settings *settings);
 
 #endif

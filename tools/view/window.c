@@ -60,7 +60,7 @@ static bool open_window(struct window *window, const struct view_settings *setti
 {
     if (!start_video(error))
         return false;
-    const SDL_Point size = cli_value(window->document->cli, "size")
+    const SDL_Point size = i4_option_value(window->document->request, "size")
                                ? (SDL_Point){settings->width, settings->height}
                                : suit_screen();
     window->handle =
@@ -193,11 +193,11 @@ static void take_events(struct window *window, double seconds)
 
 static void read_again(struct window *window)
 {
-    if (view_document_read(window->document) == CLI_OK && !window->has_run) {
+    if (view_document_read(window->document) == I4_EXIT_OK && !window->has_run) {
         window->has_run = true;
         view_settings_apply(window->document);
     }
-    cli_flush(window->document->cli);
+    i4_request_flush(window->document->request);
     window->is_stale = true;
 }
 
@@ -225,22 +225,23 @@ static bool run_window(struct window *window, struct i4_error *error)
     return true;
 }
 
-enum cli_exit view_open_window(struct view_document *document, const struct view_settings *settings)
+enum i4_exit view_open_window(struct view_document *document, const struct view_settings *settings)
 {
     struct window window = {.document = document, .view = document->view, .is_stale = true};
     struct i4_error error;
-    window.interrupt = cli_catch_interrupt();
+    window.interrupt = i4_catch_interrupt();
     window.has_run = window.view->run != NULL;
     if (window.has_run) {
         view_seek(window.view, settings->step);
-        window.view->player.playing = cli_value(document->cli, "play") != NULL;
+        window.view->player.playing = i4_option_value(document->request, "play") != NULL;
     }
     const bool ran = open_window(&window, settings, &error) && run_window(&window, &error);
     close_window(&window);
     if (!ran)
-        cli_refuse(document->cli, "%s", error.message);
+        i4_refuse(document->request, "%s", error.message);
     if (atomic_load(window.interrupt))
-        return CLI_INTERRUPTED;
-    return ran || (document->status != CLI_OK && error.kind != I4_ERROR_MEMORY) ? document->status
-                                                                                : CLI_REFUSED;
+        return I4_EXIT_INTERRUPTED;
+    return ran || (document->status != I4_EXIT_OK && error.kind != I4_ERROR_MEMORY)
+               ? document->status
+               : I4_EXIT_REFUSED;
 }

@@ -6,10 +6,10 @@
 
 #include "base/array.h"
 #include "base/random.h"
-#include "net/exercises/banks.h"
-#include "net/exercises/latency.h"
-#include "net/exercises/quiz.h"
-#include "net/exercises/units.h"
+#include "exercises/banks.h"
+#include "exercises/latency.h"
+#include "exercises/quiz.h"
+#include "exercises/units.h"
 #include "net/facts.h"
 #include "support/test.h"
 

@@ -1,0 +1,143 @@
+/* JSON values, as every command writes them. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/unicode.h"
+#include "commands/request.h"
+
+static atomic_bool lost_memory;
+
+static void *watched_malloc(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        lost_memory = true;
+    return memory;
+}
+
+void i4_json_watch_memory(void)
+{
+    json_set_alloc_funcs(watched_malloc, free);
+}
+
+bool i4_json_lost_memory(void)
+{
+    return lost_memory;
+}
+
+void i4_answer_set(struct i4_request *request, const char *key, json_t *value)
+{
+    json_object_set_new(request->answer, key, value);
+}
+
+json_t *i4_json_text(const char *text)
+{
+    const size_t length = strlen(text);
+    if (i4_utf8_is_valid(text, length))
+        return json_string(text);
+    struct i4_text clean = {0};
+    i4_text_add_printable(&clean, text, length);
+    json_t *string = json_string(i4_text_string(&clean));
+    if (clean.failed)
+        lost_memory = true;
+    i4_text_free(&clean);
+    return string;
+}
+
+json_t *i4_json_float(double value)
+{
+    char text[I4_NUMBER_SIZE];
+    return isfinite(value) ? json_real(value) : json_string(i4_float_format(value, text));
+}
+
+json_t *i4_json_count(uint64_t count)
+{
+    return count <= 1ULL << 53 ? json_integer((json_int_t)count) : json_sprintf("%" PRIu64, count);
+}
+
+json_t *i4_json_word(uint64_t word, enum i4_type type)
+{
+    char text[I4_NUMBER_SIZE];
+    if (type == I4_TYPE_FLOAT)
+        return i4_json_float(i4_word_float(word));
+    return type == I4_TYPE_INT ? json_integer((int64_t)word)
+                               : json_string(i4_word_format(word, type, text));
+}
+
+char *i4_json_word_text(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE])
+{
+    char plain[I4_NUMBER_SIZE];
+    i4_word_format(word, type, plain);
+    const bool is_float = type == I4_TYPE_FLOAT;
+    const bool is_quoted = is_float ? !isfinite(i4_word_float(word)) : type == I4_TYPE_HEX;
+    const char *ending = is_quoted ? "\"" : is_float && !strpbrk(plain, ".e") ? ".0" : "";
+    stpcpy(stpcpy(stpcpy(out, is_quoted ? "\"" : ""), plain), ending);
+    return out;
+}
+
+static json_t *known_number(uint32_t number)
+{
+    return number ? json_integer(number) : json_null();
+}
+
+json_t *i4_json_diagnostics(const struct i4_diagnostics *diagnostics)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        const struct i4_diagnostic *item = &diagnostics->items[i];
+        json_array_append_new(
+            list,
+            json_pack("{ss ss? so so ss}", "severity", i4_severity_name(item->severity), "file",
+                      *item->file ? item->file : NULL, "line", known_number(item->line), "column",
+                      known_number(item->column), "message", item->message));
+    }
+    return list;
+}
+
+static int append(const char *bytes, size_t length, void *out)
+{
+    i4_text_append(out, bytes, length);
+    return 0;
+}
+
+static void format_object(json_t *object, struct i4_text *out)
+{
+    const char *separator = "";
+    const char *key = NULL;
+    json_t *member = NULL;
+    i4_text_add(out, "{");
+    json_object_foreach (object, key, member) {
+        json_t *name = i4_json_text(key);
+        i4_text_add(out, separator);
+        i4_json_format(name, out);
+        i4_text_add(out, ": ");
+        i4_json_format(member, out);
+        json_decref(name);
+        separator = ", ";
+    }
+    i4_text_add(out, "}");
+}
+
+/* jansson itself would write 0.1 as 0.10000000000000001. */
+void i4_json_format(json_t *value, struct i4_text *out)
+{
+    char number[I4_NUMBER_SIZE];
+    if (json_is_object(value)) {
+        format_object(value, out);
+    } else if (json_is_array(value)) {
+        i4_text_add(out, "[");
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            i4_text_add(out, i ? ", " : "");
+            i4_json_format(json_array_get(value, i), out);
+        }
+        i4_text_add(out, "]");
+    } else if (json_is_real(value)) {
+        i4_text_add(
+            out, i4_json_word_text(i4_float_word(json_real_value(value)), I4_TYPE_FLOAT, number));
+    } else if (json_is_integer(value)) {
+        i4_text_add(out, i4_word_format((uint64_t)json_integer_value(value), I4_TYPE_INT, number));
+    } else if (json_dump_callback(value, append, out, JSON_ENCODE_ANY) != 0) {
+        out->failed = true;
+    }
+}

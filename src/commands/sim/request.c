@@ -1,0 +1,224 @@
+/* The options that describe the network, its routers and the job. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "commands/sim/sim.h"
+
+const struct i4_option i4_sim_router_options[] = {
+    {"routing", "RULE[,RULE…]",
+     "min (default), valiant, adaptive; on dragonflies ugal-l, ugal-g, ugal-sum, ugal-l-vc, "
+     "ugal-l-vch, ugal-l-cr, par, t-ugal, t-par, cascade",
+     0},
+    {"switching", "MODE", "wormhole (default), cut-through, store-and-forward or circuit", 0},
+    {"arbitration", "WHO",
+     "gets a virtual channel: the oldest packet (default), or local, the first to come", 0},
+    {"vcs", "N", "virtual channels (default: what the routing needs, at least 2)", 0},
+    {"buffer", "FLITS", "of each virtual channel (default 8; 4 on dawning2000)", 0},
+    {"packet", "FLITS", "the length of a packet (default 4)", 0},
+    {"router-delay", "CYCLES", "through a router (default 1)", 0},
+    {"link-delay", "CYCLES", "along a link, and for a credit's return (default 1)", 0},
+    {"global-delay", "CYCLES", "along a dragonfly's global link (default: the link delay)", 0},
+    {"speedup", "S", "flits a cycle from each input and to each output (default 1)", 0},
+    {"threshold", "T", "how much more a minimal path may cost than a detour (default 0)", 0},
+    {"allow-deadlock", NULL, "run with fewer virtual channels than the routing needs", 0},
+    {"seed", "N", "of all random choices (default 1)", 0},
+    {0},
+};
+
+const struct i4_option i4_sim_job_options[] = {
+    {"ranks", "N", "the size of the job (default: every terminal)", 0},
+    {"placement", "HOW[,HOW…]", "contiguous (default), round-robin or random", 0},
+    {0},
+};
+
+const struct i4_option i4_sim_output_options[] = {
+    {"csv", "OUT", "write the results as a table", 0},
+    {"plot", "OUT.svg", "draw the results", 0},
+    {0},
+};
+
+bool i4_sim_fail(struct i4_request *request, const struct i4_error *error)
+{
+    i4_request_fail(request, error);
+    return false;
+}
+
+static bool add_choice(struct i4_choices *choices, const char *const *names, const char *what,
+                       const char *text, size_t length, struct i4_error *error)
+{
+    struct i4_text name = {0};
+    unsigned index = 0;
+    i4_text_append(&name, text, length);
+    const bool is_known = name.failed
+                              ? i4_fail_memory(error)
+                              : i4_sim_choose(names, what, i4_text_string(&name), &index, error);
+    i4_text_free(&name);
+    if (!is_known)
+        return false;
+    for (size_t i = 0; i < choices->count; i++)
+        if (choices->items[i] == index)
+            return i4_fail(error, "%s is listed twice", names[index]);
+    choices->items[choices->count++] = index;
+    return true;
+}
+
+bool i4_sim_choices(struct i4_request *request, const char *option, const char *const *names,
+                    const char *what, unsigned otherwise, struct i4_choices *choices)
+{
+    _Static_assert((int)I4_ROUTINGS <= I4_SIM_MAX_CHOICES, "the longest list of names fits");
+    const char *text = i4_option_value(request, option);
+    *choices = (struct i4_choices){{otherwise}, text == NULL};
+    while (text) {
+        struct i4_error error;
+        const size_t length = strcspn(text, ",");
+        if (!add_choice(choices, names, what, text, length, &error)) {
+            i4_error_prefix(&error, "--%s", option);
+            return i4_sim_fail(request, &error);
+        }
+        text = text[length] ? text + length + 1 + strspn(text + length + 1, " ") : NULL;
+    }
+    return true;
+}
+
+bool i4_sim_exclude(struct i4_request *request, const char *const *options, const char *subject)
+{
+    for (; *options; options++) {
+        if (i4_option_value(request, *options)) {
+            i4_refuse(request, "--%s has no use with %s", *options, subject);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_threshold(struct i4_request *request, int64_t *threshold)
+{
+    const char *text = i4_option_value(request, "threshold");
+    uint64_t size = 0;
+    struct i4_error error;
+    if (text && !i4_count_parse(text + (*text == '-'), 0, I4_SIM_MAX_THRESHOLD, &size, &error)) {
+        i4_refuse(request, "--threshold: '%s' is not a whole number from -%d to %d", text,
+                  I4_SIM_MAX_THRESHOLD, I4_SIM_MAX_THRESHOLD);
+        return false;
+    }
+    *threshold = text && *text == '-' ? -(int64_t)size : (int64_t)size;
+    return true;
+}
+
+static bool read_name(struct i4_request *request, const char *option, const char *const *names,
+                      unsigned *index)
+{
+    const char *typed = i4_option_value(request, option);
+    struct i4_error error;
+    return !typed || i4_sim_choose(names, option, typed, index, &error) ||
+           i4_sim_fail(request, &error);
+}
+
+static bool read_settings(struct i4_request *request, struct i4_sim_settings *settings)
+{
+    const struct {
+        const char *option;
+        uint32_t *value;
+        uint32_t least;
+        uint32_t most;
+    } counts[] = {
+        {"vcs", &settings->vcs, 1, I4_SIM_MAX_VCS},
+        {"buffer", &settings->buffer, 1, I4_SIM_MAX_FLITS},
+        {"packet", &settings->packet, 1, I4_SIM_MAX_FLITS},
+        {"router-delay", &settings->router_delay, 0, I4_SIM_MAX_DELAY},
+        {"link-delay", &settings->link_delay, 0, I4_SIM_MAX_DELAY},
+        {"global-delay", &settings->global_delay, 0, I4_SIM_MAX_DELAY},
+        {"speedup", &settings->speedup, 1, I4_SIM_MAX_SPEEDUP},
+        {"warmup", &settings->warmup, 0, I4_SIM_MAX_CYCLES},
+        {"cycles", &settings->cycles, 1, I4_SIM_MAX_CYCLES},
+    };
+    for (size_t i = 0; i < I4_COUNT(counts); i++) {
+        uint64_t value = *counts[i].value;
+        if (!i4_option_count(request, counts[i].option, counts[i].least, counts[i].most, &value))
+            return false;
+        *counts[i].value = (uint32_t)value;
+    }
+    if (!i4_option_value(request, "global-delay"))
+        settings->global_delay = settings->link_delay;
+    settings->allows_deadlock = i4_option_value(request, "allow-deadlock") != NULL;
+    unsigned switching = settings->switching;
+    unsigned arbitration = settings->arbitration;
+    if (!read_name(request, "switching", i4_switching_names, &switching) ||
+        !read_name(request, "arbitration", i4_arbitration_names, &arbitration))
+        return false;
+    settings->switching = (enum i4_switching)switching;
+    settings->arbitration = (enum i4_arbitration)arbitration;
+    return i4_option_count(request, "seed", 0, UINT64_MAX, &settings->seed) &&
+           read_threshold(request, &settings->threshold);
+}
+
+static bool make_models(struct i4_request *request, struct i4_sim_request *sim)
+{
+    const uint32_t groups = i4_network_shape(sim->network)->dragonfly.groups;
+    struct i4_sim_settings settings = sim->settings;
+    for (size_t i = 0; i < sim->routings.count; i++) {
+        struct i4_error error;
+        settings.routing = (enum i4_routing)sim->routings.items[i];
+        sim->models[i] = i4_model_new(sim->network, &settings, &error);
+        if (!sim->models[i])
+            return i4_sim_fail(request, &error);
+        if (settings.routing != I4_ROUTING_MIN && groups > 0 && groups < 3)
+            i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                               "%s has no third group, so %s routing makes no detours",
+                               i4_network_spec(sim->network), i4_routing_names[settings.routing]);
+    }
+    return true;
+}
+
+bool i4_sim_open(struct i4_request *request, struct i4_sim_request *sim)
+{
+    struct i4_error error;
+    sim->network = i4_network_new(request->arguments[0], NULL, &error);
+    if (!sim->network)
+        return i4_sim_fail(request, &error);
+    sim->settings = i4_sim_defaults(sim->network);
+    uint64_t ranks = 0;
+    if (!read_settings(request, &sim->settings) ||
+        !i4_option_count(request, "ranks", 1, I4_MAX_TERMINALS, &ranks) ||
+        !i4_sim_choices(request, "routing", i4_routing_names, "routing rule", I4_ROUTING_MIN,
+                        &sim->routings) ||
+        !i4_sim_choices(request, "placement", i4_placement_names, "placement",
+                        I4_PLACEMENT_CONTIGUOUS, &sim->placements) ||
+        !i4_sim_check_outputs(request) || !make_models(request, sim))
+        return false;
+    for (size_t i = 0; i < sim->placements.count; i++)
+        if (!i4_job_open(&sim->jobs[i], sim->network, (uint32_t)ranks,
+                         (enum i4_placement)sim->placements.items[i], sim->settings.seed, &error))
+            return i4_sim_fail(request, &error);
+    return true;
+}
+
+void i4_sim_close(struct i4_sim_request *sim)
+{
+    for (size_t i = 0; i < I4_SIM_MAX_CHOICES; i++) {
+        i4_model_free(sim->models[i]);
+        i4_job_close(&sim->jobs[i]);
+    }
+    i4_network_free(sim->network);
+}
+
+json_t *i4_sim_json_settings(const struct i4_sim_request *sim)
+{
+    const struct i4_sim_settings *settings = &sim->settings;
+    const struct i4_shape *shape = i4_network_shape(sim->network);
+    json_t *object = json_pack(
+        "{ss si si ss ss si si si si si si sI so}", "network", i4_network_spec(sim->network),
+        "terminals", (int)shape->terminals, "ranks", (int)sim->jobs[0].ranks, "switching",
+        i4_switching_names[settings->switching], "arbitration",
+        i4_arbitration_names[settings->arbitration], "buffer", (int)settings->buffer, "packet",
+        (int)settings->packet, "router_delay", (int)settings->router_delay, "link_delay",
+        (int)settings->link_delay, "global_delay", (int)settings->global_delay, "speedup",
+        (int)settings->speedup, "threshold", (json_int_t)settings->threshold, "seed",
+        i4_json_count(settings->seed));
+    const struct i4_sim_units units = i4_sim_units(sim->network);
+    if (units.flit_bytes) {
+        json_object_set_new(object, "cycle_us", json_real(units.microseconds));
+        json_object_set_new(object, "flit_bytes", json_integer(units.flit_bytes));
+    }
+    return object;
+}

@@ -1,0 +1,43 @@
+#include "commands/view/command.h"
+
+static const struct i4_option look_options[] = {
+    {"step", "K|end", "begin at the state after K steps", 0},
+    {"show", "PLACE", "a register, row or shared name (default: what each step writes)", 0},
+    {"format", "NAME", "auto (default), float, int or hex", 0},
+    {"scene", "NAME", "array, network, or auto (default) for the one that suits the step", 0},
+    {"pe", "K", "the PE to inspect and to zoom in on (default 0)", 0},
+    {"zoom", "PERCENT", "of the array, from 100 (default; all of it) to 100000000", 0},
+    {"break", "LINE", "set a breakpoint; repeatable", 0},
+    {"play", NULL, "start playing at once", 0},
+    {"speed", "STEPS", "a second: 0.5, 1 (default), 2, 4, 8, 30, 100, … 100000 or max", 0},
+    {"theme", "dark|light", "light suits a projector", 0},
+    {"scale", "FACTOR", "of all text and panels, from 0.5 to 3 (default 1)", 0},
+    {"size", "WxH", "of the window or picture, 320x240 to 8192x8192 (a picture: 1280x800)", 0},
+    {"no-panels", NULL, "give the array the whole width", 0},
+    {"no-dimming", NULL, "draw disabled PEs like the others", 0},
+    {"history", "SIZE", "memory for going back, beyond the starting state (default 256M)", 0},
+    {0},
+};
+
+static const struct i4_option picture_options[] = {
+    {"screenshot", "OUT.png", "draw one picture and exit; needs no display", 0},
+    {"phase", "F", "for a screenshot, the part of the last step that is done, 0 to 1", 0},
+    {"frames", "DIR", "draw the run as DIR/00000.png, … and exit; needs no display", 0},
+    {"count", "N", "the most frames to draw, up to 100000 (default 1000)", 0},
+    {"every", "K", "steps from one frame to the next (default 1)", 0},
+    {"animate", "N", "frames for each step, up to 1000, to show it moving (default 1)", 0},
+    {0},
+};
+
+const struct i4_command i4_view_command = {
+    .name = "view",
+    .arguments = "FILE",
+    .summary = "watch the array run a program, forwards and backwards",
+    .details = "In the window, ? lists the keys. The file is read again whenever it is saved.\n"
+               "This command starts illiac-view, the only part that needs SDL2.",
+    .example = "illiac view sum.asm --step 12 --theme light --screenshot sum.png",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .options = {look_options, picture_options, i4_machine_options, i4_data_options},
+    .run = i4_view_run,
+};

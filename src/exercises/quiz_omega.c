@@ -1,0 +1,128 @@
+/* Do four messages cross an Omega network at once, and if not, where do they collide? */
+#include <inttypes.h>
+#include <strings.h>
+
+#include "exercises/kinds.h"
+#include "net/multistage/control.h"
+
+enum { CONFLICTS }; /* a bit for each switch */
+enum { SIZE = 8, MESSAGES = 4, SETS_OF_SOURCES = 70 };
+
+static void pick_pairs(struct i4_picker *picker, uint32_t *sources, uint32_t *destinations)
+{
+    uint32_t set = 0;
+    for (uint32_t left = i4_pick(picker, SETS_OF_SOURCES) + 1; left > 0;)
+        left -= __builtin_popcount(++set) == MESSAGES;
+    uint64_t outputs = (1U << SIZE) - 1;
+    for (size_t i = 0; i < MESSAGES; i++, set &= set - 1) {
+        sources[i] = (uint32_t)__builtin_ctz(set);
+        destinations[i] = i4_pick_bit(picker, &outputs);
+    }
+}
+
+static void add_pair(struct i4_text *text, const struct i4_plan *plan, uint32_t pair)
+{
+    i4_text_printf(text, "%" PRIu32 "→%" PRIu32, plan->pairs.sources[pair],
+                   plan->pairs.destinations[pair]);
+}
+
+static void show_path(struct i4_text *text, const struct i4_plan *plan, uint32_t pair)
+{
+    const struct i4_multistage *net = &plan->net;
+    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    i4_multistage_trace(net, plan->pairs.sources[pair], plan->routes[pair], lines);
+    add_pair(text, plan, pair);
+    i4_text_add(text, "  tag ");
+    i4_notation_add_bits(text, plan->pairs.destinations[pair], net->bits);
+    for (unsigned column = 0; column < net->columns; column++) {
+        char name[I4_SWITCH_NAME_SIZE];
+        i4_text_printf(text, "  %s %s",
+                       i4_switch_name(net, column, i4_multistage_row(net, lines[column]), name),
+                       i4_port_name(net, i4_route_port(net, plan->routes[pair], column)));
+    }
+    i4_text_add(text, "\n");
+}
+
+static void work_out(struct i4_quiz *quiz, const struct i4_plan *plan)
+{
+    i4_text_add(&quiz->working, "Each bit of the destination, the highest first, chooses an "
+                                "output: 0 is the upper.\n");
+    for (uint32_t pair = 0; pair < MESSAGES; pair++)
+        show_path(&quiz->working, plan, pair);
+    for (size_t i = 0; i < plan->conflicts.count; i++) {
+        const struct i4_clash *clash = &plan->conflicts.items[i];
+        char name[I4_SWITCH_NAME_SIZE];
+        i4_switch_name(&plan->net, clash->column, clash->row, name);
+        quiz->facts[CONFLICTS] |= 1U << (clash->column * plan->net.rows + clash->row);
+        i4_text_printf(&quiz->answer, "%s %s", i ? "" : "blocked at", name);
+        add_pair(&quiz->working, plan, clash->pairs[0]);
+        i4_text_add(&quiz->working, " and ");
+        add_pair(&quiz->working, plan, clash->pairs[1]);
+        i4_text_printf(&quiz->working, " first want the same output at %s.\n", name);
+    }
+    if (!plan->blocked) {
+        i4_text_add(&quiz->working, "No two want the same output of any switch.\n");
+        i4_text_add(&quiz->answer, "passes");
+    }
+}
+
+static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
+{
+    uint32_t sources[MESSAGES];
+    uint32_t destinations[MESSAGES];
+    pick_pairs(picker, sources, destinations);
+    const struct i4_stage_pairs pairs = {MESSAGES, sources, destinations};
+    struct i4_multistage net;
+    if (!i4_multistage_init(&net, I4_MULTISTAGE_OMEGA, SIZE, error))
+        return false;
+    struct i4_plan *plan = i4_plan_new(&net, &pairs, NULL, error);
+    if (!plan)
+        return false;
+    i4_text_add(&quiz->question, "An Omega network has 8 inputs and the switches A–D, E–H and I–L, "
+                                 "lettered down\neach column from the inputs. Can");
+    for (uint32_t pair = 0; pair < MESSAGES; pair++) {
+        i4_text_add(&quiz->question, pair == 0 ? " " : pair + 1 < MESSAGES ? ", " : " and ");
+        add_pair(&quiz->question, plan, pair);
+    }
+    i4_text_add(&quiz->question,
+                " cross it at once?\nAnswer \"passes\", or name a switch where two "
+                "of them first want one output.\n");
+    work_out(quiz, plan);
+    i4_plan_free(plan);
+    return true;
+}
+
+static bool is_among(const char *word, const char *const *list)
+{
+    while (*list && strcasecmp(word, *list) != 0)
+        list++;
+    return *list;
+}
+
+static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+{
+    static const char *const yes[] = {"passes", "pass", "yes", NULL};
+    static const char *const filler[] = {"no",  "blocked", "blocks",   "at",
+                                         "and", "switch",  "switches", NULL};
+    const uint32_t conflicts = quiz->facts[CONFLICTS];
+    if (reply->count == 1 && is_among(reply->words[0], yes))
+        return !conflicts || i4_fail(error, "they do not all pass at once");
+    struct i4_multistage net;
+    if (!i4_multistage_init(&net, I4_MULTISTAGE_OMEGA, SIZE, error))
+        return false;
+    bool named = false;
+    for (size_t i = 0; i < reply->count; i++) {
+        unsigned column;
+        uint32_t row;
+        if (is_among(reply->words[i], filler))
+            continue;
+        if (!i4_switch_parse(&net, reply->words[i], &column, &row, error))
+            return false;
+        if (!(conflicts >> (column * net.rows + row) & 1))
+            return i4_fail(error, "no two paths first want one output at %s", reply->words[i]);
+        named = true;
+    }
+    return named || i4_fail(error, "expected \"passes\", or the letter of a switch");
+}
+
+const struct i4_quiz_kind i4_quiz_omega = {{"omega", "blocking", "permute"}, make, check, false};

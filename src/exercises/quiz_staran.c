@@ -1,0 +1,126 @@
+/* STARAN's control words for some exchanges and for a shift. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "exercises/kinds.h"
+#include "net/multistage/control.h"
+
+enum { BITS, FLIPS, INPUT, DISTANCE, MODULUS };
+enum { EXCHANGES = 3 };
+
+static void ask_exchanges(struct i4_quiz *quiz, struct i4_picker *picker)
+{
+    uint32_t *facts = quiz->facts;
+    const unsigned bits = facts[BITS];
+    uint64_t orders = (UINT64_C(2) << bits) - 2;
+    i4_text_add(&quiz->question, "(a) Which stage control word reverses each group");
+    i4_text_add(&quiz->working, "(a) Reversing groups of 2^k flips the lowest k bits.\n");
+    for (unsigned i = 0; i < EXCHANGES; i++) {
+        const uint32_t size = 1U << i4_pick_bit(picker, &orders);
+        facts[FLIPS] ^= size - 1;
+        i4_text_printf(&quiz->question, "%s of %" PRIu32, i ? ", then" : "", size);
+        i4_text_add(&quiz->working, i ? "    XOR " : "        ");
+        i4_notation_add_bits(&quiz->working, size - 1, bits);
+        i4_text_printf(&quiz->working, "  groups of %" PRIu32 "\n", size);
+    }
+    facts[INPUT] = i4_pick(picker, (size_t)1 << bits);
+    i4_text_printf(&quiz->question, "?\n(b) At which output does input %" PRIu32 " then arrive?\n",
+                   facts[INPUT]);
+    i4_notation_add_bits(&quiz->answer, facts[FLIPS], bits);
+    i4_text_printf(
+        &quiz->working,
+        "      = %s\n(b) Output = input XOR word = %" PRIu32 " XOR %" PRIu32 " = %" PRIu32 ".\n",
+        i4_text_string(&quiz->answer), facts[INPUT], facts[FLIPS], facts[INPUT] ^ facts[FLIPS]);
+    i4_text_printf(&quiz->answer, " %" PRIu32, facts[INPUT] ^ facts[FLIPS]);
+}
+
+static bool find_shift(const struct i4_quiz *quiz, struct i4_multistage *net,
+                       struct i4_signals *control, struct i4_error *error)
+{
+    const uint32_t *facts = quiz->facts;
+    return i4_multistage_init(net, I4_MULTISTAGE_CUBE, UINT64_C(1) << facts[BITS], error) &&
+           i4_signals_for_shift(net, facts[DISTANCE], facts[MODULUS], control, error);
+}
+
+static bool ask_shift(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
+{
+    uint32_t *facts = quiz->facts;
+    uint32_t first = i4_pick(picker, facts[BITS] * (facts[BITS] + 1) / 2);
+    uint32_t last = 0;
+    while (first > last)
+        first -= ++last;
+    facts[DISTANCE] = 1U << first;
+    facts[MODULUS] = 2U << last;
+    struct i4_multistage net;
+    struct i4_signals control;
+    if (!find_shift(quiz, &net, &control, error))
+        return false;
+    i4_text_printf(&quiz->question,
+                   "(c) Which partial stage control word shifts by +%" PRIu32 " modulo %" PRIu32
+                   "?\n",
+                   facts[DISTANCE], facts[MODULUS]);
+    i4_text_printf(&quiz->working,
+                   "(c) A shift by 2^j modulo 2^k sets the first j + 1 signals of stages j to "
+                   "k − 1.\n    Here j = %" PRIu32 " and k = %" PRIu32 ".\n",
+                   first, last + 1);
+    for (unsigned stage = 0; stage < net.bits; stage++)
+        i4_text_printf(&quiz->working, "    stage %u: %.*s\n", stage, (int)stage + 1,
+                       control.word + i4_signals_place(&net, I4_SIGNALS_PARTIAL, stage, 0));
+    i4_text_printf(&quiz->answer, " %s", control.word);
+    return true;
+}
+
+static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
+{
+    quiz->facts[BITS] = 4 + i4_pick(picker, 2);
+    i4_text_printf(&quiz->question,
+                   "STARAN's flip network has %u inputs, and 1 crosses a switch.\n",
+                   1U << quiz->facts[BITS]);
+    ask_exchanges(quiz, picker);
+    if (!ask_shift(quiz, picker, error))
+        return false;
+    i4_text_add(&quiz->question,
+                "Answer with all three in order. Write (a) from the highest stage "
+                "down, and\n(c) from stage 0 up, with i + 1 signals for stage i.\n");
+    return true;
+}
+
+static bool check_shift(const struct i4_quiz *quiz, const struct i4_reply *reply,
+                        struct i4_error *error)
+{
+    struct i4_text word = {0};
+    for (size_t i = 2; i < reply->count; i++)
+        i4_text_add(&word, reply->words[i]);
+    struct i4_multistage net;
+    struct i4_signals wanted;
+    struct i4_signals given;
+    const bool readable =
+        (!word.failed || i4_fail_memory(error)) && find_shift(quiz, &net, &wanted, error) &&
+        i4_signals_parse(&net, I4_SIGNALS_PARTIAL, i4_text_string(&word), &given, error);
+    i4_text_free(&word);
+    return readable &&
+           (strcmp(given.word, wanted.word) == 0 ||
+            i4_fail(error, "(a) and (b) are right, but %s is not that shift", given.word));
+}
+
+static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+{
+    const uint32_t *facts = quiz->facts;
+    if (reply->count < 3)
+        return i4_fail(error, "expected a word, a number and a word");
+    struct i4_multistage net;
+    struct i4_signals given;
+    uint32_t output;
+    if (!i4_multistage_init(&net, I4_MULTISTAGE_CUBE, UINT64_C(1) << facts[BITS], error) ||
+        !i4_signals_parse(&net, I4_SIGNALS_STAGE, reply->words[0], &given, error) ||
+        !i4_reply_number(reply, 1, &output, error))
+        return false;
+    for (unsigned bit = 0; bit < net.bits; bit++)
+        if ((given.word[net.bits - 1 - bit] == '1') != (facts[FLIPS] >> bit & 1))
+            return i4_fail(error, "(a): %s does not make those exchanges", given.word);
+    if (output != (facts[INPUT] ^ facts[FLIPS]))
+        return i4_fail(error, "(a) is right, but the input does not arrive at %" PRIu32, output);
+    return check_shift(quiz, reply, error);
+}
+
+const struct i4_quiz_kind i4_quiz_staran = {{"staran", "control", "cube"}, make, check, true};
