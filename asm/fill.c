@@ -5,14 +5,14 @@
 
 #include "asm/numbers.h"
 
-enum { BATCH = 128, MOST_TERMS = 512, MOST_PENDING = 16 };
+enum { BATCH = 128, MAX_TERMS = 512, MAX_PENDING = 16 };
 
 /* A folded expression in which each macro argument is written out. */
 struct formula {
-    const struct term *terms[MOST_TERMS];
+    const struct term *terms[MAX_TERMS];
     size_t count;
     size_t pending; /* the values that the terms so far leave on the stack */
-    struct number stack[MOST_PENDING][BATCH];
+    struct number stack[MAX_PENDING][BATCH];
 };
 
 bool i4_asm_data_word(struct assembler *as, struct site site, struct value value, enum i4_type type,
@@ -85,7 +85,7 @@ static bool add_terms(struct assembler *as, const struct item *item, struct expr
             continue;
         }
         formula->pending = formula->pending + 1 - values_taken(term);
-        if (formula->count == MOST_TERMS || formula->pending > MOST_PENDING)
+        if (formula->count == MAX_TERMS || formula->pending > MAX_PENDING)
             return false;
         formula->terms[formula->count++] = term;
     }

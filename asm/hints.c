@@ -1,8 +1,8 @@
 /* What a student probably meant by a word that the assembler does not know. */
-#include <strings.h>
 
 #include "asm/context.h"
 #include "asm/library.h"
+#include "base/ascii.h"
 #include "base/suggest.h"
 
 /* Mnemonics of other machines, and ours for the same job. */
@@ -24,7 +24,7 @@ static bool is_statement(const struct name *name)
 static const char *nearest_statement(const struct assembler *as, const struct name *name)
 {
     for (size_t i = 0; i < I4_COUNT(foreign); i++)
-        if (strcasecmp(name->key, foreign[i][0]) == 0)
+        if (i4_strcasecmp(name->key, foreign[i][0]) == 0)
             return foreign[i][1];
     return i4_asm_nearest(as, name->spelling, is_statement);
 }
@@ -34,7 +34,7 @@ static const char *standard_file_with(const struct name *macro)
     const size_t length = strlen(macro->key);
     for (const struct i4_library_file *file = i4_library; file->name; file++)
         for (const char *line = file->text; line; line = strchr(line + 1, '\n'))
-            if (strncasecmp(line + 1, macro->key, length) == 0 && line[1 + length] == ' ' &&
+            if (i4_strncasecmp(line + 1, macro->key, length) == 0 && line[1 + length] == ' ' &&
                 strncmp(line + 1 + length + strspn(line + 1 + length, " "), "MACRO", 5) == 0)
                 return file->name;
     return NULL;
@@ -46,7 +46,8 @@ const char *i4_asm_standard_file_like(const char *name)
         struct i4_suggestion suggestion = {.typed = name};
         const size_t stem = strcspn(file->name, ".");
         i4_suggestion_consider(&suggestion, file->name);
-        if (suggestion.best || (strcspn(name, ".") == stem && !strncasecmp(name, file->name, stem)))
+        if (suggestion.best ||
+            (strcspn(name, ".") == stem && !i4_strncasecmp(name, file->name, stem)))
             return file->name;
     }
     return NULL;

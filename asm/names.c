@@ -179,10 +179,9 @@ const char *i4_asm_nearest(const struct assembler *as, const char *typed,
                            bool (*wanted)(const struct name *name))
 {
     /* A search for each of a thousand errors, or among a million names, would take long. */
-    enum { MOST_SEARCHED = 1 << 16, MOST_HELPED = 50 };
+    enum { MAX_SEARCHED = 1 << 16, MAX_HELPED = 50 };
     struct i4_suggestion suggestion = {.typed = typed};
-    for (size_t i = 0; i < as->names.capacity && i < MOST_SEARCHED && as->errors < MOST_HELPED;
-         i++) {
+    for (size_t i = 0; i < as->names.capacity && i < MAX_SEARCHED && as->errors < MAX_HELPED; i++) {
         const struct name *name = as->names.slots[i].entry;
         if (name && wanted(name))
             i4_suggestion_consider(&suggestion, name->spelling);

@@ -7,7 +7,7 @@
 #include "base/unicode.h"
 
 /* More than the longest source has room for. */
-enum { MOST_OPERANDS = (1 << 30) - 1 };
+enum { MAX_OPERANDS = (1 << 30) - 1 };
 
 static struct site current_site(struct parser *parser, struct item *item)
 {
@@ -161,7 +161,7 @@ static void keep_statement(struct parser *parser)
     } else if (as->operands.count > 0) {
         const size_t size = as->operands.count * sizeof *statement->operands;
         statement->operands = memcpy(i4_asm_alloc(as, size), as->operands.items, size);
-        statement->operand_count = as->operands.count & MOST_OPERANDS;
+        statement->operand_count = as->operands.count & MAX_OPERANDS;
     }
     statement->file = file;
     statement->text = parser->line_text;

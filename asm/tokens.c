@@ -1,11 +1,10 @@
 /* The values of tokens: names, numbers, registers and text. */
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "asm/parse.h"
+#include "base/ascii.h"
 #include "base/unicode.h"
 
 /* The scanner takes any character beyond ASCII for a letter; here the others are found. */
@@ -59,7 +58,7 @@ static bool read_bits(struct parser *parser, const char *text, int base)
     const uint64_t bits = strtoull(text + 2, &end, base);
     const bool fits = errno != ERANGE;
     new_leaf(parser, TERM_BITS)->integer = (int64_t)bits;
-    if (*end || end == text + 2 || tolower((unsigned char)text[3]) == 'x')
+    if (*end || end == text + 2 || i4_to_lower((unsigned char)text[3]) == 'x')
         return malformed(parser, text, "is not a number");
     return fits || malformed(parser, text, "does not fit in 64 bits");
 }
@@ -90,7 +89,7 @@ bool i4_parser_number(struct parser *parser, const char *text)
         return true;
     if (!is_all_wordlike(parser, text, strlen(text)))
         return false;
-    const int letter = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
+    const int letter = text[0] == '0' ? i4_to_lower((unsigned char)text[1]) : 0;
     if (letter == 'x' || letter == 'b' || letter == 'o')
         return read_bits(parser, text, letter == 'x' ? 16 : letter == 'b' ? 2 : 8);
     char *end = NULL;
@@ -113,7 +112,7 @@ bool i4_parser_number(struct parser *parser, const char *text)
 
 static bool numbered_register(struct parser *parser, const char *text, struct term *term)
 {
-    const int letter = toupper((unsigned char)text[1]);
+    const int letter = i4_to_upper((unsigned char)text[1]);
     const unsigned long most = letter == 'D' ? I4_BUFFER_WORDS - 1 : I4_ACARS - 1;
     char *end = NULL;
     const unsigned long number = strtoul(text + 2, &end, 10);
@@ -134,7 +133,7 @@ bool i4_parser_register(struct parser *parser, const char *text)
 {
     static const char letters[] = "ABRSX";
     const size_t length = strlen(text);
-    const int last = toupper((unsigned char)text[length - 1]);
+    const int last = i4_to_upper((unsigned char)text[length - 1]);
     const char *letter = strchr(letters, last);
     struct term *term = new_leaf(parser, TERM_REGISTER);
     if (letter && (length == 2 || text[0] != '$')) {
@@ -143,9 +142,9 @@ bool i4_parser_register(struct parser *parser, const char *text)
     } else if (text[0] != '$') {
         term->reg.kind = I4_OPERAND_ACAR;
         term->reg.number = (uint8_t)(last - '0');
-    } else if (strcasecmp(text, "$PE") == 0) {
+    } else if (i4_strcasecmp(text, "$PE") == 0) {
         term->reg.kind = I4_OPERAND_PE;
-    } else if (length > 1 && strchr("CDI", toupper((unsigned char)text[1]))) {
+    } else if (length > 1 && strchr("CDI", i4_to_upper((unsigned char)text[1]))) {
         return numbered_register(parser, text, term);
     } else {
         return malformed(parser, text,

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/unicode.h"
 
@@ -140,7 +140,8 @@ static bool start(struct i4_decoder *decoder, const struct i4_text *bytes, struc
     if (format)
         return i4_fail(error, "this is %s", format);
     /* --encoding holds for every file of a run, but a line of UTF-16 always has a zero byte. */
-    const bool cannot_be = decoder->encoding && strncasecmp(decoder->encoding, "UTF-16", 6) == 0 &&
+    const bool cannot_be = decoder->encoding &&
+                           i4_strncasecmp(decoder->encoding, "UTF-16", 6) == 0 &&
                            strlen(i4_text_string(bytes)) == bytes->length;
     const bool is_named = decoder->encoding && !marked && !cannot_be;
     if (!is_named)

@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 
 enum { MEGABYTE = 1 << 20, READ_AHEAD = 1 << 16, NAME_ATTEMPTS = 100 };
@@ -206,7 +206,7 @@ bool i4_path_has_suffix(const char *path, const char *suffix)
 {
     const size_t length = strlen(path);
     const size_t tail = strlen(suffix);
-    return length >= tail && strcasecmp(path + length - tail, suffix) == 0;
+    return length >= tail && i4_strcasecmp(path + length - tail, suffix) == 0;
 }
 
 void i4_path_add_beside(struct i4_text *out, const char *from, const char *name)

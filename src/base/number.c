@@ -1,12 +1,12 @@
 #include "base/number.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
+
+#include "base/ascii.h"
 
 char *i4_float_format(double value, char out[I4_NUMBER_SIZE])
 {
@@ -43,7 +43,7 @@ static int base_of(const char *text)
 {
     if (text[0] != '0')
         return 10;
-    const int letter = tolower((unsigned char)text[1]);
+    const int letter = i4_to_lower((unsigned char)text[1]);
     return letter == 'x' ? 16 : letter == 'b' ? 2 : letter == 'o' ? 8 : 10;
 }
 
@@ -54,7 +54,7 @@ static bool read_whole(const char *text, uint64_t *value)
     const char *digits = base == 10 ? text : text + 2;
     char *end = NULL;
     errno = 0;
-    if (!isxdigit((unsigned char)*digits))
+    if (!i4_is_xdigit((unsigned char)*digits))
         return false;
     *value = strtoull(digits, &end, base);
     if (*end == '\0' || base != 10 || end == digits)
@@ -86,12 +86,13 @@ bool i4_size_parse(const char *text, uint64_t *bytes, struct i4_error *error)
     char *unit = NULL;
     double size = strtod(text, &unit);
     unit += strspn(unit, " ");
-    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    const char *prefix = *unit ? strchr(prefixes, i4_to_upper((unsigned char)*unit)) : NULL;
     if (prefix) {
         size = ldexp(size, 10 * (int)(prefix - prefixes + 1));
         unit += unit[1] == 'i' ? 2 : 1;
     }
-    if (!isdigit((unsigned char)text[0]) || (*unit && strcasecmp(unit, "B") != 0) || size >= 0x1p63)
+    if (!i4_is_digit((unsigned char)text[0]) || (*unit && i4_strcasecmp(unit, "B") != 0) ||
+        size >= 0x1p63)
         return i4_fail(error, "'%s' is not a size; write one such as 4096, 256M or 2G", text);
     *bytes = (uint64_t)size;
     return true;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/error.h"
 
 /* How a word is shown or read. The values are stored in images. */
@@ -51,11 +52,6 @@ static inline uint32_t i4_common_divisor(uint32_t a, uint32_t b)
 static inline unsigned i4_log2_ceil(uint64_t value)
 {
     return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
-}
-
-static inline bool i4_is_digit(int byte)
-{
-    return byte >= '0' && byte <= '9';
 }
 
 /* The ending of a noun after this count. */

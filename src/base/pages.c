@@ -8,7 +8,7 @@
 #include <malloc.h>
 #endif
 
-enum { LEAST_EXPECTED = 4 << 20 };
+enum { MIN_EXPECTED = 4 << 20 };
 
 static size_t page_size(void)
 {
@@ -19,7 +19,7 @@ static size_t page_size(void)
  * and realloc would have to copy what it can now move. */
 void i4_pages_expect(void *block, size_t size)
 {
-    if (!block || size < LEAST_EXPECTED)
+    if (!block || size < MIN_EXPECTED)
         return;
 #ifdef MADV_HUGEPAGE
     const size_t before = (uintptr_t)block % page_size();

@@ -1,16 +1,16 @@
 #include "base/suggest.h"
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/number.h"
 
 enum { LONGEST = 40 };
 
 static bool same(char a, char b)
 {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
+    return i4_to_lower((unsigned char)a) == i4_to_lower((unsigned char)b);
 }
 
 /* An edit costs 2. Two swapped neighbours cost 1, being the likeliest slip. */

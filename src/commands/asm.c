@@ -169,8 +169,8 @@ const struct i4_command i4_asm_command = {
     .details = "The image records the machine that it was built for. A later run may change its\n"
                "network, costs and memory, but not its PEs or width.",
     .example = "illiac asm matrix_add.asm -o add.img --listing",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {options, i4_machine_options},
     .run = run,
 };

@@ -28,7 +28,7 @@ const struct i4_command i4_dis_command = {
     .summary = "print an image as source that assembles to the same code and data",
     .details = "Given a source, it shows that source with its macros expanded.",
     .example = "illiac dis add.img",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .run = run,
 };

@@ -33,12 +33,12 @@ static enum i4_exit run_command(struct i4_request *request, const char *path, in
         return I4_EXIT_REFUSED;
     if (i4_option_value(request, "help"))
         return show_help(request, path);
-    if (request->argument_count < (size_t)command->least_arguments)
+    if (request->argument_count < (size_t)command->min_arguments)
         return i4_refuse(request, "an argument is missing; write: %s %s", path, command->arguments);
-    if (command->most_arguments != I4_MANY_ARGUMENTS &&
-        request->argument_count > (size_t)command->most_arguments)
+    if (command->max_arguments != I4_MANY_ARGUMENTS &&
+        request->argument_count > (size_t)command->max_arguments)
         return i4_refuse(request, "unexpected argument '%s'; write: %s %s",
-                         request->arguments[command->most_arguments], path, command->arguments);
+                         request->arguments[command->max_arguments], path, command->arguments);
     return command->run(request);
 }
 

@@ -153,7 +153,7 @@ const struct i4_command i4_examples_command = {
     .summary = "list the example programs, or copy one out",
     .details = "NAME may also be a data file such as a.csv. No file of yours is replaced.",
     .example = "illiac examples matrix_add",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .options = {options},
     .run = run,
 };

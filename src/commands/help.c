@@ -1,7 +1,7 @@
 /* --help, from the tables of commands and options. */
-#include <ctype.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "commands/request.h"
 
 enum { HELP_COLUMN = 26 };
@@ -27,7 +27,7 @@ void i4_help(struct i4_request *request, const struct i4_command *command, const
 {
     i4_print_styled(request, I4_STYLE_BOLD, "Usage:");
     i4_print(request, " %s %s%s[OPTION…]\n\n%c%s.\n", path, command->arguments,
-             *command->arguments ? " " : "", toupper((unsigned char)*command->summary),
+             *command->arguments ? " " : "", i4_to_upper((unsigned char)*command->summary),
              command->summary + 1);
     if (command->details)
         i4_print(request, "\n%s\n", command->details);

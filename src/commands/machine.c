@@ -145,7 +145,7 @@ const struct i4_command i4_machine_command = {
     .details = "NAME is a preset or a machine file. Without it, the presets are listed side by\n"
                "side above the default machine's five-tuple.",
     .example = "illiac machine staran",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .options = {i4_machine_options},
     .run = run,
 };

@@ -1,9 +1,9 @@
 /* Reads a command's options with getopt_long, which is here denied its abbreviations. */
-#include <ctype.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "commands/request.h"
 
@@ -101,7 +101,7 @@ bool i4_options_parse(struct i4_request *request, int count, char **words)
     opterr = 0;
     while (optind < count) {
         const char *word = words[optind];
-        if (word[0] == '-' && isdigit((unsigned char)word[1])) {
+        if (word[0] == '-' && i4_is_digit((unsigned char)word[1])) {
             request->arguments[request->argument_count++] = words[optind++];
             continue;
         }

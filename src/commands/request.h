@@ -36,8 +36,8 @@ struct i4_command {
     const char *summary;   /* one line, in lower case */
     const char *details;   /* lines of at most 80 columns, or NULL */
     const char *example;   /* a whole command line */
-    int least_arguments;
-    int most_arguments;                                /* or I4_MANY_ARGUMENTS */
+    int min_arguments;
+    int max_arguments;                                 /* or I4_MANY_ARGUMENTS */
     const struct i4_option *options[I4_OPTION_TABLES]; /* --json and --help need no entry */
     enum i4_exit (*run)(struct i4_request *request);
     const struct i4_command *const *subcommands; /* in place of `run`; ends with NULL */

@@ -6,7 +6,7 @@
 #include "commands/observe.h"
 
 /* Without --dump, a name with more words than this is only mentioned. */
-enum { MOST_WORDS_SHOWN = 1024, MOST_NETWORKS = 32 };
+enum { MAX_WORDS_SHOWN = 1024, MAX_NETWORKS = 32 };
 
 static const char *stop_name(enum i4_stop stop)
 {
@@ -92,7 +92,7 @@ static void show_written(struct i4_request *request, const struct i4_machine *ma
         i4_text_add(&title, symbol->name);
         if (part.address != symbol->address)
             i4_text_printf(&title, "+%" PRIu32, part.address - symbol->address);
-        if (place.words <= MOST_WORDS_SHOWN)
+        if (place.words <= MAX_WORDS_SHOWN)
             i4_show_place(request, machine, i4_text_string(&title), &place);
         else
             i4_print(request, "%s: %zu words; --dump or --save gives them\n",
@@ -183,8 +183,8 @@ static void add_comparison(struct i4_request *request, const struct i4_machine *
 
 /* The program on each of several networks. The first machine is the program's own. */
 struct comparison {
-    const char *specs[MOST_NETWORKS];
-    struct i4_machine *machines[MOST_NETWORKS];
+    const char *specs[MAX_NETWORKS];
+    struct i4_machine *machines[MAX_NETWORKS];
     size_t count;
 };
 
@@ -236,8 +236,8 @@ static enum i4_exit run_on_networks(struct i4_request *request, struct i4_sessio
 {
     struct comparison comparison = {0};
     for (char *rest = list; rest; comparison.count++) {
-        if (comparison.count == MOST_NETWORKS)
-            return i4_refuse(request, "--net: too many networks: the limit is %d", MOST_NETWORKS);
+        if (comparison.count == MAX_NETWORKS)
+            return i4_refuse(request, "--net: too many networks: the limit is %d", MAX_NETWORKS);
         comparison.specs[comparison.count] = rest;
         rest = strchr(rest, '/');
         if (rest)
@@ -288,8 +288,8 @@ const struct i4_command i4_run_command = {
                "RGA, RGD or ACAR0. Without --dump, the named rows that were written are shown.\n"
                "--net ring/illiac/omega runs the program on each, and compares them in a table.",
     .example = "illiac run matrix_add.asm --load A=a.csv --load B=b.csv --dump C --stats",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {i4_machine_options, i4_data_options, i4_observe_options},
     .run = run,
 };

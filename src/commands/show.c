@@ -6,7 +6,7 @@
 #include "commands/program.h"
 
 /* Shared words are shown a line of banks at a time, if that is no wider than this. */
-enum { WIDEST_BANKS = 32, WORDS_A_LINE = 8, MOST_PICTURED = 64 };
+enum { WIDEST_BANKS = 32, WORDS_A_LINE = 8, MAX_PICTURED = 64 };
 enum { LONGEST_LINE = 100, ROUNDED_DIGITS = 6 };
 
 static int digits_of(size_t number)
@@ -156,11 +156,11 @@ void i4_add_mask(struct i4_text *out, const struct i4_machine *machine)
         i4_text_add(out, enabled ? "all" : "none");
         return;
     }
-    for (uint32_t pe = 0; pe < pes && pe < MOST_PICTURED; pe++) {
+    for (uint32_t pe = 0; pe < pes && pe < MAX_PICTURED; pe++) {
         i4_text_add(out, pe > 0 && pe % 8 == 0 ? " " : "");
         i4_text_add(out, i4_machine_is_enabled(machine, pe) ? "1" : ".");
     }
-    if (pes > MOST_PICTURED)
+    if (pes > MAX_PICTURED)
         i4_text_printf(out, " … %" PRIu32 " of %" PRIu32, enabled, pes);
 }
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "net/network.h"
 
 static const uint32_t default_costs[I4_COSTS] = {
@@ -35,7 +35,7 @@ static bool set_cost(struct i4_settings *settings, const char *item, size_t leng
         return false;
     bool known = false;
     for (enum i4_class cost = 0; cost < (int)I4_COSTS; cost++) {
-        if (strcasecmp(name, "all") == 0 || strcasecmp(name, i4_class_name(cost)) == 0) {
+        if (i4_strcasecmp(name, "all") == 0 || i4_strcasecmp(name, i4_class_name(cost)) == 0) {
             settings->costs[cost] = (uint32_t)clocks;
             settings->cost_given[cost] = known = true;
         }

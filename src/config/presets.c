@@ -1,7 +1,7 @@
 /* The classic machines. Each runs our instruction set with its own size, memory and network. */
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "config/config.h"
 
 const struct i4_preset i4_presets[] = {
@@ -43,7 +43,7 @@ const struct i4_preset *i4_preset_find(const char *name, struct i4_error *error)
 {
     struct i4_text names = {0};
     for (size_t i = 0; i < i4_preset_count; i++)
-        if (strcasecmp(name, i4_presets[i].settings.name) == 0)
+        if (i4_strcasecmp(name, i4_presets[i].settings.name) == 0)
             return &i4_presets[i];
     for (size_t i = 0; i < i4_preset_count; i++)
         i4_text_printf(&names, "%s%s", i ? ", " : "", i4_presets[i].settings.name);

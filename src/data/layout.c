@@ -2,8 +2,8 @@
  * a damaged first row from passing as a header: a line as wide as the table is data if any cell of
  * it is a number. */
 #include <stdio.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "data/reader.h"
 
 enum { WIDTH_SAMPLES = 32 };
@@ -89,7 +89,7 @@ static bool is_data(const struct profile *profile, size_t width)
 static bool spells(const struct cell *cell, const char *text)
 {
     return cell->text && cell->length == strlen(text) &&
-           strncasecmp(cell->text, text, cell->length) == 0;
+           i4_strncasecmp(cell->text, text, cell->length) == 0;
 }
 
 static bool spells_count(const struct cell *cell, size_t count)

@@ -1,6 +1,6 @@
 /* From a table's bytes to the lines that say something. */
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/decode.h"
 #include "base/unicode.h"
 #include "data/reader.h"
@@ -146,7 +146,7 @@ static bool hold(struct reader *reader, struct line line)
 static bool takes_separator(struct lines *lines, const char *text)
 {
     text += text[0] == '"';
-    if (lines->has_begun || strncasecmp(text, "sep=", 4) != 0 || !text[4] ||
+    if (lines->has_begun || i4_strncasecmp(text, "sep=", 4) != 0 || !text[4] ||
         !strchr(",;|\t ", text[4]))
         return false;
     lines->reader->layout.separator = text[4];

@@ -9,7 +9,7 @@
 static const char signature[] = "\x93NUMPY";
 
 enum { SIGNATURE_BYTES = sizeof signature - 1, VERSION_BYTES = 2, HEADER_ALIGNMENT = 64 };
-enum { LONGEST_HEADER = 10000, MOST_AXES = 32, PIECE = 1 << 16 };
+enum { LONGEST_HEADER = 10000, MAX_AXES = 32, PIECE = 1 << 16 };
 
 struct header {
     char kind; /* f, i, u or b */
@@ -17,7 +17,7 @@ struct header {
     bool big_endian;
     bool fortran_order;
     size_t axes;
-    size_t shape[MOST_AXES];
+    size_t shape[MAX_AXES];
     size_t count; /* SIZE_MAX if it is greater */
 };
 
@@ -61,7 +61,7 @@ static bool parse_shape(const char *text, struct header *header)
     if (*text++ != '(')
         return false;
     header->count = 1;
-    for (text = i4_skip_blanks(text); i4_is_digit(*text) && header->axes < MOST_AXES;) {
+    for (text = i4_skip_blanks(text); i4_is_digit(*text) && header->axes < MAX_AXES;) {
         char *end = NULL;
         const size_t extent = (size_t)strtoull(text, &end, 10);
         header->shape[header->axes++] = extent;

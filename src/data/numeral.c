@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 
 /* The longest leaves room for the exact decimal expansion of any float. */
 enum { LONGEST_NUMERAL = 1100, LARGEST_EXPONENT = 100000 };
@@ -34,7 +34,7 @@ struct decimal {
 
 static bool is_word(const char *text, size_t length, const char *word)
 {
-    return strlen(word) == length && strncasecmp(text, word, length) == 0;
+    return strlen(word) == length && i4_strncasecmp(text, word, length) == 0;
 }
 
 static const char *scan_digits(const char *at, const char *end, struct decimal *decimal)
@@ -181,7 +181,7 @@ static bool read_non_finite(const char *at, const char *end, uint64_t *word)
     if (is_word(at, length, "inf") || is_word(at, length, "infinity") || is_word(at, length, "∞"))
         payload = 0;
     else if (!is_word(at, length, "nan") &&
-             (length < 5 || strncasecmp(at, "nan(", 4) != 0 || end[-1] != ')' ||
+             (length < 5 || i4_strncasecmp(at, "nan(", 4) != 0 || end[-1] != ')' ||
               read_bits(at + 4, end - 1, &payload) || payload == 0 || payload > fraction_bits))
         return false;
     *word = infinity_bits | payload;

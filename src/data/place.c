@@ -1,11 +1,10 @@
 #include "data/place.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/unicode.h"
 
 /* NAME[+k][:ROWS][:type], taken apart. */
@@ -28,7 +27,7 @@ static int find_type(const char *text)
 {
     static const char *const names[] = {"float", "int", "hex"};
     for (size_t i = 0; i < I4_COUNT(names); i++)
-        if (strcasecmp(text, names[i]) == 0)
+        if (i4_strcasecmp(text, names[i]) == 0)
             return (int)i;
     return -1;
 }
@@ -58,7 +57,7 @@ static bool split(char *text, struct parts *parts, struct i4_error *error)
     char *count = cut(text, ':');
     const char *type = cut(count, ':');
     const char *offset = cut(text, '+');
-    if (count && !type && !isdigit((unsigned char)*count)) {
+    if (count && !type && !i4_is_digit((unsigned char)*count)) {
         type = count;
         count = NULL;
     }
@@ -75,7 +74,7 @@ static bool is_numbered(const char *name, const char *stem, uint32_t count, uint
     for (*number = 0; *number < count; ++*number) {
         char candidate[16];
         snprintf(candidate, sizeof candidate, "%s%" PRIu32, stem, *number);
-        if (strcasecmp(name, candidate) == 0)
+        if (i4_strcasecmp(name, candidate) == 0)
             return true;
     }
     return false;
@@ -83,12 +82,12 @@ static bool is_numbered(const char *name, const char *stem, uint32_t count, uint
 
 static bool find_register(const char *name, uint32_t pes, struct i4_place *place)
 {
-    const char *letter = name[0] == '$'                    ? name + 1
-                         : strncasecmp(name, "RG", 2) == 0 ? name + 2
-                                                           : "";
+    const char *letter = name[0] == '$'                       ? name + 1
+                         : i4_strncasecmp(name, "RG", 2) == 0 ? name + 2
+                                                              : "";
     *place = (struct i4_place){.type = I4_TYPE_INT, .words = pes, .room = pes};
     for (uint32_t r = 0; r < I4_REGISTERS; r++) {
-        if (strcasecmp(letter, i4_register_names[r] + 2) == 0) {
+        if (i4_strcasecmp(letter, i4_register_names[r] + 2) == 0) {
             place->kind = I4_PLACE_REGISTER;
             place->address = r;
             place->type = r == I4_RGX ? I4_TYPE_INT : I4_TYPE_FLOAT;
@@ -96,7 +95,7 @@ static bool find_register(const char *name, uint32_t pes, struct i4_place *place
         }
     }
     place->kind = I4_PLACE_MODE;
-    if (strcasecmp(name, "RGD") == 0)
+    if (i4_strcasecmp(name, "RGD") == 0)
         return true;
     place->words = place->room = 1;
     place->kind = I4_PLACE_ACAR;
@@ -118,7 +117,7 @@ struct i4_place i4_place_of(const struct i4_machine *machine, const struct i4_sy
 static bool find_symbol(const struct i4_machine *machine, const char *name,
                         struct i4_symbol *symbol, struct i4_error *error)
 {
-    if (isdigit((unsigned char)*name)) {
+    if (i4_is_digit((unsigned char)*name)) {
         uint64_t row = 0;
         if (!i4_count_parse(name, 0, machine->config.memory - 1, &row, error))
             return false;
@@ -158,7 +157,7 @@ static bool find_memory(const struct i4_machine *machine, const struct parts *pa
     *place = i4_place_of(machine, &symbol);
     place->address += (uint32_t)parts->offset;
     place->words = place->room = count * unit;
-    if ((parts->has_offset || isdigit((unsigned char)*parts->name)) && !parts->count)
+    if ((parts->has_offset || i4_is_digit((unsigned char)*parts->name)) && !parts->count)
         place->room = parts->offset < symbol.size ? (symbol.size - parts->offset) * unit : 0;
     return true;
 }

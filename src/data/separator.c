@@ -1,7 +1,7 @@
 /* Telling what parts the values of a table. Each line of numbers has a vote. */
 #include "data/reader.h"
 
-enum { MOST_GROUPS = 3 }; /* of thousands; a line of more is a row of values */
+enum { MAX_GROUPS = 3 }; /* of thousands; a line of more is a row of values */
 
 enum vote { VOTE_COMMA, VOTE_SEMICOLON, VOTE_TAB, VOTE_SPACE, VOTE_NONE, VOTES };
 
@@ -110,7 +110,7 @@ static enum pair pair_of(const char *text, size_t length)
     const size_t after = count_digits(second);
     const char *rest = second + after;
     size_t groups = 1;
-    for (; after == 3 && groups < MOST_GROUPS && *rest == ',' && count_digits(rest + 1) == 3;
+    for (; after == 3 && groups < MAX_GROUPS && *rest == ',' && count_digits(rest + 1) == 3;
          groups++)
         rest += 4;
     const bool has_point = *rest == '.';

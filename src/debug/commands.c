@@ -1,9 +1,8 @@
 /* What each command is called, and what help says of it. */
 #include "debug/commands.h"
 
-#include <strings.h>
-
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/suggest.h"
 
 #define PLACES                                                                                     \
@@ -187,9 +186,9 @@ const struct i4_info_subject i4_info_subjects[] = {
 static bool is_called(const struct i4_console_command *command, const char *word)
 {
     for (size_t i = 0; i < I4_COUNT(command->aliases) && command->aliases[i]; i++)
-        if (strcasecmp(command->aliases[i], word) == 0)
+        if (i4_strcasecmp(command->aliases[i], word) == 0)
             return true;
-    return strcasecmp(command->name, word) == 0;
+    return i4_strcasecmp(command->name, word) == 0;
 }
 
 const struct i4_console_command *i4_command_find(const char *word, struct i4_error *error)
@@ -199,7 +198,7 @@ const struct i4_console_command *i4_command_find(const char *word, struct i4_err
     for (const struct i4_console_command *command = i4_console_commands; command->name; command++) {
         if (is_called(command, word))
             return command;
-        if (strncasecmp(command->name, word, strlen(word)) == 0)
+        if (i4_strncasecmp(command->name, word, strlen(word)) == 0)
             begun[begun[0] != NULL] = command;
         i4_suggestion_consider(&suggestion, command->name);
     }

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 
 static const struct {
     const char *sign;
@@ -36,9 +36,9 @@ bool i4_test_parse(const struct i4_machine *machine, const char *text, struct i4
                    struct i4_error *error)
 {
     const char *sign = text + strcspn(text, "=!<>");
-    const bool every = strncasecmp(text, "all ", 4) == 0;
+    const bool every = i4_strncasecmp(text, "all ", 4) == 0;
     /* Right before the sign, either word is a name in the program. */
-    const bool quantified = (every || strncasecmp(text, "any ", 4) == 0) && text + 4 < sign;
+    const bool quantified = (every || i4_strncasecmp(text, "any ", 4) == 0) && text + 4 < sign;
     *test = (struct i4_test){.every = every && quantified};
     text += quantified ? 4 : 0;
     for (size_t i = 0; i < I4_COUNT(relations) && sign > text; i++) {

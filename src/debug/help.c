@@ -1,10 +1,9 @@
 /* `help` and completion, both from the tables of commands, instructions and directives. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "debug/commands.h"
 
@@ -34,7 +33,7 @@ static void list_commands(struct i4_text *out)
 static void explain_command(struct i4_text *out, const struct i4_console_command *command)
 {
     i4_text_printf(out, "%s%s%s\n%c%s.\n%s", command->name, *command->arguments ? " " : "",
-                   command->arguments, toupper((unsigned char)*command->summary),
+                   command->arguments, i4_to_upper((unsigned char)*command->summary),
                    command->summary + 1, command->details ? command->details : "");
     for (size_t i = 0; i < I4_COUNT(command->aliases) && command->aliases[i]; i++)
         i4_text_printf(out, "%s%s", i ? ", " : "Also written: ", command->aliases[i]);
@@ -79,7 +78,7 @@ static void explain_instruction(struct i4_text *out, const struct i4_opcode_info
     const struct i4_form *form = info->form;
     i4_text_printf(out, "%s%s%s%s\n%c%s.\n", info->mnemonic,
                    form->unit == I4_UNIT_ACAR ? "(n)" : "", *form->syntax ? " " : "", form->syntax,
-                   toupper((unsigned char)*info->meaning), info->meaning + 1);
+                   i4_to_upper((unsigned char)*info->meaning), info->meaning + 1);
     explain_operands(out, form);
     explain_cost(out, info, config);
     if (info->ours)
@@ -89,7 +88,7 @@ static void explain_instruction(struct i4_text *out, const struct i4_opcode_info
 static const struct directive *find_directive(const char *name)
 {
     for (size_t i = 0; i < I4_COUNT(directives); i++)
-        if (strcasecmp(directives[i].name, name) == 0)
+        if (i4_strcasecmp(directives[i].name, name) == 0)
             return &directives[i];
     return NULL;
 }
@@ -101,8 +100,8 @@ static void explain_directive(struct i4_text *out, const struct directive *direc
     while (first > directives && strncmp(first->meaning, "the same", strlen("the same")) == 0)
         first--;
     for (; first <= directive; first++)
-        i4_text_printf(out, "%s\n%c%s.\n", first->syntax, toupper((unsigned char)*first->meaning),
-                       first->meaning + 1);
+        i4_text_printf(out, "%s\n%c%s.\n", first->syntax,
+                       i4_to_upper((unsigned char)*first->meaning), first->meaning + 1);
     i4_text_add(out, "It is a directive to the assembler, and takes no step.\n");
 }
 
@@ -151,7 +150,7 @@ struct completion {
 
 static void offer(const struct completion *completion, const char *word)
 {
-    if (word && strncasecmp(word, completion->begun, strlen(completion->begun)) == 0)
+    if (word && i4_strncasecmp(word, completion->begun, strlen(completion->begun)) == 0)
         i4_text_printf(completion->words, "%s\n", word);
 }
 

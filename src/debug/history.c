@@ -9,7 +9,7 @@
 
 /* A checkpoint is due after this many seconds of running, or after so many times what the last one
  * took if that is longer. The first bounds the wait for a step back, the second the cost. */
-static const double LEAST_INTERVAL = 0.002;
+static const double MIN_INTERVAL = 0.002;
 static const double RUN_PER_CHECKPOINT = 16;
 
 /* A guess at the time to copy a byte into new memory, so that even the first checkpoints of a large
@@ -147,7 +147,7 @@ static void add_checkpoint(struct i4_history *history)
             (struct checkpoint){present(history), history->machine->output.length, snapshot};
     }
     /* A slow checkpoint may only mean that the host was busy, so the interval grows by degrees. */
-    const double wanted = fmax(LEAST_INTERVAL, RUN_PER_CHECKPOINT * (i4_host_seconds() - start));
+    const double wanted = fmax(MIN_INTERVAL, RUN_PER_CHECKPOINT * (i4_host_seconds() - start));
     history->pace.interval = fmin(wanted, 4 * history->pace.interval);
     restart_pace(history);
 }
@@ -205,8 +205,7 @@ static bool is_checkpoint_due(struct i4_history *history)
     struct pace *pace = &history->pace;
     if (history->options.spacing)
         return present(history) - pace->since >= history->options.spacing;
-    if (present(history) == pace->foothold &&
-        pace->spent >= fmax(LEAST_INTERVAL, pace->interval / 4))
+    if (present(history) == pace->foothold && pace->spent >= fmax(MIN_INTERVAL, pace->interval / 4))
         return true;
     if (pace->spent < pace->interval)
         return false;
@@ -386,7 +385,7 @@ struct i4_history *i4_history_new(struct i4_machine *machine,
     }
     history->machine = machine;
     history->options = *options;
-    history->pace = (struct pace){.interval = LEAST_INTERVAL, .slice = 1};
+    history->pace = (struct pace){.interval = MIN_INTERVAL, .slice = 1};
     history->count = 1;
     history->starting_bytes = history->store.bytes;
     return history;

@@ -1,8 +1,8 @@
 /* The commands that look at the machine or the source, and `set`. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "debug/commands.h"
 
 enum { LINES_LISTED = 10, LINES_BEFORE = 4 };
@@ -22,7 +22,7 @@ bool i4_command_print(const struct i4_call *call)
 static size_t find_display(const struct i4_console *console, const char *title)
 {
     size_t i = 0;
-    while (i < console->display_count && strcasecmp(console->displays[i].title, title) != 0)
+    while (i < console->display_count && i4_strcasecmp(console->displays[i].title, title) != 0)
         i++;
     return i;
 }
@@ -195,7 +195,7 @@ bool i4_command_list(const struct i4_call *call)
 bool i4_command_info(const struct i4_call *call)
 {
     for (const struct i4_info_subject *subject = i4_info_subjects; subject->name; subject++) {
-        if (strncasecmp(subject->name, call->words, strlen(call->words)) == 0) {
+        if (i4_strncasecmp(subject->name, call->words, strlen(call->words)) == 0) {
             call->reply->kind = subject->shows;
             return true;
         }

@@ -1,17 +1,17 @@
 #include "debug/selection.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
+
+#include "base/ascii.h"
 
 /* Ends the text before a word "pe", and returns what follows that, or NULL. */
 static const char *cut_pe(char *text)
 {
     for (char *at = strchr(text, ' '); at; at = strchr(at + 1, ' ')) {
-        if (strncasecmp(at + 1, "pe", 2) != 0 || isalpha((unsigned char)at[3]))
+        if (i4_strncasecmp(at + 1, "pe", 2) != 0 || i4_is_alpha((unsigned char)at[3]))
             continue;
         const char *number = at + 3 + strspn(at + 3, " ");
         while (at > text && at[-1] == ' ')
@@ -35,7 +35,8 @@ static bool check_spaces(const char *text, struct i4_error *error)
 static bool find_place(const struct i4_machine *machine, const char *text,
                        struct i4_selection *selection, struct i4_error *error)
 {
-    if (strncasecmp(text, "$I", 2) == 0 && text[2] >= '0' && text[2] < '0' + I4_ACARS && !text[3]) {
+    if (i4_strncasecmp(text, "$I", 2) == 0 && text[2] >= '0' && text[2] < '0' + I4_ACARS &&
+        !text[3]) {
         selection->place =
             (struct i4_place){I4_PLACE_ACAR, I4_TYPE_INT, (uint32_t)(text[2] - '0'), 1, 1};
         selection->part = I4_PART_INDEX;
@@ -43,7 +44,7 @@ static bool find_place(const struct i4_machine *machine, const char *text,
     }
     if (i4_place_parse(machine, text, &selection->place, error))
         return true;
-    if (error->kind == I4_ERROR_MEMORY || strcasecmp(text, "mask") != 0)
+    if (error->kind == I4_ERROR_MEMORY || i4_strcasecmp(text, "mask") != 0)
         return false;
     selection->part = I4_PART_ENABLE;
     return i4_place_parse(machine, "RGD", &selection->place, error);
@@ -75,7 +76,7 @@ bool i4_selection_parse(const struct i4_machine *machine, const char *text,
     const char *type = strrchr(name, ':');
     *selection = (struct i4_selection){
         .pe = I4_NO_PE,
-        .wants_floats = type && strcasecmp(type + strspn(type, ": "), "float") == 0};
+        .wants_floats = type && i4_strcasecmp(type + strspn(type, ": "), "float") == 0};
     const bool good = check_spaces(name, error) && find_place(machine, name, selection, error) &&
                       (!number || narrow(machine, name, number, selection, error));
     free(name);
@@ -220,7 +221,7 @@ static bool read_integer(const char *text, uint64_t *word, struct i4_error *erro
     const bool negative = *text == '-';
     const uint64_t most = negative ? (uint64_t)INT64_MAX + 1 : UINT64_MAX;
     const char *digits = text + (negative || *text == '+');
-    if (!isdigit((unsigned char)*digits) || !i4_count_parse(digits, 0, most, word, error))
+    if (!i4_is_digit((unsigned char)*digits) || !i4_count_parse(digits, 0, most, word, error))
         return i4_fail(error, "'%s' is not an integer of 64 bits%s", text,
                        strchr(text, '.') ? "; add :float to the place's name to give a float" : "");
     *word = negative ? 0 - *word : *word;

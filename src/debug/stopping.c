@@ -1,8 +1,7 @@
 /* The commands that set and remove breakpoints and watchpoints. */
-#include <ctype.h>
 #include <inttypes.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "debug/commands.h"
 
 static bool is_named(const struct i4_source *source, const char *name)
@@ -54,7 +53,7 @@ bool i4_command_read_location(const struct i4_call *call, char *text, struct i4_
 {
     if (!*text)
         return take_instruction(call, call->machine->control.pc, point);
-    if (isdigit((unsigned char)*text) || *text == '-' || strchr(text, ':'))
+    if (i4_is_digit((unsigned char)*text) || *text == '-' || strchr(text, ':'))
         return read_line(call, text, point);
     const struct i4_symbol *symbol = i4_program_find(call->machine->program, text, call->error);
     if (symbol && symbol->space != I4_SPACE_CODE)
@@ -69,7 +68,7 @@ static bool cut_test(const struct i4_call *call, struct i4_test *test, const cha
     *text = NULL;
     for (char *word = call->words; word && *word; word = strchr(word + 1, ' ')) {
         const char *start = word + (*word == ' ');
-        if (strncasecmp(start, "if", 2) != 0 || (start[2] && start[2] != ' '))
+        if (i4_strncasecmp(start, "if", 2) != 0 || (start[2] && start[2] != ' '))
             continue;
         *text = start + 2 + (start[2] == ' ');
         *word = '\0';

@@ -17,10 +17,10 @@ bool i4_diagram_check_size(const struct i4_network *network, size_t pairs, bool 
     const struct i4_shape *shape = i4_network_shape(network);
     const bool staged = shape->family == I4_FAMILY_MULTISTAGE;
     const char *figure = dot ? "a DOT file" : "an SVG figure";
-    const uint32_t nodes = dot ? I4_DOT_MOST_NODES : I4_SVG_MOST_NODES;
-    const uint32_t links = dot ? I4_DOT_MOST_LINKS : I4_SVG_MOST_LINKS;
-    if (pairs > I4_DIAGRAM_MOST_PAIRS)
-        return i4_fail(error, "a figure shows at most %d pairs, not %zu", I4_DIAGRAM_MOST_PAIRS,
+    const uint32_t nodes = dot ? I4_DOT_MAX_NODES : I4_SVG_MAX_NODES;
+    const uint32_t links = dot ? I4_DOT_MAX_LINKS : I4_SVG_MAX_LINKS;
+    if (pairs > I4_DIAGRAM_MAX_PAIRS)
+        return i4_fail(error, "a figure shows at most %d pairs, not %zu", I4_DIAGRAM_MAX_PAIRS,
                        pairs);
     if ((staged ? shape->terminals : shape->nodes) > nodes)
         return i4_fail(error, "%s has at most %" PRIu32 " %s, and %s has more", figure, nodes,

@@ -8,11 +8,11 @@
 
 /* A multistage network counts its inputs as nodes, and has no limit on links. */
 enum {
-    I4_SVG_MOST_NODES = 1024,
-    I4_SVG_MOST_LINKS = 8192,
-    I4_DOT_MOST_NODES = 16384,
-    I4_DOT_MOST_LINKS = 1 << 20,
-    I4_DIAGRAM_MOST_PAIRS = 1024,
+    I4_SVG_MAX_NODES = 1024,
+    I4_SVG_MAX_LINKS = 8192,
+    I4_DOT_MAX_NODES = 16384,
+    I4_DOT_MAX_LINKS = 1 << 20,
+    I4_DIAGRAM_MAX_PAIRS = 1024,
 };
 
 /* All is borrowed, and what is not wanted is NULL or 0. */

@@ -138,7 +138,7 @@ static void add_plan(const struct i4_diagram *figure, struct i4_text *out)
     for (size_t pair = 0; pair < figure->pairs->count; pair++) {
         if (!i4_diagram_shows(figure, pair))
             continue;
-        uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+        uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
         i4_multistage_trace(net, figure->pairs->sources[pair], i4_diagram_route(figure, pair),
                             lines);
         i4_text_printf(out, "  in%" PRIu32, figure->pairs->sources[pair]);

@@ -195,8 +195,8 @@ bool i4_layout_init(struct i4_layout *layout, const struct i4_network *network,
     *layout = (struct i4_layout){0};
     if (shape->family == I4_FAMILY_MULTISTAGE)
         return i4_fail(error, "%s has columns of switches, not nodes", i4_network_spec(network));
-    if (shape->nodes > I4_LAYOUT_MOST_NODES)
-        return i4_fail(error, "a layout has at most %d nodes", I4_LAYOUT_MOST_NODES);
+    if (shape->nodes > I4_LAYOUT_MAX_NODES)
+        return i4_fail(error, "a layout has at most %d nodes", I4_LAYOUT_MAX_NODES);
     layout->points = calloc(shape->nodes, sizeof *layout->points);
     if (!layout->points)
         return i4_fail_memory(error);

@@ -5,7 +5,7 @@
 #include "draw/svg.h"
 #include "net/network.h"
 
-enum { I4_LAYOUT_MOST_NODES = 1 << 20 };
+enum { I4_LAYOUT_MAX_NODES = 1 << 20 };
 
 /* The unit is a node's room: no two are closer than 1. Every point lies from (0, 0) to `extent`,
  * either of whose sides may be 0. */

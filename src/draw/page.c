@@ -7,7 +7,7 @@
 #include "base/number.h"
 
 enum { MARGIN = 16, TITLE_SIZE = 15, TITLE_HEIGHT = 30, KEY_LINE = 20, SAMPLE = 40 };
-enum { MOST_IN_KEY = 32, PAIR_NAME_SIZE = 32 };
+enum { MAX_IN_KEY = 32, PAIR_NAME_SIZE = 32 };
 
 struct i4_pen i4_diagram_pen(const struct i4_diagram *figure, size_t pair)
 {
@@ -78,7 +78,7 @@ static struct key measure_key(const struct i4_diagram *figure, double width)
         key.pitch =
             fmax(key.pitch, SAMPLE + 26 + i4_svg_text_width(name_pair(figure, pair, name), 12));
     }
-    if (key.entries > MOST_IN_KEY)
+    if (key.entries > MAX_IN_KEY)
         key.entries = 0;
     key.across = (size_t)fmax(1, width / key.pitch);
     const size_t lines = (key.entries + key.across - 1) / key.across;

@@ -30,10 +30,10 @@ struct drawing {
     const struct i4_multistage *net;
     struct i4_text *svg;
     bool cells;
-    double left[I4_MULTISTAGE_MOST_COLUMNS + 1]; /* of each column, and of the outputs */
-    struct lanes *lanes;                         /* of each line into each column */
-    uint16_t *lane_of;                           /* of each pair in each column */
-    unsigned cuts;                               /* links lettered so far */
+    double left[I4_MULTISTAGE_MAX_COLUMNS + 1]; /* of each column, and of the outputs */
+    struct lanes *lanes;                        /* of each line into each column */
+    uint16_t *lane_of;                          /* of each pair in each column */
+    unsigned cuts;                              /* links lettered so far */
 };
 
 static double row_y(const struct drawing *drawing, double row)
@@ -291,7 +291,7 @@ static void take_lanes(struct drawing *drawing, uint16_t pair)
 {
     const struct i4_multistage *net = drawing->net;
     const struct i4_plan *plan = drawing->figure->plan;
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     trace(drawing, pair, lines);
     for (unsigned column = 0; column <= net->columns; column++) {
         struct lanes *lanes = &drawing->lanes[column * net->size + lines[column]];
@@ -307,7 +307,7 @@ static void draw_path(struct drawing *drawing, size_t pair)
     const struct i4_multistage *net = drawing->net;
     const struct i4_pen pen = i4_diagram_pen(drawing->figure, pair);
     const uint32_t source = drawing->figure->pairs->sources[pair];
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     trace(drawing, pair, lines);
     i4_diagram_begin_pair(drawing->figure, pair, drawing->svg);
     double before = 0;

@@ -4,7 +4,7 @@
 #include "engine/fast.h"
 
 /* Shorter stretches of a row would end before the host had begun to fetch ahead. */
-enum { LEAST_TILES = 64 };
+enum { MIN_TILES = 64 };
 
 /* The group of `size` tiles from `first`, or as much of it as lies between the bounds. */
 struct group {
@@ -21,7 +21,7 @@ static void run_group(const struct i4_batched *phase, const struct i4_batched *e
         const struct i4_batched *wide = phase;
         while (wide != end && wide->reach < group.size)
             wide++;
-        if (wide - phase < 2 || group.size <= LEAST_TILES) {
+        if (wide - phase < 2 || group.size <= MIN_TILES) {
             phase->sweep(worker, &phase->phase, first, last);
             phase++;
             continue;

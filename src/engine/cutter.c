@@ -5,7 +5,7 @@
 
 /* In a large array, a phase that reads more rows than this waits for memory, since the host fetches
  * ahead along only a few. */
-enum { MOST_ROWS = 16 };
+enum { MAX_ROWS = 16 };
 
 enum event { WRITTEN, READ_FAR, USED, EVENTS };
 
@@ -204,7 +204,7 @@ static size_t choose_cut(const struct i4_cutter *cutter, const struct i4_op *ops
 {
     size_t cut = start;
     for (size_t rows = 0; cut < count && cutter->follows[cut] <= start; cut++)
-        if (cutter->last_use[cut] <= start && ++rows > MOST_ROWS)
+        if (cutter->last_use[cut] <= start && ++rows > MAX_ROWS)
             break;
     if (cut == count)
         return count;

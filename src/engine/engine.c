@@ -8,12 +8,12 @@
 #include "engine/translation.h"
 
 /* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
-enum { TILES_TO_GAIN = 128, LEAST_TILES = 32 };
+enum { TILES_TO_GAIN = 128, MIN_TILES = 32 };
 
 /* Up to here, the work of keeping a queue is more than it saves. */
 enum { FEW_TILES = 16 };
 
-_Static_assert(2 * LEAST_TILES > FEW_TILES, "threads work only from a queue");
+_Static_assert(2 * MIN_TILES > FEW_TILES, "threads work only from a queue");
 
 /* The best that the host can run, if `name` is NULL. */
 static const struct i4_path *find_path(const char *name)
@@ -36,7 +36,7 @@ const char *i4_engine_vector_path(void)
 
 static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads)
 {
-    const size_t useful = machine->mask_words / (threads ? LEAST_TILES : TILES_TO_GAIN);
+    const size_t useful = machine->mask_words / (threads ? MIN_TILES : TILES_TO_GAIN);
     if (useful < 2)
         return 1;
     const uint32_t allowed = threads ? threads : i4_host_cores(UINT32_MAX);
@@ -86,7 +86,7 @@ static void free_engine(struct i4_engine *engine)
 
 static bool add_compiler(struct i4_fast *fast, enum i4_compiling compiling)
 {
-    if (compiling == I4_COMPILE_NOTHING || fast->path->lanes != I4_MOST_LANES)
+    if (compiling == I4_COMPILE_NOTHING || fast->path->lanes != I4_MAX_LANES)
         return true;
     fast->region = i4_region_new(compiling == I4_COMPILE_ALL);
     if (fast->queue)

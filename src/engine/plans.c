@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "engine/block.h"
 
-enum { LEAST_BUDGET = 1 << 18, RECORD_WORDS = sizeof(struct i4_picks) / sizeof(int32_t) };
+enum { MIN_BUDGET = 1 << 18, RECORD_WORDS = sizeof(struct i4_picks) / sizeof(int32_t) };
 
 /* Where the PEs of one tile read. */
 struct sources {
@@ -33,7 +33,7 @@ bool i4_plans_reset(struct i4_plans *plans, struct i4_machine *machine)
     free(plans->known);
     plans->known = known;
     plans->used = 0;
-    plans->budget = LEAST_BUDGET + machine->config.pes / 2;
+    plans->budget = MIN_BUDGET + machine->config.pes / 2;
     return true;
 }
 
@@ -75,8 +75,8 @@ static bool choose_lanes(const struct sources *sources, int32_t lanes, int32_t *
 static bool fit_picks(const struct sources *sources, int32_t lanes, size_t stride,
                       struct record *record)
 {
-    int32_t picks[I4_MOST_LANES] = {0};
-    bool fixed[I4_MOST_VECTORS][2] = {{false}};
+    int32_t picks[I4_MAX_LANES] = {0};
+    bool fixed[I4_MAX_VECTORS][2] = {{false}};
     if (!choose_lanes(sources, lanes, picks))
         return false;
     record->kind = I4_PLAN_SINGLE;
@@ -115,7 +115,7 @@ static void describe_tile(const struct i4_plans *plans, const struct i4_machine 
 
 static size_t record_words(const struct i4_plans *plans, enum i4_plan_kind kind)
 {
-    return kind == I4_PLAN_WORDS ? I4_TILE : 2 * (I4_MOST_LANES + I4_TILE / (size_t)plans->lanes);
+    return kind == I4_PLAN_WORDS ? I4_TILE : 2 * (I4_MAX_LANES + I4_TILE / (size_t)plans->lanes);
 }
 
 /* *entry is that of the last tile with a record, which this one may well share. */

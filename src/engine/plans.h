@@ -16,11 +16,11 @@ enum i4_plan_kind {
 
 /* The record of SINGLE and PAIR. All the vectors pick their lanes alike. Offsets count from the
  * tile's first PE, so that tiles can share a record. */
-enum { I4_MOST_LANES = 8, I4_MOST_VECTORS = 32 };
+enum { I4_MAX_LANES = 8, I4_MAX_VECTORS = 32 };
 
 struct i4_picks {
-    int32_t lanes[2 * I4_MOST_LANES]; /* as 64-bit words; the second vector's follow the first's */
-    int32_t offsets[I4_MOST_VECTORS][2];
+    int32_t lanes[2 * I4_MAX_LANES]; /* as 64-bit words; the second vector's follow the first's */
+    int32_t offsets[I4_MAX_VECTORS][2];
 };
 
 struct i4_known_pattern {

@@ -13,7 +13,7 @@ enum { SLICE = I4_BLOCK_STEPS };
 
 enum { COMPILED_SLICE = 1 << 15 };
 
-enum { MOST_CODE_BYTES = 32 << 20 };
+enum { MAX_CODE_BYTES = 32 << 20 };
 
 struct call {
     struct i4_fast *fast;
@@ -191,7 +191,7 @@ static void run_blocks(struct call *call)
 static void make_room(struct call *call)
 {
     struct i4_fast *fast = call->fast;
-    if (fast->code_bytes <= MOST_CODE_BYTES && fast->plans.budget > 0)
+    if (fast->code_bytes <= MAX_CODE_BYTES && fast->plans.budget > 0)
         return;
     settle(fast);
     i4_blocks_forget(fast);

@@ -45,8 +45,8 @@ static bool parse_matrix(const char *text, struct i4_banks *banks, struct i4_err
     banks->rows = (uint32_t)sizes[0];
     banks->columns = (uint32_t)sizes[1];
     const uint64_t elements = (uint64_t)banks->rows * banks->columns;
-    return elements <= I4_BANKS_MOST_ELEMENTS ||
-           i4_fail(error, "a matrix has at most %d elements, not %" PRIu64, I4_BANKS_MOST_ELEMENTS,
+    return elements <= I4_BANKS_MAX_ELEMENTS ||
+           i4_fail(error, "a matrix has at most %d elements, not %" PRIu64, I4_BANKS_MAX_ELEMENTS,
                    elements);
 }
 
@@ -60,7 +60,7 @@ bool i4_banks_parse(const char *count, const char *skew, const char *matrix, str
                     struct i4_error *error)
 {
     uint64_t number;
-    if (!i4_count_parse(count, 1, I4_BANKS_MOST, &number, error))
+    if (!i4_count_parse(count, 1, I4_BANKS_MAX, &number, error))
         return blame(error, "banks");
     banks->count = (uint32_t)number;
     if (!parse_matrix(matrix, banks, error))

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-enum { I4_BANKS_MOST = 1 << 24, I4_BANKS_MOST_ELEMENTS = 1 << 20 };
+enum { I4_BANKS_MAX = 1 << 24, I4_BANKS_MAX_ELEMENTS = 1 << 20 };
 
 struct i4_banks {
     uint32_t count;

@@ -1,9 +1,7 @@
 #include "exercises/latency.h"
 
-#include <ctype.h>
-#include <strings.h>
-
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "exercises/units.h"
 
@@ -62,7 +60,7 @@ static bool read_switching(struct problem *problem)
     const char *name = problem->terms[I4_LATENCY_SWITCHING];
     problem->switching = ONE_LINK;
     for (size_t i = 0; name && i < I4_COUNT(switching_names); i++)
-        if (strcasecmp(name, switching_names[i]) == 0)
+        if (i4_strcasecmp(name, switching_names[i]) == 0)
             problem->switching = (enum switching)i;
     if (name && problem->switching == ONE_LINK)
         return i4_fail(problem->error,
@@ -83,7 +81,7 @@ static bool choose_model(struct problem *problem)
     problem->latency->in_seconds = !problem->latency->by_words;
     for (unsigned term = I4_LATENCY_TS; term <= I4_LATENCY_TW; term++) {
         const char *text = problem->terms[term];
-        if (text && *text && tolower((unsigned char)text[strlen(text) - 1]) == 's')
+        if (text && *text && i4_to_lower((unsigned char)text[strlen(text) - 1]) == 's')
             problem->latency->in_seconds = true;
     }
     return true;

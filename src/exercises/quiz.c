@@ -1,7 +1,6 @@
-#include <ctype.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/random.h"
 #include "base/unicode.h"
@@ -56,7 +55,7 @@ static const struct i4_quiz_kind *find_kind(const char *name)
 {
     for (size_t i = 0; i < I4_COUNT(kinds); i++)
         for (size_t j = 0; j < I4_COUNT(kinds[i]->names); j++)
-            if (kinds[i]->names[j] && strcasecmp(name, kinds[i]->names[j]) == 0)
+            if (kinds[i]->names[j] && i4_strcasecmp(name, kinds[i]->names[j]) == 0)
                 return kinds[i];
     return NULL;
 }
@@ -98,7 +97,8 @@ static bool cut_words(struct i4_items *items, bool labelled, struct i4_reply *re
     for (char *at = items->next; *at; at++) {
         if (at[0] == '-' && at[1] == '>')
             at[0] = at[1] = ' ';
-        const bool joins_numbers = *at == '-' && at > items->next && isdigit((unsigned char)at[-1]);
+        const bool joins_numbers =
+            *at == '-' && at > items->next && i4_is_digit((unsigned char)at[-1]);
         if (joins_numbers || strchr("()[]{}=:", *at))
             *at = ' ';
     }

@@ -1,7 +1,7 @@
 /* Do four messages cross an Omega network at once, and if not, where do they collide? */
 #include <inttypes.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "exercises/kinds.h"
 #include "net/multistage/control.h"
 
@@ -29,7 +29,7 @@ static void add_pair(struct i4_text *text, const struct i4_plan *plan, uint32_t 
 static void show_path(struct i4_text *text, const struct i4_plan *plan, uint32_t pair)
 {
     const struct i4_multistage *net = &plan->net;
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     i4_multistage_trace(net, plan->pairs.sources[pair], plan->routes[pair], lines);
     add_pair(text, plan, pair);
     i4_text_add(text, "  tag ");
@@ -94,7 +94,7 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
 
 static bool is_among(const char *word, const char *const *list)
 {
-    while (*list && strcasecmp(word, *list) != 0)
+    while (*list && i4_strcasecmp(word, *list) != 0)
         list++;
     return *list;
 }

@@ -6,7 +6,7 @@
 #include "net/paths.h"
 
 enum { NETWORK, SOURCE, DESTINATION };
-enum { NODES = 64, LEAST_HOPS = 3 };
+enum { NODES = 64, MIN_HOPS = 3 };
 
 static const struct {
     const char *spec;
@@ -51,7 +51,7 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     facts[SOURCE] = i4_pick(picker, NODES);
     uint64_t far = 0;
     for (uint32_t node = 0; node < NODES; node++)
-        if (i4_network_hops(network, facts[SOURCE], node) >= LEAST_HOPS)
+        if (i4_network_hops(network, facts[SOURCE], node) >= MIN_HOPS)
             far |= UINT64_C(1) << node;
     facts[DESTINATION] = i4_pick_bit(picker, &far);
     i4_text_printf(&quiz->question,

@@ -6,7 +6,7 @@
 #include "grade/confine.h"
 #include "net/function.h"
 
-enum { DIAGNOSTICS_KEPT = 10, MOST_STAGES = 64 };
+enum { DIAGNOSTICS_KEPT = 10, MAX_STAGES = 64 };
 
 const char *i4_verdict_name(enum i4_verdict verdict)
 {
@@ -66,11 +66,11 @@ static bool check_routes(const struct i4_program *program, struct i4_error *erro
         struct i4_function *function =
             i4_function_new(program->strings[text], program->config.pes, error);
         seen[text] = true;
-        good = function && (i4_function_stages(function) <= MOST_STAGES ||
+        good = function && (i4_function_stages(function) <= MAX_STAGES ||
                             i4_fail(error,
                                     "line %" PRIu32
                                     ": in a submission a ROUTE may compose at most %d functions",
-                                    program->origins[pc].outer_line, MOST_STAGES));
+                                    program->origins[pc].outer_line, MAX_STAGES));
         i4_function_free(function);
     }
     free(seen);

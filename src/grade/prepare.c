@@ -11,12 +11,12 @@
 /* What a submission may use is the greater of a floor and a multiple of what the reference does.
  * They are counts, so that no mark depends on the host. */
 enum {
-    LEAST_STEPS = 100000,
-    LEAST_STEPS_PES = 64, /* a larger array gets fewer */
+    MIN_STEPS = 100000,
+    MIN_STEPS_PES = 64, /* a larger array gets fewer */
     STEPS_MULTIPLE = 100,
-    LEAST_STATEMENTS = 100000,
-    LEAST_BYTES = 64 << 20,
-    LEAST_FILE_BYTES = 1 << 20,
+    MIN_STATEMENTS = 100000,
+    MIN_BYTES = 64 << 20,
+    MIN_FILE_BYTES = 1 << 20,
     SIZE_MULTIPLE = 8,
 };
 
@@ -260,7 +260,7 @@ static void set_limits(const struct preparation *work)
     struct i4_lab *lab = work->lab;
     const struct i4_program *program = work->program;
     const uint64_t least_steps =
-        (uint64_t)LEAST_STEPS * LEAST_STEPS_PES / I4_MAX(LEAST_STEPS_PES, lab->config.pes);
+        (uint64_t)MIN_STEPS * MIN_STEPS_PES / I4_MAX(MIN_STEPS_PES, lab->config.pes);
     /* The assembler allows data in proportion to statements, and a FILL is a word for each PE. */
     uint64_t statements = (uint64_t)program->length + lab->config.pes;
     uint64_t source_bytes = 0;
@@ -270,11 +270,11 @@ static void set_limits(const struct preparation *work)
         source_bytes += strlen(program->sources[i].text);
     for (size_t i = 0; i < lab->handout_count; i++)
         source_bytes += lab->handouts[i].contents.length;
-    statements = I4_MAX(LEAST_STATEMENTS, SIZE_MULTIPLE * statements);
+    statements = I4_MAX(MIN_STATEMENTS, SIZE_MULTIPLE * statements);
     lab->setup.assembler.max_statements = (uint32_t)I4_MIN(statements, I4_MAX_STATEMENTS);
-    lab->setup.max_bytes = I4_MAX(
-        LEAST_BYTES, SIZE_MULTIPLE * (work->bytes + program->shared_words * sizeof(uint64_t)));
-    lab->max_file_bytes = I4_MAX(LEAST_FILE_BYTES, SIZE_MULTIPLE * source_bytes);
+    lab->setup.max_bytes =
+        I4_MAX(MIN_BYTES, SIZE_MULTIPLE * (work->bytes + program->shared_words * sizeof(uint64_t)));
+    lab->max_file_bytes = I4_MAX(MIN_FILE_BYTES, SIZE_MULTIPLE * source_bytes);
     if (!lab->max_steps)
         lab->max_steps = I4_MAX(least_steps, STEPS_MULTIPLE * work->steps);
 }

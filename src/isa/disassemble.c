@@ -1,9 +1,9 @@
 #include "isa/disassemble.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/unicode.h"
 
 enum { LABEL_WIDTH = 8, MNEMONIC_WIDTH = 9, VALUES_A_LINE = 8 };
@@ -187,9 +187,10 @@ static size_t underscores_needed(const struct i4_program *program)
     size_t needed = 0;
     for (uint32_t i = 0; i < program->symbol_count; i++) {
         const char *name = program->symbols[i].name;
-        const size_t underscores = toupper((unsigned char)*name) == 'L' ? strspn(name + 1, "_") : 0;
-        if (toupper((unsigned char)*name) == 'L' && isdigit((unsigned char)name[1 + underscores]) &&
-            underscores >= needed)
+        const size_t underscores =
+            i4_to_upper((unsigned char)*name) == 'L' ? strspn(name + 1, "_") : 0;
+        if (i4_to_upper((unsigned char)*name) == 'L' &&
+            i4_is_digit((unsigned char)name[1 + underscores]) && underscores >= needed)
             needed = underscores + 1;
     }
     return needed;

@@ -1,6 +1,6 @@
 #include "isa/isa.h"
 
-#include <strings.h>
+#include "base/ascii.h"
 
 #define FORM(name, syntax, unit, first, second, required)                                          \
     static const struct i4_form form_##name = {                                                    \
@@ -60,7 +60,7 @@ const char *i4_class_name(enum i4_class cost)
 int i4_opcode_find(const char *mnemonic)
 {
     for (int code = 0; code < I4_OPCODES; code++)
-        if (i4_opcodes[code].mnemonic && strcasecmp(i4_opcodes[code].mnemonic, mnemonic) == 0)
+        if (i4_opcodes[code].mnemonic && i4_strcasecmp(i4_opcodes[code].mnemonic, mnemonic) == 0)
             return code;
     return -1;
 }

@@ -21,8 +21,8 @@ uint64_t i4_graph_plain_cut(const struct i4_graph *graph)
 
 struct splits {
     uint32_t nodes;
-    uint32_t links[I4_MOST_EXACTLY_BISECTED][I4_MOST_EXACTLY_BISECTED];
-    bool sides[I4_MOST_EXACTLY_BISECTED];
+    uint32_t links[I4_MAX_EXACTLY_BISECTED][I4_MAX_EXACTLY_BISECTED];
+    bool sides[I4_MAX_EXACTLY_BISECTED];
     uint64_t best;
 };
 
@@ -143,7 +143,7 @@ static void start_split(struct split *split, unsigned start, struct i4_random *r
 
 bool i4_graph_bisect(const struct i4_graph *graph, uint64_t *links)
 {
-    if (graph->nodes <= I4_MOST_EXACTLY_BISECTED) {
+    if (graph->nodes <= I4_MAX_EXACTLY_BISECTED) {
         *links = bisect_exactly(graph);
         return true;
     }

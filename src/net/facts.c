@@ -6,7 +6,7 @@
 
 /* Up to this many nodes every search is made. Beyond, each has a budget, in slots of the graph that
  * it would visit, which keeps it to about a second. */
-enum { ALWAYS_SEARCHED = 4096, MOST_SLOTS = 1 << 24, MOST_FLOW_VISITS = 1 << 26 };
+enum { ALWAYS_SEARCHED = 4096, MAX_SLOTS = 1 << 24, MAX_FLOW_VISITS = 1 << 26 };
 
 static bool knows(const struct i4_facts *facts, enum i4_fact fact)
 {
@@ -73,8 +73,7 @@ static void count_links(const struct i4_graph *graph, struct i4_facts *facts)
 
 static bool search_distances(const struct i4_graph *graph, struct i4_facts *facts)
 {
-    if (knows(facts, I4_FACT_MEAN_DISTANCE) ||
-        !affords(graph, (graph->kinds + 63) / 64, MOST_SLOTS))
+    if (knows(facts, I4_FACT_MEAN_DISTANCE) || !affords(graph, (graph->kinds + 63) / 64, MAX_SLOTS))
         return true;
     uint32_t diameter = 0;
     double mean = 0;
@@ -90,7 +89,7 @@ static bool search_distances(const struct i4_graph *graph, struct i4_facts *fact
 static bool search_connectivity(const struct i4_graph *graph, struct i4_facts *facts)
 {
     if (knows(facts, I4_FACT_CONNECTIVITY) || graph->width != graph->ports ||
-        !affords(graph, graph->width, MOST_FLOW_VISITS))
+        !affords(graph, graph->width, MAX_FLOW_VISITS))
         return true;
     uint32_t links = 0;
     if (!i4_graph_connectivity(graph, &links))
@@ -104,8 +103,7 @@ static bool search_symmetry(const struct i4_graph *graph, struct i4_facts *facts
 {
     if (knows(facts, I4_FACT_SYMMETRIC) || !knows(facts, I4_FACT_DIAMETER))
         return true;
-    const uint32_t count =
-        affords(graph, graph->kinds, 2 * (uint64_t)MOST_SLOTS) ? graph->kinds : 2;
+    const uint32_t count = affords(graph, graph->kinds, 2 * (uint64_t)MAX_SLOTS) ? graph->kinds : 2;
     bool unlike = false;
     if (!i4_graph_has_unlike_nodes(graph, count, (uint32_t)facts->of[I4_FACT_DIAMETER].value,
                                    &unlike))
@@ -125,7 +123,7 @@ static bool search_bisection(const struct i4_graph *graph, struct i4_facts *fact
     uint64_t links = i4_graph_plain_cut(graph);
     if (searched && !i4_graph_bisect(graph, &links))
         return false;
-    const bool exact = graph->nodes <= I4_MOST_EXACTLY_BISECTED;
+    const bool exact = graph->nodes <= I4_MAX_EXACTLY_BISECTED;
     if (!figure->known || (double)links < figure->value)
         i4_facts_set(facts, I4_FACT_BISECTION, (double)links, "%s",
                      exact      ? "the best of all the ways to halve it"
@@ -154,7 +152,7 @@ static bool wants_search(const struct i4_shape *shape, const struct i4_facts *fa
     bool lacking = !facts->of[I4_FACT_BISECTION].exact && shape->nodes <= ALWAYS_SEARCHED;
     for (enum i4_fact fact = 0; fact < I4_FACTS; fact++)
         lacking |= !knows(facts, fact);
-    return lacking && (uint64_t)shape->nodes * shape->ports <= MOST_SLOTS;
+    return lacking && (uint64_t)shape->nodes * shape->ports <= MAX_SLOTS;
 }
 
 /* Gives true if there is just one node, and so nothing more to find. */

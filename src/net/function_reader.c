@@ -1,17 +1,17 @@
 /* Reads a function. However it is bracketed, a composition names its stages from the last to act to
  * the first, so brackets need only be counted, and any depth is safe. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "net/network.h"
 #include "net/notation.h"
 #include "net/stage.h"
 
-enum { MOST_STAGES = 1 << 20, MOST_POWER = 64, MOST_COMPACT_SIZE = 16, NAME_SIZE = 32 };
+enum { MAX_STAGES = 1 << 20, MAX_POWER = 64, MAX_COMPACT_SIZE = 16, NAME_SIZE = 32 };
 
 struct reader {
     const char *at;
@@ -24,9 +24,9 @@ struct reader {
 static bool add_stage(struct reader *reader, struct i4_stage stage)
 {
     struct i4_function *function = reader->function;
-    if (function->stage_count == MOST_STAGES)
+    if (function->stage_count == MAX_STAGES)
         return i4_fail(reader->error, "it composes more than the limit of %d (2^20) functions",
-                       MOST_STAGES);
+                       MAX_STAGES);
     if (!I4_RESERVE(function->stages, reader->stage_capacity, function->stage_count + 1))
         return i4_fail_memory(reader->error);
     function->stages[function->stage_count++] = stage;
@@ -47,7 +47,7 @@ static bool is_cycle(const char *at)
         return false;
     const char *end = cycle_body_end(at - 1);
     at += strspn(at, " ");
-    return isdigit((unsigned char)*at) || (*end == ')' && *at != 'x');
+    return i4_is_digit((unsigned char)*at) || (*end == ')' && *at != 'x');
 }
 
 /* Whether no cycle of the run has a separator, as in "(07642)(13)". */
@@ -67,13 +67,13 @@ static bool read_point(struct reader *reader, bool compact, uint32_t *point)
 {
     const uint32_t size = reader->function->size;
     const unsigned char first = (unsigned char)*reader->at;
-    if (size > MOST_COMPACT_SIZE || !isxdigit(first) ||
-        (!compact && isalnum((unsigned char)reader->at[1])))
+    if (size > MAX_COMPACT_SIZE || !i4_is_xdigit(first) ||
+        (!compact && i4_is_alnum((unsigned char)reader->at[1])))
         return i4_notation_number(&reader->at, size, point, reader->error);
-    *point = (uint32_t)(isdigit(first) ? first - '0' : first - 'a' + 10);
+    *point = (uint32_t)(i4_is_digit(first) ? first - '0' : first - 'a' + 10);
     reader->at++;
     return *point < size || i4_fail(reader->error, "%c is outside the range 0 to %" PRIu32,
-                                    toupper(first), size - 1);
+                                    i4_to_upper(first), size - 1);
 }
 
 /* Among spaced cycles a lone word is one point, unless it is too large to be one. */
@@ -94,7 +94,7 @@ static bool read_cycle(struct reader *reader, bool compact)
     i4_notation_accept(&reader->at, "(");
     compact = compact || is_run_of_digits(reader);
     while (!i4_notation_accept(&reader->at, ")")) {
-        if (!isalnum((unsigned char)*reader->at))
+        if (!i4_is_alnum((unsigned char)*reader->at))
             return i4_fail_expected(reader->error, reader->at, "a point or ')'");
         if (!I4_RESERVE(function->points, reader->point_capacity, function->point_count + 1))
             return i4_fail_memory(reader->error);
@@ -173,9 +173,9 @@ static bool moves_bits(enum i4_stage_kind kind)
 static void read_word(struct reader *reader, char word[NAME_SIZE])
 {
     size_t length = 0;
-    while (islower((unsigned char)*reader->at) && length + 1 < NAME_SIZE) {
+    while (i4_is_lower((unsigned char)*reader->at) && length + 1 < NAME_SIZE) {
         word[length++] = *reader->at++;
-        if (*reader->at && strchr("-_ ", *reader->at) && islower((unsigned char)reader->at[1]))
+        if (*reader->at && strchr("-_ ", *reader->at) && i4_is_lower((unsigned char)reader->at[1]))
             reader->at++;
     }
     word[length] = '\0';
@@ -241,9 +241,9 @@ static bool read_bits(struct reader *reader, const char *word, struct i4_stage *
     stage->number = cube ? 0 : bits;
     if (!cube && stage->field == I4_FIELD_ALL)
         return true;
-    if (!isdigit((unsigned char)*reader->at) && strcmp(word, "exchange") != 0)
+    if (!i4_is_digit((unsigned char)*reader->at) && strcmp(word, "exchange") != 0)
         return i4_fail(reader->error, "%s needs a number, as in %s2", word, word);
-    if (isdigit((unsigned char)*reader->at) &&
+    if (i4_is_digit((unsigned char)*reader->at) &&
         !i4_notation_number(&reader->at, UINT32_MAX, &stage->number, reader->error))
         return false;
     if (cube ? stage->number < bits : stage->number >= 1 && stage->number <= bits)
@@ -257,7 +257,7 @@ static bool read_bits(struct reader *reader, const char *word, struct i4_stage *
 static bool read_named(struct reader *reader, struct i4_stage *stage)
 {
     char word[NAME_SIZE];
-    if (!islower((unsigned char)*reader->at))
+    if (!i4_is_lower((unsigned char)*reader->at))
         return i4_fail_expected(reader->error, reader->at, "a function");
     read_word(reader, word);
     if (!find_name(word, stage, reader->error))
@@ -277,7 +277,7 @@ static bool read_stage(struct reader *reader)
     uint32_t power = 1;
     if (i4_notation_accept(&reader->at, "^")) {
         stage.inverse ^= i4_notation_accept(&reader->at, "-");
-        if (!i4_notation_number(&reader->at, MOST_POWER + 1, &power, reader->error)) {
+        if (!i4_notation_number(&reader->at, MAX_POWER + 1, &power, reader->error)) {
             i4_error_prefix(reader->error, "the power");
             return false;
         }

@@ -38,13 +38,13 @@ bool i4_graph_has_unlike_nodes(const struct i4_graph *graph, uint32_t count, uin
 
 /* ---- bisection.c ---- */
 
-enum { I4_MOST_EXACTLY_BISECTED = 24 };
+enum { I4_MAX_EXACTLY_BISECTED = 24 };
 
 /* The links between the lower-numbered half and the rest. */
 uint64_t i4_graph_plain_cut(const struct i4_graph *graph);
 
 /* The fewest links that a search finds between two halves: the true bisection if there are at most
- * I4_MOST_EXACTLY_BISECTED nodes. */
+ * I4_MAX_EXACTLY_BISECTED nodes. */
 bool i4_graph_bisect(const struct i4_graph *graph, uint64_t *links);
 
 #endif

@@ -1,8 +1,7 @@
 #include "net/notation.h"
 
-#include <ctype.h>
-
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/unicode.h"
 
@@ -39,7 +38,7 @@ static int32_t plain_form(int32_t character)
     if (character == I4_CHAR_BROKEN)
         return 0xFFFD;
     if (character < 0x80)
-        return isspace(character) ? ' ' : tolower(character);
+        return i4_is_space(character) ? ' ' : i4_to_lower(character);
     return lowered(character) ? lowered(character) : character;
 }
 
@@ -108,9 +107,9 @@ bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struc
 {
     char word[80] = "";
     *at += strspn(*at, " ");
-    if (!isdigit((unsigned char)**at))
+    if (!i4_is_digit((unsigned char)**at))
         return i4_fail_expected(error, *at, "a number");
-    for (size_t i = 0; isalnum((unsigned char)**at); i++) {
+    for (size_t i = 0; i4_is_alnum((unsigned char)**at); i++) {
         if (i + 1 == sizeof word)
             return i4_fail(error, "'%.20s…' has too many digits", word);
         word[i] = *(*at)++;

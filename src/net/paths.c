@@ -181,12 +181,12 @@ bool i4_shortest_paths_find(const struct i4_network *network, uint32_t source, u
     if (i4_network_shape(network)->family == I4_FAMILY_DRAGONFLY &&
         !i4_reach_find(network, i4_network_node(network, destination), &goal.reach, error))
         return false;
-    uint32_t path[I4_MOST_LISTED_HOPS + 1] = {i4_network_node(network, source)};
+    uint32_t path[I4_MAX_LISTED_HOPS + 1] = {i4_network_node(network, source)};
     found->distance = distance_left(&goal, path[0]);
     found->listed = 0;
     const bool counted = count_paths(&goal, path[0], found);
-    if (counted && found->distance <= I4_MOST_LISTED_HOPS && found->count.scale == 0 &&
-        found->count.value <= I4_MOST_LISTED_PATHS)
+    if (counted && found->distance <= I4_MAX_LISTED_HOPS && found->count.scale == 0 &&
+        found->count.value <= I4_MAX_LISTED_PATHS)
         list_paths(&goal, path, 0, found);
     i4_reach_free(&goal.reach);
     return counted || i4_fail_memory(error);

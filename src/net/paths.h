@@ -17,14 +17,14 @@ bool i4_path_count_is_exact(struct i4_path_count count);
 /* "924" or "1.20000e614". Returns out. */
 char *i4_path_count_format(struct i4_path_count count, char out[I4_NUMBER_SIZE]);
 
-enum { I4_MOST_LISTED_PATHS = 24, I4_MOST_LISTED_HOPS = 24 };
+enum { I4_MAX_LISTED_PATHS = 24, I4_MAX_LISTED_HOPS = 24 };
 
 /* Parallel links do not make two paths. */
 struct i4_shortest_paths {
     uint32_t distance;
     struct i4_path_count count;
     size_t listed; /* all of them, or none if they are too many or too long */
-    uint32_t paths[I4_MOST_LISTED_PATHS][I4_MOST_LISTED_HOPS + 1];
+    uint32_t paths[I4_MAX_LISTED_PATHS][I4_MAX_LISTED_HOPS + 1];
 };
 
 /* Between the nodes of two terminals. Fails only for want of memory. */

@@ -1,8 +1,7 @@
 /* From "name:size" to a network. */
-#include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "net/notation.h"
@@ -21,9 +20,9 @@ const struct i4_net_description *i4_network_describe(enum i4_net_kind kind)
 
 static char *trim(char *text)
 {
-    while (isspace((unsigned char)*text))
+    while (i4_is_space((unsigned char)*text))
         text++;
-    for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]);)
+    for (size_t end = strlen(text); end > 0 && i4_is_space((unsigned char)text[end - 1]);)
         text[--end] = '\0';
     return text;
 }
@@ -32,7 +31,7 @@ static bool find_kind(const char *name, enum i4_net_kind *kind, struct i4_error 
 {
     struct i4_suggestion suggestion = {.typed = name};
     for (*kind = 0; *kind < I4_NET_KINDS; ++*kind) {
-        if (strcasecmp(name, topologies[*kind]->description.name) == 0)
+        if (i4_strcasecmp(name, topologies[*kind]->description.name) == 0)
             return true;
         i4_suggestion_consider(&suggestion, topologies[*kind]->description.name);
     }

@@ -58,10 +58,10 @@ static void discard_replaced(void *context, size_t count)
 static bool move_table(struct i4_machine *machine, struct i4_place place, struct i4_table *table,
                        struct i4_error *error)
 {
-    enum { LEAST_PIECE = 1 << 17 };
+    enum { MIN_PIECE = 1 << 17 };
     if (place.kind != I4_PLACE_ROWS && place.kind != I4_PLACE_SHARED)
         return i4_place_fill(machine, &place, table->words, table->count, error);
-    const uint32_t addresses = (uint32_t)((LEAST_PIECE + table->row_words - 1) / table->row_words);
+    const uint32_t addresses = (uint32_t)((MIN_PIECE + table->row_words - 1) / table->row_words);
     const size_t piece = addresses * table->row_words;
     for (size_t done = 0; done < table->count; done += piece, place.address += addresses) {
         const size_t count = I4_MIN(piece, table->count - done);

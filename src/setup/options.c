@@ -1,8 +1,8 @@
 /* The options of a setup, from their text. */
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "data/place.h"
 #include "setup/setup.h"
 
@@ -42,8 +42,8 @@ static bool add_load(struct i4_setup *setup, const char *load, struct i4_error *
 
 static bool set_engine(struct i4_setup *setup, const char *name, struct i4_error *error)
 {
-    setup->plain = strcasecmp(name, "plain") == 0;
-    return setup->plain || strcasecmp(name, "fast") == 0 ||
+    setup->plain = i4_strcasecmp(name, "plain") == 0;
+    return setup->plain || i4_strcasecmp(name, "fast") == 0 ||
            i4_fail(error, "unknown engine '%s'; the engines are plain and fast", name);
 }
 

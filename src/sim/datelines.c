@@ -12,7 +12,7 @@
 
 /* The networks that there are can exceed only the first of these; the others keep a new one from
  * overflowing a set of turns or of VCs. A detour has two legs. */
-enum { MOST_ROUTERS = 4096, MOST_PORTS = 64, MOST_CLASSES = I4_SIM_MAX_VCS / 2 };
+enum { MAX_ROUTERS = 4096, MAX_PORTS = 64, MAX_CLASSES = I4_SIM_MAX_VCS / 2 };
 
 struct vertex {
     uint64_t turns;  /* a bit for each port of the far router; the search clears them */
@@ -152,13 +152,13 @@ static bool refuse_size(const struct i4_wiring *wiring, struct i4_error *error)
     return i4_fail(error,
                    "%s is too large to simulate: its datelines come from following every route, "
                    "for which the limit is %d nodes of %d ports, and %d VCs on a route",
-                   i4_network_spec(wiring->network), MOST_ROUTERS, MOST_PORTS, MOST_CLASSES);
+                   i4_network_spec(wiring->network), MAX_ROUTERS, MAX_PORTS, MAX_CLASSES);
 }
 
 bool i4_datelines_find(struct i4_model *model, struct i4_error *error)
 {
     const struct i4_wiring *wiring = &model->wiring;
-    if (wiring->routers > MOST_ROUTERS || wiring->shape->ports > MOST_PORTS)
+    if (wiring->routers > MAX_ROUTERS || wiring->shape->ports > MAX_PORTS)
         return refuse_size(wiring, error);
     model->datelines = calloc((size_t)wiring->links + 1, sizeof *model->datelines);
     struct vertex *vertices = calloc((size_t)wiring->links + 1, sizeof *vertices);
@@ -170,5 +170,5 @@ bool i4_datelines_find(struct i4_model *model, struct i4_error *error)
     free(turns);
     if (!has_memory)
         return i4_fail_memory(error);
-    return model->leg_classes <= MOST_CLASSES || refuse_size(wiring, error);
+    return model->leg_classes <= MAX_CLASSES || refuse_size(wiring, error);
 }

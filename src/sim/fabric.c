@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "sim/stages.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LEAST_REACH = 255, DELAYED_CREDIT_REACH = 4095 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MIN_REACH = 255, DELAYED_CREDIT_REACH = 4095 };
 
 static inline void take_events(struct i4_fabric *fabric, enum i4_event event,
                                void (*take)(struct i4_fabric *, const struct i4_page *))
@@ -75,7 +75,7 @@ static uint32_t calendar_reach(const struct i4_model *model)
     const uint32_t output_queue = settings->speedup > 1 ? settings->vcs * settings->buffer : 0;
     const uint32_t flight =
         I4_MAX(settings->link_delay, settings->global_delay) + settings->router_delay + 1;
-    return output_queue + flight + (model->delays_credits ? DELAYED_CREDIT_REACH : LEAST_REACH);
+    return output_queue + flight + (model->delays_credits ? DELAYED_CREDIT_REACH : MIN_REACH);
 }
 
 /* A large network is read all over in every cycle, and small pages would overflow the TLB. */

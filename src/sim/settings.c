@@ -1,7 +1,6 @@
 #include "sim/settings.h"
 
-#include <strings.h>
-
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
@@ -47,7 +46,7 @@ bool i4_sim_choose(const char *const *names, const char *what, const char *typed
 {
     struct i4_suggestion suggestion = {.typed = typed};
     for (unsigned i = 0; names[i]; i++) {
-        if (strcasecmp(names[i], typed) == 0) {
+        if (i4_strcasecmp(names[i], typed) == 0) {
             *index = i;
             return true;
         }

@@ -3,9 +3,9 @@
 #include <csv.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 
 enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS };
@@ -44,8 +44,8 @@ static bool take_heading(struct reading *reading, const struct row *row)
     unsigned field_of[COLUMNS];
     for (unsigned column = 0; column < COLUMNS; column++) {
         unsigned field = 0;
-        while (field < COLUMNS && strcasecmp(row->fields[field], column_names[column]) != 0 &&
-               strcasecmp(row->fields[field], short_names[column]) != 0)
+        while (field < COLUMNS && i4_strcasecmp(row->fields[field], column_names[column]) != 0 &&
+               i4_strcasecmp(row->fields[field], short_names[column]) != 0)
             field++;
         if (field == COLUMNS)
             return false;

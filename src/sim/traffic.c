@@ -1,9 +1,9 @@
 #include "sim/traffic.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "net/function.h"
@@ -150,7 +150,7 @@ static const struct pattern *find_pattern(const char *text)
 {
     for (size_t i = 0; i < I4_COUNT(patterns); i++) {
         const size_t length = strlen(patterns[i].name);
-        if (strncasecmp(text, patterns[i].name, length) == 0 &&
+        if (i4_strncasecmp(text, patterns[i].name, length) == 0 &&
             (text[length] == '\0' || (text[length] == ':' && patterns[i].takes_detail)))
             return &patterns[i];
     }

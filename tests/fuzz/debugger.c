@@ -3,7 +3,7 @@
 #include "debug/console.h"
 #include "fuzz/fuzz.h"
 
-enum { STEPS = 200, MOST_COMMANDS = 64 };
+enum { STEPS = 200, MAX_COMMANDS = 64 };
 
 static const char source[] =
     "PES 6\nX: FILL PE\nN: IBLK 2\nM: SHARED 8\nLIT(0) 1, 5, 0\n"
@@ -12,7 +12,7 @@ static const char source[] =
 
 static void carry_out(struct i4_console *console, char *line)
 {
-    for (int i = 0; *line && i < MOST_COMMANDS; i++) {
+    for (int i = 0; *line && i < MAX_COMMANDS; i++) {
         struct i4_text words = {0};
         struct i4_error error;
         char *end = strchr(line, '\n');

@@ -7,7 +7,7 @@
 #include "fuzz/fuzz.h"
 #include "grade/mark.h"
 
-enum { MOST_TRIALS = 2, MOST_STEPS = 100 };
+enum { MAX_TRIALS = 2, MAX_STEPS = 100 };
 
 static const char *in_course(const char *name, char path[PATH_MAX])
 {
@@ -22,8 +22,8 @@ static bool confine(struct i4_lab *lab)
     struct i4_error error;
     lab->reference = "reference.asm";
     lab->handout_count = 0;
-    lab->trials = I4_MIN(lab->trials, (uint64_t)MOST_TRIALS);
-    lab->max_steps = lab->max_steps ? I4_MIN(lab->max_steps, (uint64_t)MOST_STEPS) : MOST_STEPS;
+    lab->trials = I4_MIN(lab->trials, (uint64_t)MAX_TRIALS);
+    lab->max_steps = lab->max_steps ? I4_MIN(lab->max_steps, (uint64_t)MAX_STEPS) : MAX_STEPS;
     fuzz_require(i4_setup_set(&lab->setup, "pes", "8", &error) &&
                  i4_setup_set(&lab->setup, "memory", "16", &error));
     for (size_t i = 0; i < lab->input_count; i++) {

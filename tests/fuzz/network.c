@@ -11,7 +11,7 @@
 #include "net/pairs.h"
 #include "net/paths.h"
 
-enum { MOST_TERMINALS = 256, MOST_LINES = 8 };
+enum { MAX_TERMINALS = 256, MAX_LINES = 8 };
 
 static void try_function(const char *text, uint32_t size)
 {
@@ -40,7 +40,7 @@ static void try_switches(const struct i4_multistage *net, const char *text)
 {
     struct i4_error error;
     struct i4_stage_links links = {0};
-    uint32_t outputs[MOST_TERMINALS];
+    uint32_t outputs[MAX_TERMINALS];
     uint8_t *states = calloc((size_t)net->columns * net->rows + 1, 1);
     if (i4_states_parse(net, text, states, &error))
         i4_states_apply(net, states, outputs, &error);
@@ -69,7 +69,7 @@ static void try_line(struct i4_network *network, const char *text)
         i4_quantity_parse(text, dimension, &quantity, &error);
     i4_banks_parse("5", text, "4x4", &banks, &error);
     i4_banks_parse("5", NULL, text, &banks, &error);
-    if (!network || i4_network_shape(network)->terminals > MOST_TERMINALS)
+    if (!network || i4_network_shape(network)->terminals > MAX_TERMINALS)
         return;
     try_function(text, i4_network_shape(network)->terminals);
     try_lists(network, text);
@@ -95,7 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         i4_network_free(again);
     }
     const char *line = spec;
-    for (int i = 0; i < MOST_LINES && line; i++, line = strtok_r(NULL, "\n", &rest))
+    for (int i = 0; i < MAX_LINES && line; i++, line = strtok_r(NULL, "\n", &rest))
         try_line(network, line);
     i4_network_free(network);
     i4_text_free(&text);

@@ -3,7 +3,7 @@
 #include "isa/disassemble.h"
 #include "support/includes.h"
 
-enum { STATEMENTS = 2000, STEPS = 300, MOST_PES = 300 };
+enum { STATEMENTS = 2000, STEPS = 300, MAX_PES = 300 };
 
 static struct i4_program *assemble(const void *data, size_t size, uint32_t statements)
 {
@@ -62,7 +62,7 @@ static void compare_with(const struct i4_machine *plain, enum i4_compiling compi
 
 void fuzz_exercise(const struct i4_program *program, bool must_reassemble)
 {
-    if (program->config.pes > MOST_PES)
+    if (program->config.pes > MAX_PES)
         return;
     struct i4_machine *plain = run(program, NULL);
     compare_with(plain, I4_COMPILE_NOTHING);

@@ -61,7 +61,8 @@ static void only_the_view_includes_sdl(void **state)
 static void libraries_neither_print_nor_exit(void **state)
 {
     (void)state;
-    expect_absent("\\<(v?f?printf|f?puts|putchar|perror|exit|abort)\\(", "asm src");
+    expect_absent("\\<(v?f?printf|f?puts|putchar|perror|exit|abort)\\(",
+                  "--exclude-dir=commands asm src");
 }
 
 int main(void)

@@ -8,7 +8,7 @@
 
 enum { LONGEST_LINE = 12 };
 
-static const double LEAST_CELL = 9;
+static const double MIN_CELL = 9;
 static const double ROOMY_CELL = 80;
 static const double LARGEST_CELL = 130;
 static const double CLOSEST_CELL = 170;
@@ -76,7 +76,7 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     pitch.y = fmin(pitch.y, pitch.x);
     pitch.x = fmin(pitch.x, pitch.y * (pitch.y < 20 ? 1 : WIDEST_CELL));
     /* The words of a bank stand over its queue. */
-    if (!sheet->of_pes && config->banks <= VIEW_MOST_BANK_COLUMNS && map->columns == config->banks)
+    if (!sheet->of_pes && config->banks <= VIEW_MAX_BANK_COLUMNS && map->columns == config->banks)
         pitch = (struct point){whole.width / map->columns,
                                fmin(window.height / map->rows, whole.width / map->columns)};
     const struct box fitted = box_inset(window, pitch.x * margin / 2, pitch.y * margin / 2);
@@ -115,7 +115,7 @@ static inline struct look look_of(const struct view *view, const struct sheet *s
                                   const struct view_heat *heat, uint64_t word, bool enabled)
 {
     const uint32_t colour = view_heat_colour(heat, word);
-    const uint32_t weight = sheet->map.pitch.y < LEAST_CELL ? 84 : 36;
+    const uint32_t weight = sheet->map.pitch.y < MIN_CELL ? 84 : 36;
     if (enabled || !view->dims)
         return (struct look){.word = word, .colour = colour, .enabled = true};
     return (struct look){.word = word,
@@ -326,7 +326,7 @@ void view_draw_array(struct view *view, struct box window, const struct view_hea
         sheet.old_words = view_words_of(view, &view->place, true);
         sheet.glow = view_class_colour(view, i4_opcodes[instruction->opcode].cost);
     }
-    if (sheet.map.pitch.y < LEAST_CELL) {
+    if (sheet.map.pitch.y < MIN_CELL) {
         draw_picture(view, &sheet);
     } else {
         if (sheet.has_links)

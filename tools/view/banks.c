@@ -4,7 +4,7 @@
 
 #include "view/stage.h"
 
-enum { BASE = 24, TITLE = 28, TALLEST_CHIP = 26, LEAST_NAMED_CHIP = 12 };
+enum { BASE = 24, TITLE = 28, TALLEST_CHIP = 26, MIN_NAMED_CHIP = 12 };
 
 struct rack {
     struct box queues;
@@ -38,7 +38,7 @@ static void draw_chip(struct view *view, const struct rack *rack, uint32_t pe)
     if (view->player.phase < 1 && effect->turns[pe] < rack->cycle.index)
         colour = view_tint(view, colour);
     view_fill_round(&view->canvas, box, 3, colour);
-    if (rack->chip >= LEAST_NAMED_CHIP && box.width >= 14)
+    if (rack->chip >= MIN_NAMED_CHIP && box.width >= 14)
         view_text(&view->canvas, box,
                   view_centred(VIEW_MONO_BOLD, fmin(box.height, 14), view_theme_ink(colour)),
                   "%" PRIu32, pe);
@@ -48,7 +48,7 @@ static void draw_bases(struct view *view, const struct rack *rack, struct box ro
 {
     const struct view_effect *effect = &view->run->effect;
     const struct view_theme *theme = view->theme;
-    uint32_t loads[VIEW_MOST_BANK_COLUMNS] = {0};
+    uint32_t loads[VIEW_MAX_BANK_COLUMNS] = {0};
     for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++) {
         uint32_t *load = &loads[column_of(rack, bank)];
         *load = I4_MAX(*load, effect->bank_loads[bank]);
@@ -111,7 +111,7 @@ void view_draw_banks(struct view *view, struct box box)
     const struct box title = box_cut_top(&box, TITLE);
     const struct box bases = box_cut_bottom(&box, BASE);
     struct rack rack = {.queues = box_inset(box, 0, 1), .banks = config->banks};
-    rack.columns = I4_MIN(rack.banks, VIEW_MOST_BANK_COLUMNS);
+    rack.columns = I4_MIN(rack.banks, VIEW_MAX_BANK_COLUMNS);
     rack.width = box.width / rack.columns;
     rack.chip = fmin(rack.queues.height / fmax(effect->bank_cycles, 1), TALLEST_CHIP);
     rack.cycle = view_leg_at(effect->bank_cycles, view->player.phase);
@@ -121,7 +121,6 @@ void view_draw_banks(struct view *view, struct box box)
     for (uint32_t pe = config->pes; effect->shares && pe-- > 0;)
         if (effect->addresses[pe] != VIEW_NOWHERE)
             draw_chip(view, &rack, pe);
-    if (effect->shares && rack.chip < LEAST_NAMED_CHIP && rack.width >= 20 &&
-        view->player.phase >= 1)
+    if (effect->shares && rack.chip < MIN_NAMED_CHIP && rack.width >= 20 && view->player.phase >= 1)
         draw_lengths(view, &rack);
 }

@@ -9,7 +9,7 @@
 #include "base/arena.h"
 #include "base/random.h"
 
-enum { SLOTS = 8192, MOST_GLYPHS = SLOTS / 2, MOST_BYTES = 32 << 20, FIRST_SIZE = 16 };
+enum { SLOTS = 8192, MAX_GLYPHS = SLOTS / 2, MAX_BYTES = 32 << 20, FIRST_SIZE = 16 };
 enum { FONTCONFIG_ROOM = 32 << 20 };
 
 struct candidate {
@@ -205,7 +205,7 @@ static bool render(struct view_fonts *fonts, struct face *face, int size, uint32
 const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_face face, int size,
                                           uint32_t character)
 {
-    if (fonts->glyphs >= MOST_GLYPHS || fonts->bytes >= MOST_BYTES) {
+    if (fonts->glyphs >= MAX_GLYPHS || fonts->bytes >= MAX_BYTES) {
         memset(fonts->slots, 0, sizeof fonts->slots);
         i4_arena_free(&fonts->arena);
         fonts->glyphs = 0;

@@ -5,14 +5,7 @@
 
 #include "view/panels.h"
 
-enum {
-    HEADER = 48,
-    TRANSPORT = 64,
-    BANNER = 76,
-    SIDE = 256,
-    LEAST_SOURCE = 240,
-    LEAST_STAGE = 440
-};
+enum { HEADER = 48, TRANSPORT = 64, BANNER = 76, SIDE = 256, MIN_SOURCE = 240, MIN_STAGE = 440 };
 
 const char *view_state_name(const struct view *view)
 {
@@ -50,7 +43,7 @@ static void draw_choices(struct view *view, struct box *row)
 {
     const bool is_dark = view->theme == &view_dark_theme;
     struct box others =
-        box_cut_right(row, view_tab_width(view, "light") + VIEW_TAB_GAP + VIEW_LEAST_TAB + 1);
+        box_cut_right(row, view_tab_width(view, "light") + VIEW_TAB_GAP + VIEW_MIN_TAB + 1);
     view_draw_tab(view, &others, is_dark ? "light" : "dark", VIEW_TOGGLE_THEME, 0, false);
     view_draw_tab(view, &others, "?", VIEW_TOGGLE_HELP, 0, false);
     box_cut_right(row, 8);
@@ -96,15 +89,15 @@ static void draw_header(struct view *view, struct box box)
 /* In a narrow window the registers go first, and then the source. */
 static void draw_sides(struct view *view, struct box *body)
 {
-    if (body->width >= LEAST_SOURCE + LEAST_STAGE + SIDE + 100) {
+    if (body->width >= MIN_SOURCE + MIN_STAGE + SIDE + 100) {
         struct box column = box_cut_right(body, SIDE);
         box_cut_right(body, VIEW_GAP);
         view_draw_control(view, &column);
         view_draw_inspector(view, column);
     }
-    if (body->width < LEAST_SOURCE + LEAST_STAGE)
+    if (body->width < MIN_SOURCE + MIN_STAGE)
         return;
-    const double width = clamp(view->source_width, LEAST_SOURCE, body->width - LEAST_STAGE);
+    const double width = clamp(view->source_width, MIN_SOURCE, body->width - MIN_STAGE);
     if (view->pointer.held.action == VIEW_DIVIDER)
         view->source_width = width;
     struct box column = box_cut_left(body, width);
@@ -136,7 +129,7 @@ static double pixels_per_unit(const struct view *view)
 {
     const double fitting =
         fmin((double)view->canvas.width / VIEW_WIDTH, (double)view->canvas.height / VIEW_HEIGHT);
-    const double largest = fmin(view->canvas.width, view->canvas.height) / LEAST_STAGE;
+    const double largest = fmin(view->canvas.width, view->canvas.height) / MIN_STAGE;
     return fmin(fmax(fitting, 0.8 * view->density) * view->scale, largest);
 }
 

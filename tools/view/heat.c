@@ -7,7 +7,7 @@
 
 enum { HALF_WORD_DIGITS = 8, FRACTION_ROOM = 7, LEGEND_STEPS = 64 };
 
-static const double LEAST_LEGIBLE = 7.5;
+static const double MIN_LEGIBLE = 7.5;
 static const double LETTER_WIDTH = 0.61; /* of a monospaced font's size */
 
 const uint64_t *view_words_of(const struct view *view, const struct i4_place *place, bool before)
@@ -151,7 +151,7 @@ static char *format_value(const struct view_lettering *lettering, uint64_t word,
 void view_lettering_admit(struct view_lettering *lettering, uint64_t word)
 {
     char text[I4_NUMBER_SIZE];
-    if (letter_size(lettering, lettering->longest) < LEAST_LEGIBLE)
+    if (letter_size(lettering, lettering->longest) < MIN_LEGIBLE)
         return;
     const size_t length = strlen(format_value(lettering, word, text));
     /* A rare long one, such as -1.2e-17, shrinks by itself and leaves the others large. */
@@ -165,7 +165,7 @@ void view_draw_value(struct view *view, struct box box, const struct view_letter
 {
     const double size = letter_size(lettering, lettering->longest);
     char text[I4_NUMBER_SIZE];
-    if (size < LEAST_LEGIBLE)
+    if (size < MIN_LEGIBLE)
         return;
     const struct view_style style = view_centred(VIEW_MONO_BOLD, fmin(size, 40), colour);
     format_value(lettering, word, text);

@@ -102,7 +102,7 @@ void view_act(struct view *view, enum view_action action, int argument)
             (action == VIEW_SET_FORMAT ? argument : (int)view->format + 1) % VIEW_FORMATS);
         break;
     case VIEW_CHANGE_SCALE:
-        view->scale = clamp(view->scale + argument * SCALE_STEP, VIEW_LEAST_SCALE, VIEW_MOST_SCALE);
+        view->scale = clamp(view->scale + argument * SCALE_STEP, VIEW_MIN_SCALE, VIEW_MAX_SCALE);
         break;
     case VIEW_TOGGLE_DIMMING:
         view->dims = !view->dims;

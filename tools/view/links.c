@@ -4,9 +4,9 @@
 enum {
     CORNER_POINTS = 4,
     ARC_POINTS = 10,
-    MOST_IDLE_ARCS = 100,
-    LEAST_LINKED_PITCH = 16,
-    MOST_LIT = 2 * VIEW_MOST_ANIMATED
+    MAX_IDLE_ARCS = 100,
+    MIN_LINKED_PITCH = 16,
+    MAX_LIT = 2 * VIEW_MAX_ANIMATED
 };
 
 static struct point place_of(const struct view_map *map, uint32_t node)
@@ -159,23 +159,23 @@ static void draw_idle_links(struct view *view, const struct view_map *map)
     const struct i4_network *network = view->traffic.network;
     const struct i4_shape *shape = view->traffic.shape;
     const uint64_t ports = (uint64_t)shape->nodes * shape->ports;
-    const bool all_arcs = ports <= (map->layout ? VIEW_MOST_LINKS / 4 : MOST_IDLE_ARCS);
+    const bool all_arcs = ports <= (map->layout ? VIEW_MAX_LINKS / 4 : MAX_IDLE_ARCS);
     const uint32_t chosen = i4_network_node(network, view->pe);
     const uint32_t faint = view_colour_mix(view->theme->panel, view->theme->link, 0.65);
     /* Between small cells the links would be no more than a haze. */
     if (!map->layout && (shape->kind == I4_NET_BUS || shape->kind == I4_NET_CROSSBAR ||
-                         map->pitch.y < LEAST_LINKED_PITCH))
+                         map->pitch.y < MIN_LINKED_PITCH))
         return;
     for (uint32_t node = 0; node < shape->nodes; node++) {
         const uint32_t count =
-            ports <= VIEW_MOST_LINKS || node == chosen ? i4_network_ports(network, node) : 0;
+            ports <= VIEW_MAX_LINKS || node == chosen ? i4_network_ports(network, node) : 0;
         for (uint32_t port = 0; port < count; port++) {
             const uint32_t other = i4_network_neighbour(network, node, port);
             struct view_path path;
             if (other == I4_NO_NODE || (other < node && node != chosen && !shape->one_way))
                 continue;
             const enum shape drawn = trace(map, node, other, &path);
-            if (drawn == STRAIGHT && (!map->layout || ports <= MOST_IDLE_ARCS))
+            if (drawn == STRAIGHT && (!map->layout || ports <= MAX_IDLE_ARCS))
                 view_path_stroke(view, &path, wire_thickness(map), view->theme->link);
             else if (drawn != ARC || all_arcs || node == chosen)
                 view_path_stroke(view, &path, fmax(wire_thickness(map) / 2, 1), faint);
@@ -235,7 +235,7 @@ void view_draw_links(struct view *view, const struct view_map *map)
     /* At rest, the links of the earlier hops are lit too, as far as a frame has time for. */
     const uint32_t last = view_leg_at(traffic->legs, view->player.phase).index;
     const uint32_t earlier =
-        view->player.phase < 1 ? 0 : (uint32_t)(MOST_LIT / traffic->transfer->count) - 1;
+        view->player.phase < 1 ? 0 : (uint32_t)(MAX_LIT / traffic->transfer->count) - 1;
     for (uint32_t hop = last > earlier ? last - earlier : 0; hop <= last; hop++) {
         view_traffic_go_to_hop(traffic, hop);
         for (size_t i = 0; i < traffic->transfer->count; i++)

@@ -39,7 +39,7 @@ uint32_t view_tint(const struct view *view, uint32_t colour);
 /* Returns the colour for what is written on it. */
 uint32_t view_draw_button(struct view *view, struct view_target target, bool chosen);
 
-enum { VIEW_LEAST_TAB = 28, VIEW_TAB_GAP = 4 };
+enum { VIEW_MIN_TAB = 28, VIEW_TAB_GAP = 4 };
 
 double view_tab_width(const struct view *view, const char *label);
 

@@ -4,7 +4,7 @@
 
 #include "view/panels.h"
 
-enum { NAME_WIDTH = 58, MOST_BUFFER_ROWS = 4, LARGEST_INCREMENT = 4096, WORD_ROOM = 16 };
+enum { NAME_WIDTH = 58, MAX_BUFFER_ROWS = 4, LARGEST_INCREMENT = 4096, WORD_ROOM = 16 };
 
 /* Draws the name, on a mark if the word has just changed, and returns the room for the value. */
 static struct box draw_name(struct view *view, struct box row, const char *name, bool changed)
@@ -69,15 +69,15 @@ static void draw_acar(struct view *view, struct box row, size_t number)
 }
 
 /* Those that are not zero, and always the one that has just changed. */
-static size_t choose_buffer_words(const struct view *view, size_t chosen[MOST_BUFFER_ROWS])
+static size_t choose_buffer_words(const struct view *view, size_t chosen[MAX_BUFFER_ROWS])
 {
     const uint64_t *buffer = view->run->machine->control.buffer;
     size_t count = 0;
     for (size_t i = 0; i < I4_BUFFER_WORDS; i++) {
         const bool changed = buffer[i] != control_before(view)->buffer[i];
-        if (changed && count == MOST_BUFFER_ROWS)
+        if (changed && count == MAX_BUFFER_ROWS)
             count--;
-        if ((changed || buffer[i]) && count < MOST_BUFFER_ROWS)
+        if ((changed || buffer[i]) && count < MAX_BUFFER_ROWS)
             chosen[count++] = i;
     }
     return count;
@@ -87,7 +87,7 @@ void view_draw_control(struct view *view, struct box *column)
 {
     static const char *const fields[] = {"index", "limit", "incr."};
     const struct i4_control *control = &view->run->machine->control;
-    size_t chosen[MOST_BUFFER_ROWS];
+    size_t chosen[MAX_BUFFER_ROWS];
     const size_t count = choose_buffer_words(view, chosen);
     const double height = VIEW_HEADING + 24 + (double)(I4_ACARS + count + 1) * VIEW_ROW;
     struct box room = view_draw_card(view, box_cut_top(column, height), "Control unit");

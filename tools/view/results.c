@@ -3,7 +3,7 @@
 
 #include "view/panels.h"
 
-enum { TILE_HEIGHT = 48, TILES_ACROSS = 3, OUTPUT_LINES = 3, OUTPUT_ROW = 19, LEAST_LEFT = 200 };
+enum { TILE_HEIGHT = 48, TILES_ACROSS = 3, OUTPUT_LINES = 3, OUTPUT_ROW = 19, MIN_LEFT = 200 };
 
 struct tile {
     const char *name;
@@ -46,7 +46,7 @@ void view_draw_statistics(struct view *view, struct box *column)
 {
     const double height = 2 * TILE_HEIGHT + 20;
     struct tile tiles[2 * TILES_ACROSS];
-    if (column->height < height + LEAST_LEFT)
+    if (column->height < height + MIN_LEFT)
         return;
     fill_tiles(view->run->machine, tiles);
     const struct box card = box_cut_bottom(column, height);
@@ -81,7 +81,7 @@ void view_draw_output(struct view *view, struct box *column)
         end = start;
     }
     const double height = VIEW_HEADING + 8 + (double)count * OUTPUT_ROW;
-    if (count == 0 || column->height < height + LEAST_LEFT)
+    if (count == 0 || column->height < height + MIN_LEFT)
         return;
     struct box room = view_draw_card(view, box_cut_bottom(column, height), "Output");
     box_cut_bottom(column, VIEW_GAP);

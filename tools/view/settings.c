@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/file.h"
 
-enum { MOST_SIDE = 8192, MOST_ZOOM = 100000000 };
-enum { DEFAULT_FRAMES = 1000, MOST_FRAMES = 100000, MOST_ANIMATED_FRAMES = 1000 };
+enum { MAX_SIDE = 8192, MAX_ZOOM = 100000000 };
+enum { DEFAULT_FRAMES = 1000, MAX_FRAMES = 100000, MAX_ANIMATED_FRAMES = 1000 };
 
 #define refuse(...) (i4_refuse(__VA_ARGS__), false)
 
@@ -50,10 +50,10 @@ static bool read_size(struct i4_request *request, struct view_settings *settings
         return true;
     const long width = strtol(text, &end, 10);
     const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < VIEW_LEAST_WIDTH || width > MOST_SIDE || height < VIEW_LEAST_HEIGHT ||
-        height > MOST_SIDE)
+    if (*end || width < VIEW_MIN_WIDTH || width > MAX_SIDE || height < VIEW_MIN_HEIGHT ||
+        height > MAX_SIDE)
         return refuse(request, "--size: write WIDTHxHEIGHT from %dx%d to %dx%d, not '%s'",
-                      VIEW_LEAST_WIDTH, VIEW_LEAST_HEIGHT, MOST_SIDE, MOST_SIDE, text);
+                      VIEW_MIN_WIDTH, VIEW_MIN_HEIGHT, MAX_SIDE, MAX_SIDE, text);
     settings->width = (int)width;
     settings->height = (int)height;
     return true;
@@ -74,8 +74,8 @@ static bool read_look(struct i4_request *request, struct view *view)
         !read_choice(request, "format", view_format_names, VIEW_FORMATS, &format) ||
         !read_choice(request, "scene", scenes, I4_COUNT(scenes), &scene) ||
         !read_choice(request, "speed", speeds, VIEW_SPEEDS, &speed) ||
-        !read_fraction(request, "scale", VIEW_LEAST_SCALE, VIEW_MOST_SCALE, &view->scale) ||
-        !i4_option_count(request, "zoom", 100, MOST_ZOOM, &zoom))
+        !read_fraction(request, "scale", VIEW_MIN_SCALE, VIEW_MAX_SCALE, &view->scale) ||
+        !i4_option_count(request, "zoom", 100, MAX_ZOOM, &zoom))
         return false;
     view->theme = theme ? &view_light_theme : &view_dark_theme;
     view->format = (enum view_format)format;
@@ -138,9 +138,9 @@ bool view_settings_read(struct view_document *document, struct view_settings *se
            read_size(request, settings) &&
            read_fraction(request, "phase", 0, 1, &settings->phase) &&
            (to_end || i4_option_count(request, "step", 0, UINT64_MAX, &settings->step)) &&
-           i4_option_count(request, "count", 1, MOST_FRAMES, &settings->count) &&
+           i4_option_count(request, "count", 1, MAX_FRAMES, &settings->count) &&
            i4_option_count(request, "every", 1, UINT64_MAX, &settings->every) &&
-           i4_option_count(request, "animate", 1, MOST_ANIMATED_FRAMES, &settings->animate) &&
+           i4_option_count(request, "animate", 1, MAX_ANIMATED_FRAMES, &settings->animate) &&
            i4_option_size(request, "history", &document->history_bytes);
 }
 

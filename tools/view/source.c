@@ -4,7 +4,7 @@
 
 #include "view/panels.h"
 
-enum { NOTE_ROW = 18, MOST_NOTE_ROWS = 6, GUTTER = 20, CONTEXT = 3 };
+enum { NOTE_ROW = 18, MAX_NOTE_ROWS = 6, GUTTER = 20, CONTEXT = 3 };
 
 static const double CODE_SIZE = 15;
 
@@ -63,9 +63,8 @@ static double lay_out_diagnostics(struct view *view, struct box box, uint32_t li
         const struct i4_diagnostic *item = &view->diagnostics->items[i];
         if (line_of(view, item) != line || height > box.height)
             continue;
-        const unsigned rows =
-            1 + view_text_count_lines(&view->canvas, box.width - 19, style,
-                                      view_span_of(item->message), MOST_NOTE_ROWS);
+        const unsigned rows = 1 + view_text_count_lines(&view->canvas, box.width - 19, style,
+                                                        view_span_of(item->message), MAX_NOTE_ROWS);
         const struct box room = {box.x, box.y + height + 2, box.width, rows * NOTE_ROW + 8};
         if (draws)
             draw_diagnostic(view, room, item, style);
@@ -92,8 +91,8 @@ static double lay_out_line(struct view *view, struct box box, uint32_t line, boo
     struct box below = row;
     row.height = code.length ? VIEW_ROW : VIEW_ROW / 2.0;
     if (!code.length && comment.length)
-        row.height = (double)NOTE_ROW * view_text_count_lines(&view->canvas, row.width, style,
-                                                              comment, MOST_NOTE_ROWS);
+        row.height = (double)NOTE_ROW *
+                     view_text_count_lines(&view->canvas, row.width, style, comment, MAX_NOTE_ROWS);
     below.y += row.height;
     if (draws && code.length) {
         const double width = view_draw_statement(view, row, CODE_SIZE, code);

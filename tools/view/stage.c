@@ -1,7 +1,7 @@
 /* The stage: the control unit's bus, the chosen scene, and its legend. */
 #include "view/stage.h"
 
-enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MOST_TAPS = 32 };
+enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MAX_TAPS = 32 };
 
 /* Left to itself, it turns to the diagram for a route that the array cannot show. */
 bool view_shows_network(const struct view *view)
@@ -58,7 +58,7 @@ static void draw_bus(struct view *view, struct box box)
     const enum i4_class class = instruction ? i4_opcodes[instruction->opcode].cost : I4_CLASS_CU;
     const uint32_t lit = class == I4_CLASS_CU ? view->theme->rule : view_class_colour(view, class);
     const struct box span = box_overlap(camera->picture, box_inset(camera->window, 0, -1e9));
-    const uint32_t taps = camera->zoom == 1 && camera->columns > 0 && camera->columns <= MOST_TAPS
+    const uint32_t taps = camera->zoom == 1 && camera->columns > 0 && camera->columns <= MAX_TAPS
                               ? camera->columns
                               : 8;
     const struct point hub = {box_centre(box).x, box.y + 11};

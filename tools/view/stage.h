@@ -77,7 +77,7 @@ struct view_map {
 
 struct box view_map_cell(const struct view_map *map, uint32_t node);
 
-enum { VIEW_PATH_POINTS = 2 * I4_MULTISTAGE_MOST_COLUMNS + 4 };
+enum { VIEW_PATH_POINTS = 2 * I4_MULTISTAGE_MAX_COLUMNS + 4 };
 
 struct view_path {
     size_t count;
@@ -106,7 +106,7 @@ void view_draw_nodes(struct view *view, struct box window, const struct i4_place
                      const struct view_heat *heat);
 void view_draw_switches(struct view *view, struct box window, const struct view_heat *heat);
 
-enum { VIEW_MOST_BANK_COLUMNS = 128 };
+enum { VIEW_MAX_BANK_COLUMNS = 128 };
 
 void view_draw_banks(struct view *view, struct box box);
 

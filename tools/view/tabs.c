@@ -56,7 +56,7 @@ static void draw_names(struct view *view, struct box row)
     const uint32_t count = program->symbol_count;
     const uint32_t start = name_from(program, 0);
     const bool all_fit = end_of_row(view, start, row.width) == count;
-    struct box corner = box_cut_right(&row, all_fit ? 0 : VIEW_LEAST_TAB + VIEW_TAB_GAP + 1);
+    struct box corner = box_cut_right(&row, all_fit ? 0 : VIEW_MIN_TAB + VIEW_TAB_GAP + 1);
     uint32_t first =
         all_fit || view->first_tab >= count ? start : name_from(program, view->first_tab);
     if (shown_from(view, first) >= end_of_row(view, first, row.width) &&

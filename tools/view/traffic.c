@@ -9,16 +9,16 @@ bool view_traffic_init(struct view_traffic *traffic, const struct i4_machine *ma
     const struct i4_shape *shape = i4_network_shape(network);
     struct i4_error error;
     *traffic = (struct view_traffic){.network = network, .shape = shape};
-    if (machine->config.pes > VIEW_MOST_ANIMATED)
+    if (machine->config.pes > VIEW_MAX_ANIMATED)
         return true;
     if (shape->family == I4_FAMILY_MULTISTAGE) {
         traffic->stages = *i4_network_multistage(network);
-        traffic->has_switches = shape->terminals <= VIEW_MOST_ANIMATED;
+        traffic->has_switches = shape->terminals <= VIEW_MAX_ANIMATED;
         return true;
     }
     traffic->on_grid = shape->nodes == machine->config.pes && shape->terminals == shape->nodes &&
                        shape->concentration == 1;
-    return shape->nodes > VIEW_MOST_NODES || i4_layout_init(&traffic->layout, network, &error);
+    return shape->nodes > VIEW_MAX_NODES || i4_layout_init(&traffic->layout, network, &error);
 }
 
 void view_traffic_free(struct view_traffic *traffic)

@@ -6,7 +6,7 @@
 #include "net/multistage/plan.h"
 #include "view/run.h"
 
-enum { VIEW_MOST_ANIMATED = 1024, VIEW_MOST_NODES = 2048, VIEW_MOST_LINKS = 1 << 14 };
+enum { VIEW_MAX_ANIMATED = 1024, VIEW_MAX_NODES = 2048, VIEW_MAX_LINKS = 1 << 14 };
 
 struct view_traffic {
     const struct i4_network *network;
@@ -24,8 +24,8 @@ struct view_traffic {
 
     /* During hop `hop`, word i goes from node from[i] to node to[i]; once there it stays. */
     uint32_t hop;
-    uint32_t from[VIEW_MOST_ANIMATED];
-    uint32_t to[VIEW_MOST_ANIMATED];
+    uint32_t from[VIEW_MAX_ANIMATED];
+    uint32_t to[VIEW_MAX_ANIMATED];
 };
 
 /* Both fail only for want of memory. A zeroed one may be freed. */

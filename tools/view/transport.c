@@ -1,7 +1,7 @@
 /* The buttons, the timeline and the speed. */
 #include "view/panels.h"
 
-enum { BUTTON = 38, PLAY_BUTTON = 54, SPEED_WIDTH = 132, LEAST_TIMELINE = 180 };
+enum { BUTTON = 38, PLAY_BUTTON = 54, SPEED_WIDTH = 132, MIN_TIMELINE = 180 };
 
 /* `way` is 1 for a triangle that points right, and -1 for left. */
 static void draw_triangle(struct view *view, struct point centre, double way, double size,
@@ -130,7 +130,7 @@ void view_draw_transport(struct view *view, struct box box)
     view_fill_round(&view->canvas, box, VIEW_RADIUS, view->theme->panel);
     struct box row = box_inset(box, VIEW_PADDING, 7);
     draw_buttons(view, &row);
-    if (row.width > SPEED_WIDTH + LEAST_TIMELINE) {
+    if (row.width > SPEED_WIDTH + MIN_TIMELINE) {
         draw_speed(view, box_cut_right(&row, SPEED_WIDTH));
         box_cut_right(&row, 18);
     }

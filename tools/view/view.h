@@ -54,11 +54,11 @@ struct view_target {
 
 enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK };
 
-enum { VIEW_NAME_SIZE = 96, VIEW_LEAST_WIDTH = 320, VIEW_LEAST_HEIGHT = 240 };
-enum { VIEW_MOST_TARGETS = 4096, VIEW_SPEEDS = 12, VIEW_WIDTH = 1280, VIEW_HEIGHT = 800 };
+enum { VIEW_NAME_SIZE = 96, VIEW_MIN_WIDTH = 320, VIEW_MIN_HEIGHT = 240 };
+enum { VIEW_MAX_TARGETS = 4096, VIEW_SPEEDS = 12, VIEW_WIDTH = 1280, VIEW_HEIGHT = 800 };
 
-#define VIEW_LEAST_SCALE 0.5
-#define VIEW_MOST_SCALE 3.0
+#define VIEW_MIN_SCALE 0.5
+#define VIEW_MAX_SCALE 3.0
 
 /* Steps a second; the last is infinite. */
 extern const double view_speeds[VIEW_SPEEDS];
@@ -135,7 +135,7 @@ struct view {
 
     struct view_pointer pointer;
     size_t target_count;
-    struct view_target targets[VIEW_MOST_TARGETS];
+    struct view_target targets[VIEW_MAX_TARGETS];
 };
 
 /* ---- view.c ---- */

@@ -6,7 +6,7 @@ enum { TAB_TEXT = 13, WIDEST_TAB = 130 };
 bool view_add_target(struct view *view, struct box box, enum view_action action, int argument)
 {
     const struct box seen = box_overlap(box, view->canvas.clip);
-    if (view->target_count < VIEW_MOST_TARGETS)
+    if (view->target_count < VIEW_MAX_TARGETS)
         view->targets[view->target_count++] = (struct view_target){seen, action, argument};
     return !view->help && box_holds(seen, view->pointer.at);
 }
@@ -46,7 +46,7 @@ uint32_t view_draw_button(struct view *view, struct view_target target, bool cho
 double view_tab_width(const struct view *view, const char *label)
 {
     const struct view_style style = view_centred(VIEW_SANS_BOLD, TAB_TEXT, 0);
-    return clamp(view_text_width(&view->canvas, style, view_span_of(label)) + 16, VIEW_LEAST_TAB,
+    return clamp(view_text_width(&view->canvas, style, view_span_of(label)) + 16, VIEW_MIN_TAB,
                  WIDEST_TAB);
 }
 
@@ -54,7 +54,7 @@ void view_draw_tab(struct view *view, struct box *row, const char *label, enum v
                    int argument, bool chosen)
 {
     struct view_style style = view_centred(VIEW_SANS_BOLD, TAB_TEXT, 0);
-    if (row->width < VIEW_LEAST_TAB)
+    if (row->width < VIEW_MIN_TAB)
         return;
     const struct box box = box_cut_left(row, view_tab_width(view, label));
     box_cut_left(row, VIEW_TAB_GAP);

@@ -70,7 +70,7 @@ static bool open_window(struct window *window, const struct view_settings *setti
         window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
     if (!window->renderer)
         return fail_in_sdl(error, "open a window");
-    SDL_SetWindowMinimumSize(window->handle, VIEW_LEAST_WIDTH, VIEW_LEAST_HEIGHT);
+    SDL_SetWindowMinimumSize(window->handle, VIEW_MIN_WIDTH, VIEW_MIN_HEIGHT);
     return true;
 }
 

@@ -314,8 +314,8 @@ const struct i4_command i4_debug_command = {
     .details = "Commands come from a terminal, a pipe or a script; 'help' lists them. With --json\n"
                "each is answered by one line. --dump and --save act on the step that you leave at.",
     .example = "illiac debug prefix_sum.asm",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {i4_machine_options, i4_data_options, i4_observe_options, options},
     .run = debug,
 };

@@ -3,7 +3,6 @@
 
 #ifdef I4_HAVE_LIBEDIT
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <histedit.h>
@@ -11,9 +10,10 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "base/unicode.h"
 
-enum { LINES_REMEMBERED = 1000, SCREEN_WIDTH = 80, MOST_LISTED = 4096 };
+enum { LINES_REMEMBERED = 1000, SCREEN_WIDTH = 80, MAX_LISTED = 4096 };
 
 /* clang-format off */
 #define FUNCTIONS(X) \
@@ -65,7 +65,7 @@ static size_t common_length(const char *words)
     for (const char *word = words; *word; word = strchr(word, '\n') + 1) {
         size_t same = 0;
         while (same < length &&
-               tolower((unsigned char)word[same]) == tolower((unsigned char)words[same]))
+               i4_to_lower((unsigned char)word[same]) == i4_to_lower((unsigned char)words[same]))
             same++;
         length = same;
     }
@@ -76,7 +76,7 @@ static void list_words(const char *words)
 {
     struct i4_text text = {0};
     size_t column = SCREEN_WIDTH;
-    for (const char *word = words; *word && text.length < MOST_LISTED;) {
+    for (const char *word = words; *word && text.length < MAX_LISTED;) {
         const size_t length = strcspn(word, "\n");
         const size_t width = i4_utf8_width(word, length) + 2;
         const bool fits = column + width <= SCREEN_WIDTH;

@@ -5,7 +5,7 @@
 #include "commands/debug/reply.h"
 #include "isa/disassemble.h"
 
-enum { MOST_PICTURED = 4096, WIDEST_PICTURE = 64, MOST_PRINTED = 1 << 14 };
+enum { MAX_PICTURED = 4096, WIDEST_PICTURE = 64, MAX_PRINTED = 1 << 14 };
 
 /* Within a sentence, the operands need no column of their own. */
 static void show_instruction(struct i4_request *request, const struct i4_program *program,
@@ -129,7 +129,7 @@ static void show_mode_bits(struct i4_request *request, uint64_t mode)
 static void show_mask(struct i4_request *request, const struct i4_machine *machine)
 {
     const uint32_t pes = machine->config.pes;
-    const uint32_t shown = I4_MIN(pes, MOST_PICTURED);
+    const uint32_t shown = I4_MIN(pes, MAX_PICTURED);
     const uint32_t across = I4_MIN(machine->config.width, WIDEST_PICTURE);
     show_enabled(request, machine);
     if (machine->control.mask_depth)
@@ -226,8 +226,8 @@ static void show_printed(struct i4_request *request, const struct i4_text *outpu
     if (output->length <= from)
         return;
     const char *start = output->bytes + from;
-    if (output->length - from > MOST_PRINTED) {
-        start = output->bytes + output->length - MOST_PRINTED;
+    if (output->length - from > MAX_PRINTED) {
+        start = output->bytes + output->length - MAX_PRINTED;
         start += strcspn(start, "\n");
         start += *start == '\n';
         i4_print_styled(request, I4_STYLE_DIM,

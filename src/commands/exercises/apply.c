@@ -145,8 +145,8 @@ const struct i4_command i4_net_apply_command = {
     .details = "A switch is straight or cross; on omega also upper or lower, which copy that\n"
                "input to both outputs. A cell of adm is straight, plus, minus or a sum of them.",
     .example = "illiac net apply cube:8 --control 101",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {i4_setting_options},
     .run = run,
 };

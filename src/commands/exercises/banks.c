@@ -4,7 +4,7 @@
 #include "commands/exercises/subject.h"
 #include "exercises/banks.h"
 
-enum { MOST_ACROSS = 32 };
+enum { MAX_ACROSS = 32 };
 
 static const struct {
     const char *key;
@@ -74,7 +74,7 @@ static void print(struct i4_request *request, const struct i4_banks *banks)
                     "bank(i, j) = (δ1·i + δ2·j) mod M = (%" PRIu32 "·i + %" PRIu32
                     "·j) mod %" PRIu32 "\n",
                     banks->down, banks->across, banks->count);
-    if (banks->rows <= I4_MAX_SHOWN && banks->columns <= MOST_ACROSS)
+    if (banks->rows <= I4_MAX_SHOWN && banks->columns <= MAX_ACROSS)
         print_layout(request, banks);
     i4_print_styled(request, I4_STYLE_DIM, "\n  %-17s %8s  %-*s  %s\n", "reading", "elements",
                     10 + i4_digits(banks->count), "stride", "banks reached");

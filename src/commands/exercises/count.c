@@ -64,7 +64,7 @@ const struct i4_command i4_net_count_command = {
     .arguments = "NET",
     .summary = "count the permutations that a multistage network passes at once",
     .example = "illiac net count omega:8",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .run = run,
 };

@@ -6,7 +6,7 @@
 #include "draw/diagram.h"
 
 /* A longer list is left to the key. */
-enum { MOST_CAPTION = 60 };
+enum { MAX_CAPTION = 60 };
 
 static bool choose_format(struct i4_request *request, const char *path, bool *dot)
 {
@@ -55,7 +55,7 @@ static void write_caption(const struct i4_request *request, const struct i4_subj
                        subject->control.kind == I4_SIGNALS_STAGE ? "stage control"
                                                                  : "partial control",
                        subject->control.word);
-    if (pairs && strcmp(pairs, "-") != 0 && (blank || strlen(pairs) <= MOST_CAPTION))
+    if (pairs && strcmp(pairs, "-") != 0 && (blank || strlen(pairs) <= MAX_CAPTION))
         i4_text_add(caption, pairs);
     else if (pairs)
         i4_text_printf(caption, "%zu pair%s", subject->pairs.count,
@@ -150,8 +150,8 @@ const struct i4_command i4_net_draw_command = {
     .arguments = "NET [PAIRS]",
     .summary = "draw a network, with the paths of a transfer, as SVG or DOT",
     .example = "illiac net draw omega:8 '(0 6 4 7 3)(1 5)' -o omega.svg",
-    .least_arguments = 1,
-    .most_arguments = 2,
+    .min_arguments = 1,
+    .max_arguments = 2,
     .options = {options, i4_transfer_options, i4_setting_options},
     .run = run,
 };

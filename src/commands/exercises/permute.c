@@ -5,7 +5,7 @@
 #include "commands/exercises/subject.h"
 
 /* The busiest link is named if the routes are short enough to walk. */
-enum { MOST_HOPS_WALKED = 1 << 20, MOST_NODES_SHOWN = 24 };
+enum { MAX_HOPS_WALKED = 1 << 20, MAX_NODES_SHOWN = 24 };
 
 static uint32_t hops_of(const struct i4_subject *subject, size_t pair)
 {
@@ -19,14 +19,14 @@ static void print_route(struct i4_request *request, const struct i4_subject *sub
     const uint32_t source = subject->pairs.sources[pair];
     const uint32_t destination = subject->pairs.destinations[pair];
     const int width = i4_digits(i4_network_shape(subject->network)->terminals - 1);
-    uint32_t nodes[MOST_NODES_SHOWN];
+    uint32_t nodes[MAX_NODES_SHOWN];
     const size_t count =
-        i4_network_route(subject->network, source, destination, nodes, MOST_NODES_SHOWN);
+        i4_network_route(subject->network, source, destination, nodes, MAX_NODES_SHOWN);
     i4_print(request, "  %*" PRIu32 " → %-*" PRIu32 "  %4zu  ", width, source, width, destination,
              count - 1);
-    for (size_t i = 0; i < count && i < MOST_NODES_SHOWN; i++)
+    for (size_t i = 0; i < count && i < MAX_NODES_SHOWN; i++)
         i4_print(request, " %" PRIu32, nodes[i]);
-    i4_print(request, "%s\n", count > MOST_NODES_SHOWN ? " …" : "");
+    i4_print(request, "%s\n", count > MAX_NODES_SHOWN ? " …" : "");
 }
 
 static int compare_links(const void *a, const void *b)
@@ -92,7 +92,7 @@ static enum i4_exit explain_links(struct i4_request *request, const struct i4_su
     }
     i4_print(request, "The longest route, %" PRIu32 " → %" PRIu32 ", has %" PRIu32 " hop%s.\n",
              pairs->sources[longest], pairs->destinations[longest], most, i4_plural(most));
-    if (total <= MOST_HOPS_WALKED && !print_busiest_link(request, subject, (size_t)total))
+    if (total <= MAX_HOPS_WALKED && !print_busiest_link(request, subject, (size_t)total))
         return i4_refuse(request, "out of memory");
     i4_print_styled(request, I4_STYLE_DIM,
                     "Steps are the larger of the longest route and the most words on one link, "
@@ -144,8 +144,8 @@ const struct i4_command i4_net_permute_command = {
     .details = "PAIRS is a function such as shuffle or '(0 7 6)(1 3)', a list such as\n"
                "'1->5,5->4' or '2->*', or - to read either from standard input.",
     .example = "illiac net permute omega:8 '(0 6 4 7 3)(1 5)'",
-    .least_arguments = 2,
-    .most_arguments = 2,
+    .min_arguments = 2,
+    .max_arguments = 2,
     .options = {i4_transfer_options},
     .run = run,
 };

@@ -3,7 +3,7 @@
 #include "commands/exercises/subject.h"
 
 /* Pairs times columns. Beneš on 65,536 terminals fits, and takes a few hundred megabytes. */
-enum { MOST_LISTED = 1 << 21 };
+enum { MAX_LISTED = 1 << 21 };
 
 static json_t *json_pair(const struct i4_plan *plan, uint32_t pair)
 {
@@ -71,10 +71,10 @@ enum i4_exit i4_answer_plan(struct i4_request *request, const struct i4_plan *pl
     answer_word(request, plan, I4_SIGNALS_STAGE, "control");
     answer_word(request, plan, I4_SIGNALS_PARTIAL, "partial");
     const size_t room = plan->pairs.count * plan->net.columns;
-    if (room > MOST_LISTED) {
+    if (room > MAX_LISTED) {
         i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
                            "switches are listed only while pairs × columns is at most %d",
-                           MOST_LISTED);
+                           MAX_LISTED);
         return I4_EXIT_OK;
     }
     struct i4_setting *settings = calloc(room + 1, sizeof *settings);

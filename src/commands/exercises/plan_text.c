@@ -3,7 +3,7 @@
 #include "commands/exercises/subject.h"
 
 /* The data manipulator of I4_MAX_SHOWN terminals has the most switches: 6 columns. */
-enum { MOST_SWITCHES = 6 * I4_MAX_SHOWN, MOST_PASSES_SHOWN = 16, LINE_WIDTH = 78 };
+enum { MAX_SWITCHES = 6 * I4_MAX_SHOWN, MAX_PASSES_SHOWN = 16, LINE_WIDTH = 78 };
 
 static void print_pair(struct i4_request *request, const struct i4_plan *plan, uint32_t pair)
 {
@@ -47,7 +47,7 @@ static void print_paths(struct i4_request *request, const struct i4_plan *plan)
                     cells ? "the routing tag, then each cell on the way"
                           : "the outputs taken, 0 for upper; then each switch on the way");
     for (uint32_t pair = 0; pair < plan->pairs.count; pair++) {
-        uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+        uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
         i4_multistage_trace(net, plan->pairs.sources[pair], plan->routes[pair], lines);
         i4_print(request, "  %*" PRIu32 "→%-*" PRIu32 "  ", width, plan->pairs.sources[pair], width,
                  plan->pairs.destinations[pair]);
@@ -93,7 +93,7 @@ static void print_clashes(struct i4_request *request, const struct i4_plan *plan
 
 static void print_settings(struct i4_request *request, const struct i4_plan *plan, uint32_t pass)
 {
-    uint8_t states[MOST_SWITCHES];
+    uint8_t states[MAX_SWITCHES];
     i4_plan_states(plan, pass, states);
     i4_print_switches(request, &plan->net, states);
 }
@@ -117,11 +117,11 @@ static void print_blocked(struct i4_request *request, const struct i4_plan *plan
 {
     print_clashes(request, plan, false);
     print_clashes(request, plan, true);
-    for (uint32_t pass = 0; pass < plan->pass_count && pass < MOST_PASSES_SHOWN; pass++)
+    for (uint32_t pass = 0; pass < plan->pass_count && pass < MAX_PASSES_SHOWN; pass++)
         print_pass(request, plan, pass);
-    if (plan->pass_count > MOST_PASSES_SHOWN)
-        i4_print(request, "\n… and %" PRIu32 " more pass%s\n", plan->pass_count - MOST_PASSES_SHOWN,
-                 plan->pass_count > MOST_PASSES_SHOWN + 1 ? "es" : "");
+    if (plan->pass_count > MAX_PASSES_SHOWN)
+        i4_print(request, "\n… and %" PRIu32 " more pass%s\n", plan->pass_count - MAX_PASSES_SHOWN,
+                 plan->pass_count > MAX_PASSES_SHOWN + 1 ? "es" : "");
 }
 
 static void print_passing(struct i4_request *request, const struct i4_plan *plan)

@@ -65,8 +65,8 @@ const struct i4_command i4_net_quiz_command = {
     .summary = "make an exercise for one student, with its worked answer",
     .details = "KIND is function, path, staran, omega, metrics or latency.",
     .example = "illiac net quiz path --seed 20240117",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {options},
     .run = run,
 };

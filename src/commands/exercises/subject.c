@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-enum { MOST_PAIRS_TEXT = 64 << 20 };
+enum { MAX_PAIRS_TEXT = 64 << 20 };
 
 const struct i4_option i4_transfer_options[] = {
     {"fail", "LINKS", "route round broken links of a multistage network: A-E or 1.3:plus", 0},
@@ -57,7 +57,7 @@ static bool parse_pairs(const char *text, struct i4_subject *subject, struct i4_
     if (strcmp(text, "-") != 0)
         return i4_pairs_parse(text, size, &subject->pairs, error);
     struct i4_text input = {0};
-    const bool good = i4_file_read(text, MOST_PAIRS_TEXT, "a list of pairs", &input, error) &&
+    const bool good = i4_file_read(text, MAX_PAIRS_TEXT, "a list of pairs", &input, error) &&
                       (strlen(i4_text_string(&input)) == input.length ||
                        i4_fail(error, "standard input is not UTF-8 text: it has a NUL byte")) &&
                       i4_pairs_parse(i4_text_string(&input), size, &subject->pairs, error);
@@ -151,8 +151,8 @@ static bool sets_switches(const struct i4_option *option)
 static bool make_room(struct i4_subject *subject, struct i4_error *error)
 {
     const struct i4_multistage *net = subject->stages;
-    if (net->size > I4_PLAN_MOST)
-        return i4_fail(error, "switches are set for at most %d terminals", I4_PLAN_MOST);
+    if (net->size > I4_PLAN_MAX)
+        return i4_fail(error, "switches are set for at most %d terminals", I4_PLAN_MAX);
     subject->states = calloc(net->columns, net->rows);
     subject->outputs = calloc(net->size, sizeof *subject->outputs);
     return (subject->states && subject->outputs) || i4_fail_memory(error);

@@ -197,8 +197,8 @@ const struct i4_command i4_grade_command = {
                "The verdicts are pass, over-budget, wrong, limit, fault and error. The exit\n"
                "status is 0 once marking has finished, whatever the marks.",
     .example = "illiac grade lab.json hand-in --csv marks.csv",
-    .least_arguments = 2,
-    .most_arguments = I4_MANY_ARGUMENTS,
+    .min_arguments = 2,
+    .max_arguments = I4_MANY_ARGUMENTS,
     .options = {options},
     .run = grade,
 };

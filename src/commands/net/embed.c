@@ -168,8 +168,8 @@ const struct i4_command i4_net_embed_command = {
     .arguments = "GUEST HOST",
     .summary = "one network mapped into another: dilation, congestion and expansion",
     .example = "illiac net embed torus:2x4 hypercube:8",
-    .least_arguments = 2,
-    .most_arguments = 2,
+    .min_arguments = 2,
+    .max_arguments = 2,
     .options = {options, i4_net_list_options},
     .run = run,
 };

@@ -287,8 +287,8 @@ const struct i4_command i4_net_info_command = {
     .summary = "a network's figures with their working, or a table that compares several",
     .details = "A figure after ≤ is an upper bound. Connectivity and bisection count links.",
     .example = "illiac net info ring illiac torus hypercube --size 64",
-    .least_arguments = 0,
-    .most_arguments = I4_MANY_ARGUMENTS,
+    .min_arguments = 0,
+    .max_arguments = I4_MANY_ARGUMENTS,
     .options = {options},
     .run = run,
 };

@@ -6,7 +6,7 @@
 #include "commands/net/net.h"
 #include "net/function.h"
 
-enum { MOST_STAGE_COLUMNS = 4, MOST_MAPPED_WITH_INPUT = 65536 };
+enum { MAX_STAGE_COLUMNS = 4, MAX_MAPPED_WITH_INPUT = 65536 };
 
 struct map {
     struct i4_function *function;
@@ -64,7 +64,7 @@ static void print_rows(struct i4_request *request, const struct map *map, uint32
                        uint32_t end)
 {
     const size_t stages = i4_function_stages(map->function);
-    const bool by_stage = stages > 1 && stages <= MOST_STAGE_COLUMNS;
+    const bool by_stage = stages > 1 && stages <= MAX_STAGE_COLUMNS;
     struct i4_text rows = {0};
     i4_text_add(&rows, by_stage ? "x" : "x\tf(x)");
     for (size_t stage = 0; by_stage && stage < stages; stage++) {
@@ -159,7 +159,7 @@ static void answer(struct i4_request *request, const struct map *map, const uint
     i4_answer_set(request, "size", json_integer(map->size));
     if (input)
         answer_value(request, map, *input);
-    if (!input || map->size <= MOST_MAPPED_WITH_INPUT || i4_option_value(request, "all"))
+    if (!input || map->size <= MAX_MAPPED_WITH_INPUT || i4_option_value(request, "all"))
         answer_lists(request, map);
 }
 
@@ -223,8 +223,8 @@ const struct i4_command i4_net_map_command = {
                "and so on), transpose, gray, and cycles such as (0 7 6 4 2)(1 3).\n"
                "cube0(shuffle) shuffles first; shuffle^2 and gray^-1 are powers.",
     .example = "illiac net map 'cube0(shuffle)' --size 16 13",
-    .least_arguments = 1,
-    .most_arguments = 2,
+    .min_arguments = 1,
+    .max_arguments = 2,
     .options = {options, i4_net_list_options},
     .run = run,
 };

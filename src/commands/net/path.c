@@ -98,12 +98,12 @@ static enum i4_exit show_route(struct i4_request *request, const struct trip *tr
 
 static void explain_missing_link(const struct trip *trip, size_t step, struct i4_text *out)
 {
-    enum { MOST_NAMED = 16 };
+    enum { MAX_NAMED = 16 };
     const uint32_t from = trip->path.nodes[step - 1];
     const uint32_t ports = i4_network_ports(trip->network, from);
     i4_text_printf(out, "step %zu, %" PRIu32 " → %" PRIu32 ", is no link", step, from,
                    trip->path.nodes[step]);
-    for (uint32_t port = 0, named = 0; ports <= MOST_NAMED && port < ports; port++) {
+    for (uint32_t port = 0, named = 0; ports <= MAX_NAMED && port < ports; port++) {
         const uint32_t end = i4_network_neighbour(trip->network, from, port);
         if (end == I4_NO_NODE)
             continue;
@@ -207,8 +207,8 @@ const struct i4_command i4_net_path_command = {
                "between them: routers on a fat tree or a dragonfly, and on a multistage network\n"
                "switches, such as \"B H K\".",
     .example = "illiac net path illiac:64 63 10 --check '63 0 1 2 10'",
-    .least_arguments = 3,
-    .most_arguments = 3,
+    .min_arguments = 3,
+    .max_arguments = 3,
     .options = {options, i4_net_list_options},
     .run = run,
 };

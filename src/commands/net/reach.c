@@ -107,8 +107,8 @@ const struct i4_command i4_net_reach_command = {
     .arguments = "NET SRC",
     .summary = "the nodes first reached in 1, 2, … steps from a terminal",
     .example = "illiac net reach illiac:16 0",
-    .least_arguments = 2,
-    .most_arguments = 2,
+    .min_arguments = 2,
+    .max_arguments = 2,
     .options = {options, i4_net_list_options},
     .run = run,
 };

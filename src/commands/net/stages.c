@@ -4,14 +4,14 @@
 
 #include "commands/net/net.h"
 
-enum { MOST_LISTED = 16, MOST_REACH_SHOWN = 256 };
+enum { MAX_LISTED = 16, MAX_REACH_SHOWN = 256 };
 
 struct passage {
     const struct i4_multistage *net;
     uint32_t source;
     uint32_t destination;
     uint64_t route;
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
 };
 
 static void follow(struct passage *passage, uint64_t route)
@@ -94,7 +94,7 @@ struct claim {
     struct {
         unsigned column;
         uint32_t row;
-    } switches[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    } switches[I4_MULTISTAGE_MAX_COLUMNS + 1];
 };
 
 /* One switch too many is enough to make a claim wrong, so no more are kept. */
@@ -210,9 +210,9 @@ enum i4_exit i4_net_stage_path(struct i4_request *request, const struct i4_netwo
                                uint32_t source, uint32_t destination)
 {
     struct passage passage = {i4_network_multistage(network), source, destination, 0, {0}};
-    uint64_t routes[MOST_LISTED];
+    uint64_t routes[MAX_LISTED];
     const uint64_t count =
-        i4_multistage_list_routes(passage.net, source, destination, routes, MOST_LISTED);
+        i4_multistage_list_routes(passage.net, source, destination, routes, MAX_LISTED);
     follow(&passage, routes[0]);
     i4_answer_set(request, "distance", json_integer(passage.net->columns - 1));
     i4_answer_set(request, "shortest_paths", i4_json_count(count));
@@ -224,8 +224,8 @@ enum i4_exit i4_net_stage_path(struct i4_request *request, const struct i4_netwo
         i4_print(request, "This is the only path.\n");
         return I4_EXIT_OK;
     }
-    i4_print(request, "There are %" PRIu64 " paths%s\n", count, count <= MOST_LISTED ? ":" : ".");
-    for (uint64_t i = 0; count <= MOST_LISTED && i < count; i++) {
+    i4_print(request, "There are %" PRIu64 " paths%s\n", count, count <= MAX_LISTED ? ":" : ".");
+    for (uint64_t i = 0; count <= MAX_LISTED && i < count; i++) {
         follow(&passage, routes[i]);
         print_switches(request, &passage);
     }
@@ -235,7 +235,7 @@ enum i4_exit i4_net_stage_path(struct i4_request *request, const struct i4_netwo
 static void print_fan_out(struct i4_request *request, const struct i4_multistage *net,
                           uint32_t source)
 {
-    bool reached[2][MOST_REACH_SHOWN] = {{false}};
+    bool reached[2][MAX_REACH_SHOWN] = {{false}};
     struct i4_text rows = {0};
     i4_text_add(&rows, "stage\tswitches in reach\n");
     reached[0][i4_multistage_row(net, i4_multistage_enter(net, source))] = true;
@@ -276,7 +276,7 @@ enum i4_exit i4_net_stage_reach(struct i4_request *request, const struct i4_netw
     }
     i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_network_spec(network));
     i4_print(request, "  from input %" PRIu32 "\n\n", source);
-    if (net->size <= MOST_REACH_SHOWN)
+    if (net->size <= MAX_REACH_SHOWN)
         print_fan_out(request, net, source);
     i4_print_styled(request, I4_STYLE_GOOD,
                     "Every output is reached in 1 step, a pass through the stages.\n");

@@ -4,7 +4,7 @@
 #include "base/unicode.h"
 #include "commands/net/net.h"
 
-enum { MOST_SHOWN = 256, MOST_COLUMNS = 16, DRAIN_BYTES = 1 << 20 };
+enum { MAX_SHOWN = 256, MAX_COLUMNS = 16, DRAIN_BYTES = 1 << 20 };
 
 const struct i4_option i4_net_list_options[] = {
     {"all", NULL, "show long lists whole; the text otherwise stops after 256 items", 0},
@@ -13,7 +13,7 @@ const struct i4_option i4_net_list_options[] = {
 
 size_t i4_net_shown(const struct i4_request *request, size_t count)
 {
-    return count <= MOST_SHOWN || i4_option_value(request, "all") ? count : MOST_SHOWN;
+    return count <= MAX_SHOWN || i4_option_value(request, "all") ? count : MAX_SHOWN;
 }
 
 void i4_net_print_rest(struct i4_request *request, size_t count, const char *things)
@@ -28,14 +28,14 @@ bool i4_net_drain(struct i4_request *request)
     return !request->out.failed && (request->out.length < DRAIN_BYTES || i4_request_flush(request));
 }
 
-static void measure_columns(const char *cell, size_t widths[MOST_COLUMNS])
+static void measure_columns(const char *cell, size_t widths[MAX_COLUMNS])
 {
     for (size_t column = 0; *cell; cell++) {
         const size_t length = strcspn(cell, "\t\n");
         const size_t width = i4_utf8_width(cell, length);
         widths[column] = I4_MAX(widths[column], width);
         cell += length;
-        column = *cell == '\t' ? (column + 1) % MOST_COLUMNS : 0;
+        column = *cell == '\t' ? (column + 1) % MAX_COLUMNS : 0;
     }
 }
 
@@ -44,7 +44,7 @@ static const char *print_row(struct i4_request *request, const char *cell, const
                              uint64_t right)
 {
     size_t owed = 0;
-    for (size_t column = 0;; column = (column + 1) % MOST_COLUMNS) {
+    for (size_t column = 0;; column = (column + 1) % MAX_COLUMNS) {
         const size_t length = strcspn(cell, "\t\n");
         const size_t spare = widths[column] - i4_utf8_width(cell, length);
         const size_t before = right >> column & 1 ? spare : 0;
@@ -64,7 +64,7 @@ static const char *print_row(struct i4_request *request, const char *cell, const
 void i4_net_print_table(struct i4_request *request, struct i4_text *rows, bool heading,
                         uint64_t right)
 {
-    size_t widths[MOST_COLUMNS] = {0};
+    size_t widths[MAX_COLUMNS] = {0};
     const char *row = rows->failed ? "" : i4_text_string(rows);
     measure_columns(row, widths);
     for (; *row && i4_net_drain(request); heading = false) {

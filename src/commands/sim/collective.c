@@ -182,8 +182,8 @@ const struct i4_command i4_net_collective_command = {
     .details = "OPERATION is broadcast, scatter, gather, allgather, reduce or allreduce. The data\n"
                "is followed, and the result is verified if every rank ends with what it should.",
     .example = "illiac net collective dragonfly:2,4,2 broadcast --algorithm tree,glf --flits 16",
-    .least_arguments = 2,
-    .most_arguments = 2,
+    .min_arguments = 2,
+    .max_arguments = 2,
     .options = {options, i4_sim_router_options, i4_sim_job_options, i4_sim_output_options},
     .run = run,
 };

@@ -182,8 +182,8 @@ const struct i4_command i4_net_merge_command = {
     .details = "Each file is what 'illiac net sim … --shard I/N --json' printed. The result is\n"
                "the same as that of the whole sweep in one run.",
     .example = "illiac net merge shard-*.json --csv sweep.csv --plot sweep.svg",
-    .least_arguments = 1,
-    .most_arguments = I4_MANY_ARGUMENTS,
+    .min_arguments = 1,
+    .max_arguments = I4_MANY_ARGUMENTS,
     .options = {i4_sim_output_options},
     .run = run,
 };

@@ -354,8 +354,8 @@ const struct i4_command i4_net_sim_command = {
                "in cycles, from a packet's creation to the arrival of its last flit.",
     .example = "illiac net sim dragonfly:2,4,2 --routing min,ugal-g --traffic next-group "
                "--load 0.05:0.4:0.05",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {options, i4_sim_router_options, i4_sim_job_options, i4_sim_output_options},
     .run = run,
 };

@@ -36,8 +36,8 @@ const struct i4_command i4_view_command = {
     .details = "In the window, ? lists the keys. The file is read again whenever it is saved.\n"
                "This command starts illiac-view, the only part that needs SDL2.",
     .example = "illiac view sum.asm --step 12 --theme light --screenshot sum.png",
-    .least_arguments = 1,
-    .most_arguments = 1,
+    .min_arguments = 1,
+    .max_arguments = 1,
     .options = {look_options, picture_options, i4_machine_options, i4_data_options},
     .run = i4_view_run,
 };

@@ -9,7 +9,7 @@
 enum { WORK_FOR_PAGES = 20000, WORK_FOR_AN_OP = 400 };
 
 /* Past these, all is forgotten. */
-enum { SLOTS = 1024, MOST_SHAPES = SLOTS / 2, MOST_BYTES = 4 << 20 };
+enum { SLOTS = 1024, MAX_SHAPES = SLOTS / 2, MAX_BYTES = 4 << 20 };
 
 struct shape {
     uint64_t hash; /* 0 in a free slot */
@@ -49,7 +49,7 @@ void i4_phases_forget(struct i4_phases *phases)
 
 void i4_phases_make_room(struct i4_phases *phases)
 {
-    if (phases->count >= MOST_SHAPES || phases->bytes > MOST_BYTES)
+    if (phases->count >= MAX_SHAPES || phases->bytes > MAX_BYTES)
         i4_phases_forget(phases);
 }
 

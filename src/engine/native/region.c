@@ -10,12 +10,12 @@
 enum { STEPS_FOR_PAGES = 20000, STEPS_FOR_AN_OP = 200 };
 
 /* More ops than this outgrow the host's caches, and then run no faster than the handlers. */
-enum { MOST_OPS = 1 << 13 };
+enum { MAX_OPS = 1 << 13 };
 
 /* If hot blocks were left out, the handlers stay busy, but a new region would be no better. */
 enum { PATIENCE_WHEN_FULL = 16 };
 
-enum { LEAST_HEAT = 2, LOOP_ALIGNMENT = 32 };
+enum { MIN_HEAT = 2, LOOP_ALIGNMENT = 32 };
 
 typedef void entry(struct i4_worker *worker, const void *code);
 
@@ -83,8 +83,8 @@ static int compare_members(const void *a, const void *b)
 /* In the program's order, so that most blocks need no jump to the next. */
 static bool choose_members(const struct i4_fast *fast, struct members *members)
 {
-    uint64_t least = fast->region->eager ? 0 : LEAST_HEAT;
-    while ((members->ops = count_hot_ops(fast, least)) > MOST_OPS) {
+    uint64_t least = fast->region->eager ? 0 : MIN_HEAT;
+    while ((members->ops = count_hot_ops(fast, least)) > MAX_OPS) {
         least = 2 * least + 1;
         members->full = true;
     }

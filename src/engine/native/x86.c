@@ -147,9 +147,9 @@ void i4_x86_aim(struct i4_x86 *code, size_t jump, size_t target)
 
 void i4_x86_align(struct i4_x86 *code, size_t alignment)
 {
-    enum { MOST_PREFIXES = 3 };
+    enum { MAX_PREFIXES = 3 };
     while (code->size % alignment != 0 && make_room(code)) {
-        for (int i = 0; i < MOST_PREFIXES && (code->size + 1) % alignment != 0; i++)
+        for (int i = 0; i < MAX_PREFIXES && (code->size + 1) % alignment != 0; i++)
             put_byte(code, 0x66);
         put_byte(code, 0x90);
     }

@@ -121,7 +121,7 @@ bool i4_signals_for_pairs(const struct i4_multistage *net, enum i4_signals_kind 
     if (kind == I4_SIGNALS_STAGE ? !flips_bits(net) : net->kind != I4_MULTISTAGE_CUBE)
         return false;
     clear_word(net, kind, control);
-    bool known[I4_SIGNALS_MOST] = {false};
+    bool known[I4_SIGNALS_MAX] = {false};
     for (size_t i = 0; i < pairs->count; i++) {
         const uint32_t flips = pairs->sources[i] ^ pairs->destinations[i];
         for (unsigned column = 0; column < net->columns; column++) {

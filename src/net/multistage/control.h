@@ -12,11 +12,11 @@ enum i4_signals_kind {
     I4_SIGNALS_PARTIAL, /* i + 1 signals for stage i, stage 0 first; on the cube only */
 };
 
-enum { I4_SIGNALS_MOST = I4_MULTISTAGE_MOST_BITS * (I4_MULTISTAGE_MOST_BITS + 1) / 2 };
+enum { I4_SIGNALS_MAX = I4_MULTISTAGE_MAX_BITS * (I4_MULTISTAGE_MAX_BITS + 1) / 2 };
 
 struct i4_signals {
     enum i4_signals_kind kind;
-    char word[I4_SIGNALS_MOST + 1]; /* '0' is straight and '1' is cross */
+    char word[I4_SIGNALS_MAX + 1]; /* '0' is straight and '1' is cross */
 };
 
 /* ---- control.c ---- */

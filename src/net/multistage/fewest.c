@@ -6,12 +6,12 @@
 #include "net/multistage/planning.h"
 
 /* Every pair of 16 terminals fits. The effort counts pairs looked at, and is about 0.1 s. */
-enum { MOST_PAIRS = 256, MOST_EFFORT = 40000000 };
+enum { MAX_PAIRS = 256, MAX_EFFORT = 40000000 };
 
 struct vertex {
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
-    uint8_t neighbours[MOST_PAIRS];
-    uint8_t rivals[MOST_PAIRS]; /* how many of its neighbours are in each pass */
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
+    uint8_t neighbours[MAX_PAIRS];
+    uint8_t rivals[MAX_PAIRS]; /* how many of its neighbours are in each pass */
     uint32_t degree;
     uint32_t closed; /* passes with a rival */
 };
@@ -20,8 +20,8 @@ struct search {
     struct i4_plan *plan;
     uint32_t count;
     uint64_t effort;
-    uint32_t passes[MOST_PAIRS];
-    struct vertex vertices[MOST_PAIRS];
+    uint32_t passes[MAX_PAIRS];
+    struct vertex vertices[MAX_PAIRS];
 };
 
 static bool collide(const struct search *search, uint32_t a, uint32_t b)
@@ -56,7 +56,7 @@ static uint32_t most_constrained(const struct search *search)
     uint32_t best_rank = 0;
     for (uint32_t i = 0; i < search->count; i++) {
         const struct vertex *vertex = &search->vertices[i];
-        const uint32_t rank = vertex->closed * MOST_PAIRS + vertex->degree + 1;
+        const uint32_t rank = vertex->closed * MAX_PAIRS + vertex->degree + 1;
         if (search->passes[i] == I4_NO_PAIR && rank > best_rank) {
             best = i;
             best_rank = rank;
@@ -80,8 +80,7 @@ static void tell_neighbours(struct search *search, const struct vertex *vertex, 
 static bool is_worth_going_on(const struct search *search, uint32_t used)
 {
     const struct i4_plan *plan = search->plan;
-    return used < plan->pass_count && plan->pass_count > plan->steps &&
-           search->effort < MOST_EFFORT;
+    return used < plan->pass_count && plan->pass_count > plan->steps && search->effort < MAX_EFFORT;
 }
 
 static void colour(struct search *search, uint32_t used)
@@ -110,7 +109,7 @@ static void colour(struct search *search, uint32_t used)
 
 bool i4_plan_improve_split(struct i4_plan *plan)
 {
-    if (plan->pairs.count > MOST_PAIRS)
+    if (plan->pairs.count > MAX_PAIRS)
         return true;
     struct search *search = calloc(1, sizeof *search);
     if (!search)
@@ -119,7 +118,7 @@ bool i4_plan_improve_split(struct i4_plan *plan)
     search->count = (uint32_t)plan->pairs.count;
     build_graph(search);
     colour(search, 0);
-    plan->fewest = plan->pass_count == plan->steps || search->effort < MOST_EFFORT;
+    plan->fewest = plan->pass_count == plan->steps || search->effort < MAX_EFFORT;
     free(search);
     return true;
 }

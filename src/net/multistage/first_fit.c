@@ -38,7 +38,7 @@ static struct window take(struct window window, uint32_t pass)
 static void find_windows(const struct i4_plan *plan, uint32_t pair, struct window *windows,
                          struct window **found)
 {
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     i4_multistage_trace(&plan->net, plan->pairs.sources[pair], plan->routes[pair], lines);
     for (unsigned column = 0; column <= plan->net.columns; column++)
         found[column] = &windows[(size_t)column * plan->net.size + lines[column]];
@@ -48,7 +48,7 @@ static void place_word(struct i4_plan *plan, const uint32_t *pairs, size_t count
                        struct window *windows)
 {
     const unsigned columns = plan->net.columns;
-    struct window *found[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    struct window *found[I4_MULTISTAGE_MAX_COLUMNS + 1];
     struct window all = {0};
     for (size_t i = 0; i < count; i++) {
         find_windows(plan, pairs[i], windows, found);

@@ -22,7 +22,7 @@ static const struct {
 bool i4_multistage_init(struct i4_multistage *net, enum i4_multistage_kind kind, uint64_t size,
                         struct i4_error *error)
 {
-    const uint32_t most = 1U << I4_MULTISTAGE_MOST_BITS;
+    const uint32_t most = 1U << I4_MULTISTAGE_MAX_BITS;
     if (size < 2 || size > most || (size & (size - 1)))
         return i4_fail(error, "%s needs a power of two from 2 to %" PRIu32 ", not %" PRIu64,
                        kinds[kind].name, most, size);

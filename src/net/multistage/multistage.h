@@ -21,7 +21,7 @@ enum i4_multistage_kind {
     I4_MULTISTAGE_ADM,
 };
 
-enum { I4_MULTISTAGE_MOST_BITS = 24, I4_MULTISTAGE_MOST_COLUMNS = 2 * I4_MULTISTAGE_MOST_BITS - 1 };
+enum { I4_MULTISTAGE_MAX_BITS = 24, I4_MULTISTAGE_MAX_COLUMNS = 2 * I4_MULTISTAGE_MAX_BITS - 1 };
 
 /* In column 0, +N/2 and −N/2 are one link, I4_ADM_PLUS. */
 enum i4_adm_port { I4_ADM_STRAIGHT, I4_ADM_PLUS, I4_ADM_MINUS };

@@ -82,10 +82,10 @@ struct i4_plan *i4_plan_new(const struct i4_multistage *net, const struct i4_sta
     static const struct i4_plan_options defaults;
     if (!options)
         options = &defaults;
-    if (net->size > I4_PLAN_MOST || pairs->count > I4_PLAN_MOST) {
+    if (net->size > I4_PLAN_MAX || pairs->count > I4_PLAN_MAX) {
         i4_error_set(error, I4_ERROR_INPUT,
                      "switch settings are worked out for at most %d terminals and as many pairs",
-                     I4_PLAN_MOST);
+                     I4_PLAN_MAX);
         return NULL;
     }
     struct i4_plan *plan = calloc(1, sizeof *plan);

@@ -5,7 +5,7 @@
 #include "net/multistage/multistage.h"
 
 /* The most terminals, and the most pairs, of a plan; and of one that is rerouted. */
-enum { I4_PLAN_MOST = 1 << 20, I4_REROUTE_MOST = 1024 };
+enum { I4_PLAN_MAX = 1 << 20, I4_REROUTE_MAX = 1024 };
 
 /* The link that leaves a switch by one port. */
 struct i4_stage_link {

@@ -6,7 +6,7 @@
 #include "net/multistage/planning.h"
 
 /* The effort counts switches looked at, and takes under half a second. */
-enum { MOST_EFFORT = 60000000 };
+enum { MAX_EFFORT = 60000000 };
 
 struct line {
     uint32_t users;
@@ -80,7 +80,7 @@ static uint32_t crowding(struct search *search, uint32_t pair, uint64_t route, u
 static void set_placed(struct search *search, uint32_t pair, uint64_t route, bool placed)
 {
     const struct i4_multistage *net = &search->plan->net;
-    uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     i4_multistage_trace(net, search->plan->pairs.sources[pair], route, lines);
     for (unsigned column = 0; column <= net->columns; column++) {
         struct line *use = &search->lines[column * net->size + lines[column]];
@@ -117,7 +117,7 @@ static bool place_apart(struct search *search)
     if (pair == I4_NO_PAIR)
         return true;
     const struct traveller *traveller = &search->travellers[pair];
-    for (size_t i = 0; i < traveller->count && search->effort < MOST_EFFORT; i++) {
+    for (size_t i = 0; i < traveller->count && search->effort < MAX_EFFORT; i++) {
         if (crowding(search, pair, traveller->routes[i], 1))
             continue;
         set_placed(search, pair, traveller->routes[i], true);
@@ -189,7 +189,7 @@ static bool run_search(struct search *search, const struct i4_plan_options *opti
     if (place_apart(search))
         adopt(search);
     else
-        plan->gave_up = search->effort >= MOST_EFFORT;
+        plan->gave_up = search->effort >= MAX_EFFORT;
     return true;
 }
 
@@ -197,9 +197,9 @@ bool i4_plan_reroute(struct i4_plan *plan, const struct i4_plan_options *options
                      struct i4_error *error)
 {
     const struct i4_multistage *net = &plan->net;
-    if (net->size > I4_REROUTE_MOST || plan->pairs.count > I4_REROUTE_MOST)
+    if (net->size > I4_REROUTE_MAX || plan->pairs.count > I4_REROUTE_MAX)
         return i4_fail(error, "other paths are searched for at most %d terminals and as many pairs",
-                       I4_REROUTE_MOST);
+                       I4_REROUTE_MAX);
     struct search search = {
         .plan = plan,
         .travellers = calloc(plan->pairs.count + 1, sizeof *search.travellers),

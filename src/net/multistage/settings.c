@@ -1,9 +1,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/ascii.h"
 #include "net/multistage/control.h"
 #include "net/multistage/items.h"
 
@@ -17,10 +17,10 @@ static bool has_state(const struct i4_multistage *net, unsigned state)
 static bool parse_state(const struct i4_multistage *net, const char *name, uint8_t *found,
                         struct i4_error *error)
 {
-    const char *wanted = strcasecmp(name, "exchange") == 0 ? "cross" : name;
-    const bool unused = strcasecmp(name, i4_switch_state_name(0)) == 0;
+    const char *wanted = i4_strcasecmp(name, "exchange") == 0 ? "cross" : name;
+    const bool unused = i4_strcasecmp(name, i4_switch_state_name(0)) == 0;
     for (unsigned state = 1; !unused && state < 2 * I4_SWITCH_MINUS; state++) {
-        if (has_state(net, state) && strcasecmp(wanted, i4_switch_state_name(state)) == 0) {
+        if (has_state(net, state) && i4_strcasecmp(wanted, i4_switch_state_name(state)) == 0) {
             *found = (uint8_t)state;
             return true;
         }
@@ -128,7 +128,7 @@ static bool find_named_port(const struct i4_multistage *net, const char *name,
 {
     const bool cells = net->kind == I4_MULTISTAGE_ADM;
     for (unsigned port = 0; port < (cells ? 3U : 2U); port++) {
-        if (strcasecmp(name, i4_port_name(net, port)) == 0) {
+        if (i4_strcasecmp(name, i4_port_name(net, port)) == 0) {
             link->port = port == I4_ADM_MINUS && link->column == 0 ? I4_ADM_PLUS : port;
             return true;
         }

@@ -28,7 +28,7 @@ void i4_plan_states(const struct i4_plan *plan, uint32_t pass, uint8_t *states)
     if (pass >= plan->pass_count)
         return;
     for (uint32_t at = plan->starts[pass]; at < plan->starts[pass + 1]; at++) {
-        uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+        uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
         const uint64_t route = trace_pair(plan, plan->order[at], lines);
         for (unsigned column = 0; column < net->columns; column++) {
             uint8_t *state =
@@ -66,7 +66,7 @@ size_t i4_plan_settings(const struct i4_plan *plan, uint32_t pass, struct i4_set
     const struct i4_multistage *net = &plan->net;
     const size_t count = plan->starts[pass + 1] - plan->starts[pass];
     for (size_t i = 0; i < count; i++) {
-        uint32_t lines[I4_MULTISTAGE_MOST_COLUMNS + 1];
+        uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
         const uint64_t route = trace_pair(plan, plan->order[plan->starts[pass] + i], lines);
         for (unsigned column = 0; column < net->columns; column++)
             settings[column * count + i] =

@@ -1,8 +1,8 @@
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "net/multistage/multistage.h"
 
 static bool is_lettered(const struct i4_multistage *net)
@@ -23,17 +23,17 @@ char *i4_switch_name(const struct i4_multistage *net, unsigned column, uint32_t 
 static bool read_place(const struct i4_multistage *net, const char *name, unsigned long *column,
                        unsigned long *row)
 {
-    const int letter = toupper((unsigned char)name[0]);
+    const int letter = i4_to_upper((unsigned char)name[0]);
     if (is_lettered(net) && letter >= 'A' && letter <= 'Z' && !name[1]) {
         *column = (unsigned)(letter - 'A') / net->rows;
         *row = (unsigned)(letter - 'A') % net->rows;
         return true;
     }
-    if (!isdigit(letter))
+    if (!i4_is_digit(letter))
         return false;
     char *end;
     *column = strtoul(name, &end, 10);
-    if (end[0] != '.' || !isdigit((unsigned char)end[1]))
+    if (end[0] != '.' || !i4_is_digit((unsigned char)end[1]))
         return false;
     *row = strtoul(end + 1, &end, 10);
     return !*end;

@@ -3,7 +3,7 @@
 #include "net/topologies/topology.h"
 
 enum { ACROSS, UP, DOWN, PORTS };
-enum { MOST_ORDER = 19 };
+enum { MAX_ORDER = 19 };
 
 static void fit_order(const struct i4_fit *fit, struct i4_size *size)
 {
@@ -15,11 +15,11 @@ static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_
 {
     shape->order = size->of[0];
     shape->ports = PORTS;
-    if (shape->order > MOST_ORDER)
+    if (shape->order > MAX_ORDER)
         return i4_fail(error,
                        "its size is the order K, for K × 2^K nodes, and the limit of 2^24 "
                        "terminals allows K up to %d",
-                       MOST_ORDER);
+                       MAX_ORDER);
     return i4_shape_count(shape, shape->order << shape->order, error);
 }
 

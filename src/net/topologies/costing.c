@@ -42,9 +42,9 @@ bool i4_words_move(const struct i4_words *words)
  * window at a time. */
 static size_t window_for(const struct i4_words *words, size_t links)
 {
-    enum { LEAST_WINDOW = 1 << 14, MOST_WINDOWS = 4 };
-    const size_t wanted = I4_MAX(words->count / 2, links / MOST_WINDOWS + 1);
-    return words->lists || links <= LEAST_WINDOW ? links : I4_MIN(wanted, links);
+    enum { MIN_WINDOW = 1 << 14, MAX_WINDOWS = 4 };
+    const size_t wanted = I4_MAX(words->count / 2, links / MAX_WINDOWS + 1);
+    return words->lists || links <= MIN_WINDOW ? links : I4_MIN(wanted, links);
 }
 
 bool i4_tally_words(struct i4_network *network, const struct i4_words *words, struct i4_tally tally,
@@ -102,14 +102,14 @@ struct walk {
 };
 
 /* With more links than this, only those in use get a counter. */
-enum { MOST_DENSE_LINKS = 1 << 24 };
+enum { MAX_DENSE_LINKS = 1 << 24 };
 
 static bool start_walk(const struct i4_network *network, const struct i4_words *words,
                        struct walk *walk)
 {
     const uint64_t links = (uint64_t)network->shape.nodes * network->shape.ports;
     *walk = (struct walk){.network = network, .counters = (size_t)links};
-    if (links <= MOST_DENSE_LINKS)
+    if (links <= MAX_DENSE_LINKS)
         return true;
     size_t crossings = 1;
     for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)

@@ -2,7 +2,7 @@
  * groups: bundle b of group i leads to group i + 1 + b mod (G - 1). */
 #include "net/topologies/topology.h"
 
-enum { MOST_PER_ROUTER = 256 };
+enum { MAX_PER_ROUTER = 256 };
 enum { CHASSIS = 6, SLOTS = 16, CASCADE_TERMINALS = 4, CASCADE_GLOBAL = 10, CASCADE_BUNDLE = 4 };
 enum { PERCS_HUBS = 32, PERCS_GLOBAL = 16, PERCS_GROUPS = 512 };
 
@@ -54,8 +54,8 @@ static void describe_clique(struct i4_shape *shape, uint32_t routers, uint32_t g
 static bool build_dragonfly(struct i4_shape *shape, const struct i4_size *size,
                             struct i4_error *error)
 {
-    if (I4_MAX(size->of[0], I4_MAX(size->of[1], size->of[2])) > MOST_PER_ROUTER)
-        return i4_fail(error, "P, A and H each have a limit of %d", MOST_PER_ROUTER);
+    if (I4_MAX(size->of[0], I4_MAX(size->of[1], size->of[2])) > MAX_PER_ROUTER)
+        return i4_fail(error, "P, A and H each have a limit of %d", MAX_PER_ROUTER);
     shape->concentration = size->of[0];
     describe_clique(shape, size->of[1], size->of[2]);
     return join_groups(shape, size->of[3], error);
@@ -82,8 +82,8 @@ static bool build_cascade(struct i4_shape *shape, const struct i4_size *size,
 static bool build_plus(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
 {
     const uint32_t half = size->of[0] / 2;
-    if (size->of[0] % 2 || half > MOST_PER_ROUTER)
-        return i4_fail(error, "the radix must be even, and has a limit of %d", 2 * MOST_PER_ROUTER);
+    if (size->of[0] % 2 || half > MAX_PER_ROUTER)
+        return i4_fail(error, "the radix must be even, and has a limit of %d", 2 * MAX_PER_ROUTER);
     shape->concentration = half;
     describe_clique(shape, 2 * half, half);
     shape->dragonfly.leaves = shape->dragonfly.local_ports = half;

@@ -54,7 +54,7 @@ bool i4_stages_steps(struct i4_network *network, const struct i4_words *words, u
                      uint32_t *steps)
 {
     const struct i4_multistage *net = &network->shape.multistage;
-    uint32_t bounds[I4_MULTISTAGE_MOST_BITS + 1] = {0};
+    uint32_t bounds[I4_MULTISTAGE_MAX_BITS + 1] = {0};
     bound_lines(net, words, shift, bounds);
     for (*steps = 1;;) {
         unsigned loosest = 0;

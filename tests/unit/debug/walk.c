@@ -7,7 +7,7 @@
 #include "debug/why.h"
 #include "support/test.h"
 
-enum { PROGRAMS = 60, MOVES = 40, MOST_STEPS = 400, MOST_EDITS = MOVES };
+enum { PROGRAMS = 60, MOVES = 40, MAX_STEPS = 400, MAX_EDITS = MOVES };
 
 /* '?' is a digit from 0 to 3. A few of these fault, trap or leave a stack uneven. */
 static const char *const statements[] = {
@@ -80,7 +80,7 @@ struct walk {
     struct test_program subject;
     struct i4_debugger *debugger;
     struct i4_machine *fresh;
-    struct change changes[MOST_EDITS];
+    struct change changes[MAX_EDITS];
     size_t change_count;
 };
 
@@ -119,7 +119,7 @@ static void begin(struct walk *walk, uint64_t seed)
     walk->subject = test_start(source.bytes, machines[seed % I4_COUNT(machines)]);
     const struct i4_history_options options = {.bytes = caps[below(walk, I4_COUNT(caps))],
                                                .spacing = below(walk, 12)};
-    walk->debugger = i4_debugger_new(walk->subject.machine, MOST_STEPS, &options, &error);
+    walk->debugger = i4_debugger_new(walk->subject.machine, MAX_STEPS, &options, &error);
     require(walk->debugger);
     i4_text_free(&source);
 }
@@ -242,7 +242,7 @@ static void wander(struct walk *walk)
     else if (choice == 1)
         i4_debugger_next(walk->debugger);
     else if (choice < 4)
-        i4_debugger_goto(walk->debugger, below(walk, MOST_STEPS + 10));
+        i4_debugger_goto(walk->debugger, below(walk, MAX_STEPS + 10));
     else if (choice < 6)
         i4_debugger_back(walk->debugger, below(walk, 30));
     else
@@ -288,7 +288,7 @@ static uint64_t foresee(struct walk *walk, uint32_t pc, const struct i4_selectio
         const bool arrives =
             walk->fresh->control.pc == pc && walk->fresh->control.status != I4_HALTED;
         forwards[step] |= arrives;
-        if (step == MOST_STEPS || !step_fresh(walk))
+        if (step == MAX_STEPS || !step_fresh(walk))
             return step;
         forwards[step + 1] = digest(walk->fresh, watched) != before;
         backwards[step] = arrives || forwards[step + 1];
@@ -302,8 +302,8 @@ static void runs_stop_at_exactly_the_points_that_a_fresh_run_meets(void **state)
     for (uint64_t seed = 100; seed < 100 + PROGRAMS; seed++) {
         struct walk walk;
         struct i4_error error;
-        bool forwards[MOST_STEPS + 1] = {0};
-        bool backwards[MOST_STEPS + 1] = {0};
+        bool forwards[MAX_STEPS + 1] = {0};
+        bool backwards[MAX_STEPS + 1] = {0};
         begin(&walk, seed);
         for (size_t move = 0; move < MOVES; move++)
             wander(&walk);

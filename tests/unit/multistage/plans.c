@@ -7,7 +7,7 @@
 #include "net/network.h"
 #include "stages.h"
 
-enum { MOST = 1024, MOST_LINES = I4_MULTISTAGE_MOST_COLUMNS + 1 };
+enum { MOST = 1024, MAX_LINES = I4_MULTISTAGE_MAX_COLUMNS + 1 };
 
 #define EACH_KIND(kind)                                                                            \
     for (enum i4_multistage_kind kind = I4_MULTISTAGE_CUBE; (kind) <= I4_MULTISTAGE_ADM; (kind)++)
@@ -94,7 +94,7 @@ static void every_listed_route_walks_real_links_to_its_destination(void **state)
                 assert_int_equal(count, walks[0][destination]);
                 assert_int_equal(routes[0], i4_multistage_route(&net, source, destination));
                 for (size_t i = 0; i < count; i++) {
-                    uint32_t lines[MOST_LINES];
+                    uint32_t lines[MAX_LINES];
                     i4_multistage_trace(&net, source, routes[i], lines);
                     assert_int_equal(lines[net.columns], destination);
                     assert_true(i == 0 || routes[i] != routes[0]);
@@ -161,8 +161,8 @@ static void find_clashes_slowly(const struct i4_plan *plan, uint64_t *conflicts,
     const struct i4_multistage *net = &plan->net;
     for (uint32_t a = 0; a < plan->pairs.count; a++) {
         for (uint32_t b = 0; b < a; b++) {
-            uint32_t one[MOST_LINES];
-            uint32_t two[MOST_LINES];
+            uint32_t one[MAX_LINES];
+            uint32_t two[MAX_LINES];
             i4_multistage_trace(net, plan->pairs.sources[a], plan->routes[a], one);
             i4_multistage_trace(net, plan->pairs.sources[b], plan->routes[b], two);
             for (unsigned c = 0; c < net->columns; c++) {
@@ -205,7 +205,7 @@ static void clashes_match_a_comparison_of_every_two_paths(void **state)
 
 static bool share_a_line(const struct i4_plan *plan, uint32_t a, uint32_t b)
 {
-    uint32_t lines[2][I4_MULTISTAGE_MOST_COLUMNS + 1];
+    uint32_t lines[2][I4_MULTISTAGE_MAX_COLUMNS + 1];
     for (unsigned i = 0; i < 2; i++) {
         const uint32_t source = plan->pairs.sources[i ? a : b];
         i4_multistage_trace(
@@ -343,7 +343,7 @@ static void rerouted_words_avoid_failed_links(void **state)
         require(plan);
         assert_passes_deliver(plan);
         for (size_t pair = 0; pair < pairs.count; pair++) {
-            uint32_t lines[MOST_LINES];
+            uint32_t lines[MAX_LINES];
             i4_multistage_trace(&net, pairs.sources[pair], plan->pass_routes[pair], lines);
             assert_false(i4_multistage_row(&net, lines[1]) == link.row &&
                          i4_route_port(&net, plan->pass_routes[pair], 1) == link.port);
@@ -357,11 +357,11 @@ static void rerouted_words_avoid_failed_links(void **state)
 static void pairs_are_limited_as_terminals_are(void **state)
 {
     (void)state;
-    static const uint32_t zeros[I4_PLAN_MOST + 1];
+    static const uint32_t zeros[I4_PLAN_MAX + 1];
     const struct i4_multistage net = stages_of(I4_MULTISTAGE_ADM, 2);
     for (unsigned trial = 0; trial < 4; trial++) {
         const struct i4_plan_options options = {.reroute = trial / 2};
-        const size_t most = options.reroute ? I4_REROUTE_MOST : I4_PLAN_MOST;
+        const size_t most = options.reroute ? I4_REROUTE_MAX : I4_PLAN_MAX;
         struct i4_error error;
         struct i4_plan *plan = i4_plan_new(
             &net, &(struct i4_stage_pairs){most + trial % 2, zeros, zeros}, &options, &error);
@@ -389,18 +389,18 @@ static void limits_hold_on_both_sides(void **state)
     assert_string_equal(error.message, "omega needs a power of two from 2 to 16777216, not 12");
 
     const struct transfer none = {0};
-    net = stages_of(I4_MULTISTAGE_CUBE, I4_PLAN_MOST);
+    net = stages_of(I4_MULTISTAGE_CUBE, I4_PLAN_MAX);
     struct i4_plan *plan = plan_of(&net, &none, (struct i4_plan_options){0});
     assert_int_equal(plan->pass_count, 0);
-    net = stages_of(I4_MULTISTAGE_CUBE, 2 * I4_PLAN_MOST);
+    net = stages_of(I4_MULTISTAGE_CUBE, 2 * I4_PLAN_MAX);
     assert_null(i4_plan_new(&net, &plan->pairs, NULL, &error));
     assert_contains(error.message, "at most 1048576 terminals");
     i4_plan_free(plan);
 
     const struct i4_plan_options reroute = {.reroute = true};
-    net = stages_of(I4_MULTISTAGE_ADM, I4_REROUTE_MOST);
+    net = stages_of(I4_MULTISTAGE_ADM, I4_REROUTE_MAX);
     plan = plan_of(&net, &none, reroute);
-    net = stages_of(I4_MULTISTAGE_ADM, 2 * I4_REROUTE_MOST);
+    net = stages_of(I4_MULTISTAGE_ADM, 2 * I4_REROUTE_MAX);
     assert_null(i4_plan_new(&net, &plan->pairs, &reroute, &error));
     assert_contains(error.message, "at most 1024 terminals");
     i4_plan_free(plan);

@@ -147,7 +147,7 @@ static void check_counts(struct i4_network *network)
         require(i4_shortest_paths_find(network, source, to, &found, &error));
         assert_on(network, found.distance, reach.distances[end]);
         assert_on(network, found.count.value, counts[end]);
-        assert_on(network, found.listed, counts[end] <= I4_MOST_LISTED_PATHS ? counts[end] : 0);
+        assert_on(network, found.listed, counts[end] <= I4_MAX_LISTED_PATHS ? counts[end] : 0);
         for (size_t i = 0, step = 0; i < found.listed; i++) {
             const struct i4_path path = {found.distance + 1, found.paths[i]};
             assert_on(network, i4_path_check(network, source, to, &path, &step), I4_PATH_VALID);

@@ -6,10 +6,10 @@
 #include "net/pairs.h"
 #include "samples.h"
 
-enum { MOST_WORDS = 1 << 15 };
+enum { MAX_WORDS = 1 << 15 };
 
-static uint32_t sources[MOST_WORDS];
-static uint32_t destinations[MOST_WORDS];
+static uint32_t sources[MAX_WORDS];
+static uint32_t destinations[MAX_WORDS];
 
 static uint64_t steps_of(struct i4_network *network, size_t count, bool addressed)
 {

@@ -4,7 +4,7 @@
 
 #include "rig.h"
 
-enum { PACKETS = 150, LONGEST = 6, MOST_DELAY = 3 };
+enum { PACKETS = 150, LONGEST = 6, MAX_DELAY = 3 };
 
 /* The test's own model of the network, in which flits are stored one by one. */
 struct flit {
@@ -156,9 +156,9 @@ static void no_flit_is_lost_copied_reordered_early_or_without_room(void **state)
             const bool needs_room =
                 i % 4 == I4_SWITCHING_CUT_THROUGH || i % 4 == I4_SWITCHING_STORE_AND_FORWARD;
             settings.buffer = (needs_room ? LONGEST : 1) + i4_random_below(&random, 3);
-            settings.router_delay = 1 + i4_random_below(&random, MOST_DELAY);
-            settings.link_delay = 1 + i4_random_below(&random, MOST_DELAY);
-            settings.global_delay = 1 + i4_random_below(&random, 3 * MOST_DELAY);
+            settings.router_delay = 1 + i4_random_below(&random, MAX_DELAY);
+            settings.link_delay = 1 + i4_random_below(&random, MAX_DELAY);
+            settings.global_delay = 1 + i4_random_below(&random, 3 * MAX_DELAY);
             settings.speedup = 1 + i4_random_below(&random, 3);
             settings.vcs = i4_random_below(&random, 2) ? 0 : 9;
             audit_burst(*spec, settings, &random);

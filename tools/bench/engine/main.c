@@ -12,7 +12,7 @@
 #include "setup/setup.h"
 #include "twins.h"
 
-enum { ROUNDS = 21, MOST_PASSES = 1 << 22 };
+enum { ROUNDS = 21, MAX_PASSES = 1 << 22 };
 
 /* What a twin's round should take. */
 #define ROUND_SECONDS 0.0005
@@ -115,7 +115,7 @@ static size_t choose_passes(const struct trial *trial, const struct bench_kernel
     struct subject subject = start(trial, kernel, 1);
     size_t passes = 1;
     time_twin(kernel, &subject, 1);
-    while (passes < MOST_PASSES && time_twin(kernel, &subject, passes) < wanted)
+    while (passes < MAX_PASSES && time_twin(kernel, &subject, passes) < wanted)
         passes *= 2;
     finish(&subject);
     return passes;

@@ -11,7 +11,7 @@
 #include "net/facts.h"
 #include "net/function.h"
 
-enum { MOST_PES = 1 << 20 };
+enum { MAX_PES = 1 << 20 };
 
 static bool time_facts(void)
 {
@@ -37,7 +37,7 @@ static double time_random(struct i4_network *network, uint32_t pes, bool reads, 
     struct i4_random random = {1};
     const struct i4_transfer transfer = {pes, words + (reads ? 0 : pes), words + (reads ? pes : 0),
                                          true};
-    const uint32_t rounds = pes < MOST_PES / 4 ? MOST_PES / 4 / pes : 1;
+    const uint32_t rounds = pes < MAX_PES / 4 ? MAX_PES / 4 / pes : 1;
     double seconds = 0;
     for (uint32_t round = 0; round < rounds; round++) {
         for (uint32_t pe = 0; pe < pes; pe++) {
@@ -92,10 +92,10 @@ static void time_transfer(const char *name, uint32_t pes, const char *transfer, 
 /* The argument is GET, which is the default, SEND or a function. Partners are drawn at random. */
 int main(int count, char **arguments)
 {
-    static const uint32_t sizes[] = {64, 1024, 65536, MOST_PES};
+    static const uint32_t sizes[] = {64, 1024, 65536, MAX_PES};
     const char *transfer = count > 1 ? arguments[1] : "GET";
     const bool quick = time_facts();
-    uint32_t *words = calloc(MOST_PES, 2 * sizeof *words);
+    uint32_t *words = calloc(MAX_PES, 2 * sizeof *words);
     if (!words)
         return EXIT_FAILURE;
     printf("\n%s\n%-20s", transfer, "ns a word");
