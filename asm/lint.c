@@ -29,7 +29,7 @@ static struct holding operand_holding(const struct lint *lint, const struct enco
         return lint->registers[operand->value];
     if (operand->kind == I4_OPERAND_PE ||
         (operand->kind == I4_OPERAND_INTEGER && is_plainly_integer(operand) &&
-         encoding->info->reads != I4_READS_FLOAT))
+         encoding->info->takes != I4_TAKES_FLOAT))
         return (struct holding){HOLDS_INTEGER, site};
     if (operand->kind == I4_OPERAND_FLOAT && operand->value != 0)
         return (struct holding){HOLDS_FLOAT, site};
@@ -54,7 +54,7 @@ static const char *counterpart(enum i4_opcode opcode)
 static bool warn_of_type(struct assembler *as, const struct encoding *encoding,
                          struct holding holding, struct site site)
 {
-    const bool floating = encoding->info->reads == I4_READS_FLOAT;
+    const bool floating = encoding->info->takes == I4_TAKES_FLOAT;
     if (holding.kind != (floating ? HOLDS_INTEGER : HOLDS_FLOAT))
         return false;
     const char *other = counterpart(encoding->instruction.opcode);
@@ -71,14 +71,15 @@ static bool warn_of_type(struct assembler *as, const struct encoding *encoding,
 
 static bool works_on_rga(const struct encoding *encoding)
 {
-    return i4_class_is_work(encoding->info->cost) && !encoding->info->form->is_for_rgx;
+    return i4_opcode_reads(encoding->instruction.opcode, I4_STATE_RGA) ||
+           i4_opcode_writes(encoding->instruction.opcode, I4_STATE_REGISTERS & ~I4_STATE_RGX);
 }
 
 static void check_types(struct assembler *as, const struct lint *lint,
                         const struct encoding *encoding)
 {
     const struct i4_opcode_info *info = encoding->info;
-    if ((info->reads != I4_READS_FLOAT && info->reads != I4_READS_INT) ||
+    if ((info->takes != I4_TAKES_FLOAT && info->takes != I4_TAKES_INT) ||
         info->form->unit == I4_UNIT_ACAR)
         return;
     if (!warn_of_type(as, encoding, operand_holding(lint, encoding), encoding->sites[0]) &&
@@ -93,8 +94,7 @@ static void check_mixture(struct assembler *as, const struct lint *lint,
     const enum i4_opcode opcode = encoding->instruction.opcode;
     const struct holding rga = lint->registers[I4_RGA];
     const struct holding x = operand_holding(lint, encoding);
-    const bool compares =
-        encoding->info->reads == I4_READS_BITS && opcode >= I4_OP_IAG && opcode <= I4_OP_JSN;
+    const bool compares = encoding->info->takes == I4_TAKES_BITS && i4_opcode_is_test(opcode);
     if (compares && rga.kind != HOLDS_UNKNOWN && x.kind != HOLDS_UNKNOWN && rga.kind != x.kind)
         i4_asm_warn(as, encoding->sites[0],
                     "%s compares bits, but one side is an integer and the other a float; "
@@ -111,7 +111,7 @@ static void check_mixture(struct assembler *as, const struct lint *lint,
 static void check_store(struct assembler *as, const struct lint *lint,
                         const struct encoding *encoding)
 {
-    const struct holding stored = lint->registers[encoding->instruction.opcode - I4_OP_STA];
+    const struct holding stored = lint->registers[i4_opcode_source(encoding->instruction.opcode)];
     const struct symbol *row = encoding->bases[0];
     if (!row || row->implicit || stored.kind == HOLDS_UNKNOWN ||
         stored.kind == operand_holding(lint, encoding).kind)
@@ -141,7 +141,7 @@ static void check_fields(struct assembler *as, const struct lint *lint,
                     "this is the whole loop word, with its limit and increment; $I%" PRIu64
                     " is the index alone",
                     operand->value);
-    if (encoding->info->reads == I4_READS_INDEX && operand->kind == I4_OPERAND_INTEGER &&
+    if (encoding->info->takes == I4_TAKES_INDEX && operand->kind == I4_OPERAND_INTEGER &&
         (int64_t)operand->value != i4_acar_index(operand->value))
         i4_asm_warn(as, encoding->sites[0], "only the low 24 bits count, which make %" PRId32,
                     i4_acar_index(operand->value));
@@ -156,26 +156,38 @@ static void check_fields(struct assembler *as, const struct lint *lint,
                     instruction->opcode == I4_OP_LEADO ? "FIRST" : "NONE or ANY");
 }
 
+/* What an instruction that computes on RGA leaves there. */
+static struct holding result_holding(struct holding rga, const struct encoding *encoding)
+{
+    const enum i4_opcode opcode = encoding->instruction.opcode;
+    const enum i4_operand_type takes = encoding->info->takes;
+    const struct site site = mnemonic_site(encoding->item);
+    if (opcode == I4_OP_CHSA || opcode == I4_OP_SAP || opcode == I4_OP_SAN)
+        return rga;
+    if (opcode == I4_OP_FIX)
+        return (struct holding){HOLDS_INTEGER, site};
+    if (opcode == I4_OP_FLT || takes == I4_TAKES_FLOAT)
+        return (struct holding){HOLDS_FLOAT, site};
+    if (takes == I4_TAKES_INT && rga.kind == HOLDS_INTEGER)
+        return (struct holding){HOLDS_INTEGER, site};
+    return unknown;
+}
+
 static void follow_array(struct lint *lint, const struct encoding *encoding)
 {
     const enum i4_opcode opcode = encoding->instruction.opcode;
-    struct holding *rga = &lint->registers[I4_RGA];
-    const struct holding made_float = {HOLDS_FLOAT, mnemonic_site(encoding->item)};
-    const struct holding made_integer = {HOLDS_INTEGER, mnemonic_site(encoding->item)};
-    if (opcode <= I4_OP_LDS)
-        lint->registers[opcode - I4_OP_LDA] = operand_holding(lint, encoding);
-    else if (encoding->info->cost == I4_CLASS_HOP)
-        lint->registers[I4_RGR] = lint->registers[encoding->instruction.unit];
-    else if (opcode == I4_OP_BCAST)
-        *rga = operand_holding(lint, encoding);
+    const enum i4_register target = i4_opcode_target(opcode);
+    struct holding *registers = lint->registers;
+    if (target == I4_REGISTERS || target == I4_RGX)
+        return;
+    if (i4_opcode_is_load(opcode) || opcode == I4_OP_BCAST)
+        registers[target] = operand_holding(lint, encoding);
+    else if (i4_opcode_reads(opcode, I4_STATE_ROUTED))
+        registers[target] = registers[encoding->instruction.unit];
     else if (opcode == I4_OP_SWAP)
-        *rga = lint->registers[I4_RGB] = unknown;
-    else if (opcode == I4_OP_FLT || (opcode >= I4_OP_ADRN && opcode <= I4_OP_MIN))
-        *rga = made_float;
-    else if (opcode == I4_OP_FIX || (opcode >= I4_OP_ADD && opcode <= I4_OP_INEG))
-        *rga = opcode == I4_OP_FIX || rga->kind == HOLDS_INTEGER ? made_integer : unknown;
-    else if (opcode == I4_OP_LDV || (opcode >= I4_OP_AND && opcode <= I4_OP_SHAR))
-        *rga = unknown;
+        registers[I4_RGA] = registers[I4_RGB] = unknown;
+    else
+        registers[target] = result_holding(registers[target], encoding);
 }
 
 static void follow_control(struct lint *lint, const struct encoding *encoding)
@@ -223,7 +235,7 @@ void i4_asm_lint(struct assembler *as, struct lint *lint, const struct encoding 
     check_types(as, lint, encoding);
     check_mixture(as, lint, encoding);
     check_fields(as, lint, encoding);
-    if (opcode >= I4_OP_STA && opcode <= I4_OP_STS)
+    if (i4_opcode_is_store(opcode) && i4_opcode_source(opcode) != I4_RGX)
         check_store(as, lint, encoding);
     if (opcode == I4_OP_WHERE)
         APPEND(as, as->open_wheres, *encoding->item);

@@ -128,12 +128,12 @@ static bool encode_row(struct assembler *as, struct site site, struct value *val
     return true;
 }
 
-static bool encode_literal(struct assembler *as, struct site site, enum i4_reading reads,
+static bool encode_literal(struct assembler *as, struct site site, enum i4_operand_type takes,
                            struct value *value, struct i4_operand *operand)
 {
     const bool is_float =
         !value->indexed &&
-        (reads == I4_READS_FLOAT || (reads == I4_READS_ANY && value->kind == VALUE_FLOAT));
+        (takes == I4_TAKES_FLOAT || (takes == I4_TAKES_ANY && value->kind == VALUE_FLOAT));
     if (!is_float && !i4_asm_whole(as, site, value))
         return false;
     operand->kind = is_float ? I4_OPERAND_FLOAT : I4_OPERAND_INTEGER;
@@ -185,7 +185,7 @@ static bool encode_number(struct assembler *as, struct encoding *encoding, size_
     if (slot == I4_SLOT_INDEX &&
         !i4_asm_within(as, site, value, -I4_FIELD_MAX - 1, I4_FIELD_MAX, "a 24-bit field"))
         return false;
-    return encode_literal(as, site, is_count(slot) ? I4_READS_INT : encoding->info->reads, value,
+    return encode_literal(as, site, is_count(slot) ? I4_TAKES_INT : encoding->info->takes, value,
                           operand);
 }
 
@@ -239,7 +239,7 @@ bool i4_asm_operand(struct assembler *as, struct encoding *encoding, size_t posi
         return string->is_function;
     }
     const enum wanted wanted = slot == I4_SLOT_CONDITION                 ? WANT_CONDITION
-                               : encoding->info->reads == I4_READS_FLOAT ? WANT_FLOAT
+                               : encoding->info->takes == I4_TAKES_FLOAT ? WANT_FLOAT
                                                                          : WANT_EXACT;
     struct value value = i4_asm_evaluate(as, encoding->item, written, wanted);
     return encode_value(as, encoding, position, &value) &&

@@ -140,7 +140,7 @@ static void inspect_memory(struct i4_checker *checker, const struct i4_instructi
 {
     const struct i4_machine *machine = checker->machine;
     const enum i4_opcode opcode = instruction->opcode;
-    const bool writes = opcode == I4_OP_PUT || i4_opcode_is_store(opcode);
+    const bool writes = i4_opcode_writes(opcode, I4_STATE_OPERAND);
     const bool one_pe = instruction->operands[1].kind == I4_OPERAND_INTEGER;
     const int64_t chosen = i4_machine_count(machine, &instruction->operands[1]);
     for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
@@ -216,9 +216,8 @@ static void inspect_ldx(struct i4_checker *checker, const struct i4_operand *ope
 /* A stale word is a slip only if it is used under the mask that made it stale. */
 static void inspect_use(struct i4_checker *checker, const struct i4_instruction *instruction)
 {
-    const struct i4_operand *operand = instruction->operands;
-    const bool reads_rgr = instruction->opcode == I4_OP_STR ||
-                           (operand->kind == I4_OPERAND_REGISTER && operand->value == I4_RGR);
+    const bool reads_rgr = (i4_instruction_reads(instruction) & I4_STATE_RGR) &&
+                           i4_opcodes[instruction->opcode].cost != I4_CLASS_HOP;
     if (checker->arrival.is_stale && reads_rgr)
         warn(checker, STALE,
              "PE %" PRIu32 " uses a stale %s routed from PE %" PRIu32
@@ -261,12 +260,12 @@ static void inspect_route(struct i4_checker *checker, const struct i4_instructio
                                                 transfer.destinations[i]};
 }
 
-/* The register that an instruction replaces outright in the enabled PEs, or -1. */
-static int loaded_register(enum i4_opcode opcode)
+/* The register that an instruction replaces in the enabled PEs only, or I4_REGISTERS. */
+static enum i4_register loaded_register(enum i4_opcode opcode)
 {
-    if (opcode == I4_OP_LDA || opcode == I4_OP_LDS || opcode == I4_OP_LDX)
-        return (int)(opcode - I4_OP_LDA);
-    return opcode == I4_OP_CLRA || opcode == I4_OP_LDV || opcode == I4_OP_BCAST ? I4_RGA : -1;
+    const enum i4_register target = i4_opcode_target(opcode);
+    const bool replaces = !i4_opcode_reads(opcode, I4_STATE_REGISTERS);
+    return replaces && i4_register_is_masked(target) ? target : I4_REGISTERS;
 }
 
 /* A PE that is enabled again was meant to keep its old value, as after ENDWHERE. */
@@ -290,11 +289,11 @@ void i4_checker_inspect(struct i4_checker *checker)
         inspect_shared(checker, instruction);
     if (class == I4_CLASS_HOP)
         inspect_route(checker, instruction);
-    checker->rgr_loaded |= class == I4_CLASS_HOP || instruction->opcode == I4_OP_LDR;
+    checker->rgr_loaded |= i4_opcode_writes(instruction->opcode, I4_STATE_RGR);
     if (instruction->opcode == I4_OP_LDX)
         inspect_ldx(checker, instruction->operands);
-    const int loaded = loaded_register(instruction->opcode);
-    for (uint32_t pe = 0; loaded >= 0 && pe < machine->config.pes; pe++)
+    const enum i4_register loaded = loaded_register(instruction->opcode);
+    for (uint32_t pe = 0; loaded != I4_REGISTERS && pe < machine->config.pes; pe++)
         i4_mask_set(checker->stale + (size_t)loaded * machine->mask_words, pe,
                     !i4_machine_is_enabled(machine, pe));
 }

@@ -39,7 +39,7 @@ uint64_t i4_effect_shared_word(const struct i4_machine *machine,
 static bool writes_mode(enum i4_opcode opcode, enum i4_part part)
 {
     if (i4_opcodes[opcode].cost == I4_CLASS_MODE)
-        return part != I4_PART_ENABLE || i4_mask_target(opcode) == I4_E;
+        return part != I4_PART_ENABLE || i4_opcode_target_bit(opcode) == I4_E;
     return part != I4_PART_ENABLE && (i4_opcode_is_test(opcode) || can_trap(opcode));
 }
 

@@ -65,7 +65,7 @@ struct i4_value i4_scalar_value(struct i4_translation *t, const struct i4_instru
         return (struct i4_value){.maker =
                                      i4_emit_maker(t, I4_OP_LDL, &control->buffer[operand->value])};
     if (operand->kind != I4_OPERAND_INTEGER ||
-        i4_opcodes[instruction->opcode].reads != I4_READS_FLOAT)
+        i4_opcodes[instruction->opcode].takes != I4_TAKES_FLOAT)
         return i4_count_value(t, operand);
     return operand->indexed ? i4_find(t, I4_DO_FIND_FLOAT, operand)
                             : i4_constant(i4_float_word((double)(int64_t)operand->value));

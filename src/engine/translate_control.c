@@ -109,7 +109,7 @@ static bool set_mask(struct i4_translation *t, const struct i4_instruction *inst
 
 void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction)
 {
-    const enum i4_bit bit = i4_mask_target(instruction->opcode);
+    const enum i4_bit bit = i4_opcode_target_bit(instruction->opcode);
     /* A PE that wakes may have missed the writes that the bounds are for. */
     if (bit == I4_E && instruction->opcode != I4_OP_WHERE && !(t->context & I4_ALL_ENABLED))
         i4_bounds_forget(t);

@@ -1,10 +1,11 @@
 #include "isa/isa.h"
 
 #include "base/ascii.h"
+#include "isa/effects.h"
 
 #define FORM(name, syntax, unit, first, second, required)                                          \
     static const struct i4_form form_##name = {                                                    \
-        syntax, I4_UNIT_##unit, {I4_SLOT_##first, I4_SLOT_##second}, required, false}
+        syntax, I4_UNIT_##unit, {I4_SLOT_##first, I4_SLOT_##second}, required}
 
 FORM(NONE, "", NONE, NONE, NONE, 0);
 FORM(WORD, "x", NONE, WORD, NONE, 1);
@@ -37,13 +38,44 @@ FORM(CU_BITS, "b", ACAR, CONDITION, NONE, 1);
 FORM(CU_REGISTER, "r", ACAR, REGISTER, NONE, 1);
 FORM(CU_MEMORY, "X, k", ACAR, ROW, COUNT, 2);
 
-static const struct i4_form form_RGX_WORD = {"x", I4_UNIT_NONE, {I4_SLOT_WORD}, 1, true};
-
+/* The short names that isa.def uses. */
 enum { ASK, OURS };
 
+enum {
+    A = I4_STATE_RGA,
+    B = I4_STATE_RGB,
+    R = I4_STATE_RGR,
+    S = I4_STATE_RGS,
+    X = I4_STATE_RGX,
+    E = I4_STATE_E,
+    E1 = I4_STATE_E1,
+    F = I4_STATE_F,
+    F1 = I4_STATE_F1,
+    G = I4_STATE_G,
+    H = I4_STATE_H,
+    I = I4_STATE_I,
+    J = I4_STATE_J,
+    OP = I4_STATE_OPERAND,
+    ACAR = I4_STATE_OWN_ACAR,
+    REG = I4_STATE_ROUTED,
+    MASKS = I4_STATE_MASK_STACK,
+    CALLS = I4_STATE_CALL_STACK,
+    PC = I4_STATE_PC,
+    TRAPS = I4_STATE_TRAP_HANDLER,
+    SHARED = I4_STATE_SHARED,
+    OUTPUT = I4_STATE_OUTPUT,
+    ADDRESS = I4_RAISES_ADDRESS,
+    DIVIDE = I4_RAISES_DIVIDE,
+    ROUTE = I4_RAISES_ROUTE,
+    STACK = I4_RAISES_STACK,
+    ASSERT = I4_RAISES_ASSERT,
+    TRAP = I4_RAISES_TRAP,
+};
+
 const struct i4_opcode_info i4_opcodes[I4_OPCODES] = {
-#define I4_INSTRUCTION(mnemonic, code, form, cost, type, origin, meaning)                          \
-    [code] = {#mnemonic, &form_##form, I4_CLASS_##cost, I4_READS_##type, origin, meaning},
+#define I4_INSTRUCTION(mnemonic, code, form, cost, type, origin, reads, writes, raises, meaning)   \
+    [code] = {#mnemonic, &form_##form, I4_CLASS_##cost, I4_TAKES_##type, origin,                   \
+              reads,     writes,       raises,          meaning},
 #include "isa/isa.def"
 };
 

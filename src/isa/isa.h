@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum i4_opcode {
-#define I4_INSTRUCTION(mnemonic, code, form, cost, type, origin, meaning) I4_OP_##mnemonic = (code),
+#define I4_INSTRUCTION(mnemonic, code, ...) I4_OP_##mnemonic = (code),
 #include "isa/isa.def"
 };
 
@@ -27,13 +27,13 @@ enum i4_class {
     I4_CLASS_WAIT,
 };
 
-/* What an instruction takes its operand for, and so how a literal is read. */
-enum i4_reading {
-    I4_READS_ANY,
-    I4_READS_FLOAT,
-    I4_READS_INT,
-    I4_READS_BITS,  /* a word of either type; a literal is an integer */
-    I4_READS_INDEX, /* the 24-bit index field */
+/* The type that an instruction expects of its operand. It decides how a literal is read. */
+enum i4_operand_type {
+    I4_TAKES_ANY,
+    I4_TAKES_FLOAT,
+    I4_TAKES_INT,
+    I4_TAKES_BITS,  /* a word of either type; a literal is an integer */
+    I4_TAKES_INDEX, /* the 24-bit index field */
 };
 
 enum i4_register { I4_RGA, I4_RGB, I4_RGR, I4_RGS, I4_RGX, I4_REGISTERS };
@@ -101,15 +101,17 @@ struct i4_form {
     enum i4_unit unit;
     enum i4_slot slots[2];
     uint8_t required; /* an instruction has this many operands, or all of them */
-    bool is_for_rgx;  /* the operand meets RGX, and not RGA */
 };
 
 struct i4_opcode_info {
     const char *mnemonic; /* NULL for a code that is not in use */
     const struct i4_form *form;
     enum i4_class cost;
-    enum i4_reading reads;
+    enum i4_operand_type takes;
     bool ours;
+    uint32_t reads;  /* a set of enum i4_state; see effects.h */
+    uint32_t writes; /* the same */
+    uint32_t raises; /* a set of enum i4_exception */
     const char *meaning;
 };
 
@@ -135,12 +137,6 @@ static inline bool i4_class_is_work(enum i4_class cost)
 static inline bool i4_class_is_array(enum i4_class cost)
 {
     return cost <= I4_CLASS_HOP;
-}
-
-/* STA to STX. */
-static inline bool i4_opcode_is_store(enum i4_opcode opcode)
-{
-    return opcode >= I4_OP_STA && opcode <= I4_OP_STX;
 }
 
 static inline bool i4_operand_is_memory(const struct i4_operand *operand)

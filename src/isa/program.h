@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/diagnostics.h"
 #include "base/number.h"
-#include "isa/isa.h"
+#include "isa/effects.h"
 
 enum {
     I4_MAX_PES = 1 << 20,

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "isa/isa.h"
+#include "isa/effects.h"
 
 #define I4_SIGN_BIT (UINT64_C(1) << 63)
 
@@ -39,7 +39,7 @@ static inline uint64_t i4_word_fix(double value)
     return value <= -0x1p63 ? I4_SIGN_BIT : (uint64_t)(int64_t)value;
 }
 
-/* The divisor is not zero. C leaves −2⁶³ / −1 undefined, so −1 is taken apart. */
+/* The divisor is not zero. C leaves −2⁶³ / −1 undefined, so −1 is a special case. */
 static inline uint64_t i4_word_divide(uint64_t a, uint64_t x)
 {
     return x == UINT64_MAX ? 0 - a : (uint64_t)((int64_t)a / (int64_t)x);
@@ -50,7 +50,7 @@ static inline uint64_t i4_word_remainder(uint64_t a, uint64_t x)
     return x == UINT64_MAX ? 0 : (uint64_t)((int64_t)a % (int64_t)x);
 }
 
-/* The new RGA, from the old one and the operand. */
+/* The result, from the old RGA and the operand. */
 static inline uint64_t i4_pe_compute(enum i4_opcode opcode, uint64_t a, uint64_t x)
 {
     const double real_a = i4_word_float(a);
@@ -112,7 +112,7 @@ static inline uint64_t i4_pe_compute(enum i4_opcode opcode, uint64_t a, uint64_t
         return i4_word_shift_left(a, x);
     case I4_OP_SHAR:
         return i4_word_shift_right(a, x);
-    default: /* LDA */
+    default: /* a load */
         return x;
     }
 }
@@ -120,9 +120,9 @@ static inline uint64_t i4_pe_compute(enum i4_opcode opcode, uint64_t a, uint64_t
 /* A test into J has the code of the same test into I, plus this. */
 enum { I4_TEST_INTO_J = I4_OP_JAG - I4_OP_IAG };
 
-static inline bool i4_opcode_is_test(enum i4_opcode opcode)
+static inline enum i4_opcode i4_opcode_test_into_i(enum i4_opcode test)
 {
-    return opcode >= I4_OP_IAG && opcode <= I4_OP_JSN;
+    return i4_opcode_writes(test, I4_STATE_J) ? test - I4_TEST_INTO_J : test;
 }
 
 /* The outcome of a test into I. */

@@ -54,17 +54,6 @@ static inline uint64_t i4_acar_compute(enum i4_opcode opcode, uint64_t acar, uin
     }
 }
 
-static inline bool i4_opcode_is_acar_branch(enum i4_opcode opcode)
-{
-    return opcode >= I4_OP_ZERT && opcode <= I4_OP_FLESF;
-}
-
-/* These add the increment after their test. */
-static inline bool i4_opcode_is_loop_branch(enum i4_opcode opcode)
-{
-    return opcode >= I4_OP_TXLTM && opcode <= I4_OP_TXEFM;
-}
-
 /* The test of the branch on true. */
 static inline bool i4_acar_test(enum i4_opcode opcode, uint64_t acar, uint64_t w)
 {

@@ -26,15 +26,6 @@ static bool new_bit(const struct i4_machine *machine, const struct i4_instructio
     }
 }
 
-enum i4_bit i4_mask_target(enum i4_opcode opcode)
-{
-    if (opcode <= I4_OP_SETJ)
-        return (enum i4_bit)(opcode - I4_OP_SETE);
-    if (opcode >= I4_OP_LDG && opcode <= I4_OP_LDJ)
-        return (enum i4_bit)(I4_G + opcode - I4_OP_LDG);
-    return opcode == I4_OP_LDE1 ? I4_E1 : I4_E;
-}
-
 bool i4_plain_mask(struct i4_machine *machine, const struct i4_instruction *instruction)
 {
     const enum i4_opcode opcode = instruction->opcode;
@@ -50,7 +41,7 @@ bool i4_plain_mask(struct i4_machine *machine, const struct i4_instruction *inst
     if (opcode == I4_OP_WHERE)
         memcpy(machine->mask_stack + (*depth)++ * machine->mask_words, machine->modes[I4_E], size);
     const uint64_t *pushed = machine->mask_stack + (*depth ? *depth - 1 : 0) * machine->mask_words;
-    uint64_t *target = machine->modes[i4_mask_target(opcode)];
+    uint64_t *target = machine->modes[i4_opcode_target_bit(opcode)];
     for (uint32_t pe = 0; pe < machine->config.pes; pe++)
         i4_mask_set(target, pe, new_bit(machine, instruction, pushed, pe));
     if (opcode == I4_OP_LDEE1)

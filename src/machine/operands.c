@@ -26,7 +26,7 @@ bool i4_plain_scalar(struct i4_machine *machine, const struct i4_instruction *in
     }
     const int64_t literal = i4_machine_count(machine, operand);
     const bool converts = operand->kind == I4_OPERAND_INTEGER &&
-                          i4_opcodes[instruction->opcode].reads == I4_READS_FLOAT;
+                          i4_opcodes[instruction->opcode].takes == I4_TAKES_FLOAT;
     *word = converts ? i4_float_word((double)literal) : (uint64_t)literal;
     return true;
 }

@@ -49,9 +49,6 @@ bool i4_plain_fetch(struct i4_machine *machine, const struct i4_instruction *ins
 bool i4_plain_condition(const struct i4_machine *machine, const struct i4_operand *operand,
                         size_t pe);
 
-/* The mode bit that a mask instruction sets; LDEE1 sets E1 as well. */
-enum i4_bit i4_mask_target(enum i4_opcode opcode);
-
 /* Pushes the return address, or faults. */
 bool i4_plain_call(struct i4_machine *machine, uint32_t label, uint32_t *next);
 

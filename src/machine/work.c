@@ -7,7 +7,7 @@
 
 static bool store(struct i4_machine *machine, const struct i4_instruction *instruction)
 {
-    const uint64_t *source = machine->registers[instruction->opcode - I4_OP_STA];
+    const uint64_t *source = machine->registers[i4_opcode_source(instruction->opcode)];
     if (!i4_plain_check_addresses(machine, instruction->operands))
         return false;
     for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
@@ -66,31 +66,27 @@ static bool take_any_trap(struct i4_machine *machine, enum i4_opcode opcode, uin
     return true;
 }
 
-/* The mask guards RGA, RGS and RGX, but not RGB, RGR or the mode bits. */
+/* Tests set their bit in disabled PEs too. */
 static void execute_in(struct i4_machine *machine, enum i4_opcode opcode, uint32_t pe, uint64_t x)
 {
     uint64_t *const *registers = machine->registers;
     const bool enabled = i4_machine_is_enabled(machine, pe);
     const uint64_t a = registers[I4_RGA][pe];
     const uint64_t rgx = registers[I4_RGX][pe];
+    const enum i4_register target = i4_opcode_target(opcode);
     if (i4_opcode_is_test(opcode)) {
-        const bool into_j = opcode >= I4_OP_JAG;
-        i4_mask_set(machine->modes[into_j ? I4_J : I4_I], pe,
-                    i4_pe_test(into_j ? opcode - I4_TEST_INTO_J : opcode, a, rgx, x));
-    } else if (opcode == I4_OP_LDB || opcode == I4_OP_LDR) {
-        registers[opcode - I4_OP_LDA][pe] = x;
+        i4_mask_set(machine->modes[i4_opcode_target_bit(opcode)], pe,
+                    i4_pe_test(i4_opcode_test_into_i(opcode), a, rgx, x));
     } else if (opcode == I4_OP_SWAP) {
         registers[I4_RGA][pe] = enabled ? registers[I4_RGB][pe] : a;
         registers[I4_RGB][pe] = a;
-    } else if (!enabled) {
+    } else if (!enabled && i4_register_is_masked(target)) {
         return;
-    } else if (opcode == I4_OP_LDS) {
-        registers[I4_RGS][pe] = x;
-    } else if (opcode == I4_OP_LDX || opcode == I4_OP_XI || opcode == I4_OP_XD) {
+    } else if (target == I4_RGX) {
         const uint64_t value = opcode == I4_OP_LDX ? x : opcode == I4_OP_XI ? rgx + x : rgx - x;
         registers[I4_RGX][pe] = value & I4_RGX_MASK;
     } else {
-        registers[I4_RGA][pe] = i4_pe_compute(opcode, a, x);
+        registers[target][pe] = i4_pe_compute(opcode, a, x);
     }
 }
 
@@ -104,9 +100,9 @@ bool i4_plain_work(struct i4_machine *machine, const struct i4_instruction *inst
         return broadcast(machine, instruction);
     if (!i4_plain_fetch(machine, instruction))
         return false;
-    if ((opcode == I4_OP_DIV || opcode == I4_OP_MOD) && !check_divisors(machine))
+    if ((i4_opcodes[opcode].raises & I4_RAISES_DIVIDE) && !check_divisors(machine))
         return false;
-    const bool may_trap = machine->control.traps_on && opcode >= I4_OP_ADRN && opcode <= I4_OP_SQRT;
+    const bool may_trap = machine->control.traps_on && i4_opcode_may_trap(opcode);
     if (may_trap && !take_any_trap(machine, opcode, next))
         return false;
     for (uint32_t pe = 0; pe < machine->config.pes; pe++)

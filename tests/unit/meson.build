@@ -2,6 +2,7 @@ foreach name : [
   'base',
   'check',
   'config',
+  'effects',
   'fill',
   'image',
   'instructions',

@@ -18,7 +18,7 @@ static const struct {
     int opcode;
 } entries[] = {
 #define I4_GROUP(title) {title, 0},
-#define I4_INSTRUCTION(mnemonic, code, form, cost, type, origin, meaning) {NULL, code},
+#define I4_INSTRUCTION(mnemonic, code, ...) {NULL, code},
 #include "isa/isa.def"
 };
 

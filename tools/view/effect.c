@@ -179,7 +179,7 @@ bool view_effect_broadcast(const struct view_effect *effect, uint64_t *word)
         *word = effect->control.acars[operand->value];
     else if (operand->kind == I4_OPERAND_BUFFER)
         *word = effect->control.buffer[count];
-    else if (operand->kind == I4_OPERAND_INTEGER && info->reads == I4_READS_FLOAT)
+    else if (operand->kind == I4_OPERAND_INTEGER && info->takes == I4_TAKES_FLOAT)
         *word = i4_float_word((double)count);
     else
         *word = (uint64_t)count;
