@@ -45,7 +45,7 @@ libraries = [
 
 subdir('programs')
 
-library_sources = []
+library_sources = [builtin_files]
 subdir('asm')
 foreach part : [
   'base',

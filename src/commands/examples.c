@@ -1,157 +1,253 @@
 /* illiac examples */
-#include <dirent.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/array.h"
+#include "base/builtin.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "commands/request.h"
-
-enum { MAX_EXAMPLE_BYTES = 1 << 20, PATH_SIZE = 2 * PATH_MAX };
 
 static const struct i4_option options[] = {
     {"output", "FILE", "where the copy goes (default: its own name, here; - shows it)", 'o'},
     {0},
 };
 
-static bool holds_examples(const char *folder)
+static bool exists(const char *path)
 {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/matrix_add.asm", folder);
-    return access(path, R_OK) == 0;
+    return i4_file_begins_with(path, "", 0);
 }
 
-/* Beside an installed program, wherever that was moved to; above one in a build tree; or where the
- * build was told to install. */
-static bool find_folder(char folder[PATH_MAX])
+/* What lies between the prefix and the suffix of a path, if that names no subfolder; or NULL. */
+static json_t *name_between(const char *path, const char *prefix, const char *suffix)
 {
-    static const char *const relatives[] = {"../share/illiac/programs", "../../../programs"};
-    const char *chosen = getenv("ILLIAC_PROGRAMS");
-    char self[PATH_MAX];
-    char path[PATH_SIZE];
-    if (chosen && *chosen)
-        return realpath(chosen, folder);
-    if (realpath("/proc/self/exe", self)) {
-        *strrchr(self, '/') = '\0';
-        for (size_t i = 0; i < I4_COUNT(relatives); i++) {
-            snprintf(path, sizeof path, "%s/%s", self, relatives[i]);
-            if (realpath(path, folder) && holds_examples(folder))
-                return true;
-        }
+    const size_t start = strlen(prefix);
+    if (strncmp(path, prefix, start) != 0 || !i4_path_has_suffix(path + start, suffix))
+        return NULL;
+    const size_t length = strlen(path) - start - strlen(suffix);
+    return memchr(path + start, '/', length) ? NULL : json_stringn(path + start, length);
+}
+
+/* A program's first line says what it shows, and a sheet's is its title. */
+static json_t *first_line(const char *text)
+{
+    text += strspn(text, ";#/* ");
+    return json_stringn(text, strcspn(text, "\n"));
+}
+
+static json_t *list_of(const char *prefix, const char *suffix, const char *line_key)
+{
+    json_t *list = json_array();
+    for (const struct i4_builtin *file = i4_builtins; file->path; file++) {
+        json_t *name = name_between(file->path, prefix, suffix);
+        if (name && line_key)
+            name = json_pack("{so so}", "name", name, line_key, first_line(file->text));
+        if (name)
+            json_array_append_new(list, name);
     }
-    return realpath(I4_DATA_FOLDER "/illiac/programs", folder);
+    return list;
 }
 
-static int is_program(const struct dirent *entry)
+static void list_all(struct i4_request *request)
 {
-    return i4_path_has_suffix(entry->d_name, ".asm");
+    i4_answer_set(request, "examples", list_of("", ".asm", "summary"));
+    i4_answer_set(request, "labs", list_of("labs/", "/README.md", "title"));
+    i4_answer_set(request, "data", list_of("data/", "", NULL));
+    i4_answer_set(request, "mpi", list_of("mpi/", ".c", "summary"));
 }
 
-/* A program's first line says what it shows. */
-static bool list_program(struct i4_request *request, const char *path, const char *name,
-                         struct i4_error *error)
+static const char *string_of(const json_t *object, const char *key)
 {
-    struct i4_text text = {0};
-    const bool good = i4_file_read(path, MAX_EXAMPLE_BYTES, "an example", &text, error);
-    if (good) {
-        i4_text_truncate(&text, strcspn(text.bytes, "\n"));
-        const char *summary = text.bytes + strspn(text.bytes, "; ");
-        i4_print_styled(request, I4_STYLE_ACCENT, "%-18s", name);
-        i4_print(request, " %s\n", summary);
-        json_array_append_new(
-            json_object_get(request->answer, "examples"),
-            json_pack("{so so}", "name", i4_json_text(name), "summary", i4_json_text(summary)));
-    }
-    i4_text_free(&text);
-    return good;
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
 }
 
-/* Lists the programs, or, if `wanted` is given, says that it is not among them. */
-static enum i4_exit survey(struct i4_request *request, const char *folder, const char *wanted)
+static enum i4_exit refuse_unknown(struct i4_request *request, const char *wanted)
 {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, is_program, alphasort);
+    static const char *const lists[] = {"examples", "labs", "mpi"};
     struct i4_suggestion suggestion = {.typed = wanted};
-    struct i4_error error;
-    bool good = count >= 0 || i4_fail(&error, "cannot list %s", folder);
-    i4_answer_set(request, "examples", json_array());
-    for (int i = 0; i < count && good; i++) {
-        char path[PATH_SIZE];
-        char *name = entries[i]->d_name;
-        snprintf(path, sizeof path, "%s/%s", folder, name);
-        name[strlen(name) - strlen(".asm")] = '\0';
-        if (wanted)
-            i4_suggestion_consider(&suggestion, name);
-        else
-            good = list_program(request, path, name, &error);
+    list_all(request);
+    for (size_t i = 0; i < I4_COUNT(lists); i++) {
+        const json_t *list = json_object_get(request->answer, lists[i]);
+        for (size_t j = 0; j < json_array_size(list); j++)
+            i4_suggestion_consider(&suggestion, string_of(json_array_get(list, j), "name"));
     }
-    if (good && wanted)
-        good =
-            suggestion.best
-                ? i4_fail(&error, "there is no example '%s'; did you mean %s?", wanted,
-                          suggestion.best)
-                : i4_fail(&error, "there is no example '%s'; 'illiac examples' lists them", wanted);
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
-    if (good)
-        i4_print_styled(request, I4_STYLE_DIM, "\nThese, their data and the labs are in %s\n",
-                        folder);
+    return suggestion.best
+               ? i4_refuse(request, "there is no example '%s'; did you mean %s?", wanted,
+                           suggestion.best)
+               : i4_refuse(request, "there is no example '%s'; 'illiac examples' lists them",
+                           wanted);
+}
+
+static enum i4_exit check_target(struct i4_request *request, const char *path)
+{
+    return exists(path) ? i4_refuse(request,
+                                    "%s exists already, and may hold your work; name another "
+                                    "with -o",
+                                    path)
+                        : I4_EXIT_OK;
+}
+
+static enum i4_exit write_copy(struct i4_request *request, const char *path, const char *source)
+{
+    struct i4_text text = {0};
+    struct i4_error error;
+    i4_text_add(&text, source);
+    const bool good = i4_file_write(path, &text, &error);
+    i4_text_free(&text);
     return good ? I4_EXIT_OK : i4_request_fail(request, &error);
 }
 
-static enum i4_exit copy_out(struct i4_request *request, const char *path)
+static enum i4_exit copy_file(struct i4_request *request, const struct i4_builtin *file)
 {
-    const char *target = i4_option_value(request, "output") ? i4_option_value(request, "output")
-                                                            : strrchr(path, '/') + 1;
-    const bool shows = strcmp(target, "-") == 0;
-    struct stat status;
-    if (!shows && stat(target, &status) == 0 && S_ISREG(status.st_mode))
-        return i4_refuse(request, "%s exists already, and may hold your work; name another with -o",
-                         target);
-    struct i4_text text = {0};
-    struct i4_error error;
-    const bool good = i4_file_read(path, MAX_EXAMPLE_BYTES, "an example", &text, &error) &&
-                      (shows || i4_file_write(target, &text, &error));
-    if (good) {
-        i4_print(request, shows ? "%s" : "Wrote %s\n", shows ? text.bytes : target);
-        i4_answer_set(request, shows ? "source" : "file",
-                      i4_json_text(shows ? text.bytes : target));
+    const char *slash = strrchr(file->path, '/');
+    const char *target = i4_option_value(request, "output");
+    target = target ? target : slash ? slash + 1 : file->path;
+    if (strcmp(target, "-") == 0) {
+        i4_answer_set(request, "source", i4_json_text(file->text));
+        return I4_EXIT_OK;
     }
-    i4_text_free(&text);
-    return good ? I4_EXIT_OK : i4_request_fail(request, &error);
+    enum i4_exit status = check_target(request, target);
+    if (status == I4_EXIT_OK)
+        status = write_copy(request, target, file->text);
+    if (status == I4_EXIT_OK)
+        i4_answer_set(request, "file", i4_json_text(target));
+    return status;
+}
+
+/* Checks, or else writes, each of the sources in the folder. */
+static enum i4_exit visit_targets(struct i4_request *request, json_t *sources, const char *folder,
+                                  bool writes)
+{
+    enum i4_exit status = I4_EXIT_OK;
+    struct i4_text path = {0};
+    json_t *written = json_array();
+    const char *name = NULL;
+    const json_t *source = NULL;
+    json_object_foreach (sources, name, source) {
+        i4_text_truncate(&path, 0);
+        i4_text_printf(&path, "%s/%s", folder, name);
+        status = path.failed ? i4_refuse(request, "out of memory")
+                 : writes    ? write_copy(request, path.bytes, json_string_value(source))
+                             : check_target(request, path.bytes);
+        if (status != I4_EXIT_OK)
+            break;
+        if (writes)
+            json_array_append_new(written, i4_json_text(path.bytes));
+    }
+    i4_answer_set(request, "files", written);
+    i4_text_free(&path);
+    return status;
+}
+
+static enum i4_exit copy_lab(struct i4_request *request, const struct i4_builtin *lab_file)
+{
+    const size_t start = strlen(lab_file->path) - strlen("lab.json");
+    const char *folder = i4_option_value(request, "output");
+    json_t *name = name_between(lab_file->path, "labs/", "/lab.json");
+    json_t *sources = json_object();
+    for (const struct i4_builtin *file = i4_builtins; file->path; file++)
+        if (strncmp(file->path, lab_file->path, start) == 0)
+            json_object_set_new(sources, file->path + start, i4_json_text(file->text));
+    i4_answer_set(request, "lab", name);
+    folder = folder ? folder : string_of(request->answer, "lab");
+    if (strcmp(folder, "-") == 0) {
+        i4_answer_set(request, "sources", sources);
+        return I4_EXIT_OK;
+    }
+    enum i4_exit status = visit_targets(request, sources, folder, false);
+    if (status == I4_EXIT_OK)
+        status = visit_targets(request, sources, folder, true);
+    json_decref(sources);
+    return status;
+}
+
+static const struct i4_builtin *find(const char *prefix, const char *name, const char *suffix)
+{
+    const size_t start = strlen(prefix);
+    const size_t length = strlen(name);
+    for (const struct i4_builtin *file = i4_builtins; file->path; file++)
+        if (strncmp(file->path, prefix, start) == 0 &&
+            strncmp(file->path + start, name, length) == 0 &&
+            strcmp(file->path + start + length, suffix) == 0)
+            return file;
+    return NULL;
+}
+
+/* By its name, or as lab3 by its number. */
+static const struct i4_builtin *find_lab(const char *name)
+{
+    const size_t digits = strncmp(name, "lab", 3) == 0 ? strlen(name + 3) : 0;
+    for (const struct i4_builtin *file = i4_builtins; file->path && digits; file++)
+        if (strncmp(file->path, "labs/", 5) == 0 && !strncmp(file->path + 5, name + 3, digits) &&
+            file->path[5 + digits] == '-' && i4_path_has_suffix(file->path, "/lab.json"))
+            return file;
+    return find("labs/", name, "/lab.json");
+}
+
+static enum i4_exit answer(struct i4_request *request)
+{
+    static const char *const forms[][2] = {{"", ".asm"},   {"", ""},     {"data/", ""},
+                                           {"mpi/", ".c"}, {"mpi/", ""}, {"", ".c"}};
+    i4_answer_set(request, "folder",
+                  exists(I4_DATA_FOLDER "/illiac/programs/README.md")
+                      ? i4_json_text(I4_DATA_FOLDER "/illiac/programs")
+                      : json_null());
+    if (request->argument_count == 0) {
+        list_all(request);
+        return I4_EXIT_OK;
+    }
+    const char *name = request->arguments[0];
+    for (size_t i = 0; i < I4_COUNT(forms); i++) {
+        const struct i4_builtin *file = find(forms[i][0], name, forms[i][1]);
+        if (file)
+            return copy_file(request, file);
+    }
+    const struct i4_builtin *lab = find_lab(name);
+    return lab ? copy_lab(request, lab) : refuse_unknown(request, name);
+}
+
+static void render_list(struct i4_request *request, const json_t *list, const char *heading,
+                        const char *line_key)
+{
+    if (heading && json_array_size(list) > 0)
+        i4_print_styled(request, I4_STYLE_BOLD, "\n%s\n", heading);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        i4_print_styled(request, I4_STYLE_ACCENT, "%-18s", string_of(item, "name"));
+        i4_print(request, " %s\n", string_of(item, line_key));
+    }
+}
+
+static void render(struct i4_request *request, json_t *answer)
+{
+    const json_t *files = json_object_get(answer, "files");
+    json_t *sources = json_object_get(answer, "sources");
+    const char *name = NULL;
+    const json_t *source = NULL;
+    render_list(request, json_object_get(answer, "examples"), NULL, "summary");
+    render_list(request, json_object_get(answer, "labs"), "Labs", "title");
+    render_list(request, json_object_get(answer, "mpi"), "Message-passing programs", "summary");
+    i4_print(request, "%s", string_of(answer, "source"));
+    json_object_foreach (sources, name, source)
+        i4_print(request, "==> %s <==\n%s", name, json_string_value(source));
+    if (*string_of(answer, "file"))
+        i4_print(request, "Wrote %s\n", string_of(answer, "file"));
+    for (size_t i = 0; i < json_array_size(files); i++)
+        i4_print(request, "Wrote %s\n", json_string_value(json_array_get(files, i)));
 }
 
 static enum i4_exit run(struct i4_request *request)
 {
-    static const char *const forms[][2] = {{"", ".asm"}, {"", ""}, {"data/", ""}};
-    char folder[PATH_MAX];
-    if (!find_folder(folder))
-        return i4_refuse(request,
-                         "the examples are not installed; set ILLIAC_PROGRAMS to their folder");
-    i4_answer_set(request, "folder", i4_json_text(folder));
-    if (request->argument_count == 0)
-        return survey(request, folder, NULL);
-    for (size_t i = 0; i < I4_COUNT(forms); i++) {
-        char path[PATH_SIZE];
-        struct stat status;
-        snprintf(path, sizeof path, "%s/%s%.255s%s", folder, forms[i][0], request->arguments[0],
-                 forms[i][1]);
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-            return copy_out(request, path);
-    }
-    return survey(request, folder, request->arguments[0]);
+    const enum i4_exit status = answer(request);
+    if (status == I4_EXIT_OK)
+        render(request, request->answer);
+    return status;
 }
 
 const struct i4_command i4_examples_command = {
     .name = "examples",
     .arguments = "[NAME]",
-    .summary = "list the example programs, or copy one out",
-    .details = "NAME may also be a data file such as a.csv. No file of yours is replaced.",
+    .summary = "list the example programs and the labs, or copy one out",
+    .details = "NAME may also be a data file such as a.csv. A lab, such as 3-sum or lab3, is\n"
+               "copied to a folder. No file of yours is replaced.",
     .example = "illiac examples matrix_add",
     .max_arguments = 1,
     .options = {options},

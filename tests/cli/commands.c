@@ -115,20 +115,19 @@ static void machine_gives_the_five_tuple(void **state)
 static void examples_are_listed_and_copied_but_replace_nothing(void **state)
 {
     (void)state;
-    require(setenv("ILLIAC_PROGRAMS", test_source_path("programs"), 1) == 0);
     assert_contains(test_illiac("examples")->out, "matrix_add ");
     assert_string_equal(test_illiac("examples matrix_add")->out, "Wrote matrix_add.asm\n");
-    assert_int_equal(test_shell("cmp matrix_add.asm \"$ILLIAC_PROGRAMS/matrix_add.asm\"")->status,
-                     0);
+    assert_int_equal(
+        test_shell("cmp matrix_add.asm \"$ILLIAC_ROOT/programs/matrix_add.asm\"")->status, 0);
     assert_contains(test_illiac("examples matrix_add.asm")->err, "exists already");
     assert_contains(test_illiac("examples matrix_ad")->err, "did you mean matrix_add?");
     assert_contains(test_illiac("examples zzz")->err, "lists them");
     assert_int_equal(
-        test_shell("\"$ILLIAC\" examples a.csv -o - | cmp - \"$ILLIAC_PROGRAMS/data/a.csv\"")
+        test_shell("\"$ILLIAC\" examples a.csv -o - | cmp - \"$ILLIAC_ROOT/programs/data/a.csv\"")
             ->status,
         0);
-    assert_contains(test_shell("ILLIAC_PROGRAMS=absent \"$ILLIAC\" examples")->err,
-                    "not installed");
+    assert_string_equal(test_json(test_illiac("examples --json"), "labs.2.name"), "\"3-sum\"");
+    assert_contains(test_json(test_illiac("examples lab3 -o - --json"), "sources"), "starter.asm");
 }
 
 int main(void)

@@ -79,7 +79,6 @@ static void commands_print_what_the_manual_shows(void **state)
     (void)state;
     glob_t pages;
     size_t commands = 0;
-    require(setenv("ILLIAC_PROGRAMS", test_source_path("programs"), 1) == 0);
     require(glob(test_source_path("README.md"), 0, NULL, &pages) == 0);
     require(glob(test_source_path("docs/*.md"), GLOB_APPEND, NULL, &pages) == 0);
     for (size_t i = 0; i < pages.gl_pathc; i++)
