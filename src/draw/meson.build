@@ -1,4 +1,5 @@
 library_sources += files(
+  'chart.c',
   'diagram.c',
   'dot.c',
   'graph.c',
