@@ -45,7 +45,7 @@ extern const struct i4_info_subject i4_info_subjects[];
 const struct i4_console_command *i4_command_find(const char *word, struct i4_error *error);
 
 /* Reads "[FILE:]LINE" or a label into the kind, source, line and pc of *point. */
-bool i4_command_read_location(const struct i4_call *call, char *text, struct i4_point *point);
+bool i4_command_read_location(const struct i4_call *call, char *text, struct i4_breakpoint *point);
 
 bool i4_command_step(const struct i4_call *call);
 bool i4_command_next(const struct i4_call *call);
@@ -54,6 +54,7 @@ bool i4_command_continue(const struct i4_call *call);
 bool i4_command_run(const struct i4_call *call);
 bool i4_command_back(const struct i4_call *call);
 bool i4_command_reverse_continue(const struct i4_call *call);
+bool i4_command_resume(const struct i4_call *call);
 bool i4_command_goto(const struct i4_call *call);
 
 bool i4_command_break(const struct i4_call *call);

@@ -36,7 +36,7 @@ struct i4_reply {
     struct i4_text text;
     enum i4_event event;
     size_t output_from; /* what the program has printed from here on is new */
-    const struct i4_point *point;
+    const struct i4_breakpoint *point;
     struct i4_selection selection;
     struct i4_lines lines;
     struct i4_chain chain;

@@ -47,6 +47,10 @@ struct i4_history {
     struct i4_store store;
     size_t starting_bytes;
     struct pace pace;
+    double deadline; /* by the host's clock, or 0 */
+    bool is_late;
+    struct i4_timeline *timeline;
+    uint64_t revision;
     uint64_t furthest;
     struct i4_text output; /* as far as any checkpoint needs it */
     struct i4_edit *edits;
@@ -220,6 +224,8 @@ static void arrive(struct i4_history *history)
     const struct checkpoint *last = &history->checkpoints[find_checkpoint(history, step)];
     if (step > history->furthest)
         history->furthest = step;
+    if (history->timeline)
+        i4_timeline_note(history->timeline, history->machine);
     if (last->step == step) {
         i4_snapshot_adopt(&history->store, last->snapshot);
         restart_pace(history);
@@ -240,6 +246,8 @@ static uint64_t free_steps(const struct i4_history *history)
         end = I4_MIN(end, history->checkpoints[next].step);
     if (history->options.stepper)
         end = I4_MIN(end, history->furthest);
+    if (history->timeline && i4_timeline_due(history->timeline) > step)
+        end = I4_MIN(end, i4_timeline_due(history->timeline));
     const uint64_t slice =
         spacing ? spacing - (step - history->pace.since) % spacing : history->pace.slice;
     return I4_MIN(end - step, slice);
@@ -269,10 +277,12 @@ static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const 
                                   ? options->stepper(options->context)
                                   : i4_machine_run(machine, I4_MIN(steps, room));
     machine->breakpoints = NULL;
+    const double now = is_timed ? i4_host_seconds() : 0;
     if (!is_single)
-        adjust_pace(&history->pace, present(history) - before, i4_host_seconds() - start);
-    else if (is_timed)
-        history->pace.spent += SINGLES_A_TIMING * (i4_host_seconds() - start);
+        adjust_pace(&history->pace, present(history) - before, now - start);
+    else
+        history->pace.spent += SINGLES_A_TIMING * (now - start);
+    history->is_late |= history->deadline > 0 && now > history->deadline;
     if (present(history) > before)
         arrive(history);
     return stop;
@@ -295,7 +305,7 @@ enum i4_stop i4_history_run(struct i4_history *history, uint64_t steps, const bo
     enum i4_stop stop = stop_at_rest(machine);
     while (stop == I4_STOP_BUDGET && present(history) < end) {
         /* An engine that stops at every step for a mark may never look at the flag itself. */
-        if (machine->interrupt && atomic_load(machine->interrupt))
+        if (history->is_late || (machine->interrupt && atomic_load(machine->interrupt)))
             return I4_STOP_INTERRUPTED;
         stop = run_slice(history, end - present(history), marks);
     }
@@ -321,7 +331,9 @@ enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step)
 enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const bool *marks,
                                i4_visitor *visit, void *context)
 {
+    const double deadline = history->deadline;
     bool found = false;
+    i4_history_limit_time(history, 0);
     for (uint64_t end = present(history); end > floor && !found;) {
         const uint64_t nearest = history->checkpoints[find_checkpoint(history, end - 1)].step;
         const uint64_t start = I4_MAX(nearest, floor);
@@ -338,6 +350,10 @@ enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const
         else if (stop != I4_STOP_BUDGET && stop != I4_STOP_HALT)
             return stop;
         end = start;
+        if (!found && end > floor && deadline > 0 && i4_host_seconds() > deadline) {
+            i4_history_seek(history, end);
+            return I4_STOP_INTERRUPTED;
+        }
     }
     return I4_STOP_BUDGET;
 }
@@ -351,6 +367,9 @@ static void forget_future(struct i4_history *history)
         free(history->edits[--history->edit_count].words);
     i4_text_truncate(&history->output, machine->output.length);
     history->furthest = present(history);
+    history->revision++;
+    if (history->timeline)
+        i4_timeline_truncate(history->timeline, present(history));
     forget_fault(machine);
 }
 
@@ -408,6 +427,22 @@ const struct i4_edit *i4_history_edits(const struct i4_history *history, size_t 
 {
     *count = history->edit_count;
     return history->edits;
+}
+
+void i4_history_limit_time(struct i4_history *history, double seconds)
+{
+    history->deadline = seconds > 0 ? i4_host_seconds() + seconds : 0;
+    history->is_late = false;
+}
+
+void i4_history_sample_into(struct i4_history *history, struct i4_timeline *timeline)
+{
+    history->timeline = timeline;
+}
+
+uint64_t i4_history_revision(const struct i4_history *history)
+{
+    return history->revision;
 }
 
 uint64_t i4_history_furthest(const struct i4_history *history)

@@ -4,6 +4,7 @@
 #define I4_DEBUG_HISTORY_H
 
 #include "debug/selection.h"
+#include "debug/timeline.h"
 
 enum { I4_DEFAULT_HISTORY = 256 << 20, I4_MAX_CHECKPOINTS = 1024 };
 
@@ -39,6 +40,13 @@ struct i4_history *i4_history_new(struct i4_machine *machine,
                                   const struct i4_history_options *options, struct i4_error *error);
 void i4_history_free(struct i4_history *history);
 
+/* After this many seconds, running stops with I4_STOP_INTERRUPTED, as soon as it has made some
+ * progress. 0 lifts the limit. */
+void i4_history_limit_time(struct i4_history *history, double seconds);
+
+/* From now on the run adds its samples to *timeline; NULL ends that. */
+void i4_history_sample_into(struct i4_history *history, struct i4_timeline *timeline);
+
 /* Runs forward as i4_machine_run does. `marks` is NULL, or has a flag for each instruction and one
  * for the end. With it, the run pauses before and after each marked instruction, and after an edit:
  * I4_STOP_BUDGET may then come early. It never gives I4_STOP_BREAKPOINT. */
@@ -55,7 +63,8 @@ typedef bool i4_visitor(void *context, bool fresh, uint64_t end);
 
 /* Replays the steps from `floor` to the present one stretch by stretch, the latest stretch first,
  * until a visit gives true and that stretch is finished. The machine is left at some earlier step.
- * Gives I4_STOP_BUDGET unless the replay was cut short. */
+ * Gives I4_STOP_BUDGET unless the replay was cut short. The time limit stops it only between two
+ * stretches, at the earliest step searched, so that another search can go on from there. */
 enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const bool *marks,
                                i4_visitor *visit, void *context);
 
@@ -66,6 +75,9 @@ bool i4_history_edit(struct i4_history *history, const struct i4_selection *sele
 
 /* In the order in which they were made. */
 const struct i4_edit *i4_history_edits(const struct i4_history *history, size_t *count);
+
+/* How many edits were ever made. What is known of the run is out of date when this changes. */
+uint64_t i4_history_revision(const struct i4_history *history);
 
 /* The furthest step that the run has reached. */
 uint64_t i4_history_furthest(const struct i4_history *history);

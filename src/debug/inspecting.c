@@ -144,7 +144,7 @@ bool i4_command_why(const struct i4_call *call)
     call->reply->event = i4_why(call->debugger, &word, &call->reply->chain);
     if (call->console->interrupt)
         atomic_store(call->console->interrupt, false);
-    const enum i4_event event = i4_debugger_goto(call->debugger, present + faulted);
+    const enum i4_event event = i4_debugger_return(call->debugger, present + faulted);
     if (machine->counters.steps != present)
         call->reply->event = event;
     call->reply->kind = call->reply->event == I4_EVENT_ARRIVED ? I4_REPLY_WHY : I4_REPLY_MOVED;
@@ -157,7 +157,7 @@ static bool find_listing(const struct i4_call *call, bool from_there, struct i4_
 {
     const struct i4_program *program = call->machine->program;
     const struct i4_lines *listed = &call->console->listed;
-    struct i4_point point = {.line = program->sources[0].line_count};
+    struct i4_breakpoint point = {.line = program->sources[0].line_count};
     if (!*call->words && listed->last) {
         const struct i4_source *source = &program->sources[listed->source];
         *lines = (struct i4_lines){listed->source, listed->last + 1, 0};

@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "debug/effects.h"
 
-static bool settle_line(const struct i4_program *program, struct i4_point *point,
+static bool settle_line(const struct i4_program *program, struct i4_breakpoint *point,
                         struct i4_error *error)
 {
     const uint32_t asked = point->line;
@@ -15,7 +15,8 @@ static bool settle_line(const struct i4_program *program, struct i4_point *point
                                        program->sources[point->source].name, asked);
 }
 
-static bool settle(const struct i4_machine *machine, struct i4_point *point, struct i4_error *error)
+static bool settle(const struct i4_machine *machine, struct i4_breakpoint *point,
+                   struct i4_error *error)
 {
     if (point->kind == I4_POINT_LINE)
         return settle_line(machine->program, point, error);
@@ -30,13 +31,13 @@ static bool settle(const struct i4_machine *machine, struct i4_point *point, str
     return point->seen || i4_fail_memory(error);
 }
 
-static void free_point(struct i4_point *point)
+static void free_point(struct i4_breakpoint *point)
 {
     free(point->seen);
     free(point->texts);
 }
 
-static bool copy_texts(struct i4_point *point)
+static bool copy_texts(struct i4_breakpoint *point)
 {
     struct i4_text texts = {0};
     i4_text_add(&texts, point->subject ? point->subject : "");
@@ -51,10 +52,10 @@ static bool copy_texts(struct i4_point *point)
     return true;
 }
 
-const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_point *wanted,
-                                     struct i4_error *error)
+const struct i4_breakpoint *
+i4_points_add(struct i4_points *points, const struct i4_breakpoint *wanted, struct i4_error *error)
 {
-    struct i4_point point = *wanted;
+    struct i4_breakpoint point = *wanted;
     point.seen = NULL;
     point.texts = NULL;
     bool good =
@@ -73,7 +74,7 @@ const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_p
     return &points->items[points->count++];
 }
 
-static struct i4_point *find(const struct i4_points *points, uint32_t number)
+static struct i4_breakpoint *find(const struct i4_points *points, uint32_t number)
 {
     for (size_t i = 0; i < points->count; i++)
         if (points->items[i].number == number)
@@ -83,7 +84,7 @@ static struct i4_point *find(const struct i4_points *points, uint32_t number)
 
 bool i4_points_remove(struct i4_points *points, uint32_t number)
 {
-    struct i4_point *point = find(points, number);
+    struct i4_breakpoint *point = find(points, number);
     if (!point)
         return false;
     free_point(point);
@@ -95,7 +96,7 @@ bool i4_points_remove(struct i4_points *points, uint32_t number)
 
 bool i4_points_enable(struct i4_points *points, uint32_t number, bool enabled)
 {
-    struct i4_point *point = find(points, number);
+    struct i4_breakpoint *point = find(points, number);
     if (point)
         point->disabled = !enabled;
     points->revision++;
@@ -112,18 +113,19 @@ void i4_points_clear(struct i4_points *points)
     points->revision++;
 }
 
-const struct i4_point *i4_points_on_line(const struct i4_points *points, uint32_t source,
-                                         uint32_t line)
+const struct i4_breakpoint *i4_points_on_line(const struct i4_points *points, uint32_t source,
+                                              uint32_t line)
 {
     for (size_t i = 0; i < points->count; i++) {
-        const struct i4_point *point = &points->items[i];
+        const struct i4_breakpoint *point = &points->items[i];
         if (point->kind != I4_POINT_WATCH && point->source == source && point->line == line)
             return point;
     }
     return NULL;
 }
 
-static bool concerns(const struct i4_machine *machine, const struct i4_point *point, uint32_t pc)
+static bool concerns(const struct i4_machine *machine, const struct i4_breakpoint *point,
+                     uint32_t pc)
 {
     if (point->kind == I4_POINT_WATCH)
         return i4_effect_may_write(machine, &machine->program->code[pc], &point->watched);
@@ -149,7 +151,7 @@ bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
 {
     const struct i4_machine *machine = points->machine;
     for (size_t i = 0; i < points->count && machine->control.status == I4_RUNNING; i++) {
-        const struct i4_point *point = &points->items[i];
+        const struct i4_breakpoint *point = &points->items[i];
         if (point->kind != I4_POINT_WATCH && !point->disabled &&
             concerns(machine, point, machine->control.pc) && i4_test_holds(machine, &point->test)) {
             *hit = (struct i4_hit){.number = point->number};
@@ -159,7 +161,8 @@ bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
     return false;
 }
 
-static struct i4_hit describe_change(const struct i4_machine *machine, const struct i4_point *point)
+static struct i4_hit describe_change(const struct i4_machine *machine,
+                                     const struct i4_breakpoint *point)
 {
     struct i4_hit hit = {.number = point->number, .watch = true, .step = machine->counters.steps};
     for (size_t i = 0, count = i4_selection_count(machine, &point->watched); i < count; i++) {
@@ -177,7 +180,7 @@ bool i4_points_look(struct i4_points *points, struct i4_hit *hit)
 {
     bool found = false;
     for (size_t i = 0; i < points->count; i++) {
-        const struct i4_point *point = &points->items[i];
+        const struct i4_breakpoint *point = &points->items[i];
         if (point->kind != I4_POINT_WATCH || point->disabled ||
             i4_selection_equals(points->machine, &point->watched, point->seen))
             continue;

@@ -13,7 +13,7 @@ enum i4_point_kind {
     I4_POINT_WATCH,
 };
 
-struct i4_point {
+struct i4_breakpoint {
     uint32_t number; /* from 1; never used twice */
     enum i4_point_kind kind;
     bool disabled;
@@ -31,7 +31,7 @@ struct i4_point {
 /* Set `machine` and zero the rest. */
 struct i4_points {
     const struct i4_machine *machine;
-    struct i4_point *items;
+    struct i4_breakpoint *items;
     size_t count;
     size_t capacity;
     uint32_t last_number;
@@ -52,8 +52,8 @@ struct i4_hit {
 /* Copies *wanted, with its two texts, and numbers it. A line without an instruction moves to the
  * next that has one. Returns NULL and fills *error on failure. A pointer to a point lasts until one
  * is added or removed. */
-const struct i4_point *i4_points_add(struct i4_points *points, const struct i4_point *wanted,
-                                     struct i4_error *error);
+const struct i4_breakpoint *
+i4_points_add(struct i4_points *points, const struct i4_breakpoint *wanted, struct i4_error *error);
 
 /* These two give false if there is no such point. */
 bool i4_points_remove(struct i4_points *points, uint32_t number);
@@ -62,8 +62,8 @@ bool i4_points_enable(struct i4_points *points, uint32_t number, bool enabled);
 void i4_points_clear(struct i4_points *points);
 
 /* The first breakpoint that was set on this line, or NULL. */
-const struct i4_point *i4_points_on_line(const struct i4_points *points, uint32_t source,
-                                         uint32_t line);
+const struct i4_breakpoint *i4_points_on_line(const struct i4_points *points, uint32_t source,
+                                              uint32_t line);
 
 /* Raises the flag of each instruction that has a breakpoint or may change what is watched, and
  * tells whether any point is enabled. */

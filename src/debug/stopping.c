@@ -12,7 +12,7 @@ static bool is_named(const struct i4_source *source, const char *name)
            (length == whole || source->name[whole - length - 1] == '/');
 }
 
-static bool read_line(const struct i4_call *call, char *text, struct i4_point *point)
+static bool read_line(const struct i4_call *call, char *text, struct i4_breakpoint *point)
 {
     const struct i4_program *program = call->machine->program;
     char *colon = strrchr(text, ':');
@@ -36,7 +36,7 @@ static bool read_line(const struct i4_call *call, char *text, struct i4_point *p
     return true;
 }
 
-static bool take_instruction(const struct i4_call *call, uint32_t pc, struct i4_point *point)
+static bool take_instruction(const struct i4_call *call, uint32_t pc, struct i4_breakpoint *point)
 {
     const struct i4_program *program = call->machine->program;
     if (pc >= program->length)
@@ -49,7 +49,7 @@ static bool take_instruction(const struct i4_call *call, uint32_t pc, struct i4_
     return true;
 }
 
-bool i4_command_read_location(const struct i4_call *call, char *text, struct i4_point *point)
+bool i4_command_read_location(const struct i4_call *call, char *text, struct i4_breakpoint *point)
 {
     if (!*text)
         return take_instruction(call, call->machine->control.pc, point);
@@ -77,7 +77,7 @@ static bool cut_test(const struct i4_call *call, struct i4_test *test, const cha
     return true;
 }
 
-static bool add_point(const struct i4_call *call, const struct i4_point *wanted)
+static bool add_point(const struct i4_call *call, const struct i4_breakpoint *wanted)
 {
     call->reply->kind = I4_REPLY_POINT;
     call->reply->point = i4_points_add(&call->debugger->points, wanted, call->error);
@@ -86,14 +86,14 @@ static bool add_point(const struct i4_call *call, const struct i4_point *wanted)
 
 bool i4_command_break(const struct i4_call *call)
 {
-    struct i4_point wanted = {0};
+    struct i4_breakpoint wanted = {0};
     return cut_test(call, &wanted.test, &wanted.condition) &&
            i4_command_read_location(call, call->words, &wanted) && add_point(call, &wanted);
 }
 
 bool i4_command_watch(const struct i4_call *call)
 {
-    struct i4_point wanted = {.kind = I4_POINT_WATCH, .subject = call->words};
+    struct i4_breakpoint wanted = {.kind = I4_POINT_WATCH, .subject = call->words};
     return cut_test(call, &wanted.test, &wanted.condition) &&
            (*call->words || i4_fail(call->error, "a place is missing before 'if'")) &&
            i4_selection_parse(call->machine, call->words, &wanted.watched, call->error) &&

@@ -1,5 +1,7 @@
 #include "debug/timeline.h"
 
+#include "base/number.h"
+
 uint64_t i4_timeline_due(const struct i4_timeline *timeline)
 {
     return (uint64_t)timeline->count << timeline->scale;
@@ -18,6 +20,11 @@ void i4_timeline_note(struct i4_timeline *timeline, const struct i4_machine *mac
     timeline->samples[timeline->count++] =
         (struct i4_sample){machine->counters.work_instructions, machine->counters.enabled,
                            i4_machine_count_enabled(machine)};
+}
+
+void i4_timeline_truncate(struct i4_timeline *timeline, uint64_t step)
+{
+    timeline->count = (size_t)I4_MIN(timeline->count, (step >> timeline->scale) + 1);
 }
 
 static const struct i4_sample *sample_at(const struct i4_timeline *timeline, uint64_t index)

@@ -26,6 +26,9 @@ uint64_t i4_timeline_due(const struct i4_timeline *timeline);
 /* Takes a sample if one is due. */
 void i4_timeline_note(struct i4_timeline *timeline, const struct i4_machine *machine);
 
+/* Drops the samples after that step. */
+void i4_timeline_truncate(struct i4_timeline *timeline, uint64_t step);
+
 /* The mean number of PEs enabled in the work instructions that lead from step `from` to step `to`,
  * widened to whole samples; where there are none, the number enabled at the start. */
 double i4_timeline_enabled(const struct i4_timeline *timeline, uint64_t from, uint64_t to);

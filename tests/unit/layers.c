@@ -18,7 +18,7 @@ static const char *const layers[][2] = {
     {"src/data", MACHINE " data"},
     {"src/check", MACHINE " check"},
     {"src/setup", SETUP},
-    {"src/debug", SETUP " debug"},
+    {"src/debug", SETUP " draw debug"},
     {"src/grade", SETUP " grade"},
     {"src/sim", "base net sim"},
     {"src/draw", "base net draw"},

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "rig.h"
-#include "view/settings.h"
+#include "view/window/settings.h"
 
 #define SMALL " --size 320x240"
 

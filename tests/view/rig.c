@@ -13,13 +13,13 @@ struct rig *rig_open(const char *source, const char *options)
     char value[64];
     rig_close(NULL);
     test_write(arguments[0], source);
-    rig->view = view_new(&error);
-    require(rig->view && view_canvas_resize(&rig->view->canvas, VIEW_WIDTH, VIEW_HEIGHT, &error));
-    rig->view->canvas.transcript = &rig->transcript;
     rig->request = (struct i4_request){.arguments = arguments, .argument_count = 1};
     rig->document =
-        (struct view_document){&rig->request, rig->view, .history_bytes = I4_DEFAULT_HISTORY,
-                               .program.max_steps = I4_DEFAULT_MAX_STEPS};
+        (struct view_document){&rig->request, .program.max_steps = I4_DEFAULT_MAX_STEPS};
+    require(view_document_open(&rig->document, &error));
+    rig->view = rig->document.view;
+    require(view_canvas_resize(&rig->view->canvas, VIEW_WIDTH, VIEW_HEIGHT, &error));
+    rig->view->canvas.transcript = &rig->transcript;
     for (int used = 0; sscanf(options, " %31[^=]=%63s%n", key, value, &used) == 2; options += used)
         require(i4_setup_set(&rig->document.program.setup, key, value, &error));
     view_document_read(&rig->document);
@@ -29,9 +29,7 @@ struct rig *rig_open(const char *source, const char *options)
 int rig_close(void **state)
 {
     (void)state;
-    if (the_rig.document.view)
-        view_document_close(&the_rig.document);
-    view_free(the_rig.view);
+    view_document_close(&the_rig.document);
     i4_diagnostics_free(&the_rig.request.diagnostics);
     i4_text_free(&the_rig.transcript);
     the_rig = (struct rig){0};

@@ -2,11 +2,9 @@
 #ifndef I4_TESTS_VIEW_RIG_H
 #define I4_TESTS_VIEW_RIG_H
 
-#include <SDL_keycode.h>
-
 #include "support/test.h"
-#include "view/document.h"
 #include "view/keys.h"
+#include "view/window/document.h"
 
 struct rig {
     struct i4_request request;
@@ -44,7 +42,7 @@ size_t rig_count(const struct rig *rig, uint32_t colour);
 
 static inline uint64_t rig_step(const struct rig *rig)
 {
-    return view_run_step(rig->view->run);
+    return i4_playback_step(rig->view->run);
 }
 
 #endif

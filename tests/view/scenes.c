@@ -30,7 +30,7 @@ static void cells_have_their_heat_and_disabled_ones_are_dimmed(void **state)
     assert_contains(draw_at(rig, 2, 1), "\n32 disabled\n");
     assert_int_equal(cell_colour(rig, 0), view_theme_heat(0));
     assert_in_range(cell_colour(rig, 63) >> 16, 0, 80);
-    rig_key(rig, SDLK_d);
+    rig_key(rig, 'd');
     rig_draw(rig);
     assert_int_equal(cell_colour(rig, 63), view_theme_heat(1));
 }
@@ -80,7 +80,7 @@ static void a_clicked_pe_shows_its_words_in_each_format(void **state)
     assert_contains(rig_draw(rig), "\nD5\n");
     rig_click(rig, rig_aim(rig, VIEW_SET_FORMAT, VIEW_INT, 0.5));
     assert_contains(rig_draw(rig), "\nRGA\n4623789442425946112\n");
-    rig_key(rig, SDLK_x);
+    rig_key(rig, 'x');
     assert_contains(rig_draw(rig), "\nX\n402B000000000000\n");
     assert_contains(rig_draw(rig), "\n27\n402B0000\n00000000\n");
 }
@@ -109,9 +109,9 @@ static void every_place_can_be_reached_by_key(void **state)
     struct rig *rig = rig_open("X: BLK 2\nV: SHARED 5\nW: SHARED 40\n NOP\n", "pes=16");
     char name[VIEW_NAME_SIZE];
     (void)state;
-    rig_key(rig, SDLK_1);
+    rig_key(rig, '1');
     for (size_t i = 0; i < I4_COUNT(names); i++) {
-        rig_key(rig, SDLK_DOWN);
+        rig_key(rig, VIEW_KEY_DOWN);
         rig_draw(rig);
         assert_string_equal(view_place_name(rig->view, &rig->view->place, name), names[i]);
     }
@@ -153,8 +153,8 @@ static void a_shared_name_of_no_words_shows_nothing(void **state)
     struct i4_error error;
     require(view_show(rig->view, "V", &error));
     assert_null(strstr(rig_draw(rig), "\n63\n"));
-    rig_key(rig, SDLK_6);
-    rig_key(rig, SDLK_DOWN);
+    rig_key(rig, '6');
+    rig_key(rig, VIEW_KEY_DOWN);
     assert_string_equal(view_place_name(rig->view, &rig->view->place, name), "RGA");
 }
 
@@ -186,13 +186,13 @@ static void chinese_comes_from_a_fallback_font(void **state)
 static void words_hop_along_the_spiral_and_round_its_ends(void **state)
 {
     struct rig *rig = rig_open(" LDA $PE\n RTL $A, 9\n", "");
-    const struct view_traffic *traffic = &rig->view->traffic;
+    const struct i4_routes *routes = &rig->view->routes;
     (void)state;
     assert_contains(draw_at(rig, 2, 0.2), "\nhop 1 of 2\n");
-    assert_int_equal(traffic->to[63], 7);
+    assert_int_equal(routes->to[63], 7);
     assert_contains(draw_at(rig, 2, 0.674), "\nhop 2 of 2\n");
-    assert_int_equal(traffic->from[63], 7);
-    assert_int_equal(traffic->to[63], 8);
+    assert_int_equal(routes->from[63], 7);
+    assert_int_equal(routes->to[63], 8);
     /* Half way, that word is in the middle of the lane between the first two rows. */
     assert_int_equal(rig_colour(rig, rig_cell(rig, 3, 0.5, 0.33)), view_theme_heat(1));
     assert_contains(draw_at(rig, 2, 1), "\n2 hops\n");
@@ -211,7 +211,7 @@ static void a_multistage_network_shows_its_switches_and_passes(void **state)
     assert_contains(draw_at(rig, 2, 1), "\nstage 2\nstage 1\nstage 0\n4 conflicts\n");
     rig_click(rig, rig_aim(rig, VIEW_CHOOSE_PE, 6, 0.5));
     assert_contains(rig_draw(rig), "\nRGR\n3\n");
-    rig_key(rig, SDLK_n);
+    rig_key(rig, 'n');
     assert_null(strstr(rig_draw(rig), "stage 2"));
 }
 
@@ -240,7 +240,7 @@ static void routes_are_animated_on_every_family_up_to_1024_pes(void **state)
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
         struct rig *rig = rig_open(" LDA $PE\n RTL $A, 3\n", cases[i].options);
         assert_contains(draw_at(rig, 2, 0.35), cases[i].tag);
-        rig_key(rig, SDLK_n);
+        rig_key(rig, 'n');
         draw_at(rig, 2, 1);
         assert_int_equal(rig->view->scene == VIEW_ARRAY, (i >= 4 && i <= 9) || i == 12);
     }
@@ -254,9 +254,9 @@ static void colliding_banks_are_marked(void **state)
     assert_contains(draw_at(rig, 1, 1), "\ncollisions in 1 bank\n");
     assert_contains(rig_draw(rig), "\n×16\n");
     assert_contains(draw_at(rig, 2, 0.55), "\ncollisions in 2 banks\n16 banks\n, cycle 5 of 8\n");
-    assert_int_equal(rig->view->run->effect.bank_cycles + 16,
+    assert_int_equal(rig->view->run->effect->bank_cycles + 16,
                      rig->view->run->machine->counters.bank_cycles);
-    rig_key(rig, SDLK_UP);
+    rig_key(rig, VIEW_KEY_UP);
     rig_draw(rig);
     assert_true(rig_count(rig, rig->view->theme->alarm) > 100);
     assert_contains(draw_at(rig, 3, 1), "\n1 bank cycle\n");
@@ -297,7 +297,7 @@ static void a_large_array_is_a_picture_until_it_is_zoomed(void **state)
     rig_draw(rig);
     rig_click(rig, aim);
     assert_int_equal(rig->view->pe, pe - 256 - 2);
-    rig_key(rig, SDLK_0);
+    rig_key(rig, '0');
     assert_null(strstr(rig_draw(rig), "\n25670\n"));
 }
 
@@ -338,7 +338,7 @@ static void clicks_land_at_every_size_scale_and_density(void **state)
         rig->view->density = screens[i].density;
         rig->view->scale = 1;
         for (int press = 0; press < abs(screens[i].larger); press++)
-            view_press_key(rig->view, screens[i].larger > 0 ? SDLK_PLUS : SDLK_MINUS, true);
+            view_press_key(rig->view, screens[i].larger > 0 ? '+' : '-', true);
         assert_int_equal(strstr(draw_at(rig, 1, 1), "\nSource\n") != NULL, screens[i].has_source);
         rig_click(rig, rig_cell(rig, 40 + i, 0.4, -0.4));
         assert_int_equal(rig->view->pe, 40 + i);
@@ -364,9 +364,9 @@ static void the_source_follows_the_run_and_can_be_scrolled_and_widened(void **st
     assert_null(strstr(rig_draw(rig), "; a remark that is far too long for the panel"));
     view_press(rig->view, rig_aim(rig, VIEW_DIVIDER, 0, 0.5));
     view_move(rig->view, (struct point){1200, 400});
-    rig_key(rig, SDLK_p);
+    rig_key(rig, 'p');
     assert_null(strstr(rig_draw(rig), "\nSource\n"));
-    rig_key(rig, SDLK_p);
+    rig_key(rig, 'p');
     assert_contains(rig_draw(rig), "; a remark that is far too long");
 }
 
@@ -410,7 +410,7 @@ static void help_covers_the_window_and_the_theme_changes(void **state)
 {
     struct rig *rig = rig_open("", "");
     (void)state;
-    rig_key(rig, SDLK_QUESTION);
+    rig_key(rig, '?');
     assert_contains(rig_draw(rig), "\nSpace\nplay or pause\n");
     assert_contains(rig_draw(rig), "\nthis help; quit\n");
     rig_click(rig, rig_aim(rig, VIEW_TOGGLE_THEME, 0, 0.5));
@@ -429,7 +429,7 @@ static void fidget(struct rig *rig, uint64_t dice)
     const struct view_binding *binding = &view_bindings[(dice >> 28 & 255) % view_binding_count];
     const int32_t key = binding->keys[dice >> 36 & 1].code;
     view_move(view, pixel);
-    if (dice % 8 < 3 && key != SDLK_SLASH && key != SDLK_QUESTION)
+    if (dice % 8 < 3 && key != '/' && key != '?')
         view_press_key(view, key, dice >> 37 & 1);
     else if (dice % 8 == 3)
         view_press(view, pixel);

@@ -18,8 +18,8 @@ static const char counting[] = "X: IFILL PE\n"
 static void play_flat_out(struct rig *rig)
 {
     for (int i = 0; i < VIEW_SPEEDS; i++)
-        rig_key(rig, SDLK_RIGHTBRACKET);
-    rig_key(rig, SDLK_SPACE);
+        rig_key(rig, ']');
+    rig_key(rig, ' ');
     rig_settle(rig);
 }
 
@@ -28,9 +28,16 @@ static void keys_step_back_skip_and_restart(void **state)
     static const struct {
         int32_t key;
         uint64_t step;
-    } presses[] = {{SDLK_LEFT, 0},    {SDLK_RIGHT, 1}, {SDLK_PAGEDOWN, 2}, {SDLK_LEFT, 1},
-                   {SDLK_PERIOD, 17}, {SDLK_END, 304}, {SDLK_RIGHT, 304},  {SDLK_COMMA, 288},
-                   {SDLK_HOME, 0},    {SDLK_COMMA, 0}};
+    } presses[] = {{VIEW_KEY_LEFT, 0},
+                   {VIEW_KEY_RIGHT, 1},
+                   {VIEW_KEY_PAGE_DOWN, 2},
+                   {VIEW_KEY_LEFT, 1},
+                   {'.', 17},
+                   {VIEW_KEY_END, 304},
+                   {VIEW_KEY_RIGHT, 304},
+                   {',', 288},
+                   {VIEW_KEY_HOME, 0},
+                   {',', 0}};
     struct rig *rig = rig_open(counting, "");
     (void)state;
     for (size_t i = 0; i < sizeof presses / sizeof *presses; i++) {
@@ -67,11 +74,11 @@ static void every_way_to_a_step_gives_the_same_state_and_the_same_change(void **
         const uint64_t passes = 1 + i4_random_mix(i) % 100;
         view_seek(rig->view, 1 + 3 * passes);
         rig_settle(rig);
-        const struct view_run *run = rig->view->run;
+        const struct i4_playback *run = rig->view->run;
         const struct i4_place *place = &rig->view->place;
         assert_int_equal(place->kind, I4_PLACE_ROWS);
         assert_int_equal(i4_place_get(run->machine, place, 4), 4 + passes);
-        assert_int_equal(view_effect_word(&run->effect, run->machine, place, 4), 3 + passes);
+        assert_int_equal(i4_step_word_before(run->effect, run->machine, place, 4), 3 + passes);
     }
 }
 
@@ -91,11 +98,11 @@ static void speed_runs_from_a_step_in_two_seconds_to_flat_out(void **state)
     for (int i = 0; i < 64; i++)
         view_tick(rig->view, 1.0 / 64);
     assert_int_equal(rig_step(rig), 34);
-    rig_key(rig, SDLK_SPACE);
+    rig_key(rig, ' ');
     play_flat_out(rig);
     assert_contains(rig_draw(rig), "\nflat out\n");
     assert_int_equal(rig_step(rig), 304);
-    rig_key(rig, SDLK_SPACE);
+    rig_key(rig, ' ');
     assert_int_equal(rig_step(rig), 0);
 }
 
@@ -109,10 +116,10 @@ static void a_click_on_a_line_sets_a_breakpoint_at_the_next_instruction(void **s
     play_flat_out(rig);
     assert_int_equal(rig_step(rig), 3);
     assert_contains(rig_draw(rig), "\nbreakpoint\n");
-    assert_int_equal(rig->view->run->effect.instruction->opcode, I4_OP_ADD);
+    assert_int_equal(rig->view->run->effect->instruction->opcode, I4_OP_ADD);
     play_flat_out(rig);
     assert_int_equal(rig_step(rig), 6);
-    rig_key(rig, SDLK_b);
+    rig_key(rig, 'b');
     play_flat_out(rig);
     assert_int_equal(rig_step(rig), 304);
 }
@@ -134,15 +141,15 @@ static void an_endless_run_can_be_stopped(void **state)
 {
     struct rig *rig = rig_open("LOOP: ADD =1\n JUMP LOOP\n", "engine=plain");
     (void)state;
-    rig_key(rig, SDLK_END);
+    rig_key(rig, VIEW_KEY_END);
     view_tick(rig->view, 0);
     assert_contains(rig_draw(rig), "\nseeking\n");
     assert_contains(rig_draw(rig), " or more\n");
-    rig_key(rig, SDLK_ESCAPE);
-    rig->view->player.scouted = 1000;
+    rig_key(rig, VIEW_KEY_ESCAPE);
+    rig->view->run->scout_seconds = 1000;
     rig_settle(rig);
     const uint64_t step = rig_step(rig);
-    rig_key(rig, SDLK_LEFT);
+    rig_key(rig, VIEW_KEY_LEFT);
     rig_settle(rig);
     assert_int_equal(rig_step(rig), step - 1);
     assert_int_equal(rig->view->run->machine->registers[I4_RGA][0], step / 2);
@@ -152,9 +159,9 @@ static void a_fault_can_be_left_by_going_back(void **state)
 {
     struct rig *rig = rig_open(" DIV $PE\n", "");
     (void)state;
-    rig_key(rig, SDLK_RIGHT);
+    rig_key(rig, VIEW_KEY_RIGHT);
     assert_contains(rig_draw(rig), "\nPE 0 divides by zero\n");
-    rig_key(rig, SDLK_LEFT);
+    rig_key(rig, VIEW_KEY_LEFT);
     assert_contains(rig_draw(rig), "\npaused\n");
     rig_settle(rig);
     rig_draw(rig);
@@ -182,7 +189,7 @@ static void saving_shows_errors_in_place_and_keeps_the_choices(void **state)
     view_set_breakpoint(rig->view, 3, VIEW_SET);
     assert_true(view_show(rig->view, "X+1", &error));
     save(rig, "p.asm", "Y: BLK 1\nX: BLK 2\n LDAA =1\n STA X\n");
-    rig_key(rig, SDLK_RIGHT);
+    rig_key(rig, VIEW_KEY_RIGHT);
     assert_contains(rig_draw(rig), "\nLDAA\n \n=1\n\nerror at column 2\n");
     save(rig, "p.asm", "Y: BLK 1\nX: BLK 2\n LDA =1\n STA X\n");
     assert_true(view_has_breakpoint(rig->view, 4));

@@ -148,15 +148,15 @@ static void open_window(struct rig *rig)
 
 static void move_through_time(struct rig *rig)
 {
-    press(rig, "Right", SDLK_RIGHT);
-    press(rig, "Right", SDLK_RIGHT);
+    press(rig, "Right", VIEW_KEY_RIGHT);
+    press(rig, "Right", VIEW_KEY_RIGHT);
     click(rig, rig_aim(rig, VIEW_STEP, 0, 0.5));
     await_title("p.asm: paused at step 3");
-    press(rig, "Left", SDLK_LEFT);
+    press(rig, "Left", VIEW_KEY_LEFT);
     await_title("p.asm: paused at step 2");
     click(rig, rig_aim(rig, VIEW_TOGGLE_BREAKPOINT, 7, 0.5));
     click(rig, rig_aim(rig, VIEW_SPEED, 0, 0.99));
-    press(rig, "space", SDLK_SPACE);
+    press(rig, "space", ' ');
     await_title("p.asm: breakpoint at step 32");
     rig_settle(rig);
     const struct point from = rig_aim(rig, VIEW_TIMELINE, 0, 0.9);
@@ -178,7 +178,7 @@ static void resize_and_inspect(struct rig *rig)
     click(rig, rig_cell(rig, 42, 0, 0));
     test_shell("xdotool click 4");
     view_turn_wheel(rig->view, 1);
-    press(rig, "t", SDLK_t);
+    press(rig, "t", 't');
     await_picture(rig, "the light frame, zoomed about PE 42");
 }
 

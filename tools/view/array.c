@@ -61,7 +61,7 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     const struct i4_place *place = &view->place;
     struct view_map *map = &sheet->map;
     sheet->of_pes = place->kind != I4_PLACE_SHARED;
-    sheet->has_links = sheet->of_pes && view->traffic.on_grid;
+    sheet->has_links = sheet->of_pes && view->routes.on_grid;
     sheet->skipped = sheet->of_pes ? 0 : place->address % config->banks;
     const uint32_t cells = sheet->skipped + (uint32_t)place->words;
     map->columns = sheet->of_pes ? view_array_columns(config) : I4_MIN(cells, config->banks);
@@ -81,7 +81,7 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
                                fmin(window.height / map->rows, whole.width / map->columns)};
     const struct box fitted = box_inset(window, pitch.x * margin / 2, pitch.y * margin / 2);
     const struct box picture =
-        view_aim_camera(view, fitted, (struct point){pitch.x * map->columns, pitch.y * map->rows},
+        view_fit_camera(view, fitted, (struct point){pitch.x * map->columns, pitch.y * map->rows},
                         CLOSEST_CELL / WIDEST_CELL / pitch.y);
     map->pitch = (struct point){picture.width / map->columns, picture.height / map->rows};
     map->origin = (struct point){picture.x + map->pitch.x / 2, picture.y + map->pitch.y / 2};
@@ -103,8 +103,8 @@ static double sweep(const struct view *view, const struct sheet *sheet, int row)
 /* The same for a cell. Shared words come bank cycle by bank cycle. */
 static double progress(const struct view *view, const struct sheet *sheet, uint32_t pe)
 {
-    const struct view_effect *effect = &view->run->effect;
-    if (!sheet->old_heat || !effect->shares || effect->addresses[pe] == VIEW_NOWHERE)
+    const struct i4_step *effect = view->run->effect;
+    if (!sheet->old_heat || !effect->shares || effect->addresses[pe] == I4_NOWHERE)
         return sweep(view, sheet, (int)(pe / sheet->map.columns));
     const struct view_leg leg = view_leg_at(effect->bank_cycles, view->player.phase);
     return clamp(leg.index + leg.share - effect->turns[pe], 0, 1);
@@ -135,11 +135,11 @@ static inline struct look look_after(const struct view *view, const struct sheet
 static inline struct look look_before(const struct view *view, const struct sheet *sheet,
                                       uint32_t pe)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     const uint64_t word = sheet->old_words
                               ? sheet->old_words[pe]
-                              : view_effect_word(&run->effect, run->machine, &view->place, pe);
-    return look_of(view, sheet, sheet->old_heat, word, view_effect_was_enabled(&run->effect, pe));
+                              : i4_step_word_before(run->effect, run->machine, &view->place, pe);
+    return look_of(view, sheet, sheet->old_heat, word, i4_step_was_enabled(run->effect, pe));
 }
 
 static inline uint32_t colour_at(const struct view *view, const struct sheet *sheet, uint32_t index,
@@ -153,7 +153,7 @@ static struct look look_at(const struct view *view, const struct sheet *sheet, u
 {
     const struct look after = look_after(view, sheet, index);
     struct look look = after;
-    if (sheet->old_heat && view->traffic.legs > 0 && sheet->has_links) {
+    if (sheet->old_heat && view->routes.legs > 0 && sheet->has_links) {
         look.vacant = view->place.kind == I4_PLACE_REGISTER && view->place.address == I4_RGR;
     } else if (sheet->old_heat) {
         const struct look before = look_before(view, sheet, index);
@@ -165,11 +165,11 @@ static struct look look_at(const struct view *view, const struct sheet *sheet, u
     return look;
 }
 
-/* The word that a cell stands for, or VIEW_NOWHERE. */
+/* The word that a cell stands for, or I4_NOWHERE. */
 static uint32_t word_at(const struct view *view, const struct sheet *sheet, int column, int row)
 {
     const uint32_t index = (uint32_t)row * sheet->map.columns + (uint32_t)column - sheet->skipped;
-    return index < view->place.words ? index : VIEW_NOWHERE;
+    return index < view->place.words ? index : I4_NOWHERE;
 }
 
 /* Each pixel takes the colour of the cell under its middle. */
@@ -195,8 +195,8 @@ static void draw_picture(struct view *view, const struct sheet *sheet)
             const int column = (int)clamp((x - corner.x) * density.x, 0, map->columns - 1.0);
             const uint32_t index = word_at(view, sheet, column, row);
             if (column != last_column)
-                colour = index == VIEW_NOWHERE ? view->theme->panel
-                                               : colour_at(view, sheet, index, done);
+                colour =
+                    index == I4_NOWHERE ? view->theme->panel : colour_at(view, sheet, index, done);
             pixels[x] = colour;
             last_column = column;
         }
@@ -221,10 +221,10 @@ static void draw_badge(struct view *view, struct box cell, const char *text, uin
 static void draw_badges(struct view *view, struct box cell, uint32_t pe)
 {
     const struct i4_machine *machine = view->run->machine;
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const enum i4_opcode opcode = effect->instruction ? effect->instruction->opcode : I4_OP_NOP;
     const enum i4_bit tested = opcode >= I4_OP_JAG ? I4_J : I4_I;
-    if (effect->shares && effect->addresses[pe] != VIEW_NOWHERE) {
+    if (effect->shares && effect->addresses[pe] != I4_NOWHERE) {
         const uint32_t bank = effect->addresses[pe] % machine->config.banks;
         char text[I4_NUMBER_SIZE];
         snprintf(text, sizeof text, "%s%" PRIu32, cell.width > 100 ? "bank " : "b", bank);
@@ -276,9 +276,9 @@ static void draw_cells(struct view *view, struct sheet *sheet)
         for (int row = seen.top; row < seen.bottom; row++) {
             for (int column = seen.left; column < seen.right; column++) {
                 const uint32_t index = word_at(view, sheet, column, row);
-                if (index != VIEW_NOWHERE && pass == 0)
+                if (index != I4_NOWHERE && pass == 0)
                     view_lettering_admit(&sheet->lettering, look_at(view, sheet, index).word);
-                else if (index != VIEW_NOWHERE)
+                else if (index != I4_NOWHERE)
                     draw_cell(view, sheet, index);
             }
         }
@@ -297,7 +297,7 @@ static void draw_ring(struct view *view, const struct sheet *sheet, uint32_t cel
 static void draw_rings(struct view *view, const struct sheet *sheet)
 {
     const struct i4_machine *machine = view->run->machine;
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     if (sheet->of_pes)
         draw_ring(view, sheet, view->pe, view->theme->text);
     if (sheet->of_pes && machine->control.status == I4_FAULTED && machine->fault.pe != I4_NO_PE)
@@ -313,7 +313,7 @@ static void draw_rings(struct view *view, const struct sheet *sheet)
 
 void view_draw_array(struct view *view, struct box window, const struct view_heat *heat)
 {
-    const struct i4_instruction *instruction = view->run->effect.instruction;
+    const struct i4_instruction *instruction = view->run->effect->instruction;
     struct sheet sheet = {.heat = heat, .words = view_words_of(view, &view->place, false)};
     struct view_heat other;
     if (view->place.words == 0)

@@ -31,7 +31,7 @@ static struct box chip_box(const struct rack *rack, uint32_t column, uint32_t tu
 /* Those already served go pale while the access is animated. */
 static void draw_chip(struct view *view, const struct rack *rack, uint32_t pe)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const uint32_t bank = effect->addresses[pe] % rack->banks;
     const struct box box = chip_box(rack, column_of(rack, bank), effect->turns[pe]);
     uint32_t colour = effect->bank_loads[bank] > 1 ? view->theme->alarm : view->theme->accent;
@@ -46,7 +46,7 @@ static void draw_chip(struct view *view, const struct rack *rack, uint32_t pe)
 
 static void draw_bases(struct view *view, const struct rack *rack, struct box row)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const struct view_theme *theme = view->theme;
     uint32_t loads[VIEW_MAX_BANK_COLUMNS] = {0};
     for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++) {
@@ -68,7 +68,7 @@ static void draw_bases(struct view *view, const struct rack *rack, struct box ro
 /* A queue too long for its PEs to be named has its length written on it. */
 static void draw_lengths(struct view *view, const struct rack *rack)
 {
-    const uint32_t *loads = view->run->effect.bank_loads;
+    const uint32_t *loads = view->run->effect->bank_loads;
     for (uint32_t bank = 0; bank < rack->banks; bank++) {
         if (loads[bank] < 2)
             continue;
@@ -83,7 +83,7 @@ static void draw_lengths(struct view *view, const struct rack *rack)
 
 static void draw_title(struct view *view, const struct rack *rack, struct box row)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     uint32_t colliding = 0;
     char text[64];
     for (uint32_t bank = 0; effect->shares && bank < rack->banks; bank++)
@@ -106,7 +106,7 @@ static void draw_title(struct view *view, const struct rack *rack, struct box ro
 
 void view_draw_banks(struct view *view, struct box box)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const struct i4_config *config = &view->run->machine->config;
     const struct box title = box_cut_top(&box, TITLE);
     const struct box bases = box_cut_bottom(&box, BASE);
@@ -119,7 +119,7 @@ void view_draw_banks(struct view *view, struct box box)
     draw_bases(view, &rack, bases);
     /* Downwards, so that of PEs that want the same word, the lowest is on top. */
     for (uint32_t pe = config->pes; effect->shares && pe-- > 0;)
-        if (effect->addresses[pe] != VIEW_NOWHERE)
+        if (effect->addresses[pe] != I4_NOWHERE)
             draw_chip(view, &rack, pe);
     if (effect->shares && rack.chip < MIN_NAMED_CHIP && rack.width >= 20 && view->player.phase >= 1)
         draw_lengths(view, &rack);

@@ -5,13 +5,6 @@
 #include "isa/disassemble.h"
 #include "view/panels.h"
 
-struct banner {
-    struct i4_text statement;
-    struct i4_text caption;
-    struct i4_text tag;
-    uint32_t colour;
-};
-
 static bool has_line_to_itself(const struct i4_program *program, uint32_t pc)
 {
     const struct i4_origin *origin = &program->origins[pc];
@@ -42,27 +35,27 @@ static struct view_span add_statement(const struct view *view, uint32_t pc, stru
 
 static void describe_route(const struct view *view, struct i4_text *out)
 {
-    const struct view_traffic *traffic = &view->traffic;
-    const struct view_effect *effect = &view->run->effect;
-    const bool moving = view->player.phase < 1 && traffic->legs > 0;
-    const char *leg = traffic->plan ? "pass" : "hop";
+    const struct i4_routes *routes = &view->routes;
+    const struct i4_step *effect = view->run->effect;
+    const bool moving = view->player.phase < 1 && routes->legs > 0;
+    const char *leg = routes->plan ? "pass" : "hop";
     if (moving)
         i4_text_printf(out, "%s %" PRIu32 " of %" PRIu32, leg,
-                       view_leg_at(traffic->legs, view->player.phase).index + 1, traffic->legs);
-    else if (traffic->transfer && !traffic->off_links)
-        i4_text_printf(out, "%" PRIu32 " %s%s", traffic->legs, leg,
-                       traffic->legs == 1 ? ""
-                       : traffic->plan    ? "es"
-                                          : "s");
+                       view_leg_at(routes->legs, view->player.phase).index + 1, routes->legs);
+    else if (routes->transfer && !routes->off_links)
+        i4_text_printf(out, "%" PRIu32 " %s%s", routes->legs, leg,
+                       routes->legs == 1 ? ""
+                       : routes->plan    ? "es"
+                                         : "s");
     if (view->run->machine->config.costs[I4_CLASS_HOP] > 0 &&
-        (out->length == 0 || effect->route_steps != traffic->legs))
+        (out->length == 0 || effect->route_steps != routes->legs))
         i4_text_printf(out, "%s%" PRIu64 " step%s", out->length ? " · " : "", effect->route_steps,
                        i4_plural(effect->route_steps));
 }
 
-static void describe_step(const struct view *view, struct banner *banner)
+static void describe_step(const struct view *view, struct view_banner *banner)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const struct i4_opcode_info *info = &i4_opcodes[effect->instruction->opcode];
     const struct view_span comment = add_statement(view, effect->control.pc, &banner->statement);
     banner->colour = view_class_colour(view, info->cost);
@@ -88,9 +81,9 @@ static void describe_step(const struct view *view, struct banner *banner)
                                                                 : "asks the array");
 }
 
-static void describe(const struct view *view, struct banner *banner)
+void view_banner_fill(const struct view *view, struct view_banner *banner)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     const struct i4_machine *machine = run->machine;
     struct i4_error error;
     banner->colour = view->theme->quiet;
@@ -99,17 +92,26 @@ static void describe(const struct view *view, struct banner *banner)
         add_statement(view, machine->control.pc, &banner->statement);
         i4_text_printf(&banner->tag, "%s fault", i4_fault_name(machine->fault.kind));
         i4_text_add(&banner->caption, machine->fault.message);
-    } else if (run->stop == I4_STOP_MEMORY) {
+    } else if (run->debugger->event == I4_EVENT_MEMORY) {
         banner->colour = view->theme->alarm;
         i4_setup_explain_memory(machine, &error);
         i4_text_add(&banner->statement, "Stopped");
         i4_text_add(&banner->caption, error.message);
-    } else if (run->effect.instruction) {
+    } else if (run->effect->instruction) {
         describe_step(view, banner);
     } else {
         i4_text_add(&banner->statement, "Ready");
-        i4_text_add(&banner->caption, "Space plays, → takes one step, ? lists the keys");
+        if (view->layout == VIEW_FULL)
+            i4_text_add(&banner->caption, "Space plays, → takes one step, ? lists the keys");
     }
+}
+
+void view_banner_free(struct view *view, struct view_banner *banner)
+{
+    view->out_of_memory |= banner->statement.failed || banner->caption.failed || banner->tag.failed;
+    i4_text_free(&banner->statement);
+    i4_text_free(&banner->caption);
+    i4_text_free(&banner->tag);
 }
 
 /* A long one is set smaller, and then on two lines. */
@@ -127,8 +129,8 @@ static void draw_caption(struct view *view, struct box box, struct view_span cap
 void view_draw_banner(struct view *view, struct box box)
 {
     struct view_canvas *canvas = &view->canvas;
-    struct banner banner = {0};
-    describe(view, &banner);
+    struct view_banner banner = {0};
+    view_banner_fill(view, &banner);
     view_fill_round(canvas, box, VIEW_RADIUS, view->theme->panel);
     view_stroke_round(canvas, box, VIEW_RADIUS, 2,
                       banner.colour == view->theme->text ? view->theme->link : banner.colour);
@@ -139,8 +141,5 @@ void view_draw_banner(struct view *view, struct box box)
     view_draw_statement(view, top, banner.statement.length > 32 ? 21 : 27,
                         view_span_of(i4_text_string(&banner.statement)));
     draw_caption(view, room, view_span_of(i4_text_string(&banner.caption)));
-    view->out_of_memory |= banner.statement.failed || banner.caption.failed || banner.tag.failed;
-    i4_text_free(&banner.statement);
-    i4_text_free(&banner.caption);
-    i4_text_free(&banner.tag);
+    view_banner_free(view, &banner);
 }

@@ -13,15 +13,17 @@ bool view_has_breakpoint(const struct view *view, uint32_t line)
     return false;
 }
 
-static void mark_instructions(struct view *view)
+/* Gives the debugger a breakpoint on the line, or none, as the list says. */
+static void tell_debugger(struct view *view, uint32_t line)
 {
-    const struct i4_program *program = view->run->machine->program;
-    for (uint32_t pc = 0; pc < program->length; pc++) {
-        bool stops = false;
-        for (size_t i = 0; i < view->breakpoints.count && !stops; i++)
-            stops = i4_line_stops_at(program, 0, view->breakpoints.lines[i], pc);
-        view->run->breakpoints[pc] = stops;
-    }
+    struct i4_points *points = &view->run->debugger->points;
+    const struct i4_breakpoint *point = i4_points_on_line(points, 0, line);
+    const struct i4_breakpoint wanted = {.kind = I4_POINT_LINE, .line = line};
+    struct i4_error error;
+    if (point && !view_has_breakpoint(view, line))
+        i4_points_remove(points, point->number);
+    else if (!point && view_has_breakpoint(view, line) && !i4_points_add(points, &wanted, &error))
+        view->out_of_memory = true;
 }
 
 uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting setting)
@@ -33,13 +35,15 @@ uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting
     size_t at = 0;
     while (at < list->count && list->lines[at] != nearest)
         at++;
+    if (at == I4_MAX_POINTS)
+        return 0;
     if (at < list->count && setting == VIEW_FLIP)
         list->lines[at] = list->lines[--list->count];
     else if (at == list->count && I4_RESERVE(list->lines, list->capacity, list->count + 1))
         list->lines[list->count++] = nearest;
     else if (at == list->count)
         view->out_of_memory = true;
-    mark_instructions(view);
+    tell_debugger(view, nearest);
     return nearest;
 }
 

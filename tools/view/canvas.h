@@ -30,9 +30,6 @@ struct view_canvas {
 bool view_canvas_resize(struct view_canvas *canvas, int width, int height, struct i4_error *error);
 void view_canvas_free(struct view_canvas *canvas);
 
-/* Writes a PNG file. */
-bool view_canvas_save(const struct view_canvas *canvas, const char *path, struct i4_error *error);
-
 /* Sets the scale, lifts the clip and returns the whole picture. */
 struct box view_canvas_begin(struct view_canvas *canvas, double scale);
 

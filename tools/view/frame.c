@@ -9,18 +9,18 @@ enum { HEADER = 48, TRANSPORT = 64, BANNER = 76, SIDE = 256, MIN_SOURCE = 240, M
 
 const char *view_state_name(const struct view *view)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     if (!run)
         return "error";
     if (view->player.seeking)
         return "seeking";
     if (run->machine->control.status != I4_RUNNING)
         return run->machine->control.status == I4_HALTED ? "halted" : "fault";
-    if (view_run_is_over(run))
+    if (i4_playback_is_over(run))
         return "limit";
     if (view->player.playing)
         return "playing";
-    return run->stop == I4_STOP_BREAKPOINT ? "breakpoint" : "paused";
+    return run->debugger->event == I4_EVENT_POINT ? "breakpoint" : "paused";
 }
 
 const char *view_file_name(const struct view *view)
@@ -31,10 +31,10 @@ const char *view_file_name(const struct view *view)
 
 static uint32_t state_colour(const struct view *view)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     if (run && run->machine->control.status == I4_HALTED)
         return view->theme->literal;
-    if (!run || view_run_is_over(run) || run->stop == I4_STOP_BREAKPOINT)
+    if (!run || i4_playback_is_over(run) || run->debugger->event == I4_EVENT_POINT)
         return view->theme->alarm;
     return view->player.playing || view->player.seeking ? view->theme->accent : view->theme->quiet;
 }
@@ -113,13 +113,17 @@ static void draw_sides(struct view *view, struct box *body)
 static void draw_run(struct view *view, struct box body)
 {
     view->out_of_memory |=
-        view->run->out_of_memory || !view_traffic_update(&view->traffic, view->run);
-    view_draw_transport(view, box_cut_bottom(&body, TRANSPORT));
-    box_cut_bottom(&body, VIEW_GAP);
-    if (view->panels)
+        view->run->out_of_memory || !i4_routes_update(&view->routes, view->run->effect);
+    if (view->layout == VIEW_FULL) {
+        view_draw_transport(view, box_cut_bottom(&body, TRANSPORT));
+        box_cut_bottom(&body, VIEW_GAP);
+    }
+    if (view->layout == VIEW_FULL && view->panels)
         draw_sides(view, &body);
-    view_draw_banner(view, box_cut_top(&body, BANNER));
-    box_cut_top(&body, VIEW_GAP);
+    if (view->layout != VIEW_STAGE_ONLY) {
+        view_draw_banner(view, box_cut_top(&body, BANNER));
+        box_cut_top(&body, VIEW_GAP);
+    }
     view_draw_stage(view, body);
 }
 
@@ -127,6 +131,8 @@ static void draw_run(struct view *view, struct box body)
  * the text stays legible and panels give way. The array always keeps some room. */
 static double pixels_per_unit(const struct view *view)
 {
+    if (view->layout == VIEW_STAGE_ONLY)
+        return view->density * view->scale;
     const double fitting =
         fmin((double)view->canvas.width / VIEW_WIDTH, (double)view->canvas.height / VIEW_HEIGHT);
     const double largest = fmin(view->canvas.width, view->canvas.height) / MIN_STAGE;
@@ -138,9 +144,12 @@ bool view_draw(struct view *view, struct i4_error *error)
     const struct box whole = view_canvas_begin(&view->canvas, pixels_per_unit(view));
     struct box body = whole;
     view->target_count = 0;
-    view_fill(&view->canvas, whole, view->theme->ground);
-    draw_header(view, box_cut_top(&body, HEADER));
-    body = box_inset(body, VIEW_GAP, VIEW_GAP);
+    view_fill(&view->canvas, whole,
+              view->layout == VIEW_STAGE_ONLY ? view->theme->panel : view->theme->ground);
+    if (view->layout == VIEW_FULL)
+        draw_header(view, box_cut_top(&body, HEADER));
+    if (view->layout != VIEW_STAGE_ONLY)
+        body = box_inset(body, VIEW_GAP, VIEW_GAP);
     if (view->run)
         draw_run(view, body);
     else

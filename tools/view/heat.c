@@ -13,7 +13,7 @@ static const double LETTER_WIDTH = 0.61; /* of a monospaced font's size */
 const uint64_t *view_words_of(const struct view *view, const struct i4_place *place, bool before)
 {
     const struct i4_machine *machine = view->run->machine;
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     if (before && place->kind == I4_PLACE_REGISTER)
         return effect->registers[place->address];
     if (before && effect->stores)
@@ -28,7 +28,7 @@ const uint64_t *view_words_of(const struct view *view, const struct i4_place *pl
 void view_heat_fit(struct view_heat *heat, const struct view *view, const struct i4_place *place,
                    bool before)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     const uint64_t *words = view_words_of(view, place, before);
     const enum view_format format = view_place_format(view, place);
     double low = DBL_MAX;
@@ -36,7 +36,7 @@ void view_heat_fit(struct view_heat *heat, const struct view *view, const struct
     bool has_others = false;
     for (uint32_t i = 0; i < place->words; i++) {
         const uint64_t word = words    ? words[i]
-                              : before ? view_effect_word(&run->effect, run->machine, place, i)
+                              : before ? i4_step_word_before(run->effect, run->machine, place, i)
                                        : i4_place_get(run->machine, place, i);
         const double value = view_number_value(word, format);
         has_others |= !isfinite(value);

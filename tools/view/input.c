@@ -12,7 +12,7 @@ static const double LINES_PER_NOTCH = 3;
 static void zoom_about(struct view_camera *camera, struct point point, double factor)
 {
     const struct point middle = box_centre(camera->window);
-    const double zoom = clamp(camera->zoom * factor, 1, camera->most_zoom);
+    const double zoom = clamp(camera->zoom * factor, 1, camera->max_zoom);
     const double shift = 1 - camera->zoom / zoom;
     if (camera->picture.width <= 0 || camera->picture.height <= 0)
         return;
@@ -25,7 +25,7 @@ static void zoom_about(struct view_camera *camera, struct point point, double fa
 
 static void skip(struct view *view, int hundredths)
 {
-    const uint64_t step = view_run_step(view->run);
+    const uint64_t step = i4_playback_step(view->run);
     const uint64_t steps = view->run->length / 100 * (uint64_t)abs(hundredths) +
                            view->run->length % 100 * (uint64_t)abs(hundredths) / 100 + 1;
     view_seek(view, hundredths > 0 ? step + steps : step > steps ? step - steps : 0);
@@ -33,7 +33,7 @@ static void skip(struct view *view, int hundredths)
 
 static void act_on_time(struct view *view, enum view_action action, int argument)
 {
-    const uint64_t step = view_run_position(view->run);
+    const uint64_t step = i4_playback_position(view->run);
     if (action == VIEW_PLAY)
         view_play(view, !view->player.playing && !view->player.seeking);
     else if (action == VIEW_STEP)
@@ -133,7 +133,7 @@ void view_act(struct view *view, enum view_action action, int argument)
 
 static void drag_timeline(struct view *view, double share)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     if (share < 1)
         view_seek(view, (uint64_t)(share * (double)run->length + 0.5));
     else

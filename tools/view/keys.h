@@ -4,8 +4,25 @@
 
 #include "view/view.h"
 
+/* A key's code is the character that it types, or one of these. */
+enum {
+    VIEW_KEY_LEFT = 0x110000,
+    VIEW_KEY_RIGHT,
+    VIEW_KEY_UP,
+    VIEW_KEY_DOWN,
+    VIEW_KEY_PAGE_UP,
+    VIEW_KEY_PAGE_DOWN,
+    VIEW_KEY_HOME,
+    VIEW_KEY_END,
+    VIEW_KEY_ESCAPE,
+    VIEW_KEY_ENTER,
+    VIEW_KEY_BACKSPACE,
+    VIEW_KEY_F1,
+    VIEW_KEY_F11,
+};
+
 struct view_key {
-    int32_t code; /* an SDL_Keycode, or 0 */
+    int32_t code; /* or 0 */
     enum view_action action;
     int argument;
 };
@@ -22,7 +39,8 @@ struct view_binding {
 extern const struct view_binding view_bindings[];
 extern const size_t view_binding_count;
 
-/* With `control` held, the keys that zoom the array scale the whole window. */
-void view_press_key(struct view *view, int32_t code, bool control);
+/* With `control` held, the keys that zoom the array scale the whole window. Gives false for a key
+ * that means nothing. */
+bool view_press_key(struct view *view, int32_t code, bool control);
 
 #endif

@@ -1,12 +1,13 @@
 /* The links between nodes, and the words that hop along them. */
 #include "view/stage.h"
 
+enum { MAX_LINKS = 1 << 14 };
 enum {
     CORNER_POINTS = 4,
     ARC_POINTS = 10,
     MAX_IDLE_ARCS = 100,
     MIN_LINKED_PITCH = 16,
-    MAX_LIT = 2 * VIEW_MAX_ANIMATED
+    MAX_LIT = 2 * I4_MAX_ANIMATED
 };
 
 static struct point place_of(const struct view_map *map, uint32_t node)
@@ -156,10 +157,10 @@ static double wire_thickness(const struct view_map *map)
 /* Among many nodes the long links would be a thicket, so only the chosen PE's are drawn. */
 static void draw_idle_links(struct view *view, const struct view_map *map)
 {
-    const struct i4_network *network = view->traffic.network;
-    const struct i4_shape *shape = view->traffic.shape;
+    const struct i4_network *network = view->routes.network;
+    const struct i4_shape *shape = view->routes.shape;
     const uint64_t ports = (uint64_t)shape->nodes * shape->ports;
-    const bool all_arcs = ports <= (map->layout ? VIEW_MAX_LINKS / 4 : MAX_IDLE_ARCS);
+    const bool all_arcs = ports <= (map->layout ? MAX_LINKS / 4 : MAX_IDLE_ARCS);
     const uint32_t chosen = i4_network_node(network, view->pe);
     const uint32_t faint = view_colour_mix(view->theme->panel, view->theme->link, 0.65);
     /* Between small cells the links would be no more than a haze. */
@@ -168,7 +169,7 @@ static void draw_idle_links(struct view *view, const struct view_map *map)
         return;
     for (uint32_t node = 0; node < shape->nodes; node++) {
         const uint32_t count =
-            ports <= VIEW_MAX_LINKS || node == chosen ? i4_network_ports(network, node) : 0;
+            ports <= MAX_LINKS || node == chosen ? i4_network_ports(network, node) : 0;
         for (uint32_t port = 0; port < count; port++) {
             const uint32_t other = i4_network_neighbour(network, node, port);
             struct view_path path;
@@ -213,14 +214,14 @@ static void draw_hop(struct view *view, const struct view_map *map, uint32_t fro
 
 static void draw_chosen_route(struct view *view, const struct view_map *map, uint32_t colour)
 {
-    const struct view_traffic *traffic = &view->traffic;
-    const uint32_t word = view_traffic_word_of(traffic, view->pe);
-    if (word == VIEW_NOWHERE)
+    const struct i4_routes *routes = &view->routes;
+    const uint32_t word = i4_routes_word_of(routes, view->pe);
+    if (word == I4_NOWHERE)
         return;
-    const uint32_t pe = traffic->transfer->destinations[word];
-    uint32_t node = i4_network_node(traffic->network, traffic->transfer->sources[word]);
-    while (node != i4_network_node(traffic->network, pe)) {
-        const uint32_t next = view_traffic_next(traffic, node, pe);
+    const uint32_t pe = routes->transfer->destinations[word];
+    uint32_t node = i4_network_node(routes->network, routes->transfer->sources[word]);
+    while (node != i4_network_node(routes->network, pe)) {
+        const uint32_t next = i4_routes_next(routes, node, pe);
         draw_hop(view, map, node, next, 1.4, colour);
         node = next;
     }
@@ -228,19 +229,19 @@ static void draw_chosen_route(struct view *view, const struct view_map *map, uin
 
 void view_draw_links(struct view *view, const struct view_map *map)
 {
-    struct view_traffic *traffic = &view->traffic;
+    struct i4_routes *routes = &view->routes;
     draw_idle_links(view, map);
-    if (traffic->legs == 0 || !view_is_slow(view))
+    if (routes->legs == 0 || !view_is_slow(view))
         return;
     /* At rest, the links of the earlier hops are lit too, as far as a frame has time for. */
-    const uint32_t last = view_leg_at(traffic->legs, view->player.phase).index;
+    const uint32_t last = view_leg_at(routes->legs, view->player.phase).index;
     const uint32_t earlier =
-        view->player.phase < 1 ? 0 : (uint32_t)(MAX_LIT / traffic->transfer->count) - 1;
+        view->player.phase < 1 ? 0 : (uint32_t)(MAX_LIT / routes->transfer->count) - 1;
     for (uint32_t hop = last > earlier ? last - earlier : 0; hop <= last; hop++) {
-        view_traffic_go_to_hop(traffic, hop);
-        for (size_t i = 0; i < traffic->transfer->count; i++)
-            if (traffic->from[i] != traffic->to[i])
-                draw_hop(view, map, traffic->from[i], traffic->to[i], 0.8, view->theme->route);
+        i4_routes_go_to_hop(routes, hop);
+        for (size_t i = 0; i < routes->transfer->count; i++)
+            if (routes->from[i] != routes->to[i])
+                draw_hop(view, map, routes->from[i], routes->to[i], 0.8, view->theme->route);
     }
     draw_chosen_route(view, map, view->theme->text);
 }
@@ -249,7 +250,7 @@ void view_draw_links(struct view *view, const struct view_map *map)
 
 uint64_t view_moving_word(const struct view *view, size_t index)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     return effect->registers[effect->instruction->unit][effect->transfer.sources[index]];
 }
 
@@ -266,23 +267,23 @@ void view_draw_token(struct view *view, struct box box, const struct view_heat *
 
 void view_draw_words(struct view *view, const struct view_map *map)
 {
-    struct view_traffic *traffic = &view->traffic;
-    if (traffic->legs == 0 || view->player.phase >= 1)
+    struct i4_routes *routes = &view->routes;
+    if (routes->legs == 0 || view->player.phase >= 1)
         return;
     const struct i4_place landed = view_place_of_register(view, I4_RGR);
     struct view_heat heat;
     view_heat_fit(&heat, view, &landed, false);
-    view_traffic_go_to_hop(traffic, view_leg_at(traffic->legs, view->player.phase).index);
+    i4_routes_go_to_hop(routes, view_leg_at(routes->legs, view->player.phase).index);
     const struct point size = {map->cell.x * 0.86, map->cell.y * 0.62};
-    const double share = ease(view_leg_at(traffic->legs, view->player.phase).share * 1.15);
+    const double share = ease(view_leg_at(routes->legs, view->player.phase).share * 1.15);
     struct view_lettering lettering =
         view_lettering_for((struct point){size.x * 0.92, size.y * 1.1}, heat.format);
-    for (size_t i = 0; i < traffic->transfer->count; i++)
+    for (size_t i = 0; i < routes->transfer->count; i++)
         view_lettering_admit(&lettering, view_moving_word(view, i));
     /* Downwards, so that where several meet, the one on top is the one that wins. */
-    for (size_t i = traffic->transfer->count; i-- > 0;) {
+    for (size_t i = routes->transfer->count; i-- > 0;) {
         struct view_path path;
-        trace(map, traffic->from[i], traffic->to[i], &path);
+        trace(map, routes->from[i], routes->to[i], &path);
         view_draw_token(view, box_around(path_at(&path, share), size.x, size.y), &heat, &lettering,
                         view_moving_word(view, i));
     }

@@ -15,14 +15,14 @@ struct diagram {
 
 static void lay_out(struct view *view, struct box window, struct diagram *diagram)
 {
-    const struct i4_layout *layout = &view->traffic.layout;
-    const uint32_t concentration = view->traffic.shape->concentration;
-    const enum i4_net_kind kind = view->traffic.shape->kind;
+    const struct i4_layout *layout = &view->routes.layout;
+    const uint32_t concentration = view->routes.shape->concentration;
+    const enum i4_net_kind kind = view->routes.shape->kind;
     const struct point units = {layout->extent.x + 1.6, layout->extent.y + 1.6};
     const double pitch = fmin(LARGEST_PITCH, fmin(window.width / units.x, window.height / units.y));
     /* A wide tree would be a thin strip, so its levels are drawn further apart. */
     const double depth = units.x > 1.5 * units.y ? fmin(window.height / units.y, 3 * pitch) : pitch;
-    const struct box picture = view_aim_camera(
+    const struct box picture = view_fit_camera(
         view, window, (struct point){units.x * pitch, units.y * depth}, CLOSEST_PITCH / pitch);
     struct view_map *map = &diagram->map;
     map->layout = layout;
@@ -44,7 +44,7 @@ static void draw_pe(struct view *view, const struct diagram *diagram, struct box
     const struct i4_machine *machine = view->run->machine;
     const uint64_t word = i4_place_get(machine, diagram->place, pe);
     const bool enabled = !view->dims || i4_machine_is_enabled(machine, pe);
-    const bool waits = view->traffic.legs > 0 && view->player.phase < 1;
+    const bool waits = view->routes.legs > 0 && view->player.phase < 1;
     const uint32_t colour = enabled && !waits ? view_heat_colour(diagram->heat, word) : theme->rule;
     view_fill_round(&view->canvas, box, box.height * 0.2, colour);
     if (!enabled)
@@ -62,7 +62,7 @@ static void draw_pe(struct view *view, const struct diagram *diagram, struct box
 static void draw_node(struct view *view, const struct diagram *diagram, uint32_t node)
 {
     const uint32_t pes = view->run->machine->config.pes;
-    const uint32_t first = i4_network_first_terminal(view->traffic.network, node);
+    const uint32_t first = i4_network_first_terminal(view->routes.network, node);
     const struct box cell = view_map_cell(&diagram->map, node);
     if (first == I4_NO_NODE || first >= pes) {
         view_fill_disc(&view->canvas, box_centre(cell), fmax(cell.height * 0.3, 2),
@@ -73,7 +73,7 @@ static void draw_node(struct view *view, const struct diagram *diagram, uint32_t
     const double gap = diagram->across > 1 ? size.x * 0.06 : 0;
     view_fill_round(&view->canvas, box_inset(cell, -2 * gap, -2 * gap), size.y * 0.2,
                     view->theme->raised);
-    for (uint32_t i = 0; i < view->traffic.shape->concentration && first + i < pes; i++) {
+    for (uint32_t i = 0; i < view->routes.shape->concentration && first + i < pes; i++) {
         const uint32_t row = i / diagram->across;
         const struct box box = {cell.x + i % diagram->across * size.x, cell.y + row * size.y,
                                 size.x, size.y};

@@ -41,6 +41,17 @@ char *view_number_format(uint64_t word, enum view_format format, size_t room,
     return strlen(out) <= room ? out : view_number_round((double)(int64_t)word, room, out);
 }
 
+bool view_number_read(const char *text, double min, double max, double *value,
+                      struct i4_error *error)
+{
+    char *end = NULL;
+    const double number = strtod(text, &end);
+    if (end == text || *end || !(number >= min && number <= max))
+        return i4_fail(error, "write a number from %g to %g, not '%s'", min, max, text);
+    *value = number;
+    return true;
+}
+
 char *view_number_group(uint64_t count, char out[I4_NUMBER_SIZE])
 {
     char digits[I4_NUMBER_SIZE];

@@ -26,6 +26,10 @@ char *view_number_format(uint64_t word, enum view_format format, size_t room,
                          char out[I4_NUMBER_SIZE]);
 char *view_number_round(double value, size_t room, char out[I4_NUMBER_SIZE]);
 
+/* Reads a number within a range. Leaves *value alone on failure. */
+bool view_number_read(const char *text, double min, double max, double *value,
+                      struct i4_error *error);
+
 /* "1,234,567". */
 char *view_number_group(uint64_t count, char out[I4_NUMBER_SIZE]);
 

@@ -58,7 +58,8 @@ void view_draw_scrollbar(struct view *view, struct box box, double first, double
 
 void view_draw_source(struct view *view, struct box box);
 
-/* The line of the main file that runs next, or 0. */
+/* The line of the main file that has just run, and the one that runs next; or 0. */
+uint32_t view_last_line(const struct view *view);
 uint32_t view_next_line(const struct view *view);
 
 /* Coloured by its kind of instruction, and with runs of spaces closed up. A long one is set a
@@ -70,9 +71,22 @@ struct view_span view_cut_comment(const struct view *view, struct view_span *lin
 
 uint32_t view_class_colour(const struct view *view, enum i4_class class);
 
+/* ---- banner.c ---- */
+
+struct view_banner {
+    struct i4_text statement;
+    struct i4_text caption;
+    struct i4_text tag;
+    uint32_t colour;
+};
+
+/* Fills a zeroed banner with words for the last step, or for what has stopped the run. */
+void view_banner_fill(const struct view *view, struct view_banner *banner);
+void view_banner_free(struct view *view, struct view_banner *banner);
+void view_draw_banner(struct view *view, struct box box);
+
 /* ---- The others, a file each ---- */
 
-void view_draw_banner(struct view *view, struct box box);
 void view_draw_stage(struct view *view, struct box box);
 void view_draw_tabs(struct view *view, struct box row);
 void view_draw_inspector(struct view *view, struct box box);

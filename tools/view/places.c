@@ -94,7 +94,7 @@ void view_change_place(struct view *view, int by)
 static struct i4_place result(const struct view *view)
 {
     const struct i4_machine *machine = view->run->machine;
-    const uint8_t flag = view_run_step(view->run) == 0 ? I4_ROW_TOUCHED : I4_ROW_WRITTEN;
+    const uint8_t flag = i4_playback_step(view->run) == 0 ? I4_ROW_TOUCHED : I4_ROW_WRITTEN;
     for (uint32_t row = 0; row < machine->config.memory; row++)
         if (machine->row_flags[row] & flag)
             return view_place_of_row(view, row);
@@ -105,19 +105,19 @@ static struct i4_place result(const struct view *view)
  * shown instead. */
 void view_follow(struct view *view, bool jumped)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     enum i4_place_kind kind = I4_PLACE_REGISTER;
     uint32_t address = 0;
     if (!view->follows)
         return;
     const bool is_slow = view_is_slow(view);
     const bool has_halted = run->machine->control.status == I4_HALTED;
-    if (is_slow && (view_effect_target(&run->effect, run->machine, &kind, &address) ||
+    if (is_slow && (i4_step_target(run->effect, run->machine, &kind, &address) ||
                     (jumped && !has_halted &&
-                     view_effect_guess_target(&run->effect, run->machine, &kind, &address))))
+                     i4_step_guess_target(run->effect, run->machine, &kind, &address))))
         view->place = kind == I4_PLACE_ROWS ? view_place_of_row(view, address)
                                             : view_place_of_register(view, (int)address);
-    else if (!is_slow || has_halted || view_run_step(run) == 0)
+    else if (!is_slow || has_halted || i4_playback_step(run) == 0)
         view->place = result(view);
 }
 

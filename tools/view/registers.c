@@ -41,8 +41,8 @@ static void draw_word(struct view *view, struct box row, const char *name, uint6
 
 static const struct i4_control *control_before(const struct view *view)
 {
-    const struct view_run *run = view->run;
-    return run->effect.instruction ? &run->effect.control : &run->machine->control;
+    const struct i4_playback *run = view->run;
+    return run->effect->instruction ? &run->effect->control : &run->machine->control;
 }
 
 /* A float or a pattern would be nonsense as three fields, and is shown whole. */
@@ -120,9 +120,9 @@ void view_draw_control(struct view *view, struct box *column)
 static void draw_place(struct view *view, struct box row, struct i4_place place,
                        enum view_action action)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     const uint64_t word = i4_place_get(run->machine, &place, view->pe);
-    const uint64_t old = view_effect_word(&run->effect, run->machine, &place, view->pe);
+    const uint64_t old = i4_step_word_before(run->effect, run->machine, &place, view->pe);
     const bool is_shown = place.kind == view->place.kind && place.address == view->place.address;
     char name[VIEW_NAME_SIZE];
     if (view_add_target(view, row, action, (int)place.address) || is_shown)
@@ -136,7 +136,8 @@ static void draw_mode_bits(struct view *view, struct box row)
     const struct view_theme *theme = view->theme;
     const struct i4_place place = view_place_of_register(view, I4_REGISTERS);
     const uint64_t mode = i4_place_get(view->run->machine, &place, view->pe);
-    const uint64_t old = view_effect_word(&view->run->effect, view->run->machine, &place, view->pe);
+    const uint64_t old =
+        i4_step_word_before(view->run->effect, view->run->machine, &place, view->pe);
     const double width = row.width / I4_BITS;
     for (unsigned bit = 0; bit < I4_BITS; bit++) {
         const uint64_t flag = 1ULL << (I4_BITS - 1 - bit);
@@ -154,13 +155,13 @@ static void draw_mode_bits(struct view *view, struct box row)
 
 static void draw_memory(struct view *view, struct box box)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const uint32_t rows = view->run->machine->config.memory;
     const uint32_t shown = (uint32_t)fmin(box.height / VIEW_ROW, rows);
-    uint32_t wanted = view->place.kind == I4_PLACE_ROWS ? view->place.address : VIEW_NOWHERE;
-    if (effect->stores && effect->addresses[view->pe] != VIEW_NOWHERE)
+    uint32_t wanted = view->place.kind == I4_PLACE_ROWS ? view->place.address : I4_NOWHERE;
+    if (effect->stores && effect->addresses[view->pe] != I4_NOWHERE)
         wanted = effect->addresses[view->pe];
-    if (view->reveals_row && wanted != VIEW_NOWHERE)
+    if (view->reveals_row && wanted != I4_NOWHERE)
         view->top_row = clamp(view->top_row, wanted + 1.0 - shown, wanted);
     view->reveals_row = false;
     view->top_row = clamp(view->top_row, 0, rows - shown);

@@ -16,12 +16,12 @@ uint32_t view_next_line(const struct view *view)
     return machine->program->origins[machine->control.pc].outer_line;
 }
 
-static uint32_t last_line(const struct view *view)
+uint32_t view_last_line(const struct view *view)
 {
-    const struct view_run *run = view->run;
-    if (!run || !run->effect.instruction)
+    const struct i4_playback *run = view->run;
+    if (!run || !run->effect->instruction)
         return 0;
-    return run->machine->program->origins[run->effect.control.pc].outer_line;
+    return run->machine->program->origins[run->effect->control.pc].outer_line;
 }
 
 /* 0 for a diagnostic that is not about a line of this file. */
@@ -113,8 +113,8 @@ static void draw_marks(struct view *view, struct box row, uint32_t line)
     const struct point dot = {row.x + 7, box_centre(row).y};
     const bool faulted = view->run->machine->control.status == I4_FAULTED;
     const struct box bar = box_inset(row, -5, 0);
-    if (line == last_line(view)) {
-        const enum i4_class class = i4_opcodes[view->run->effect.instruction->opcode].cost;
+    if (line == view_last_line(view)) {
+        const enum i4_class class = i4_opcodes[view->run->effect->instruction->opcode].cost;
         view_fill_round(canvas, bar, 5,
                         view_colour_mix(theme->panel, view_class_colour(view, class), 0.22));
     }
@@ -146,7 +146,7 @@ static uint32_t line_of_interest(const struct view *view)
     for (size_t i = 0; !view->run && view->diagnostics && i < view->diagnostics->count; i++)
         if (view->diagnostics->items[i].severity == I4_SEVERITY_ERROR)
             return line_of(view, &view->diagnostics->items[i]);
-    return last_line(view) ? last_line(view) : view_next_line(view);
+    return view_last_line(view) ? view_last_line(view) : view_next_line(view);
 }
 
 /* A line that is out of sight is brought a third of the way down, so that what follows is seen.

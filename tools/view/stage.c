@@ -6,9 +6,9 @@ enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MAX_TAPS = 32 };
 /* Left to itself, it turns to the diagram for a route that the array cannot show. */
 bool view_shows_network(const struct view *view)
 {
-    if (view->scene != VIEW_EITHER || !view_traffic_has_diagram(&view->traffic))
-        return view->scene == VIEW_NETWORK && view_traffic_has_diagram(&view->traffic);
-    return view->follows && view->run->effect.routes && !view->traffic.on_grid &&
+    if (view->scene != VIEW_EITHER || !i4_routes_has_diagram(&view->routes))
+        return view->scene == VIEW_NETWORK && i4_routes_has_diagram(&view->routes);
+    return view->follows && view->run->effect->routes && !view->routes.on_grid &&
            view_is_slow(view);
 }
 
@@ -18,12 +18,11 @@ static double keep_in_window(double centre, double size, double window)
     return clamp(centre, margin, 1 - margin);
 }
 
-struct box view_aim_camera(struct view *view, struct box window, struct point size,
-                           double most_zoom)
+struct box view_fit_camera(struct view *view, struct box window, struct point size, double max_zoom)
 {
     struct view_camera *camera = &view->camera;
-    camera->most_zoom = fmax(most_zoom, 1);
-    camera->zoom = clamp(camera->zoom, 1, camera->most_zoom);
+    camera->max_zoom = fmax(max_zoom, 1);
+    camera->zoom = clamp(camera->zoom, 1, camera->max_zoom);
     const double width = size.x * camera->zoom;
     const double height = size.y * camera->zoom;
     const struct point middle = box_centre(window);
@@ -39,7 +38,7 @@ static void draw_broadcast_word(struct view *view, struct point at, uint32_t col
 {
     uint64_t word = 0;
     char text[I4_NUMBER_SIZE];
-    if (!view_effect_broadcast(&view->run->effect, &word))
+    if (!i4_step_broadcast(view->run->effect, &word))
         return;
     const struct view_style style = view_centred(VIEW_MONO_BOLD, 15, view_theme_ink(colour));
     const struct view_span value = view_span_of(view_number_format(word, view->format, 12, text));
@@ -54,7 +53,7 @@ static void draw_bus(struct view *view, struct box box)
 {
     struct view_canvas *canvas = &view->canvas;
     const struct view_camera *camera = &view->camera;
-    const struct i4_instruction *instruction = view->run->effect.instruction;
+    const struct i4_instruction *instruction = view->run->effect->instruction;
     const enum i4_class class = instruction ? i4_opcodes[instruction->opcode].cost : I4_CLASS_CU;
     const uint32_t lit = class == I4_CLASS_CU ? view->theme->rule : view_class_colour(view, class);
     const struct box span = box_overlap(camera->picture, box_inset(camera->window, 0, -1e9));
@@ -84,7 +83,7 @@ static void draw_bus(struct view *view, struct box box)
 void view_draw_stage(struct view *view, struct box box)
 {
     const bool shows_network = view_shows_network(view);
-    const bool shows_switches = shows_network && view->traffic.has_switches;
+    const bool shows_switches = shows_network && view->routes.has_switches;
     const struct i4_place place =
         shows_switches || (shows_network && view->place.kind == I4_PLACE_SHARED)
             ? view_place_of_register(view, I4_RGR)
@@ -95,7 +94,8 @@ void view_draw_stage(struct view *view, struct box box)
     struct box room = box_inset(box, VIEW_PADDING, 0);
     const struct box bus = box_cut_top(&room, BUS_HEIGHT);
     box_cut_bottom(&room, VIEW_PADDING - 2);
-    view_draw_tabs(view, box_cut_bottom(&room, TABS));
+    if (view->layout == VIEW_FULL)
+        view_draw_tabs(view, box_cut_bottom(&room, TABS));
     view_draw_legend(view, box_cut_bottom(&room, LEGEND), &heat, &place);
     if (view->run->machine->program->shared_words > 0 && !shows_network)
         view_draw_banks(view, box_cut_bottom(&room, room.height * 0.42));

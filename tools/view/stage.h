@@ -58,8 +58,8 @@ void view_draw_value(struct view *view, struct box box, const struct view_letter
 /* ---- stage.c ---- */
 
 /* Where a picture of that size, at a zoom of 1, lies in the window. */
-struct box view_aim_camera(struct view *view, struct box window, struct point size,
-                           double most_zoom);
+struct box view_fit_camera(struct view *view, struct box window, struct point size,
+                           double max_zoom);
 
 /* ---- links.c ---- */
 

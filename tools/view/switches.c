@@ -101,7 +101,7 @@ static void draw_routes(struct view *view, const struct board *board)
 {
     const struct i4_plan *plan = board->plan;
     const double thickness = clamp(board->pitch / 13, 1, 3.5);
-    const uint32_t chosen = view_traffic_word_of(&view->traffic, view->pe);
+    const uint32_t chosen = i4_routes_word_of(&view->routes, view->pe);
     struct view_path path;
     for (size_t i = 0; i < plan->conflicts.count; i++) {
         const struct i4_clash *clash = &plan->conflicts.items[i];
@@ -117,7 +117,7 @@ static void draw_routes(struct view *view, const struct board *board)
         trace(board, pair, &path);
         view_path_stroke(view, &path, thickness, pass_colour(view, plan->passes[pair]));
     }
-    if (chosen != VIEW_NOWHERE && !board->moving && board->net->size > 16) {
+    if (chosen != I4_NOWHERE && !board->moving && board->net->size > 16) {
         trace(board, chosen, &path);
         view_path_stroke(view, &path, thickness + 1.5, view->theme->text);
     }
@@ -132,7 +132,7 @@ static struct box terminal_box(const struct board *board, double x, uint32_t lin
 static void draw_terminal(struct view *view, const struct board *board, uint32_t pe, bool is_output,
                           const struct view_lettering *lettering)
 {
-    const struct view_effect *effect = &view->run->effect;
+    const struct i4_step *effect = view->run->effect;
     const double side = is_output ? 1 : -1;
     const double edge = is_output ? box_right(board->field) : board->field.x;
     const struct box box = terminal_box(board, edge + side * TERMINAL / 2, pe);
@@ -226,12 +226,12 @@ static void draw_key(struct view *view, const struct board *board, struct box ro
 
 void view_draw_switches(struct view *view, struct box window, const struct view_heat *heat)
 {
-    const struct i4_multistage *net = &view->traffic.stages;
-    struct board board = {.net = net, .plan = view->traffic.plan, .heat = heat};
+    const struct i4_multistage *net = &view->routes.stages;
+    struct board board = {.net = net, .plan = view->routes.plan, .heat = heat};
     const struct box titles = box_cut_top(&window, TITLES);
     const struct box key = box_cut_bottom(&window, TITLES + 6);
     const double height = clamp(window.height, 1, LARGEST_PITCH * net->size);
-    const struct box picture = view_aim_camera(view, window, (struct point){window.width, height},
+    const struct box picture = view_fit_camera(view, window, (struct point){window.width, height},
                                                CLOSEST_LINES * net->size / height);
     /* Zooming only spreads the lines, so both ends stay in sight. */
     board.field = box_inset((struct box){window.x, picture.y, window.width, picture.height},
@@ -241,7 +241,7 @@ void view_draw_switches(struct view *view, struct box window, const struct view_
     board.width = fmin(board.spacing * 0.4, fmax(board.pitch, 16));
     board.stride = board.pitch >= 3 ? 1 : (uint32_t)(4 / board.pitch) | 1;
     board.moving = board.plan && view->player.phase < 1;
-    board.pass = view_leg_at(view->traffic.legs, view->player.phase);
+    board.pass = view_leg_at(view->routes.legs, view->player.phase);
     for (uint32_t input = 0; input < net->size && board.stride == 1; input++)
         view_stroke_line(&view->canvas, (struct point){board.field.x, line_y(&board, input)},
                          entrance(&board, 0, i4_multistage_enter(net, input)),

@@ -73,7 +73,7 @@ static void draw_names(struct view *view, struct box row)
 
 void view_draw_tabs(struct view *view, struct box row)
 {
-    if (view_traffic_has_diagram(&view->traffic)) {
+    if (i4_routes_has_diagram(&view->routes)) {
         struct box corner = box_cut_right(&row, view_tab_width(view, "net"));
         view_draw_tab(view, &corner, "net", VIEW_TOGGLE_NETWORK, 0, view_shows_network(view));
         box_cut_right(&row, 6);

@@ -3,7 +3,7 @@
 #define I4_VIEW_TEXT_H
 
 #include "view/canvas.h"
-#include "view/font.h"
+#include "view/glyphs.h"
 
 enum view_align { VIEW_LEFT, VIEW_CENTRE, VIEW_RIGHT };
 

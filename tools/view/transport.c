@@ -77,35 +77,33 @@ static void draw_speed(struct view *view, struct box box)
  * come is hollow. */
 static void draw_activity(struct view *view, struct box track)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     const uint64_t bars = (uint64_t)fmin((double)run->length, track.width / 2);
     const double width = track.width / (double)bars;
     const double length = (double)run->length;
     for (uint64_t i = 0; i < bars; i++) {
         const uint64_t from = (uint64_t)((double)i * length / (double)bars);
-        const uint64_t to = (uint64_t)((double)(i + 1) * length / (double)bars);
-        const double share =
-            i4_timeline_enabled(&run->timeline, from, to) / run->machine->config.pes;
+        const double share = i4_playback_activity(run, i, bars);
         const uint32_t heat = view_theme_heat(share);
         struct box slot = {track.x + (double)i * width, track.y, width - (width > 6), track.height};
         struct box bar = box_cut_bottom(&slot, track.height * (0.2 + 0.8 * share));
         view_fill(&view->canvas, box_cut_top(&bar, 4), heat);
         view_fill(&view->canvas, bar,
-                  from < view_run_step(run) ? heat
-                                            : view_colour_mix(view->theme->rule, heat, 0.12));
+                  from < i4_playback_step(run) ? heat
+                                               : view_colour_mix(view->theme->rule, heat, 0.12));
     }
 }
 
 static void draw_timeline(struct view *view, struct box box)
 {
     const struct view_theme *theme = view->theme;
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     char number[I4_NUMBER_SIZE];
     view_add_target(view, box, VIEW_TIMELINE, 0);
     struct box label = box_cut_top(&box, 20);
     box_cut_left(&label,
                  view_text(&view->canvas, label, view_style(VIEW_SANS_BOLD, 16, theme->text),
-                           "step %s ", view_number_group(view_run_step(run), number)));
+                           "step %s ", view_number_group(i4_playback_step(run), number)));
     box_cut_left(&label, view_text(&view->canvas, label, view_style(VIEW_SANS, 16, theme->quiet),
                                    "of %s%s", view_number_group(run->length, number),
                                    run->measured ? "" : " or more"));
@@ -119,7 +117,7 @@ static void draw_timeline(struct view *view, struct box box)
     if (run->faults)
         view_fill(&view->canvas, (struct box){box_right(track), track.y, 5, track.height},
                   theme->alarm);
-    const double share = (double)view_run_step(run) / fmax((double)run->length, 1);
+    const double share = (double)i4_playback_step(run) / fmax((double)run->length, 1);
     const struct point head = {track.x + share * track.width, box_centre(track).y};
     view_fill_round(&view->canvas, box_around(head, 10, track.height + 8), 5, theme->panel);
     view_fill_round(&view->canvas, box_around(head, 6, track.height + 6), 3, theme->text);

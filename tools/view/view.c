@@ -6,7 +6,7 @@
 
 enum { FIRST_SPEED = 1, SOURCE_WIDTH = 372 };
 
-struct view *view_new(struct i4_error *error)
+struct view *view_new(struct view_font_source fonts, struct i4_error *error)
 {
     struct view *view = calloc(1, sizeof *view);
     if (!view) {
@@ -18,10 +18,10 @@ struct view *view_new(struct i4_error *error)
     view->follows = view->dims = view->panels = true;
     view->place.kind = I4_PLACE_REGISTER;
     view->player = (struct view_player){.speed = FIRST_SPEED, .phase = 1};
-    view->camera = (struct view_camera){.zoom = 1, .most_zoom = 1, .centre = {0.5, 0.5}};
+    view->camera = (struct view_camera){.zoom = 1, .max_zoom = 1, .centre = {0.5, 0.5}};
     view->source_width = SOURCE_WIDTH;
     view->pointer.at = (struct point){-1, -1};
-    view->canvas.fonts = view_fonts_new(error);
+    view->canvas.fonts = view_fonts_new(fonts, error);
     if (view->canvas.fonts)
         return view;
     free(view);
@@ -50,8 +50,8 @@ void view_detach(struct view *view)
 {
     if (view->run)
         keep_place(view);
-    view_traffic_free(&view->traffic);
-    view_run_free(view->run);
+    i4_routes_free(&view->routes);
+    i4_playback_free(view->run);
     view->run = NULL;
     view->source = NULL;
     view->player = (struct view_player){.speed = view->player.speed, .phase = 1};
@@ -70,18 +70,20 @@ static void show_kept_place(struct view *view)
     view->out_of_memory |= error.kind == I4_ERROR_MEMORY;
 }
 
-bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_setup *setup,
-                 struct view_limits limits, struct i4_error *error)
+bool view_attach(struct view *view, struct i4_debugger *debugger, const struct i4_setup *setup,
+                 struct i4_error *error)
 {
+    const struct i4_machine *machine = debugger->machine;
     view_detach(view);
-    view->run = view_run_new(machine, setup, limits, error);
+    view->run = i4_playback_new(debugger, setup, error);
     if (!view->run)
         return false;
-    if (!view_traffic_init(&view->traffic, machine)) {
+    if (!i4_routes_init(&view->routes, machine)) {
         view_detach(view);
         return i4_fail_memory(error);
     }
     view->source = machine->program->sources;
+    view->player.position = i4_playback_position(view->run);
     view->pe = view->pe < machine->config.pes ? view->pe : 0;
     view->place = view_place_of_register(view, I4_RGA);
     show_kept_place(view);

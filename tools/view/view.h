@@ -1,12 +1,16 @@
 /* The view as a value: what it shows, and the user's choices. It knows no window. Events go in,
- * time is passed to it, and it draws on a canvas, so tests and screenshots run the same code. */
+ * time is passed to it, and it draws on a canvas, so the window, the web page, tests and
+ * screenshots all run the same code. It watches a debugger that belongs to the caller. */
 #ifndef I4_VIEW_VIEW_H
 #define I4_VIEW_VIEW_H
 
+#include <jansson.h>
+
+#include "debug/playback.h"
+#include "debug/routes.h"
 #include "view/number.h"
 #include "view/text.h"
 #include "view/theme.h"
-#include "view/traffic.h"
 
 enum view_action {
     VIEW_NOTHING,
@@ -52,7 +56,12 @@ struct view_target {
     int argument;
 };
 
-enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK };
+enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK, VIEW_SCENES };
+
+/* What a frame holds: everything; the instruction and the stage; or the stage alone. */
+enum view_layout { VIEW_FULL, VIEW_BARE, VIEW_STAGE_ONLY, VIEW_LAYOUTS };
+
+extern const char *const view_scene_names[VIEW_SCENES];
 
 enum { VIEW_NAME_SIZE = 96, VIEW_MIN_WIDTH = 320, VIEW_MIN_HEIGHT = 240 };
 enum { VIEW_MAX_TARGETS = 4096, VIEW_SPEEDS = 12, VIEW_WIDTH = 1280, VIEW_HEIGHT = 800 };
@@ -66,16 +75,15 @@ extern const double view_speeds[VIEW_SPEEDS];
 struct view_player {
     bool playing;
     bool seeking;
-    uint64_t goal;  /* of the seek */
-    int speed;      /* in view_speeds */
-    double phase;   /* of the last step's animation; 1 once that is over */
-    double owed;    /* the part of a step that is due */
-    double scouted; /* seconds */
+    uint64_t position; /* of the run, when the view last looked */
+    int speed;         /* in view_speeds */
+    double phase;      /* of the last step's animation; 1 once that is over */
+    double owed;       /* the part of a step that is due */
 };
 
 struct view_camera {
     double zoom; /* 1 fits the whole */
-    double most_zoom;
+    double max_zoom;
     struct point centre; /* as shares of the picture's width and height */
     struct box picture;  /* where the last frame put it */
     struct box window;   /* and the part of the stage that it is fitted to */
@@ -107,8 +115,8 @@ struct view {
     const struct i4_diagnostics *diagnostics;
     bool is_ask; /* whatever its name, the source is in that dialect */
 
-    struct view_run *run;
-    struct view_traffic traffic;
+    struct i4_playback *run;
+    struct i4_routes routes;
     struct view_player player;
     struct view_breakpoints breakpoints;
 
@@ -117,6 +125,7 @@ struct view {
     char kept_place[VIEW_NAME_SIZE]; /* its name, from one run to the next */
     enum view_format format;
     enum view_scene scene;
+    enum view_layout layout;
     uint32_t pe;
     struct view_camera camera;
     bool dims; /* disabled PEs */
@@ -141,12 +150,13 @@ struct view {
 /* ---- view.c ---- */
 
 /* Returns NULL and fills *error on failure. */
-struct view *view_new(struct i4_error *error);
+struct view *view_new(struct view_font_source fonts, struct i4_error *error);
 void view_free(struct view *view);
 
-/* Borrows a machine at step 0. Choices that still make sense on it are kept. */
-bool view_attach(struct view *view, struct i4_machine *machine, const struct i4_setup *setup,
-                 struct view_limits limits, struct i4_error *error);
+/* Borrows a debugger, which must outlive view_detach. Choices that still make sense are kept.
+ * `setup` may be NULL; see i4_playback_new. */
+bool view_attach(struct view *view, struct i4_debugger *debugger, const struct i4_setup *setup,
+                 struct i4_error *error);
 void view_detach(struct view *view);
 
 /* ---- breakpoints.c ---- */
@@ -184,12 +194,46 @@ char *view_place_name(const struct view *view, const struct i4_place *place,
                       char out[VIEW_NAME_SIZE]);
 enum view_format view_place_format(const struct view *view, const struct i4_place *place);
 
+/* ---- choices.c ---- */
+
+/* Makes one of the user's choices, written as on the command line. The keys are "layout", "theme",
+ * "format", "scene", "speed", "scale", "zoom" and "dimming"; and with a run, "pe" and "show". */
+bool view_set(struct view *view, const char *key, const char *value, struct i4_error *error);
+
+/* ---- describe.c ---- */
+
+/* The position, the timeline, the last instruction and the choices, for a front end that has
+ * controls of its own. There must be a run. */
+json_t *view_describe(struct view *view);
+
 /* ---- player.c ---- */
+
+/* The leg that is under way at a phase of the animation, and how much of it is done. */
+struct view_leg {
+    uint32_t index;
+    double share;
+};
+
+struct view_leg view_leg_at(uint32_t legs, double phase);
+
+/* Call it after anything else has used the debugger. */
+void view_sync(struct view *view);
+
+enum view_move_kind {
+    VIEW_MOVE_TO,
+    VIEW_MOVE_FORWARD,
+    VIEW_MOVE_BACK,
+    VIEW_MOVE_OVER,
+    VIEW_MOVE_ON
+};
+
+/* Pauses, and starts one of the debugger's moves: to a step, or by a count of steps. A long one is
+ * spread over several ticks. */
+void view_start_move(struct view *view, enum view_move_kind kind, uint64_t count);
 
 void view_play(struct view *view, bool playing);
 void view_step(struct view *view);
 
-/* Pauses, and sets out for that step. A long way is gone over several ticks. */
 void view_seek(struct view *view, uint64_t step);
 
 /* Goes there now, and extends the timeline by a fixed amount of work: for pictures that must come

@@ -114,7 +114,7 @@ static void answer_move(struct i4_request *request, const struct i4_console *con
                       &console->displays[i].selection);
 }
 
-static json_t *describe_point(const struct i4_program *program, const struct i4_point *point)
+static json_t *describe_point(const struct i4_program *program, const struct i4_breakpoint *point)
 {
     json_t *object =
         json_pack("{si sb}", "number", (int)point->number, "enabled", !point->disabled);

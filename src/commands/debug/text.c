@@ -248,7 +248,7 @@ static void show_move(struct i4_request *request, const struct i4_console *conso
 }
 
 static void show_point(struct i4_request *request, const struct i4_program *program,
-                       const struct i4_point *point)
+                       const struct i4_breakpoint *point)
 {
     const bool watch = point->kind == I4_POINT_WATCH;
     i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu32, watch ? "Watchpoint" : "Breakpoint",

@@ -14,6 +14,7 @@ static const struct i4_option look_options[] = {
     {"scale", "FACTOR", "of all text and panels, from 0.5 to 3 (default 1)", 0},
     {"size", "WxH", "of the window or picture, 320x240 to 8192x8192 (a picture: 1280x800)", 0},
     {"no-panels", NULL, "give the array the whole width", 0},
+    {"bare", NULL, "draw only the array and the instruction, for slides", 0},
     {"no-dimming", NULL, "draw disabled PEs like the others", 0},
     {"history", "SIZE", "memory for going back, beyond the starting state (default 256M)", 0},
     {0},

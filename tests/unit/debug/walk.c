@@ -307,8 +307,9 @@ static void runs_stop_at_exactly_the_points_that_a_fresh_run_meets(void **state)
         begin(&walk, seed);
         for (size_t move = 0; move < MOVES; move++)
             wander(&walk);
-        const struct i4_point line = {.kind = I4_POINT_LABEL, .pc = below(&walk, 20)};
-        const struct i4_point watch = {.kind = I4_POINT_WATCH, .watched = some_selection(&walk)};
+        const struct i4_breakpoint line = {.kind = I4_POINT_LABEL, .pc = below(&walk, 20)};
+        const struct i4_breakpoint watch = {.kind = I4_POINT_WATCH,
+                                            .watched = some_selection(&walk)};
         require(i4_points_add(&walk.debugger->points, &line, &error));
         require(i4_points_add(&walk.debugger->points, &watch, &error));
         const uint64_t last = foresee(&walk, line.pc, &watch.watched, forwards, backwards);

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/host.h"
 #include "view/view.h"
+#include "view/window/font.h"
 
 enum { FRAMES = 120, FRAMES_A_STEP = 10 };
 
@@ -66,13 +67,14 @@ static bool measure(struct view *view, const struct scene *scene, double seconds
         program = i4_setup_program_from(&setup, "bench.asm", &text, &diagnostics, error);
     struct i4_machine *machine =
         program ? i4_setup_machine(&setup, program, &diagnostics, error) : NULL;
-    const bool measured =
-        machine &&
-        view_attach(view, machine, &setup, (struct view_limits){200, I4_DEFAULT_HISTORY}, error) &&
-        view_canvas_resize(&view->canvas, VIEW_WIDTH * scene->density, VIEW_HEIGHT * scene->density,
-                           error) &&
-        time_frames(view, seconds, error);
+    const struct i4_history_options history = {.bytes = I4_DEFAULT_HISTORY};
+    struct i4_debugger *debugger = machine ? i4_debugger_new(machine, 200, &history, error) : NULL;
+    const bool measured = debugger && view_attach(view, debugger, &setup, error) &&
+                          view_canvas_resize(&view->canvas, VIEW_WIDTH * scene->density,
+                                             VIEW_HEIGHT * scene->density, error) &&
+                          time_frames(view, seconds, error);
     view_detach(view);
+    i4_debugger_free(debugger);
     i4_machine_free(machine);
     i4_program_free(program);
     i4_text_free(&text);
@@ -90,7 +92,8 @@ int main(void)
         {"65536", "illiac", 2, false}, {"1048576", "illiac", 1, false},
     };
     struct i4_error error;
-    struct view *view = view_new(&error);
+    struct view_system_fonts *fonts = view_system_fonts_new(&error);
+    struct view *view = fonts ? view_new(view_system_fonts_source(fonts), &error) : NULL;
     bool measured = view != NULL;
     bool in_time = true;
     printf("%8s  %-8s %-10s %9s %9s %9s\n", "PEs", "network", "pixels", "median", "95%", "slowest");
@@ -109,5 +112,6 @@ int main(void)
     if (!measured)
         fprintf(stderr, "%s\n", error.message);
     view_free(view);
+    view_system_fonts_free(fonts);
     return measured && in_time ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,4 +1,4 @@
-#include "view/document.h"
+#include "view/window/document.h"
 
 #include <sys/stat.h>
 
@@ -97,6 +97,8 @@ static void forget_program(struct view_document *document)
 {
     struct i4_session_program *program = &document->program;
     view_detach(document->view);
+    i4_debugger_free(document->debugger);
+    document->debugger = NULL;
     i4_machine_free(program->machine);
     i4_program_free(program->program);
     program->machine = NULL;
@@ -106,13 +108,25 @@ static void forget_program(struct view_document *document)
 static enum i4_exit start(struct view_document *document)
 {
     struct i4_session_program *program = &document->program;
-    const struct view_limits limits = {program->max_steps, document->history_bytes};
+    const struct i4_history_options history = {.bytes = document->history_bytes};
     const enum i4_exit status = i4_request_start_program(document->request, program);
     struct i4_error error;
-    if (status != I4_EXIT_OK ||
-        view_attach(document->view, program->machine, &program->setup, limits, &error))
+    if (status != I4_EXIT_OK)
+        return status;
+    document->debugger = i4_debugger_new(program->machine, program->max_steps, &history, &error);
+    if (document->debugger &&
+        view_attach(document->view, document->debugger, &program->setup, &error))
         return status;
     return i4_request_fail(document->request, &error);
+}
+
+bool view_document_open(struct view_document *document, struct i4_error *error)
+{
+    document->history_bytes = I4_DEFAULT_HISTORY;
+    document->fonts = view_system_fonts_new(error);
+    if (document->fonts)
+        document->view = view_new(view_system_fonts_source(document->fonts), error);
+    return document->view != NULL;
 }
 
 enum i4_exit view_document_read(struct view_document *document)
@@ -156,7 +170,9 @@ bool view_document_depends_on(const struct view_document *document, const char *
 
 void view_document_close(struct view_document *document)
 {
-    view_detach(document->view);
+    view_free(document->view);
+    view_system_fonts_free(document->fonts);
+    i4_debugger_free(document->debugger);
     i4_request_close_program(&document->program);
     i4_arena_free(&document->arena);
     i4_text_free(&document->paths);

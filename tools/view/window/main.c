@@ -1,6 +1,6 @@
 /* illiac-view, which `illiac view` starts with the rest of its command line. */
 #include "commands/view/command.h"
-#include "view/settings.h"
+#include "view/window/settings.h"
 
 static void answer(struct i4_request *request, const struct view *view, enum i4_exit status)
 {
@@ -10,9 +10,10 @@ static void answer(struct i4_request *request, const struct view *view, enum i4_
     for (size_t i = 0; i < view->breakpoints.count; i++)
         json_array_append_new(breakpoints, json_integer(view->breakpoints.lines[i]));
     if (status != I4_EXIT_INTERRUPTED)
-        i4_answer_set(request, "status",
-                      json_string(view_run_is_over(view->run) ? view_state_name(view) : "paused"));
-    i4_answer_set(request, "step", i4_json_count(view_run_step(view->run)));
+        i4_answer_set(
+            request, "status",
+            json_string(i4_playback_is_over(view->run) ? view_state_name(view) : "paused"));
+    i4_answer_set(request, "step", i4_json_count(i4_playback_step(view->run)));
     i4_answer_set(request, "machine", i4_json_config(&machine->config));
     i4_answer_set(request, "stats", i4_json_stats(machine));
     if (machine->control.status == I4_FAULTED)
@@ -52,12 +53,11 @@ static enum i4_exit show_document(struct view_document *document)
 enum i4_exit i4_view_run(struct i4_request *request)
 {
     struct i4_error error;
-    struct view_document document = {.request = request, .view = view_new(&error)};
-    if (!document.view)
-        return i4_request_fail(request, &error);
-    const enum i4_exit status = show_document(&document);
+    struct view_document document = {.request = request};
+    const enum i4_exit status = view_document_open(&document, &error)
+                                    ? show_document(&document)
+                                    : i4_request_fail(request, &error);
     view_document_close(&document);
-    view_free(document.view);
     return status;
 }
 

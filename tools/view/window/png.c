@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "view/canvas.h"
+#include "view/window/encode.h"
 
 static void append(png_structp png, png_bytep bytes, size_t length)
 {

@@ -1,4 +1,4 @@
-#include "view/font.h"
+#include "view/window/font.h"
 
 #include <SDL_ttf.h>
 #include <errno.h>
@@ -6,11 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
-#include "base/random.h"
+#include "base/text.h"
 
-enum { SLOTS = 8192, MAX_GLYPHS = SLOTS / 2, MAX_BYTES = 32 << 20, FIRST_SIZE = 16 };
-enum { FONTCONFIG_ROOM = 32 << 20 };
+enum { FIRST_SIZE = 16, FONTCONFIG_ROOM = 32 << 20 };
 
 struct candidate {
     TTF_Font *font; /* opened when first needed */
@@ -24,19 +22,11 @@ struct face {
     bool out_of_memory;           /* so a font may have been passed over */
 };
 
-struct slot {
-    uint64_t key; /* 0 if free */
-    struct view_glyph glyph;
-};
-
-struct view_fonts {
+struct view_system_fonts {
     FcConfig *config;
     struct face faces[VIEW_FACES];
-    struct slot slots[SLOTS];
-    size_t glyphs;
-    size_t bytes;
-    struct i4_arena arena;
-    bool failed;
+    struct i4_text coverage; /* of the last glyph */
+    uint32_t missing;
 };
 
 static TTF_Font *open_candidate(struct face *face, int index, int size)
@@ -107,7 +97,7 @@ static bool has_room_for_fontconfig(void)
     return has_room;
 }
 
-static bool find_faces(struct view_fonts *fonts, struct i4_error *error)
+static bool find_faces(struct view_system_fonts *fonts, struct i4_error *error)
 {
     static const char *const names[VIEW_FACES] = {"sans\\-serif", "sans\\-serif:bold", "monospace",
                                                   "monospace:bold"};
@@ -127,9 +117,9 @@ static bool find_faces(struct view_fonts *fonts, struct i4_error *error)
     return true;
 }
 
-struct view_fonts *view_fonts_new(struct i4_error *error)
+struct view_system_fonts *view_system_fonts_new(struct i4_error *error)
 {
-    struct view_fonts *fonts = calloc(1, sizeof *fonts);
+    struct view_system_fonts *fonts = calloc(1, sizeof *fonts);
     if (!fonts || TTF_Init() != 0) {
         free(fonts);
         i4_fail_memory(error);
@@ -137,11 +127,11 @@ struct view_fonts *view_fonts_new(struct i4_error *error)
     }
     if (find_faces(fonts, error))
         return fonts;
-    view_fonts_free(fonts);
+    view_system_fonts_free(fonts);
     return NULL;
 }
 
-void view_fonts_free(struct view_fonts *fonts)
+void view_system_fonts_free(struct view_system_fonts *fonts)
 {
     if (!fonts)
         return;
@@ -156,33 +146,34 @@ void view_fonts_free(struct view_fonts *fonts)
     if (fonts->config)
         FcConfigDestroy(fonts->config);
     TTF_Quit();
-    i4_arena_free(&fonts->arena);
+    i4_text_free(&fonts->coverage);
     free(fonts);
 }
 
-static bool keep_coverage(struct view_fonts *fonts, const SDL_Surface *surface,
+static bool keep_coverage(struct view_system_fonts *fonts, const SDL_Surface *surface,
                           struct view_glyph *glyph)
 {
-    const size_t width = (size_t)surface->w;
-    uint8_t *coverage = i4_arena_alloc(&fonts->arena, width * (size_t)surface->h);
-    if (!coverage)
-        return false;
+    i4_text_truncate(&fonts->coverage, 0);
     for (size_t y = 0; y < (size_t)surface->h; y++)
-        memcpy(coverage + y * width, (const uint8_t *)surface->pixels + y * (size_t)surface->pitch,
-               width);
-    glyph->coverage = coverage;
+        i4_text_append(&fonts->coverage, (const char *)surface->pixels + y * (size_t)surface->pitch,
+                       (size_t)surface->w);
+    glyph->coverage = (const uint8_t *)fonts->coverage.bytes;
     glyph->width = surface->w;
     glyph->height = surface->h;
-    fonts->bytes += width * (size_t)surface->h;
-    return true;
+    return !fonts->coverage.failed;
 }
 
-static bool render(struct view_fonts *fonts, struct face *face, int size, uint32_t character,
+static bool render(void *context, enum view_face face, int size, uint32_t character,
                    struct view_glyph *glyph)
 {
-    TTF_Font *font = find_font(face, size, character);
-    if (!font)
+    struct view_system_fonts *fonts = context;
+    TTF_Font *font = find_font(&fonts->faces[face], size, character);
+    if (fonts->faces[face].out_of_memory)
+        return false;
+    if (!font) {
+        fonts->missing = fonts->missing ? fonts->missing : character;
         return character != '?' && render(fonts, face, size, '?', glyph);
+    }
     int left = 0;
     int right = 0;
     int low = 0;
@@ -202,30 +193,12 @@ static bool render(struct view_fonts *fonts, struct face *face, int size, uint32
     return kept;
 }
 
-const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_face face, int size,
-                                          uint32_t character)
+struct view_font_source view_system_fonts_source(struct view_system_fonts *fonts)
 {
-    if (fonts->glyphs >= MAX_GLYPHS || fonts->bytes >= MAX_BYTES) {
-        memset(fonts->slots, 0, sizeof fonts->slots);
-        i4_arena_free(&fonts->arena);
-        fonts->glyphs = 0;
-        fonts->bytes = 0;
-    }
-    const uint64_t key = (uint64_t)size << 34 | (uint64_t)face << 32 | character;
-    size_t at = i4_random_mix(key) % SLOTS;
-    while (fonts->slots[at].key && fonts->slots[at].key != key)
-        at = (at + 1) % SLOTS;
-    struct slot *slot = &fonts->slots[at];
-    if (!slot->key) {
-        slot->key = key;
-        fonts->glyphs++;
-        fonts->failed |= !render(fonts, &fonts->faces[face], size, character, &slot->glyph) ||
-                         fonts->faces[face].out_of_memory;
-    }
-    return &slot->glyph;
+    return (struct view_font_source){fonts, render};
 }
 
-bool view_fonts_failed(const struct view_fonts *fonts)
+uint32_t view_system_fonts_missing(const struct view_system_fonts *fonts)
 {
-    return fonts->failed;
+    return fonts->missing;
 }

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/host.h"
-#include "view/keys.h"
-#include "view/settings.h"
+#include "view/window/keyboard.h"
+#include "view/window/settings.h"
 
 static const double FRAME_SECONDS = 1.0 / 60;
 static const double LONGEST_TICK = 0.25;
@@ -17,6 +17,7 @@ struct window {
     SDL_Window *handle;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
+    struct view_keyboard keyboard;
     bool is_stale; /* the screen no longer shows the view as it is */
     bool full_screen;
     bool has_run; /* the source has assembled at least once */
@@ -39,8 +40,6 @@ static bool start_video(struct i4_error *error)
     if (!driver || strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0)
         return i4_fail(error, "there is no display to open a window on; --screenshot and --frames "
                               "need none");
-    /* An input method would swallow the keys. */
-    SDL_StopTextInput();
     return true;
 }
 
@@ -71,6 +70,7 @@ static bool open_window(struct window *window, const struct view_settings *setti
     if (!window->renderer)
         return fail_in_sdl(error, "open a window");
     SDL_SetWindowMinimumSize(window->handle, VIEW_MIN_WIDTH, VIEW_MIN_HEIGHT);
+    view_keyboard_adapt();
     return true;
 }
 
@@ -114,7 +114,7 @@ static void set_title(struct window *window)
     i4_text_add_printable(&name, view_file_name(view), strnlen(view_file_name(view), 60));
     if (view->run && !view->player.playing && !view->player.seeking)
         snprintf(state, sizeof state, "%s at step %" PRIu64, view_state_name(view),
-                 view_run_step(view->run));
+                 i4_playback_step(view->run));
     else
         snprintf(state, sizeof state, "%s", view_state_name(view));
     snprintf(title, sizeof title, "%s: %s - illiac", i4_text_string(&name), state);
@@ -155,9 +155,6 @@ static bool handle(struct view *view, const SDL_Event *event)
     case SDL_QUIT:
         view->quitting = true;
         return false;
-    case SDL_KEYDOWN:
-        view_press_key(view, event->key.keysym.sym, event->key.keysym.mod & (KMOD_CTRL | KMOD_GUI));
-        return true;
     case SDL_MOUSEMOTION:
         return view_move(view, in_pixels(view, event->motion.x, event->motion.y));
     case SDL_MOUSEBUTTONDOWN:
@@ -186,7 +183,8 @@ static void take_events(struct window *window, double seconds)
     while (has_one) {
         has_one = SDL_PollEvent(&next);
         if (!has_one || event.type != SDL_MOUSEMOTION || next.type != SDL_MOUSEMOTION)
-            window->is_stale |= handle(window->view, &event);
+            window->is_stale |= view_keyboard_handle(&window->keyboard, window->view, &event) ||
+                                handle(window->view, &event);
         event = next;
     }
 }

@@ -3,11 +3,12 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "view/settings.h"
+#include "view/window/encode.h"
+#include "view/window/settings.h"
 
 static bool save(struct view *view, double phase, const char *path, struct i4_error *error)
 {
-    view->player.phase = view->run->effect.instruction ? phase : 1;
+    view->player.phase = view->run->effect->instruction ? phase : 1;
     return view_draw(view, error) && view_canvas_save(&view->canvas, path, error);
 }
 
@@ -38,9 +39,9 @@ static bool save_frames(struct view *view, const struct view_settings *settings,
                         error))
             return false;
         i4_progress("frames", ++*count, settings->count);
-        const uint64_t step = view_run_step(view->run);
-        const bool is_whole = part++ == settings->animate || !view->run->effect.instruction;
-        if (*count == settings->count || (is_whole && view_run_is_over(view->run)))
+        const uint64_t step = i4_playback_step(view->run);
+        const bool is_whole = part++ == settings->animate || !view->run->effect->instruction;
+        if (*count == settings->count || (is_whole && i4_playback_is_over(view->run)))
             break;
         if (is_whole) {
             view_seek_now(view, settings->every < UINT64_MAX - step ? step + settings->every
@@ -54,13 +55,13 @@ static bool save_frames(struct view *view, const struct view_settings *settings,
 /* `goal` is the step that was asked for. */
 static enum i4_exit report(struct i4_request *request, const struct view *view, uint64_t goal)
 {
-    const struct view_run *run = view->run;
+    const struct i4_playback *run = view->run;
     const struct i4_machine *machine = run->machine;
-    const uint64_t step = view_run_step(run);
+    const uint64_t step = i4_playback_step(run);
     struct i4_error error;
     if (is_interrupted(view))
         return I4_EXIT_INTERRUPTED;
-    if (run->stop == I4_STOP_MEMORY) {
+    if (run->debugger->event == I4_EVENT_MEMORY) {
         i4_setup_explain_memory(machine, &error);
         return i4_request_fail(request, &error);
     }
@@ -105,7 +106,7 @@ enum i4_exit view_save_pictures(struct view_document *document,
     }
     if (!saved)
         return i4_request_fail(request, &error);
-    if (count == settings->count && !view_run_is_over(view->run) &&
+    if (count == settings->count && !i4_playback_is_over(view->run) &&
         !i4_option_value(request, "count"))
         i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
                            "stopped after %" PRIu64 " frames; --count and --every give more",

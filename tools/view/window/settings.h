@@ -1,8 +1,8 @@
 /* illiac-view's own options, and the two things that it does with them. */
-#ifndef I4_VIEW_SETTINGS_H
-#define I4_VIEW_SETTINGS_H
+#ifndef I4_VIEW_WINDOW_SETTINGS_H
+#define I4_VIEW_WINDOW_SETTINGS_H
 
-#include "view/document.h"
+#include "view/window/document.h"
 
 struct view_settings {
     int width;

@@ -1,16 +1,19 @@
 /* The file that is viewed: opening it, and opening it again when it has been saved. */
-#ifndef I4_VIEW_DOCUMENT_H
-#define I4_VIEW_DOCUMENT_H
+#ifndef I4_VIEW_WINDOW_DOCUMENT_H
+#define I4_VIEW_WINDOW_DOCUMENT_H
 
 #include "commands/program.h"
 #include "view/view.h"
+#include "view/window/font.h"
 
-/* Zero it, then set the first three members and configure `program`. */
+/* Zero it, set `request`, open it and configure `program`. */
 struct view_document {
     struct i4_request *request; /* names the file, and keeps the diagnostics of the last reading */
+    struct view_system_fonts *fonts;
     struct view *view;
     uint64_t history_bytes;
     struct i4_session_program program;
+    struct i4_debugger *debugger;
     enum i4_exit status; /* of the last reading */
 
     struct i4_source source; /* a copy, which is there even if it does not assemble */
@@ -19,6 +22,9 @@ struct view_document {
     uint64_t stamp;       /* of the files as they were read */
     uint64_t last_stamp;  /* as they were at the last look */
 };
+
+/* Finds the fonts and makes the view. Close it even if this fails. */
+bool view_document_open(struct view_document *document, struct i4_error *error);
 
 /* Gives the view a run at step 0, or else the source and what is wrong with it. */
 enum i4_exit view_document_read(struct view_document *document);

@@ -1,20 +1,22 @@
 /* What the last step did: the state that it replaced, and the words that it moved. */
-#ifndef I4_VIEW_EFFECT_H
-#define I4_VIEW_EFFECT_H
+#ifndef I4_DEBUG_STEP_H
+#define I4_DEBUG_STEP_H
 
 #include "data/place.h"
 #include "net/network.h"
 
-#define VIEW_NOWHERE UINT32_MAX
+#define I4_NOWHERE UINT32_MAX
 
-struct view_effect {
+struct i4_step {
+    uint64_t serial;                          /* rises whenever the rest changes */
+    uint64_t number;                          /* the steps that the run had made after it */
     const struct i4_instruction *instruction; /* NULL at the start, and at a fault */
     struct i4_control control;                /* as it was; so are the registers and modes */
     uint64_t *registers[I4_REGISTERS];
     uint64_t *modes[I4_BITS];
 
     /* For each PE, the row that it stored into or the shared word that it reached, or
-     * VIEW_NOWHERE; and what that held before. */
+     * I4_NOWHERE; and what that held before. */
     bool stores;
     bool shares;
     uint32_t *addresses;
@@ -33,35 +35,35 @@ struct view_effect {
     bool out_of_memory; /* the words of a route could not be listed */
 };
 
-/* False when out of memory. Free it either way. */
-bool view_effect_init(struct view_effect *effect, const struct i4_config *config);
-void view_effect_free(struct view_effect *effect);
+/* Gives NULL for want of memory. */
+struct i4_step *i4_step_new(const struct i4_config *config);
+void i4_step_free(struct i4_step *step);
 
 /* To be called on either side of one step of a running machine. */
-void view_effect_before(struct view_effect *effect, const struct i4_machine *machine);
-void view_effect_after(struct view_effect *effect, const struct i4_machine *machine);
+void i4_step_begin(struct i4_step *step, const struct i4_machine *machine);
+void i4_step_end(struct i4_step *step, const struct i4_machine *machine);
 
-void view_effect_forget(struct view_effect *effect);
+void i4_step_forget(struct i4_step *step);
 
 /* A word of a place of one row, as it was before the step. Shared words are given as they are. */
-uint64_t view_effect_word(const struct view_effect *effect, const struct i4_machine *machine,
-                          const struct i4_place *place, uint32_t index);
+uint64_t i4_step_word_before(const struct i4_step *step, const struct i4_machine *machine,
+                             const struct i4_place *place, uint32_t index);
 
 /* Whether the PE was enabled when the step began. */
-static inline bool view_effect_was_enabled(const struct view_effect *effect, uint32_t pe)
+static inline bool i4_step_was_enabled(const struct i4_step *step, uint32_t pe)
 {
-    return i4_mask_get(effect->modes[I4_E], pe);
+    return i4_mask_get(step->modes[I4_E], pe);
 }
 
 /* The register or row that the step wrote, if it wrote one. */
-bool view_effect_target(const struct view_effect *effect, const struct i4_machine *machine,
-                        enum i4_place_kind *kind, uint32_t *address);
+bool i4_step_target(const struct i4_step *step, const struct i4_machine *machine,
+                    enum i4_place_kind *kind, uint32_t *address);
 
 /* For a step that wrote none: that of the nearest instruction above it that writes one. */
-bool view_effect_guess_target(const struct view_effect *effect, const struct i4_machine *machine,
-                              enum i4_place_kind *kind, uint32_t *address);
+bool i4_step_guess_target(const struct i4_step *step, const struct i4_machine *machine,
+                          enum i4_place_kind *kind, uint32_t *address);
 
 /* The one word that the control unit sent with the instruction, if there was one. */
-bool view_effect_broadcast(const struct view_effect *effect, uint64_t *word);
+bool i4_step_broadcast(const struct i4_step *step, uint64_t *word);
 
 #endif

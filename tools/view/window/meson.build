@@ -1,0 +1,19 @@
+view_libraries = []
+has_view = true
+foreach name, version : {'sdl2': '>=2.0.18', 'SDL2_ttf': '>=2.0.18', 'fontconfig': '>=2.13', 'libpng': '>=1.6'}
+  found = dependency(name, version: version, required: get_option('view'), include_type: 'system')
+  view_libraries += found
+  has_view = has_view and found.found()
+endforeach
+if not has_view
+  subdir_done()
+endif
+
+# All but the command line and the window, for the tests and the benchmark too.
+view_library = static_library(
+  'view',
+  files('document.c', 'font.c', 'pictures.c', 'png.c'),
+  dependencies: [view_drawing, view_libraries],
+)
+view = declare_dependency(link_with: view_library, dependencies: [view_drawing, view_libraries])
+view_main = files('keyboard.c', 'main.c', 'settings.c', 'window.c')
