@@ -297,7 +297,9 @@ bool i4_bound_find(const struct i4_model *model, const struct i4_traffic *traffi
         done = find_busiest_gate(model, traffic, &load);
     else if (is_small)
         done = find_busiest_link(&flows, &load);
-    const double busiest = fmax(fmax(load, 1), largest(flows.received, traffic->job->ranks));
+    const double rate = model->settings.interface_rate;
+    const double busiest =
+        fmax(fmax(load, rate > 0 ? 1 / rate : 1), largest(flows.received, traffic->job->ranks));
     /* Rounding errors of the sums must not put a load of exactly the bound above it. */
     *bound = isnan(load) ? NAN : ceil(1e9 / busiest - 1e-3) / 1e9;
     free(flows.received);

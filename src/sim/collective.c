@@ -1,32 +1,39 @@
-/* Runs a schedule, and follows the data. Which blocks a rank has is a row of bits. A piece of a
- * vector is a sum of random 64-bit words, one from each rank, so a share that is missed or counted
- * twice shows. */
+/* Runs a schedule, and follows the data. For each piece, a rank has a row of bits that says which
+ * blocks it has. In a reduction it has one word instead: a sum of random 64-bit words, one from
+ * each rank, so a share that is missed or counted twice shows. */
 #include "sim/collective.h"
 
 #include <stdlib.h>
 
-struct gate {
-    uint32_t missing; /* messages */
-    uint32_t first;   /* of those that await it */
+#include "base/number.h"
+#include "sim/transport.h"
+
+struct rank {
+    size_t sent; /* messages */
+    size_t applied;
+    uint64_t busy_until;
 };
 
-struct parcel {
-    uint32_t next;  /* at the same gate */
+struct payload {
     uint64_t value; /* the sender's sum; or whether it had the blocks */
+    bool has_arrived;
 };
 
 struct run {
     const struct i4_schedule *schedule;
-    struct i4_post post;
-    struct gate *gates;
-    struct parcel *parcels;
-    uint64_t *data; /* a row for each rank */
-    size_t row;     /* words */
+    struct i4_transport *transport;
+    uint32_t overhead;
+    struct rank *ranks;
+    struct payload *payloads; /* for each message */
+    uint64_t *data;           /* a row for each rank and piece */
+    size_t row;               /* words */
 };
 
-static uint64_t *data_of(const struct run *run, uint32_t rank)
+/* ---- The data ---- */
+
+static uint64_t *data_of(const struct run *run, uint32_t rank, uint32_t piece)
 {
-    return run->data + rank * run->row;
+    return run->data + ((size_t)rank * run->schedule->pieces + piece) * run->row;
 }
 
 /* The bits of one word of a row that a range of blocks covers. */
@@ -56,130 +63,173 @@ static uint64_t share_of(uint32_t rank, uint32_t piece)
     return i4_random_mix(((uint64_t)rank + 1) << 32 | piece);
 }
 
-static void open_gate(struct run *run, uint32_t gate, uint32_t cycle)
+static uint32_t count_blocks(const struct i4_schedule *schedule)
 {
-    const struct i4_schedule *schedule = run->schedule;
-    for (uint32_t i = run->gates[gate].first; i != I4_SIM_NONE; i = run->parcels[i].next) {
-        const struct i4_errand *errand = &schedule->errands[i];
-        const uint64_t *row = data_of(run, schedule->job->rank_at[schedule->messages[i].source]);
-        run->parcels[i].value = errand->effect == I4_EFFECT_COPY
-                                    ? has_blocks(row, errand->first, errand->count)
-                                    : row[errand->first];
-        i4_post_send(&run->post, i, cycle);
-    }
+    const enum i4_operation operation = schedule->collective.operation;
+    return operation == I4_OPERATION_BROADCAST || i4_operation_reduces(operation)
+               ? 1
+               : schedule->job->ranks;
 }
 
-static void arrived(void *context, uint32_t message)
-{
-    struct run *run = context;
-    const struct i4_schedule *schedule = run->schedule;
-    const struct i4_errand *errand = &schedule->errands[message];
-    const uint64_t value = run->parcels[message].value;
-    uint64_t *row = data_of(run, schedule->job->rank_at[schedule->messages[message].destination]);
-    if (errand->effect != I4_EFFECT_COPY)
-        row[errand->first] = value + (errand->effect == I4_EFFECT_ADD ? row[errand->first] : 0);
-    else if (value)
-        give_blocks(row, errand->first, errand->count);
-    if (--run->gates[errand->signals].missing == 0)
-        open_gate(run, errand->signals, run->post.fabric->now + 1);
-}
-
-static void deal_data(struct run *run)
+static void deal_piece(struct run *run, uint32_t piece)
 {
     const struct i4_schedule *schedule = run->schedule;
     const enum i4_operation operation = schedule->collective.operation;
-    const uint32_t ranks = schedule->job->ranks;
     if (operation == I4_OPERATION_BROADCAST || operation == I4_OPERATION_SCATTER) {
-        give_blocks(data_of(run, schedule->collective.root), 0,
-                    operation == I4_OPERATION_SCATTER ? ranks : 1);
+        give_blocks(data_of(run, schedule->collective.root, piece), 0, count_blocks(schedule));
         return;
     }
-    for (uint32_t rank = 0; rank < ranks; rank++) {
-        if (operation < I4_OPERATION_REDUCE)
-            give_blocks(data_of(run, rank), schedule->block_of[rank], 1);
+    for (uint32_t rank = 0; rank < schedule->job->ranks; rank++) {
+        if (i4_operation_reduces(operation))
+            *data_of(run, rank, piece) = share_of(rank, piece);
         else
-            for (uint32_t piece = 0; piece < schedule->pieces; piece++)
-                data_of(run, rank)[piece] = share_of(rank, piece);
+            give_blocks(data_of(run, rank, piece), schedule->block_of[rank], 1);
     }
 }
 
-static bool is_owed_a_result(const struct i4_collective *collective, uint32_t rank)
-{
-    return rank == collective->root || (collective->operation != I4_OPERATION_GATHER &&
-                                        collective->operation != I4_OPERATION_REDUCE);
-}
-
-static bool sums_are_right(const struct run *run)
-{
-    const struct i4_schedule *schedule = run->schedule;
-    for (uint32_t piece = 0; piece < schedule->pieces; piece++) {
-        uint64_t sum = 0;
-        for (uint32_t rank = 0; rank < schedule->job->ranks; rank++)
-            sum += share_of(rank, piece);
-        for (uint32_t rank = 0; rank < schedule->job->ranks; rank++)
-            if (is_owed_a_result(&schedule->collective, rank) && data_of(run, rank)[piece] != sum)
-                return false;
-    }
-    return true;
-}
-
-static bool blocks_are_right(const struct run *run)
+static bool piece_is_right(const struct run *run, uint32_t piece)
 {
     const struct i4_schedule *schedule = run->schedule;
     const enum i4_operation operation = schedule->collective.operation;
-    const bool one_each = operation == I4_OPERATION_BROADCAST || operation == I4_OPERATION_SCATTER;
+    const bool is_for_root = operation == I4_OPERATION_GATHER || operation == I4_OPERATION_REDUCE;
+    uint64_t sum = 0;
+    for (uint32_t rank = 0; rank < schedule->job->ranks; rank++)
+        sum += share_of(rank, piece);
     for (uint32_t rank = 0; rank < schedule->job->ranks; rank++) {
-        const uint32_t first = operation == I4_OPERATION_SCATTER ? schedule->block_of[rank] : 0;
-        if (is_owed_a_result(&schedule->collective, rank) &&
-            !has_blocks(data_of(run, rank), first, one_each ? 1 : schedule->job->ranks))
+        const uint64_t *row = data_of(run, rank, piece);
+        const bool is_right = i4_operation_reduces(operation) ? *row == sum
+                              : operation == I4_OPERATION_SCATTER
+                                  ? has_blocks(row, schedule->block_of[rank], 1)
+                                  : has_blocks(row, 0, count_blocks(schedule));
+        if (!is_right && (!is_for_root || rank == schedule->collective.root))
             return false;
     }
     return true;
 }
 
-static void start(struct run *run)
+static void apply(struct run *run, uint32_t number)
+{
+    const struct i4_send *send = &run->schedule->sends[number];
+    const uint64_t value = run->payloads[number].value;
+    uint64_t *row = data_of(run, send->to, send->piece);
+    if (send->effect != I4_EFFECT_COPY)
+        *row = value + (send->effect == I4_EFFECT_ADD ? *row : 0);
+    else if (value)
+        give_blocks(row, send->first, send->count);
+}
+
+/* ---- The messages ---- */
+
+/* The rank's next message, or I4_SIM_NONE if it has none or must first receive another. */
+static uint32_t ready_message(const struct run *run, uint32_t rank)
 {
     const struct i4_schedule *schedule = run->schedule;
-    run->post.arrived = arrived;
-    run->post.context = run;
-    deal_data(run);
-    for (uint32_t gate = 0; gate < schedule->gates; gate++)
-        run->gates[gate].first = I4_SIM_NONE;
-    for (uint32_t i = (uint32_t)schedule->count; i-- > 0;) {
-        struct gate *gate = &run->gates[schedule->errands[i].awaits];
-        run->parcels[i].next = gate->first;
-        gate->first = i;
-        run->gates[schedule->errands[i].signals].missing++;
+    const struct i4_send_list sends = i4_schedule_sends(schedule, rank);
+    const struct i4_send_list receives = i4_schedule_receives(schedule, rank);
+    const struct rank *state = &run->ranks[rank];
+    if (state->sent == sends.count)
+        return I4_SIM_NONE;
+    const uint32_t number = sends.items[state->sent];
+    const bool waits =
+        state->applied < receives.count &&
+        schedule->sends[receives.items[state->applied]].round < schedule->sends[number].round;
+    return waits ? I4_SIM_NONE : number;
+}
+
+static bool send_message(struct run *run, uint32_t number, struct i4_error *error)
+{
+    const struct i4_send *send = &run->schedule->sends[number];
+    const uint32_t *terminals = run->schedule->job->terminals;
+    const uint64_t *row = data_of(run, send->from, send->piece);
+    struct rank *sender = &run->ranks[send->from];
+    run->payloads[number].value =
+        send->effect == I4_EFFECT_COPY ? has_blocks(row, send->first, send->count) : *row;
+    sender->sent++;
+    sender->busy_until = I4_MAX(sender->busy_until, run->transport->now) + run->overhead;
+    const struct i4_message message = {terminals[send->from], terminals[send->to],
+                                       send->length * send->count, sender->busy_until, number};
+    return i4_transport_send(run->transport, message, error);
+}
+
+/* Sends and applies messages until the rank has to wait. */
+static bool make_progress(struct run *run, uint32_t rank, struct i4_error *error)
+{
+    const struct i4_send_list receives = i4_schedule_receives(run->schedule, rank);
+    struct rank *state = &run->ranks[rank];
+    for (;;) {
+        for (uint32_t number; (number = ready_message(run, rank)) != I4_SIM_NONE;)
+            if (!send_message(run, number, error))
+                return false;
+        if (state->applied == receives.count ||
+            !run->payloads[receives.items[state->applied]].has_arrived)
+            return true;
+        apply(run, receives.items[state->applied++]);
     }
-    for (uint32_t gate = 0; gate < schedule->gates; gate++)
-        if (run->gates[gate].missing == 0)
-            open_gate(run, gate, 0);
+}
+
+/* The first messages start in the schedule's order, so that no rank's are all older than
+ * another's. */
+static bool exchange(struct run *run, struct i4_error *error)
+{
+    const struct i4_schedule *schedule = run->schedule;
+    for (uint32_t i = 0; i < schedule->count; i++)
+        if (ready_message(run, schedule->sends[i].from) == i && !send_message(run, i, error))
+            return false;
+    for (uint32_t rank = 0; rank < schedule->job->ranks; rank++)
+        if (!make_progress(run, rank, error))
+            return false;
+    for (struct i4_transport_event event;;) {
+        if (!i4_transport_advance(run->transport, I4_NEVER, &event, error))
+            return false;
+        if (event.kind == I4_TRANSPORT_SENT)
+            continue;
+        if (event.kind != I4_TRANSPORT_DELIVERED)
+            return true;
+        run->payloads[event.message.id].has_arrived = true;
+        if (!make_progress(run, schedule->sends[event.message.id].to, error))
+            return false;
+    }
+}
+
+bool i4_schedule_check_size(const struct i4_schedule *schedule, struct i4_error *error)
+{
+    return schedule->units <= I4_COLLECTIVE_MAX_FLITS ||
+           i4_fail(error, "%s by %s would send %.3g flits, and the limit is %d",
+                   i4_operation_names[schedule->collective.operation],
+                   i4_algorithm_names[schedule->collective.algorithm], (double)schedule->units,
+                   I4_COLLECTIVE_MAX_FLITS);
 }
 
 bool i4_schedule_run(const struct i4_schedule *schedule, const struct i4_model *model,
-                     const struct i4_monitor *monitor, struct i4_outcome *outcome, bool *verified,
-                     struct i4_error *error)
+                     uint32_t overhead, const struct i4_monitor *monitor,
+                     struct i4_outcome *outcome, bool *verified, struct i4_error *error)
 {
     const uint32_t ranks = schedule->job->ranks;
-    const uint32_t packet = model->settings.packet;
-    const bool sums = schedule->collective.operation >= I4_OPERATION_REDUCE;
     *outcome = (struct i4_outcome){0};
-    if (!i4_model_check_packet(model, packet, error))
+    *verified = true;
+    if (!i4_schedule_check_size(schedule, error) ||
+        !i4_model_check_packet(model, model->settings.packet, error))
         return false;
-    struct run run = {.schedule = schedule, .row = sums ? schedule->pieces : (ranks + 63) / 64};
-    run.gates = calloc(schedule->gates, sizeof *run.gates);
-    run.parcels = calloc(schedule->count + 1, sizeof *run.parcels);
-    run.data = calloc(ranks * run.row, sizeof *run.data);
-    bool done = ((run.gates && run.parcels && run.data) || i4_fail_memory(error)) &&
-                i4_post_open(&run.post, model, schedule->messages, schedule->count, packet, error);
+    if (ranks == 1)
+        return true;
+    struct run run = {schedule, i4_transport_new(model, error), overhead,
+                      .row = (count_blocks(schedule) + 63) / 64};
+    run.ranks = calloc(ranks, sizeof *run.ranks);
+    run.payloads = calloc(schedule->count, sizeof *run.payloads);
+    run.data = calloc((size_t)ranks * schedule->pieces, run.row * sizeof *run.data);
+    bool done = (run.transport && run.ranks && run.payloads && run.data) || i4_fail_memory(error);
     if (done) {
-        start(&run);
-        done = i4_post_finish(&run.post, monitor, outcome, error);
-        *verified = sums ? sums_are_right(&run) : blocks_are_right(&run);
+        run.transport->monitor = *monitor;
+        for (uint32_t piece = 0; piece < schedule->pieces; piece++)
+            deal_piece(&run, piece);
+        done = exchange(&run, error);
+        *outcome = i4_transport_take_outcome(run.transport);
+        for (uint32_t piece = 0; piece < schedule->pieces; piece++)
+            *verified = *verified && piece_is_right(&run, piece);
     }
-    i4_post_close(&run.post);
-    free(run.gates);
-    free(run.parcels);
+    i4_transport_free(run.transport);
+    free(run.ranks);
+    free(run.payloads);
     free(run.data);
     return done;
 }

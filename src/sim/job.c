@@ -46,6 +46,20 @@ bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t 
     return true;
 }
 
+bool i4_job_open_subset(struct i4_job *job, const struct i4_job *whole, const uint32_t *ranks,
+                        uint32_t count, struct i4_error *error)
+{
+    if (!i4_job_open(job, whole->network, count, I4_PLACEMENT_CONTIGUOUS, 0, error))
+        return false;
+    for (uint32_t rank = 0; rank < count; rank++)
+        job->rank_at[rank] = UINT32_MAX;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        job->terminals[rank] = whole->terminals[ranks[rank]];
+        job->rank_at[job->terminals[rank]] = rank;
+    }
+    return true;
+}
+
 void i4_job_close(struct i4_job *job)
 {
     free(job->terminals);

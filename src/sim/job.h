@@ -18,6 +18,10 @@ struct i4_job {
 /* With 0 ranks the job fills the network, which must outlast it. It is to be closed either way. */
 bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t ranks,
                  enum i4_placement placement, uint64_t seed, struct i4_error *error);
+
+/* The job of some of another job's ranks, which are numbered in the order of the list. */
+bool i4_job_open_subset(struct i4_job *job, const struct i4_job *whole, const uint32_t *ranks,
+                        uint32_t count, struct i4_error *error);
 void i4_job_close(struct i4_job *job);
 
 #endif

@@ -16,6 +16,7 @@ enum period { WARMUP, FIRST_HALF, SECOND_HALF, PERIODS };
 struct source {
     struct i4_random times;
     struct i4_random targets;
+    double free_from;            /* the cycle in which a slow interface can start another packet */
     uint32_t next;               /* the cycle of its next packet, or I4_SIM_NONE */
     uint32_t made[PERIODS];      /* packets */
     uint32_t queued;             /* at the end */
@@ -33,7 +34,8 @@ struct run {
     const struct i4_traffic *traffic;
     struct source *sources; /* by terminal */
     uint16_t length;
-    double gap_scale; /* 1 / ln(1 - probability) */
+    double packet_time; /* through a slow interface, or 0 */
+    double gap_scale;   /* 1 / ln(1 - probability) */
     uint32_t ends[PERIODS];
     enum period period;
     uint64_t flits; /* delivered so far */
@@ -62,6 +64,13 @@ static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packe
     if (source->next > now) {
         *again = source->next;
         return false;
+    }
+    if (run->packet_time > 0) {
+        if (source->free_from > now) {
+            *again = (uint32_t)ceil(source->free_from);
+            return false;
+        }
+        source->free_from = fmax(source->free_from, now - 1.0) + run->packet_time;
     }
     packet->tag = source->next;
     packet->length = run->length;
@@ -195,7 +204,7 @@ static void report_loads(const struct run *run, struct i4_outcome *outcome)
     }
     const uint32_t warmup = run->ends[WARMUP];
     const double to_load =
-        outcome->cycles > warmup ? (double)run->length / (outcome->cycles - warmup) : NAN;
+        outcome->cycles > warmup ? run->length / (double)(outcome->cycles - warmup) : NAN;
     outcome->generated = total.made * to_load / traffic->sender_count;
     outcome->accepted = total.delivered * to_load / traffic->sender_count;
     outcome->accepted_min = least * to_load;
@@ -242,6 +251,8 @@ bool i4_load_run(const struct i4_model *model, const struct i4_traffic *traffic,
         run->traffic = traffic;
         run->sources = sources;
         run->length = (uint16_t)settings->packet;
+        if (settings->interface_rate > 0)
+            run->packet_time = settings->packet / settings->interface_rate;
         run->ends[WARMUP] = settings->warmup;
         run->ends[FIRST_HALF] = batch_end(settings, BATCHES / 2 - 1);
         run->ends[SECOND_HALF] = batch_end(settings, BATCHES - 1);

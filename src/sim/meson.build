@@ -10,7 +10,6 @@ library_sources += files(
   'job.c',
   'load.c',
   'model.c',
-  'post.c',
   'route_dragonfly.c',
   'route_graph.c',
   'route_grid.c',
@@ -22,6 +21,7 @@ library_sources += files(
   'terminals.c',
   'trace.c',
   'traffic.c',
+  'transport.c',
   'tree.c',
   'wiring.c',
 )

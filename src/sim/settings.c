@@ -23,6 +23,7 @@ struct i4_sim_settings i4_sim_defaults(const struct i4_network *network)
         .link_delay = 1,
         .global_delay = 1,
         .speedup = 1,
+        .interface_rate = i4_network_shape(network)->kind == I4_NET_DAWNING1000 ? 33.0 / 40 : 0,
         .seed = 1,
         .warmup = 1000,
         .cycles = 4000,
@@ -32,8 +33,8 @@ struct i4_sim_settings i4_sim_defaults(const struct i4_network *network)
 struct i4_sim_units i4_sim_units(const struct i4_network *network)
 {
     switch (i4_network_shape(network)->kind) {
-    case I4_NET_DAWNING1000: /* 33 MB/s; the flit is assumed to be its successor's */
-        return (struct i4_sim_units){2.0 / 33, 2};
+    case I4_NET_DAWNING1000: /* 8 bits at 40 MB/s */
+        return (struct i4_sim_units){1.0 / 40, 1};
     case I4_NET_DAWNING2000: /* 16 bits at 50 MHz */
         return (struct i4_sim_units){1.0 / 50, 2};
     default:

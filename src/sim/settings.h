@@ -53,6 +53,7 @@ struct i4_sim_settings {
     uint32_t link_delay;
     uint32_t global_delay;
     uint32_t speedup;
+    double interface_rate; /* the flits a cycle that a terminal can send, if below 1; or 0 */
     int64_t threshold;
     bool allows_deadlock; /* with fewer VCs than the routing needs */
     uint64_t seed;

@@ -97,7 +97,7 @@ static double expected_cycles(const struct i4_sweep *sweep)
         const struct i4_task *task = &sweep->tasks[i];
         const struct i4_sim_settings *settings = &task->model->settings;
         if (task->kind == I4_TASK_TRACE)
-            cycles += task->trace->messages[task->trace->count - 1].cycle;
+            cycles += task->trace->packets[task->trace->count - 1].cycle;
         else
             cycles += ((double)settings->warmup + settings->cycles) *
                       (task->kind == I4_TASK_SEARCH ? HALVINGS + 1 : 1);

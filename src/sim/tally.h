@@ -23,7 +23,7 @@ struct i4_outcome {
     uint64_t packets;
     uint64_t flit_hops; /* over the whole run, the warm-up included */
     uint64_t global_flits;
-    uint32_t cycles;  /* that were run */
+    uint64_t cycles;  /* that were run */
     uint32_t starved; /* terminals */
     bool saturated;
     bool interrupted;

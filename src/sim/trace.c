@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/ascii.h"
 #include "base/number.h"
+#include "sim/transport.h"
 
 enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS };
 
@@ -68,13 +69,13 @@ static bool add_row(const struct reading *reading, const struct row *row, struct
             return false;
         }
     }
-    if (trace->count == I4_SIM_MAX_MESSAGES)
-        return i4_fail(error, "a trace may have at most %d packets", I4_SIM_MAX_MESSAGES);
-    if (!I4_RESERVE(trace->messages, trace->capacity, trace->count + 1))
+    if (trace->count == I4_TRACE_MAX_PACKETS)
+        return i4_fail(error, "a trace may have at most %d packets", I4_TRACE_MAX_PACKETS);
+    if (!I4_RESERVE(trace->packets, trace->capacity, trace->count + 1))
         return i4_fail_memory(error);
-    const struct i4_message message = {(uint32_t)values[SOURCE], (uint32_t)values[DESTINATION],
-                                       (uint32_t)values[FLITS], (uint32_t)values[CYCLE]};
-    trace->messages[trace->count++] = message;
+    const struct i4_trace_packet message = {(uint32_t)values[SOURCE], (uint32_t)values[DESTINATION],
+                                            (uint32_t)values[FLITS], (uint32_t)values[CYCLE]};
+    trace->packets[trace->count++] = message;
     trace->longest = I4_MAX(trace->longest, message.flits);
     return true;
 }
@@ -124,9 +125,9 @@ static bool read_line(struct reading *reading, const char *line, size_t length,
 /* A radix sort, since qsort need not keep the order of equals. */
 static bool sort_by_cycle(struct i4_trace *trace)
 {
-    struct i4_message *from = trace->messages;
-    struct i4_message *spare = calloc(trace->count, sizeof *spare);
-    struct i4_message *to = spare;
+    struct i4_trace_packet *from = trace->packets;
+    struct i4_trace_packet *spare = calloc(trace->count, sizeof *spare);
+    struct i4_trace_packet *to = spare;
     for (unsigned shift = 0; spare && shift < 32; shift += 8) {
         size_t starts[257] = {0};
         for (size_t i = 0; i < trace->count; i++)
@@ -135,7 +136,7 @@ static bool sort_by_cycle(struct i4_trace *trace)
             starts[i + 1] += starts[i];
         for (size_t i = 0; i < trace->count; i++)
             to[starts[from[i].cycle >> shift & 255]++] = from[i];
-        struct i4_message *sorted = to;
+        struct i4_trace_packet *sorted = to;
         to = from;
         from = sorted;
     }
@@ -165,7 +166,7 @@ bool i4_trace_parse(struct i4_trace *trace, const char *text, size_t length, uin
 
 void i4_trace_free(struct i4_trace *trace)
 {
-    free(trace->messages);
+    free(trace->packets);
     *trace = (struct i4_trace){0};
 }
 
@@ -173,46 +174,61 @@ uint64_t i4_trace_digest(const struct i4_trace *trace)
 {
     uint64_t digest = 0;
     for (size_t i = 0; i < trace->count; i++) {
-        const struct i4_message *message = &trace->messages[i];
+        const struct i4_trace_packet *message = &trace->packets[i];
         digest = i4_random_mix(digest + ((uint64_t)message->cycle << 32 | message->flits));
         digest = i4_random_mix(digest + ((uint64_t)message->source << 32 | message->destination));
     }
     return digest;
 }
 
-static void report_loads(const struct i4_post *post, size_t count, bool *sends,
-                         struct i4_outcome *outcome)
+static void report_loads(const struct i4_transport *transport, const struct i4_trace *trace,
+                         const struct i4_job *job, bool *sends, struct i4_outcome *outcome)
 {
     double flits = 0;
     double delivered = 0;
-    double least = INFINITY;
+    double lowest = INFINITY;
     uint32_t senders = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t source = post->messages[i].source;
-        flits += post->messages[i].flits;
+    for (size_t i = 0; i < trace->count; i++) {
+        const uint32_t source = trace->packets[i].source;
+        flits += trace->packets[i].flits;
         if (sends[source])
             continue;
+        const double own = (double)i4_transport_delivered(transport, job->terminals[source]);
         sends[source] = true;
         senders++;
-        delivered += (double)i4_post_delivered(post, source);
-        least = fmin(least, (double)i4_post_delivered(post, source));
+        delivered += own;
+        lowest = fmin(lowest, own);
     }
-    outcome->offered = flits / senders / (post->messages[count - 1].cycle + 1.0);
+    outcome->offered = flits / senders / (trace->packets[trace->count - 1].cycle + 1.0);
     outcome->generated = outcome->offered;
-    outcome->accepted = delivered / senders / (outcome->cycles + 1.0);
-    outcome->accepted_min = least / (outcome->cycles + 1.0);
+    outcome->accepted = delivered / senders / (double)(outcome->cycles + 1);
+    outcome->accepted_min = lowest / (double)(outcome->cycles + 1);
     outcome->accepted_ci = outcome->latency_ci = NAN;
 }
 
-static bool play(struct i4_post *post, size_t count, const struct i4_monitor *monitor,
-                 struct i4_outcome *outcome, struct i4_error *error)
+static bool advance_to(struct i4_transport *transport, uint64_t cycle, struct i4_error *error)
 {
-    for (uint32_t i = 0; i < count && !i4_outcome_is_cut_short(outcome); i++) {
-        if (!i4_run_until(post->fabric, post->messages[i].cycle, monitor, outcome, error))
+    struct i4_transport_event event;
+    do {
+        if (!i4_transport_advance(transport, cycle, &event, error))
             return false;
-        i4_post_send(post, i, post->fabric->now);
+    } while (event.kind == I4_TRANSPORT_SENT || event.kind == I4_TRANSPORT_DELIVERED);
+    return true;
+}
+
+static bool play(struct i4_transport *transport, const struct i4_trace *trace,
+                 const struct i4_job *job, struct i4_error *error)
+{
+    for (size_t i = 0; i < trace->count && !i4_outcome_is_cut_short(&transport->outcome); i++) {
+        const struct i4_trace_packet *packet = &trace->packets[i];
+        const struct i4_message message = {job->terminals[packet->source],
+                                           job->terminals[packet->destination],
+                                           .flits = packet->flits};
+        if (!advance_to(transport, packet->cycle, error) ||
+            !i4_transport_send(transport, message, error))
+            return false;
     }
-    return i4_post_finish(post, monitor, outcome, error);
+    return advance_to(transport, I4_NEVER, error);
 }
 
 bool i4_trace_run(const struct i4_model *model, const struct i4_trace *trace,
@@ -222,21 +238,17 @@ bool i4_trace_run(const struct i4_model *model, const struct i4_trace *trace,
     *outcome = (struct i4_outcome){0};
     if (!i4_model_check_packet(model, trace->longest, error))
         return false;
-    struct i4_message *placed = calloc(trace->count, sizeof *placed);
-    bool *sends = calloc(model->wiring.terminals, sizeof *sends);
-    struct i4_post post = {0};
-    bool done = (placed && sends) || i4_fail_memory(error);
-    for (size_t i = 0; done && i < trace->count; i++) {
-        placed[i] = trace->messages[i];
-        placed[i].source = job->terminals[placed[i].source];
-        placed[i].destination = job->terminals[placed[i].destination];
+    struct i4_transport *transport = i4_transport_new(model, error);
+    bool *sends = calloc(job->ranks, sizeof *sends);
+    bool done = (transport && sends) || i4_fail_memory(error);
+    if (done) {
+        transport->monitor = *monitor;
+        transport->packet = trace->longest;
+        done = play(transport, trace, job, error);
+        *outcome = i4_transport_take_outcome(transport);
+        report_loads(transport, trace, job, sends, outcome);
     }
-    done = done && i4_post_open(&post, model, placed, trace->count, trace->longest, error) &&
-           play(&post, trace->count, monitor, outcome, error);
-    if (done)
-        report_loads(&post, trace->count, sends, outcome);
-    i4_post_close(&post);
-    free(placed);
+    i4_transport_free(transport);
     free(sends);
     return done;
 }

@@ -3,11 +3,20 @@
 #define I4_SIM_TRACE_H
 
 #include "sim/job.h"
-#include "sim/post.h"
+#include "sim/run.h"
+
+enum { I4_TRACE_MAX_PACKETS = 1 << 22 };
+
+struct i4_trace_packet {
+    uint32_t source;
+    uint32_t destination;
+    uint32_t flits;
+    uint32_t cycle; /* of its creation */
+};
 
 /* A zeroed trace is empty. Sources and destinations are ranks. */
 struct i4_trace {
-    struct i4_message *messages; /* by cycle; those of one cycle as they were listed */
+    struct i4_trace_packet *packets; /* by cycle; those of one cycle as they were listed */
     size_t count;
     size_t capacity;
     uint32_t longest; /* flits */

@@ -4,145 +4,181 @@
 
 #include "base/number.h"
 
-struct builder {
-    const struct i4_job *job;
-    struct i4_edge *edges; /* the next to write */
-    uint32_t *order;       /* of the ranks, the root first */
-    uint32_t *starts;      /* in `order`, of each group that has ranks, and one more */
-    uint32_t groups;
-    uint32_t *delegates; /* for each group, the place in `order` of the rank that serves it */
-    uint32_t *duties;    /* for each rank of the root's group, the groups that it serves */
-    uint32_t *list;
-};
+/* ---- Orders ---- */
 
-/* These three join a list of ranks to its first. */
-typedef void spread(struct builder *builder, const uint32_t *ranks, uint32_t count);
-
-static void spread_linear(struct builder *builder, const uint32_t *ranks, uint32_t count)
+static const struct i4_dragonfly_shape *shape_of(const struct i4_rank_order *order)
 {
-    for (uint32_t i = 1; i < count; i++)
-        *builder->edges++ = (struct i4_edge){ranks[0], ranks[i]};
+    return &i4_network_shape(order->job->network)->dragonfly;
 }
 
-static void spread_chain(struct builder *builder, const uint32_t *ranks, uint32_t count)
+static void order_by_group(struct i4_rank_order *order, uint32_t root)
 {
-    for (uint32_t i = 1; i < count; i++)
-        *builder->edges++ = (struct i4_edge){ranks[i - 1], ranks[i]};
-}
-
-static void spread_binomial(struct builder *builder, const uint32_t *ranks, uint32_t count)
-{
-    for (uint32_t span = (1U << i4_log2_ceil(count)) / 2; span > 0; span /= 2)
-        for (uint32_t i = 0; i + span < count; i += 2 * span)
-            *builder->edges++ = (struct i4_edge){ranks[i], ranks[i + span]};
-}
-
-static const struct i4_dragonfly_shape *shape_of(const struct builder *builder)
-{
-    return &i4_network_shape(builder->job->network)->dragonfly;
-}
-
-static void order_by_group(struct builder *builder, uint32_t root)
-{
-    const struct i4_dragonfly_shape *shape = shape_of(builder);
-    const uint32_t home = builder->job->terminals[root];
+    const struct i4_dragonfly_shape *shape = shape_of(order);
+    const uint32_t home = order->job->terminals[root];
     uint32_t count = 0;
     for (uint32_t i = 0; i < shape->groups; i++) {
         const uint32_t first = (home / shape->terminals + i) % shape->groups * shape->terminals;
         const uint32_t before = count;
         for (uint32_t j = 0; j < shape->terminals; j++) {
             const uint32_t place = (j + (i == 0 ? home : 0)) % shape->terminals;
-            if (builder->job->rank_at[first + place] != UINT32_MAX)
-                builder->order[count++] = builder->job->rank_at[first + place];
+            if (order->job->rank_at[first + place] != UINT32_MAX)
+                order->ranks[count++] = order->job->rank_at[first + place];
         }
         if (count > before)
-            builder->starts[++builder->groups] = count;
+            order->starts[++order->groups] = count;
     }
 }
 
-static uint32_t leader(const struct builder *builder, uint32_t group)
-{
-    return builder->order[builder->starts[group]];
-}
-
-/* The least busy rank of the root's group; of equals, one whose route leaves the group at once. */
-static uint32_t choose_delegate(const struct builder *builder, uint32_t group)
-{
-    const struct i4_job *job = builder->job;
-    const uint32_t target = job->terminals[leader(builder, group)];
-    uint32_t best = 0;
-    uint32_t least = UINT32_MAX;
-    for (uint32_t i = 0; i < builder->starts[1]; i++) {
-        const uint32_t node = i4_network_node(job->network, job->terminals[builder->order[i]]);
-        const bool is_far =
-            i4_network_next_port(job->network, node, target) < shape_of(builder)->local_ports;
-        const uint32_t cost = 2 * builder->duties[i] + is_far;
-        if (cost < least) {
-            best = i;
-            least = cost;
-        }
-    }
-    return best;
-}
-
-static void serve_groups(struct builder *builder, spread *join, uint32_t first, uint32_t end)
-{
-    for (uint32_t group = first; group < end; group++)
-        join(builder, builder->order + builder->starts[group],
-             builder->starts[group + 1] - builder->starts[group]);
-}
-
-static void span_local_first(struct builder *builder, spread *join)
-{
-    serve_groups(builder, join, 0, 1);
-    for (uint32_t group = 1; group < builder->groups; group++) {
-        builder->delegates[group] = choose_delegate(builder, group);
-        builder->duties[builder->delegates[group]]++;
-    }
-    for (uint32_t i = 0; i < builder->starts[1]; i++) {
-        uint32_t count = 0;
-        builder->list[count++] = builder->order[i];
-        for (uint32_t group = 1; count <= builder->duties[i]; group++)
-            if (builder->delegates[group] == i)
-                builder->list[count++] = leader(builder, group);
-        join(builder, builder->list, count);
-    }
-    serve_groups(builder, join, 1, builder->groups);
-}
-
-static void span_global_first(struct builder *builder)
-{
-    for (uint32_t group = 0; group < builder->groups; group++)
-        builder->list[group] = leader(builder, group);
-    spread_binomial(builder, builder->list, builder->groups);
-    serve_groups(builder, spread_binomial, 0, builder->groups);
-}
-
-bool i4_tree_span(const struct i4_job *job, enum i4_algorithm algorithm, uint32_t root,
-                  struct i4_edge *edges)
+bool i4_rank_order_open(struct i4_rank_order *order, const struct i4_job *job, uint32_t root,
+                        bool by_group)
 {
     const size_t size = (size_t)job->ranks + 1;
-    uint32_t *room = calloc(5 * size, sizeof *room);
-    if (!room)
+    *order = (struct i4_rank_order){job, .ranks = calloc(5 * size, sizeof *order->ranks)};
+    if (!order->ranks)
         return false;
-    struct builder builder = {
-        job, edges, room, room + size, 0, room + 2 * size, room + 3 * size, room + 4 * size,
-    };
-    if (algorithm >= I4_ALGORITHM_AWARE_RING)
-        order_by_group(&builder, root);
-    else
-        for (uint32_t i = 0; i < job->ranks; i++)
-            builder.order[i] = (root + i) % job->ranks;
-    if (algorithm == I4_ALGORITHM_LINEAR)
-        spread_linear(&builder, builder.order, job->ranks);
-    else if (algorithm == I4_ALGORITHM_TREE)
-        spread_binomial(&builder, builder.order, job->ranks);
-    else if (algorithm == I4_ALGORITHM_RING || algorithm == I4_ALGORITHM_AWARE_RING)
-        spread_chain(&builder, builder.order, job->ranks);
-    else if (algorithm == I4_ALGORITHM_GLF)
-        span_global_first(&builder);
-    else
-        span_local_first(&builder, algorithm == I4_ALGORITHM_LLF ? spread_linear : spread_binomial);
-    free(room);
+    order->starts = order->ranks + size;
+    order->scratch = order->ranks + 2 * size;
+    for (uint32_t i = 0; i < job->ranks; i++)
+        order->ranks[i] = (root + i) % job->ranks;
+    if (by_group)
+        order_by_group(order, root);
     return true;
+}
+
+void i4_rank_order_close(struct i4_rank_order *order)
+{
+    free(order->ranks);
+}
+
+static uint32_t leader(const struct i4_rank_order *order, uint32_t group)
+{
+    return order->ranks[order->starts[group]];
+}
+
+static uint32_t router_of(const struct i4_rank_order *order, uint32_t rank)
+{
+    return i4_network_node(order->job->network, order->job->terminals[rank]);
+}
+
+/* Whether the route from a rank to another group starts with a global link. */
+static bool is_at_gateway(const struct i4_rank_order *order, uint32_t rank, uint32_t group)
+{
+    const uint32_t target = order->job->terminals[leader(order, group)];
+    return i4_network_next_port(order->job->network, router_of(order, rank), target) >=
+           shape_of(order)->local_ports;
+}
+
+/* The ring visits each router once, so that no local link carries it twice. If it enters and leaves
+ * at the same router, one rank of that router waits to be the last. */
+static void follow_gateways_in(struct i4_rank_order *order, uint32_t group)
+{
+    enum { ENTRY, MIDDLE, EXIT, STAGES };
+    uint32_t *ranks = order->ranks + order->starts[group];
+    const uint32_t count = order->starts[group + 1] - order->starts[group];
+    const uint32_t previous = (group + order->groups - 1) % order->groups;
+    uint32_t *stages = order->scratch;
+    uint32_t *sorted = order->scratch + count;
+    bool has_entry = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool exits = is_at_gateway(order, ranks[i], (group + 1) % order->groups);
+        const bool enters = is_at_gateway(order, ranks[i], previous) && !(exits && has_entry);
+        stages[i] = enters ? ENTRY : exits ? EXIT : MIDDLE;
+        has_entry |= enters;
+    }
+    for (uint32_t stage = 0, done = 0; stage < STAGES; stage++)
+        for (uint32_t i = 0; i < count; i++)
+            if (stages[i] == stage)
+                sorted[done++] = ranks[i];
+    memcpy(ranks, sorted, count * sizeof *ranks);
+}
+
+void i4_rank_order_follow_gateways(struct i4_rank_order *order)
+{
+    for (uint32_t group = 0; order->groups > 1 && group < order->groups; group++)
+        follow_gateways_in(order, group);
+}
+
+/* Each takes the least busy member; of equals, one whose route leaves the group at once. */
+void i4_rank_order_choose_delegates(const struct i4_rank_order *order, uint32_t group,
+                                    uint32_t *delegates)
+{
+    uint32_t *duties = order->scratch;
+    for (uint32_t i = order->starts[group]; i < order->starts[group + 1]; i++)
+        duties[i] = 0;
+    for (uint32_t other = 0; other < order->groups; other++) {
+        if (other == group)
+            continue;
+        uint32_t best_cost = UINT32_MAX;
+        for (uint32_t i = order->starts[group]; i < order->starts[group + 1]; i++) {
+            const uint32_t cost = 2 * duties[i] + !is_at_gateway(order, order->ranks[i], other);
+            if (cost < best_cost) {
+                delegates[other] = i;
+                best_cost = cost;
+            }
+        }
+        duties[delegates[other]]++;
+    }
+}
+
+/* ---- Trees ---- */
+
+struct i4_edge *i4_tree_join(enum i4_algorithm algorithm, const uint32_t *ranks, uint32_t count,
+                             struct i4_edge *edges)
+{
+    const bool is_star = algorithm == I4_ALGORITHM_LINEAR || algorithm == I4_ALGORITHM_LLF;
+    if (is_star || algorithm == I4_ALGORITHM_RING || algorithm == I4_ALGORITHM_AWARE_RING) {
+        for (uint32_t i = 1; i < count; i++)
+            *edges++ = (struct i4_edge){ranks[is_star ? 0 : i - 1], ranks[i]};
+        return edges;
+    }
+    for (uint32_t span = (1U << i4_log2_ceil(count)) / 2; span > 0; span /= 2)
+        for (uint32_t i = 0; i + span < count; i += 2 * span)
+            *edges++ = (struct i4_edge){ranks[i], ranks[i + span]};
+    return edges;
+}
+
+static struct i4_edge *join_groups(const struct i4_rank_order *order, enum i4_algorithm algorithm,
+                                   uint32_t first, uint32_t end, struct i4_edge *edges)
+{
+    for (uint32_t group = first; group < end; group++)
+        edges = i4_tree_join(algorithm, order->ranks + order->starts[group],
+                             order->starts[group + 1] - order->starts[group], edges);
+    return edges;
+}
+
+static void span_local_first(const struct i4_rank_order *order, enum i4_algorithm algorithm,
+                             struct i4_edge *edges)
+{
+    uint32_t *delegates = order->scratch + order->job->ranks;
+    uint32_t *list = delegates + order->job->ranks;
+    edges = join_groups(order, algorithm, 0, 1, edges);
+    i4_rank_order_choose_delegates(order, 0, delegates);
+    for (uint32_t i = 0; i < order->starts[1]; i++) {
+        uint32_t count = 0;
+        list[count++] = order->ranks[i];
+        for (uint32_t group = 1; group < order->groups; group++)
+            if (delegates[group] == i)
+                list[count++] = leader(order, group);
+        edges = i4_tree_join(algorithm, list, count, edges);
+    }
+    join_groups(order, algorithm, 1, order->groups, edges);
+}
+
+static void span_global_first(const struct i4_rank_order *order, struct i4_edge *edges)
+{
+    for (uint32_t group = 0; group < order->groups; group++)
+        order->scratch[group] = leader(order, group);
+    edges = i4_tree_join(I4_ALGORITHM_GLF, order->scratch, order->groups, edges);
+    join_groups(order, I4_ALGORITHM_GLF, 0, order->groups, edges);
+}
+
+void i4_tree_span(const struct i4_rank_order *order, enum i4_algorithm algorithm,
+                  struct i4_edge *edges)
+{
+    if (algorithm == I4_ALGORITHM_GLF)
+        span_global_first(order, edges);
+    else if (algorithm == I4_ALGORITHM_LLF || algorithm == I4_ALGORITHM_LLF_FOREST)
+        span_local_first(order, algorithm, edges);
+    else
+        i4_tree_join(algorithm, order->ranks, order->job->ranks, edges);
 }

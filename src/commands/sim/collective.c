@@ -33,12 +33,13 @@ static json_t *json_result(struct trial trial, const struct i4_schedule *schedul
         i4_algorithm_names[trial.collective.algorithm], "routing",
         i4_routing_names[trial.model->settings.routing], "placement",
         i4_placement_names[trial.placement], "cycles", (json_int_t)outcome->cycles, "messages",
-        (json_int_t)schedule->count, "flits", (json_int_t)schedule->flits, "global_flits",
+        (json_int_t)schedule->count, "flits", (json_int_t)schedule->units, "global_flits",
         i4_json_count(outcome->global_flits), "flit_hops", i4_json_count(outcome->flit_hops),
         "verified", verified, "deadlock", outcome->deadlock.count > 0);
     const struct i4_sim_units units = i4_sim_units(trial.job->network);
     if (units.flit_bytes)
-        json_object_set_new(result, "time_us", json_real(outcome->cycles * units.microseconds));
+        json_object_set_new(result, "time_us",
+                            json_real((double)outcome->cycles * units.microseconds));
     if (outcome->deadlock.count > 0)
         json_object_set_new(result, "deadlock_cycle", i4_sim_json_deadlock(&outcome->deadlock));
     return result;
@@ -53,7 +54,7 @@ static enum i4_exit run_trial(struct i4_request *request, struct trial trial, js
     bool verified = false;
     enum i4_exit status = I4_EXIT_INTERRUPTED;
     if (!i4_schedule_open(&schedule, trial.job, trial.collective, &error) ||
-        !i4_schedule_run(&schedule, trial.model, &monitor, &outcome, &verified, &error)) {
+        !i4_schedule_run(&schedule, trial.model, 0, &monitor, &outcome, &verified, &error)) {
         status = i4_request_fail(request, &error);
     } else if (!outcome.interrupted) {
         json_array_append_new(results, json_result(trial, &schedule, &outcome, verified));
@@ -85,9 +86,9 @@ static enum i4_exit run_trials(struct i4_request *request, const struct i4_sim_r
     return worst;
 }
 
-static void print_result(struct i4_request *request, json_t *result)
+static void print_result(struct i4_request *request, json_t *result, int width)
 {
-    i4_print(request, "%-12s%-12s%-12s%10.0f%10.0f%14.0f", i4_sim_string(result, "algorithm"),
+    i4_print(request, "%-*s%-12s%-12s%10.0f%10.0f%14.0f", width, i4_sim_string(result, "algorithm"),
              i4_sim_string(result, "routing"), i4_sim_string(result, "placement"),
              i4_sim_number(result, "cycles"), i4_sim_number(result, "messages"),
              i4_sim_number(result, "global_flits"));
@@ -103,15 +104,19 @@ static void print_result(struct i4_request *request, json_t *result)
 
 static void print_results(struct i4_request *request, json_t *settings, json_t *results)
 {
+    int width = 12;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        width =
+            I4_MAX(width, 2 + (int)strlen(i4_sim_string(json_array_get(results, i), "algorithm")));
     i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_sim_string(settings, "network"));
     i4_print(request, ", %s of %.0f flits among %.0f ranks\n", i4_sim_string(settings, "operation"),
              i4_sim_number(settings, "flits"), i4_sim_number(settings, "ranks"));
     i4_sim_print_routers(request, settings);
-    i4_print_styled(request, I4_STYLE_BOLD, "\n%-12s%-12s%-12s%10s%10s%14s%s\n", "algorithm",
+    i4_print_styled(request, I4_STYLE_BOLD, "\n%-*s%-12s%-12s%10s%10s%14s%s\n", width, "algorithm",
                     "routing", "placement", "cycles", "messages", "global flits",
                     json_object_get(settings, "cycle_us") ? "        µs" : "");
     for (size_t i = 0; i < json_array_size(results); i++)
-        print_result(request, json_array_get(results, i));
+        print_result(request, json_array_get(results, i), width);
 }
 
 static void add_csv(json_t *answer, struct i4_text *csv)
@@ -142,7 +147,7 @@ static enum i4_exit compare(struct i4_request *request, const struct i4_sim_requ
         !i4_option_count(request, "root", 0, UINT32_MAX, &root))
         return I4_EXIT_REFUSED;
     const struct i4_collective collective = {(enum i4_operation)operation, I4_ALGORITHM_TREE,
-                                             (uint32_t)flits, (uint32_t)root};
+                                             (uint32_t)flits, (uint32_t)root, 0};
     json_t *results = json_array();
     const enum i4_exit status = run_trials(request, sim, collective, &algorithms, results);
     if (status == I4_EXIT_REFUSED) {

@@ -38,7 +38,7 @@ static void see(void *context, const struct i4_move *move)
 }
 
 static bool read_ends(const struct i4_network *network, const char *text,
-                      struct i4_message *message, struct i4_error *error)
+                      struct i4_trace_packet *message, struct i4_error *error)
 {
     const char *comma = strchr(text, ',');
     char source[I4_NUMBER_SIZE] = "";
@@ -72,7 +72,7 @@ static void print_journey(struct i4_request *request, const struct journey *jour
 }
 
 static void answer(struct i4_request *request, const struct i4_sim_request *sim,
-                   const struct journey *journey, struct i4_message message,
+                   const struct journey *journey, struct i4_trace_packet message,
                    const struct i4_outcome *outcome)
 {
     const struct i4_sim_units units = i4_sim_units(sim->network);
@@ -104,7 +104,7 @@ static void answer(struct i4_request *request, const struct i4_sim_request *sim,
 static enum i4_exit answer_deadlock(struct i4_request *request, const struct i4_outcome *outcome)
 {
     i4_answer_set(request, "status", json_string("deadlock"));
-    i4_answer_set(request, "cycles", json_integer(outcome->cycles));
+    i4_answer_set(request, "cycles", i4_json_count(outcome->cycles));
     i4_answer_set(request, "deadlock_cycle", i4_sim_json_deadlock(&outcome->deadlock));
     i4_sim_print_deadlock(request, request->answer);
     return I4_EXIT_FAULT;
@@ -118,7 +118,7 @@ enum i4_exit i4_sim_message(struct i4_request *request, const struct i4_sim_requ
         return I4_EXIT_REFUSED;
     if (sim->routings.count > 1)
         return i4_refuse(request, "--message takes one routing rule");
-    struct i4_message message = {.flits = sim->settings.packet};
+    struct i4_trace_packet message = {.flits = sim->settings.packet};
     struct i4_error error;
     if (!read_ends(sim->network, i4_option_value(request, "message"), &message, &error))
         return i4_refuse(request, "--message: %s", error.message);

@@ -87,7 +87,7 @@ json_t *i4_sim_json_point(struct i4_series series, const struct i4_outcome *outc
     set_number(point, "detoured", outcome->detoured);
     json_object_set_new(point, "packets", i4_json_count(outcome->packets));
     json_object_set_new(point, "flit_hops", i4_json_count(outcome->flit_hops));
-    json_object_set_new(point, "cycles", json_integer(outcome->cycles));
+    json_object_set_new(point, "cycles", i4_json_count(outcome->cycles));
     json_object_set_new(point, "saturated", json_boolean(outcome->saturated));
     json_object_set_new(point, "starved", json_integer(outcome->starved));
     json_object_set_new(point, "deadlock", json_boolean(outcome->deadlock.count > 0));

@@ -27,8 +27,10 @@ void i4_sim_print_routers(struct i4_request *request, json_t *settings)
         i4_print(request, ", global link %.0f", i4_sim_number(settings, "global_delay"));
     i4_print(request, "\n");
     if (json_object_get(settings, "cycle_us"))
-        i4_print(request, "a flit is %.0f bytes, and a cycle %.3g µs\n",
-                 i4_sim_number(settings, "flit_bytes"), i4_sim_number(settings, "cycle_us"));
+        i4_print(request, "a flit is %.0f byte%s, and a cycle %.3g µs\n",
+                 i4_sim_number(settings, "flit_bytes"),
+                 i4_sim_number(settings, "flit_bytes") == 1 ? "" : "s",
+                 i4_sim_number(settings, "cycle_us"));
     i4_style(request, I4_STYLE_PLAIN);
 }
 

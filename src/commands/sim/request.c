@@ -114,7 +114,7 @@ static bool read_name(struct i4_request *request, const char *option, const char
            i4_sim_fail(request, &error);
 }
 
-static bool read_settings(struct i4_request *request, struct i4_sim_settings *settings)
+bool i4_sim_read_settings(struct i4_request *request, struct i4_sim_settings *settings)
 {
     const struct {
         const char *option;
@@ -178,7 +178,7 @@ bool i4_sim_open(struct i4_request *request, struct i4_sim_request *sim)
         return i4_sim_fail(request, &error);
     sim->settings = i4_sim_defaults(sim->network);
     uint64_t ranks = 0;
-    if (!read_settings(request, &sim->settings) ||
+    if (!i4_sim_read_settings(request, &sim->settings) ||
         !i4_option_count(request, "ranks", 1, I4_MAX_TERMINALS, &ranks) ||
         !i4_sim_choices(request, "routing", i4_routing_names, "routing rule", I4_ROUTING_MIN,
                         &sim->routings) ||

@@ -35,6 +35,9 @@ struct i4_sim_request {
 bool i4_sim_open(struct i4_request *request, struct i4_sim_request *sim);
 void i4_sim_close(struct i4_sim_request *sim);
 
+/* Changes the settings that the routers' options name, apart from the routing. */
+bool i4_sim_read_settings(struct i4_request *request, struct i4_sim_settings *settings);
+
 /* Reports the error, and gives false. */
 bool i4_sim_fail(struct i4_request *request, const struct i4_error *error);
 

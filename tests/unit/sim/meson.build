@@ -1,4 +1,4 @@
-foreach name : ['bound', 'collective', 'fabric', 'load', 'routes', 'traffic']
+foreach name : ['bound', 'collective', 'fabric', 'load', 'routes', 'traffic', 'transport']
   test_programs += {'name': 'sim-' + name, 'sources': files(name + '.c', 'rig.c')}
 endforeach
 test_programs += {'name': 'sim-cli', 'sources': files('cli.c'), 'suite': 'host'}

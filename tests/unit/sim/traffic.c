@@ -94,13 +94,13 @@ static void a_trace_is_sorted_by_cycle_and_keeps_the_order_of_equals(void **stat
     (void)state;
     const char *text = "# a comment\nCycle, Source, Destination, Flits\r\n\n70000,1,2,3\n"
                        "5,\"3\",0x2,32768\n 5 , 0 , 1 , 1 \n1e9,0,0,1";
-    const struct i4_message expected[] = {
+    const struct i4_trace_packet expected[] = {
         {3, 2, 32768, 5}, {0, 1, 1, 5}, {1, 2, 3, 70000}, {0, 0, 1, 1000000000}};
     struct i4_trace trace = {0};
     struct i4_error error;
     require(i4_trace_parse(&trace, text, strlen(text), 4, &error));
     require(trace.count == 4);
-    assert_memory_equal(trace.messages, expected, sizeof expected);
+    assert_memory_equal(trace.packets, expected, sizeof expected);
     assert_int_equal(trace.longest, 32768);
     i4_trace_free(&trace);
 }
@@ -114,12 +114,13 @@ static void a_trace_may_be_saved_from_a_spreadsheet(void **state)
     };
     (void)state;
     for (size_t i = 0; i < I4_COUNT(texts); i++) {
-        const struct i4_message expected = {.source = 1, .destination = 2, .flits = 5, .cycle = 7};
+        const struct i4_trace_packet expected = {
+            .source = 1, .destination = 2, .flits = 5, .cycle = 7};
         struct i4_trace trace = {0};
         struct i4_error error;
         require(i4_trace_parse(&trace, texts[i], strlen(texts[i]), 4, &error));
         assert_int_equal(trace.count, 1);
-        assert_memory_equal(trace.messages, &expected, sizeof expected);
+        assert_memory_equal(trace.packets, &expected, sizeof expected);
         i4_trace_free(&trace);
     }
 }
@@ -159,36 +160,11 @@ static void a_trace_has_a_limit(void **state)
     (void)state;
     struct i4_trace trace = {0};
     struct i4_error error;
-    require(I4_RESERVE(trace.messages, trace.capacity, I4_SIM_MAX_MESSAGES));
-    trace.count = I4_SIM_MAX_MESSAGES - 1;
+    require(I4_RESERVE(trace.packets, trace.capacity, I4_TRACE_MAX_PACKETS));
+    trace.count = I4_TRACE_MAX_PACKETS - 1;
     assert_false(i4_trace_parse(&trace, "0,0,1,1\n0,0,1,1", 15, 4, &error));
     assert_string_equal(error.message, "line 2: a trace may have at most 4194304 packets");
     i4_trace_free(&trace);
-}
-
-/* A flit takes three cycles over one link. An idle network skips to the cycle of its sending. */
-static void a_run_of_messages_ends_with_cycle_2e9(void **state)
-{
-    const struct i4_message message = {.destination = 1, .flits = 1};
-    const struct i4_monitor monitor = {0};
-    struct rig rig;
-    (void)state;
-    rig_open(&rig, "line:2", (struct i4_sim_settings){0});
-    for (uint32_t late = 0; late < 2; late++) {
-        struct i4_post post;
-        struct i4_outcome outcome = {0};
-        struct i4_error error = {0};
-        require(i4_post_open(&post, rig.model, &message, 1, 1, &error));
-        require(i4_run_until(post.fabric, 2000000000 - 3 + late, &monitor, &outcome, &error));
-        i4_post_send(&post, 0, post.fabric->now);
-        assert_int_equal(i4_post_finish(&post, &monitor, &outcome, &error), !late);
-        if (late)
-            assert_string_equal(error.message, "the run passed the limit of 2000000000 cycles");
-        else
-            assert_int_equal(outcome.cycles, 2000000000);
-        i4_post_close(&post);
-    }
-    rig_close(&rig);
 }
 
 int main(void)
@@ -201,7 +177,6 @@ int main(void)
         cmocka_unit_test(a_trace_may_be_saved_from_a_spreadsheet),
         cmocka_unit_test(a_bad_trace_is_refused_by_line_and_column),
         cmocka_unit_test(a_trace_has_a_limit),
-        cmocka_unit_test(a_run_of_messages_ends_with_cycle_2e9),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
