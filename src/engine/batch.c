@@ -9,13 +9,13 @@ enum { MIN_TILES = 64 };
 /* The group of `size` tiles from `first`, or as much of it as lies between the bounds. */
 struct group {
     size_t first, size;
-    size_t least, end;
+    size_t min, end;
 };
 
 static void run_group(const struct i4_batched *phase, const struct i4_batched *end,
                       struct i4_worker *worker, struct group group)
 {
-    const size_t first = I4_MAX(group.first, group.least);
+    const size_t first = I4_MAX(group.first, group.min);
     const size_t last = I4_MIN(group.first + group.size, group.end);
     while (first < last && phase != end) {
         const struct i4_batched *wide = phase;
@@ -26,7 +26,7 @@ static void run_group(const struct i4_batched *phase, const struct i4_batched *e
             phase++;
             continue;
         }
-        struct group half = {group.first, group.size / 2, group.least, group.end};
+        struct group half = {group.first, group.size / 2, group.min, group.end};
         run_group(phase, wide, worker, half);
         half.first += half.size;
         run_group(phase, wide, worker, half);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/host.h"
-#include "engine/native/native.h"
-#include "engine/translation.h"
+#include "engine/jit/jit.h"
+#include "engine/translate/translation.h"
 
 /* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
 enum { TILES_TO_GAIN = 128, MIN_TILES = 32 };
@@ -53,9 +53,12 @@ static void init_worker(struct i4_worker *worker, struct i4_fast *fast)
     worker->stride = machine->stride;
     worker->mask_words = machine->mask_words;
     worker->rows = machine->config.memory;
+    worker->rga_home = machine->mask_words == 1 ? machine->registers[I4_RGA]
+                                                : worker->locals + ~I4_LINE_LOCAL_RGA * I4_TILE;
+    i4_worker_take_tile(worker, 0);
 }
 
-static bool hire_workers(struct i4_fast *fast, uint32_t count)
+static bool start_workers(struct i4_fast *fast, uint32_t count)
 {
     fast->workers = aligned_alloc(I4_CACHE_LINE, count * sizeof *fast->workers);
     if (!fast->workers)
@@ -78,7 +81,7 @@ static void free_engine(struct i4_engine *engine)
     i4_arena_free(&fast->arena);
     free(fast->translation);
     free(fast->queue);
-    free(fast->cutter);
+    free(fast->splitter);
     free(fast->blocks);
     free(fast->workers);
     free(fast);
@@ -100,22 +103,20 @@ static bool prepare_for_tiles(struct i4_fast *fast)
     if (tiles == 1)
         return true;
     const bool queues = tiles > FEW_TILES;
-    fast->cutter = i4_cutter_new(fast->machine);
+    fast->splitter = i4_splitter_new(fast->machine);
     fast->queue = queues ? i4_queue_new(fast->machine) : NULL;
-    return fast->cutter && (fast->queue || !queues);
+    return fast->splitter && (fast->queue || !queues);
 }
 
-static bool equip(struct i4_fast *fast, uint32_t threads)
+static bool init_engine(struct i4_fast *fast, uint32_t threads)
 {
     struct i4_machine *machine = fast->machine;
     fast->engine = (struct i4_engine){.run = i4_fast_run, .free = free_engine};
-    fast->leave = i4_fast_op(fast, I4_DO_LEAVE);
-    fast->take_back = i4_fast_op(fast, I4_DO_TAKE_BACK);
     fast->plans.lanes = fast->path->lanes;
     fast->blocks = calloc((size_t)machine->program->length + 1, sizeof(struct i4_block *));
     fast->translation = malloc(sizeof *fast->translation);
     return fast->blocks && fast->translation && i4_plans_reset(&fast->plans, machine) &&
-           hire_workers(fast, count_workers(machine, threads)) && prepare_for_tiles(fast);
+           start_workers(fast, count_workers(machine, threads)) && prepare_for_tiles(fast);
 }
 
 bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice choice,
@@ -130,7 +131,7 @@ bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice
         return i4_fail_memory(error);
     fast->machine = machine;
     fast->path = found;
-    if (!equip(fast, choice.threads) || !add_compiler(fast, choice.compiling)) {
+    if (!init_engine(fast, choice.threads) || !add_compiler(fast, choice.compiling)) {
         free_engine(&fast->engine);
         return i4_fail_memory(error);
     }

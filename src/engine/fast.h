@@ -4,8 +4,10 @@
 
 #include <stdalign.h>
 
-#include "engine/block.h"
-#include "engine/plans.h"
+#include "base/assert.h"
+#include "engine/divisor.h"
+#include "engine/translate/block.h"
+#include "engine/translate/plans.h"
 
 #if defined(__x86_64__)
 #define I4_X86_PATHS 1
@@ -25,22 +27,26 @@ enum { I4_CACHE_LINE = 64 };
 
 /* What one thread needs to run array ops. */
 struct i4_worker {
-    alignas(I4_CACHE_LINE) uint64_t locals[I4_LINE_ROWS * I4_TILE];
-    uint64_t overflow[I4_TILE]; /* the part of RGA that the host's registers cannot hold */
+    alignas(I4_CACHE_LINE) uint64_t locals[I4_LOCAL_LINES * I4_TILE];
+    uint64_t routed[I4_TILE]; /* the words that a route has collected */
 
     struct i4_fast *fast;
     struct i4_machine *machine;
     uint64_t last_present; /* the PEs of the last tile */
     size_t stride;
     size_t mask_words;
-    uint64_t rows;
+    size_t rows;
+    struct i4_divisor divisor; /* the last scalar one */
 
-    /* The tile in hand. */
+    /* The current tile. */
     size_t tile;
-    size_t end_tile;  /* where compiled code stops */
-    uint64_t present; /* its PEs */
-    uint64_t *modes;  /* its word of E */
-    uint64_t *top;    /* its word of the first free mask on the stack */
+    size_t end_tile;     /* where compiled code stops */
+    uint64_t present;    /* its PEs */
+    uint64_t *base;      /* its first word in line 0 */
+    uint64_t *modes;     /* its word of E */
+    uint64_t *top;       /* its word of the first free mask on the stack */
+    const uint64_t *rga; /* words that equal its RGA; see interp/tile.h */
+    uint64_t *rga_home;  /* RGA's line if the array is one tile, else a local line */
 
     /* The first worker's, which is the control unit too. */
     struct i4_block *block; /* the one running or wanted; NULL if only control.pc is known */
@@ -54,13 +60,32 @@ struct i4_worker {
     bool stored[I4_ADDRESS_SPACE]; /* rows whose flags must be raised; only real ones are zeroed */
 };
 
-static inline void i4_worker_take_tile(struct i4_worker *worker, size_t tile, size_t mask_depth)
+/* It leaves `top` to the caller. */
+static inline void i4_worker_take_tile(struct i4_worker *worker, size_t tile)
 {
-    const struct i4_machine *machine = worker->machine;
+    I4_ASSERT(tile < worker->mask_words);
     worker->tile = tile;
     worker->present = tile + 1 < worker->mask_words ? UINT64_MAX : worker->last_present;
-    worker->modes = machine->modes[I4_E] + tile;
-    worker->top = machine->mask_stack + mask_depth * worker->mask_words + tile;
+    worker->base = worker->machine->registers[I4_RGA] + tile * I4_TILE;
+    worker->modes = worker->machine->modes[I4_E] + tile;
+    worker->rga = worker->rga_home;
+}
+
+/* The rows' flags are shared, and so one thread raises them later. */
+static inline void i4_worker_note_store(struct i4_worker *worker, uint64_t row)
+{
+    I4_ASSERT(row < worker->rows);
+    worker->stored[row] = worker->has_stored = true;
+}
+
+/* The bits of a tile's PEs whose numbers lie from `first` to `last`. */
+static inline uint64_t i4_tile_range(size_t tile, int64_t first, int64_t last)
+{
+    const int64_t low = (int64_t)tile * I4_TILE;
+    const int64_t high = low + I4_TILE - 1;
+    first = I4_MAX(first, low);
+    last = I4_MIN(last, high);
+    return first > last ? 0 : (UINT64_MAX << (first - low)) & (UINT64_MAX >> (high - last));
 }
 
 /* 0, 1, 2, …. */
@@ -81,7 +106,7 @@ typedef void (*i4_sweep)(struct i4_worker *worker, const struct i4_phase *phase,
                          size_t end);
 
 /* Phases that are run together, because no tile reads outside its aligned group of `reach`. */
-enum { I4_BATCH_ROOM = 32 };
+enum { I4_BATCH_CAPACITY = 32 };
 
 struct i4_batch {
     size_t count;
@@ -90,7 +115,7 @@ struct i4_batch {
         struct i4_phase phase;
         i4_sweep sweep;
         size_t reach;
-    } phases[I4_BATCH_ROOM];
+    } phases[I4_BATCH_CAPACITY];
 };
 
 /* The handlers, as built for one set of vector instructions. */
@@ -98,15 +123,14 @@ struct i4_path {
     const char *name;
     unsigned lanes;
 
-    /* Runs the worker's block and those that follow, while they are cleared and its fuel lasts. */
-    void (*run)(struct i4_worker *worker);
-
-    i4_sweep sweep;
-
     /* The answer of SETC, COUNT or FIRST. ANY and NONE get that of FIRST. */
-    uint64_t (*census)(const struct i4_worker *worker, const struct i4_op *op);
+    uint64_t (*count_mask)(const struct i4_worker *worker, const struct i4_op *op);
 
-    i4_handler handlers[I4_CODES][I4_ACCESSES];
+    /* Collects a tile's words in `out`, for a plan's entry that is not I4_PLAN_RUN. */
+    void (*follow_record)(uint64_t *out, const uint64_t *words, const int32_t *pool,
+                          uint64_t entry);
+
+    i4_handler *handlers[I4_CODES][I4_ACCESSES];
 };
 
 extern const struct i4_path i4_avx512_path, i4_avx2_path, i4_portable_path;
@@ -118,9 +142,9 @@ struct i4_fast {
     struct i4_plans plans;
     struct i4_worker *workers; /* the first is the caller's */
     uint32_t worker_count;
-    struct i4_cutter *cutter; /* NULL if the array is one tile, whose ops run as they come */
-    struct i4_queue *queue;   /* NULL too for a few tiles, whose blocks are cut when translated */
-    struct i4_team *team;     /* NULL for one worker */
+    struct i4_splitter *splitter; /* NULL if the array is one tile, whose ops run as they come */
+    struct i4_queue *queue; /* NULL too for a few tiles, whose blocks are cut when translated */
+    struct i4_team *team;   /* NULL for one worker */
     struct i4_translation *translation;
     struct i4_region *region; /* NULL if nothing is compiled */
     struct i4_phases *phases; /* NULL then too, and without a queue */
@@ -129,20 +153,19 @@ struct i4_fast {
     size_t code_bytes;        /* in it */
     struct i4_block **blocks; /* by pc */
     struct i4_block *newest;
-    struct i4_block *enlisted;
+    struct i4_block *validated;
 
     /* The part of the machine's state that is kept here during a call. */
     uint64_t mask_depth;
     uint64_t route_steps; /* of routes whose pattern depends on an ACAR */
     bool near_cap;        /* the program could pass max_bytes */
 
-    const struct i4_op *failed; /* the op for which the last block was taken back, or NULL */
-    struct i4_op leave, take_back;
+    const struct i4_op *failed; /* the op for which the last block was rolled back, or NULL */
 };
 
 static inline bool i4_is_one_tile(const struct i4_fast *fast)
 {
-    return !fast->cutter;
+    return !fast->splitter;
 }
 
 static inline struct i4_op i4_fast_op(const struct i4_fast *fast, unsigned code)
@@ -156,7 +179,16 @@ static inline struct i4_op i4_fast_op(const struct i4_fast *fast, unsigned code)
 
 enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, uint64_t steps);
 
-/* ---- blocks.c ---- */
+/* ---- interp/control.c ---- */
+
+/* Runs the worker's block and those that follow, while they are validated and its fuel lasts. */
+void i4_interpret(struct i4_worker *worker);
+
+/* An i4_sweep. */
+void i4_interpret_phase(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
+                        size_t end);
+
+/* ---- translate/blocks.c ---- */
 
 /* The block, which may not be translated yet; NULL on failure. */
 struct i4_block *i4_block_find(struct i4_fast *fast, uint32_t pc, unsigned context);
@@ -165,11 +197,11 @@ struct i4_block *i4_block_find(struct i4_fast *fast, uint32_t pc, unsigned conte
 unsigned i4_context_now(const struct i4_machine *machine);
 
 /* Undoes the prologue as far as the op that failed. */
-void i4_block_take_back(const struct i4_block *block, const struct i4_op *failed);
+void i4_block_roll_back(const struct i4_block *block, const struct i4_op *failed);
 
-void i4_blocks_forget(struct i4_fast *fast);
+void i4_blocks_clear(struct i4_fast *fast);
 
-/* ---- translate.c ---- */
+/* ---- translate/translate.c ---- */
 
 bool i4_block_translate(struct i4_fast *fast, struct i4_block *block);
 
@@ -194,7 +226,7 @@ void i4_queue_flush(struct i4_fast *fast);
 /* Runs it on the tiles from `first` up to `end`, which must be whole groups. */
 void i4_batch_run(const struct i4_batch *batch, struct i4_worker *worker, size_t first, size_t end);
 
-/* ---- team.c ---- */
+/* ---- threads.c ---- */
 
 /* Returns NULL when out of memory. The threads start with the first phase. */
 struct i4_team *i4_team_new(struct i4_fast *fast);

@@ -3,25 +3,27 @@
  * what makes it needless comes in another pass through a loop. */
 #include <stdlib.h>
 
-#include "engine/cutter.h"
-#include "engine/native/native.h"
+#include "engine/jit/jit.h"
+#include "engine/translate/splitter.h"
 
 /* A flush is due at this many ops, which keeps a phase's in the host's first cache. */
 enum { ENOUGH = 192 };
 
-enum { GROUPS_A_WORKER = 2 };
+enum { GROUPS_PER_WORKER = 2 };
 
 /* Guesses about the cache that each core has to itself. */
 enum { CACHE_BYTES = 1 << 20, PHASES_TO_COOL = 4 };
 
-_Static_assert(ENOUGH + I4_BLOCK_STEPS * I4_OPS_A_STEP <= I4_CUTTER_ROOM, "a block must fit");
+_Static_assert(ENOUGH + I4_BLOCK_STEPS * I4_OPS_PER_STEP <= I4_SPLITTER_CAPACITY,
+               "a block must fit");
 
 struct i4_queue {
     size_t count;
-    struct i4_op waiting[I4_CUTTER_ROOM];
+    struct i4_op waiting[I4_SPLITTER_CAPACITY];
     struct i4_batch batch;
     size_t length;
-    struct i4_op ops[I4_CUTTER_ROOM + I4_BATCH_ROOM * I4_OPS_A_PHASE]; /* of the batch */
+    struct i4_op
+        ops[I4_SPLITTER_CAPACITY + I4_BATCH_CAPACITY * I4_OPS_PER_PHASE]; /* of the batch */
     uint32_t phases;
     uint32_t read_in[]; /* by line, the last phase that read it */
 };
@@ -92,11 +94,11 @@ static void add_phase(struct i4_fast *fast, const struct i4_phase *phase)
     struct i4_queue *queue = fast->queue;
     struct i4_batch *batch = &queue->batch;
     const size_t reach = reach_of(fast, phase);
-    const bool alone = reach > fast->machine->mask_words / fast->worker_count / GROUPS_A_WORKER;
-    if (alone || batch->count == I4_BATCH_ROOM)
+    const bool alone = reach > fast->machine->mask_words / fast->worker_count / GROUPS_PER_WORKER;
+    if (alone || batch->count == I4_BATCH_CAPACITY)
         run_batch(fast);
     struct i4_batched *batched = &batch->phases[batch->count++];
-    *batched = (struct i4_batched){*phase, fast->path->sweep, reach};
+    *batched = (struct i4_batched){*phase, i4_interpret_phase, reach};
     batched->phase.ops =
         memcpy(queue->ops + queue->length, phase->ops, phase->length * sizeof *phase->ops);
     queue->length += phase->length;
@@ -115,7 +117,7 @@ void i4_queue_flush(struct i4_fast *fast)
     if (!queue || queue->count == 0)
         return;
     uint32_t *mask_depth = &fast->machine->control.mask_depth;
-    *mask_depth = (uint32_t)i4_cut(fast, queue->waiting, queue->count, *mask_depth, add_phase);
+    *mask_depth = (uint32_t)i4_split(fast, queue->waiting, queue->count, *mask_depth, add_phase);
     run_batch(fast);
     queue->count = 0;
     for (uint32_t i = 1; i < fast->worker_count; i++) {

@@ -1,17 +1,10 @@
 /* The outer loop. Blocks run on from one to the next by themselves; this steps in when one is new,
  * when the run may have to stop, and for the instructions that are left to the plain engine. */
-#include "engine/native/native.h"
+#include "engine/jit/jit.h"
 #include "machine/plain.h"
 
-/* The steps between two looks at the interrupt flag. Each op calls the next, and a build that does
- * not turn those calls into jumps needs stack for all of them. */
-#if defined(__OPTIMIZE__) && !I4_SANITIZED
-enum { SLICE = 2048 };
-#else
-enum { SLICE = I4_BLOCK_STEPS };
-#endif
-
-enum { COMPILED_SLICE = 1 << 15 };
+/* The steps between two looks at the interrupt flag. */
+enum { SLICE = 2048, COMPILED_SLICE = 1 << 15 };
 
 enum { MAX_CODE_BYTES = 32 << 20 };
 
@@ -19,7 +12,7 @@ struct call {
     struct i4_fast *fast;
     struct i4_machine *machine;
     uint64_t budget;
-    uint64_t one_by_one;    /* steps to take singly, through a block that could not run whole */
+    uint64_t single_steps;  /* steps to take singly, through a block that could not run whole */
     struct i4_block *block; /* the next, or NULL if its context must be found */
 };
 
@@ -32,7 +25,7 @@ static void collect_stores(struct i4_machine *machine, struct i4_worker *worker)
 }
 
 /* Makes the machine's state whole, but for its counters. */
-static void catch_up(struct i4_fast *fast)
+static void flush_state(struct i4_fast *fast)
 {
     i4_queue_flush(fast);
     fast->machine->control.mask_depth = (uint32_t)fast->mask_depth;
@@ -54,15 +47,15 @@ static void add_runs(struct i4_counters *counters, const struct i4_counters *eac
 }
 
 /* Makes all of it whole. Every block must then be cleared anew. */
-static void settle(struct i4_fast *fast)
+static void flush_all(struct i4_fast *fast)
 {
     struct i4_counters *counters = &fast->machine->counters;
-    catch_up(fast);
-    for (struct i4_block *block = fast->enlisted; block; block = block->enlisted) {
+    flush_state(fast);
+    for (struct i4_block *block = fast->validated; block; block = block->validated) {
         add_runs(counters, &block->counters, block->runs);
         block->heat += block->runs;
         block->runs = 0;
-        block->fare = I4_BARRED;
+        block->step_cost = I4_NOT_VALIDATED;
     }
     for (struct i4_worker *worker = fast->workers; worker != fast->workers + fast->worker_count;
          worker++) {
@@ -73,7 +66,7 @@ static void settle(struct i4_fast *fast)
     counters->route_steps += fast->route_steps;
     counters->array_clocks += fast->route_steps * fast->machine->config.costs[I4_CLASS_HOP];
     fast->route_steps = 0;
-    fast->enlisted = NULL;
+    fast->validated = NULL;
 }
 
 static bool has_breakpoint(const struct i4_machine *machine, const struct i4_block *block)
@@ -83,15 +76,15 @@ static bool has_breakpoint(const struct i4_machine *machine, const struct i4_blo
 }
 
 /* Breakpoints are looked for once a call, here; a block that is cleared has none. */
-static bool clear_to_run(struct i4_fast *fast, struct i4_block *block)
+static bool validate(struct i4_fast *fast, struct i4_block *block)
 {
-    if (block->fare != I4_BARRED)
+    if (block->step_cost != I4_NOT_VALIDATED)
         return true;
     if (has_breakpoint(fast->machine, block))
         return false;
-    block->fare = block->steps;
-    block->enlisted = fast->enlisted;
-    fast->enlisted = block;
+    block->step_cost = block->steps;
+    block->validated = fast->validated;
+    fast->validated = block;
     return true;
 }
 
@@ -108,9 +101,9 @@ static uint64_t fuel_for(const struct call *call, const struct i4_block *block)
     return rows < fuel ? rows + 1 : fuel;
 }
 
-static void step_plainly(struct call *call)
+static void step_reference(struct call *call)
 {
-    catch_up(call->fast);
+    flush_state(call->fast);
     call->budget -= i4_exchange_step(call->machine) || i4_plain_step(call->machine);
     call->fast->mask_depth = call->machine->control.mask_depth;
     call->block = NULL;
@@ -128,7 +121,7 @@ static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
     if (compiled)
         i4_region_run(fast);
     else
-        fast->path->run(fast->workers);
+        i4_interpret(fast->workers);
     if (!compiled && fast->region && !(block->context & I4_ONE_STEP))
         i4_region_warm(fast, fuel - fast->workers->fuel);
     call->budget -= fuel - fast->workers->fuel;
@@ -138,7 +131,7 @@ static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
     if (control->pc == call->machine->program->length)
         control->status = I4_HALTED;
     if (fast->near_cap)
-        catch_up(fast);
+        flush_state(fast);
     return !fast->failed;
 }
 
@@ -155,11 +148,11 @@ static void step_singly(struct call *call)
         translated(call->fast, i4_block_find(call->fast, control->pc, context));
     if (!block)
         return;
-    const bool ran = block->ops && clear_to_run(call->fast, block) && run_from(call, block, 1);
+    const bool ran = block->ops && validate(call->fast, block) && run_from(call, block, 1);
     if (!ran && !call->machine->out_of_memory)
-        step_plainly(call);
+        step_reference(call);
     call->block = NULL;
-    call->one_by_one--;
+    call->single_steps--;
 }
 
 static void run_blocks(struct call *call)
@@ -167,7 +160,7 @@ static void run_blocks(struct call *call)
     struct i4_fast *fast = call->fast;
     struct i4_block *block = call->block;
     if (!block) {
-        catch_up(fast);
+        flush_state(fast);
         block = i4_block_find(fast, call->machine->control.pc, i4_context_now(call->machine));
     }
     if (!translated(fast, block))
@@ -177,12 +170,12 @@ static void run_blocks(struct call *call)
         i4_region_warm(fast, 0);
     const uint64_t fuel = fuel_for(call, block);
     if (!block->ops)
-        step_plainly(call);
-    else if (block->steps > fuel || !clear_to_run(fast, block))
-        call->one_by_one = block->steps;
+        step_reference(call);
+    else if (block->steps > fuel || !validate(fast, block))
+        call->single_steps = block->steps;
     else if (!run_from(call, block, fuel))
-        call->one_by_one = call->block->steps;
-    else if (call->block && call->block->fare != I4_BARRED &&
+        call->single_steps = call->block->steps;
+    else if (call->block && call->block->step_cost != I4_NOT_VALIDATED &&
              !(call->block->context & I4_ALL_ENABLED))
         call->block = NULL; /* the slice is over, and the masks may be better than is known */
 }
@@ -193,10 +186,10 @@ static void make_room(struct call *call)
     struct i4_fast *fast = call->fast;
     if (fast->code_bytes <= MAX_CODE_BYTES && fast->plans.budget > 0)
         return;
-    settle(fast);
-    i4_blocks_forget(fast);
+    flush_all(fast);
+    i4_blocks_clear(fast);
     if (fast->phases)
-        i4_phases_forget(fast->phases);
+        i4_phases_clear(fast->phases);
     i4_plans_reset(&fast->plans, call->machine);
     call->block = NULL;
 }
@@ -216,17 +209,17 @@ enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, u
     fast->mask_depth = machine->control.mask_depth;
     fast->near_cap = could_pass_cap(machine);
     /* As in the plain engine, an interrupt that is already raised lets one step through. */
-    call.one_by_one = machine->interrupt && atomic_load(machine->interrupt);
+    call.single_steps = machine->interrupt && atomic_load(machine->interrupt);
     while (call.budget > 0) {
         make_room(&call);
-        if (call.one_by_one == 0 && call.budget == 1)
-            call.one_by_one = 1;
+        if (call.single_steps == 0 && call.budget == 1)
+            call.single_steps = 1;
         if (!machine->out_of_memory)
-            (call.one_by_one > 0 ? step_singly : run_blocks)(&call);
+            (call.single_steps > 0 ? step_singly : run_blocks)(&call);
         const bool moved = call.budget < steps || machine->control.status == I4_FAULTED;
         if ((moved || machine->out_of_memory) && i4_machine_must_stop(machine, &stop))
             break;
     }
-    settle(fast);
+    flush_all(fast);
     return stop;
 }

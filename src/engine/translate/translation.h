@@ -1,0 +1,135 @@
+/* A block while it is being translated. */
+#ifndef I4_ENGINE_TRANSLATION_H
+#define I4_ENGINE_TRANSLATION_H
+
+#include "engine/translate/splitter.h"
+
+enum i4_part { I4_PROLOGUE, I4_PROBES, I4_BODY, I4_TAIL, I4_PARTS };
+
+/* At worst each probe and each op of the body is a phase, with its I4_DO_SWEEP. */
+enum {
+    I4_PART_CAPACITY = I4_BLOCK_STEPS * I4_OPS_PER_STEP,
+    I4_BLOCK_CAPACITY = (I4_PARTS + 2 * (I4_OPS_PER_PHASE + 1)) * I4_PART_CAPACITY
+};
+
+/* A word that an op needs: a constant, or else what a prologue op works out at each run. */
+struct i4_value {
+    uint64_t constant;
+    struct i4_op *producer;
+};
+
+/* An array op's operand. */
+struct i4_input {
+    bool known;
+    enum i4_access access;
+    struct i4_value x;
+    struct i4_value plan;
+    struct i4_pattern pattern; /* if the plan is a constant */
+};
+
+struct i4_binding {
+    const struct i4_op *user;
+    uint64_t *field;
+    struct i4_op *producer;
+};
+
+struct i4_translation {
+    struct i4_fast *fast;
+    struct i4_machine *machine;
+    struct i4_block *block;
+    unsigned context;    /* after the instructions so far */
+    struct i4_span span; /* since the last route whose cost only a run can tell */
+
+    /* What each register is known to equal. Reading that instead often leaves its load dead. */
+    struct i4_input copies[I4_REGISTERS];
+    unsigned changed; /* registers, as I4_USE_… */
+    bool mask_changed;
+    uint64_t bounds[I4_REGISTERS];
+
+    /* Work under an unknown mask that no op has tallied yet. */
+    uint64_t work;
+    uint64_t work_cost;
+
+    struct i4_op *depth_check; /* the block's I4_DO_CHECK_DEPTH, once it needs one */
+    struct i4_op *acar_copy;   /* the last op that changed an ACAR, if it loaded it from another */
+    size_t counts[I4_PARTS];
+    size_t binding_count;
+    uint32_t length; /* of `laid_out` */
+
+    /* Only these are not zeroed for each block. */
+    struct i4_op ops[I4_PARTS * I4_PART_CAPACITY];
+    struct i4_op laid_out[I4_BLOCK_CAPACITY];
+    uint32_t moved_to[I4_PARTS * I4_PART_CAPACITY];
+    struct i4_binding bindings[I4_PART_CAPACITY];
+};
+
+static inline struct i4_value i4_constant(uint64_t word)
+{
+    return (struct i4_value){.constant = word};
+}
+
+/* ---- emit.c ---- */
+
+struct i4_op *i4_emit(struct i4_translation *t, enum i4_part part, unsigned code);
+
+/* A prologue op that works a value out. Until an op is bound to it, it writes to its own z. */
+struct i4_op *i4_emit_producer(struct i4_translation *t, unsigned code, const uint64_t *from);
+
+/* Has the value put in a field of the op. */
+void i4_bind(struct i4_translation *t, struct i4_op *op, uint64_t *field, struct i4_value value);
+
+/* Emits one of I4_DO_FIND_… for an operand that may be indexed. */
+struct i4_value i4_find(struct i4_translation *t, enum i4_code code,
+                        const struct i4_operand *operand);
+
+/* An operand's constant part plus any index; its line; the PE that it names. */
+struct i4_value i4_count_value(struct i4_translation *t, const struct i4_operand *operand);
+struct i4_value i4_row_value(struct i4_translation *t, const struct i4_operand *operand);
+struct i4_value i4_pe_value(struct i4_translation *t, const struct i4_operand *operand);
+
+/* The word that the control unit broadcasts for a scalar first operand. */
+struct i4_value i4_scalar_value(struct i4_translation *t, const struct i4_instruction *instruction);
+
+void i4_set_condition(const struct i4_translation *t, struct i4_op *op,
+                      const struct i4_operand *operand);
+
+/* ---- layout.c ---- */
+
+/* Drops the dead ops and moves the rest to the block. False when out of memory. */
+bool i4_translation_finish(struct i4_translation *t);
+
+/* ---- bounds.c ---- */
+
+void i4_bounds_clear(struct i4_translation *t);
+
+/* For a work instruction or a route, once it is translated. */
+void i4_bounds_follow(struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* Whether a GET, or an instruction on *X or #X, is sure to name only PEs or rows that exist. */
+bool i4_bounds_prove(const struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* ---- translate_work.c ---- */
+
+void i4_translate_work(struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* Gives the route's steps, which are its producer's z if it has one. */
+struct i4_value i4_translate_route(struct i4_translation *t,
+                                   const struct i4_instruction *instruction);
+
+void i4_translate_or(struct i4_translation *t, enum i4_register r);
+
+/* Whether the instruction has a probe that must see RGA or its operand. */
+bool i4_probes_values(const struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* ---- translate_control.c ---- */
+
+void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* Has the op count the work done so far under the present mask. */
+void i4_attach_work_count(struct i4_translation *t, struct i4_op *op);
+
+/* An instruction of the control unit that does not end a block; one that does. */
+void i4_translate_control(struct i4_translation *t, const struct i4_instruction *instruction);
+void i4_translate_ending(struct i4_translation *t, const struct i4_instruction *instruction);
+
+#endif
