@@ -16,6 +16,7 @@ static bool is_numeric(struct assembler *as, struct site site, const struct valu
         [VALUE_TEXT] = "text is not a number",
         [VALUE_CONDITION] = "a mode bit is not a number; join two with .AND. or .OR.",
         [VALUE_FUNCTION] = "a function needs an argument in brackets",
+        [VALUE_NAME] = "nrows, ncols and extent take a name alone",
     };
     if (value->kind == VALUE_INTEGER || value->kind == VALUE_FLOAT)
         return true;

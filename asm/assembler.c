@@ -49,7 +49,7 @@ static enum i4_space space_of(const struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_LABEL)
         return I4_SPACE_CODE;
-    return is_shared(symbol->directive) ? I4_SPACE_SHARED : I4_SPACE_ROWS;
+    return is_shared(symbol->block->directive) ? I4_SPACE_SHARED : I4_SPACE_ROWS;
 }
 
 static struct i4_symbol export_symbol(struct assembler *as, const struct symbol *symbol)
@@ -65,7 +65,8 @@ static struct i4_symbol export_symbol(struct assembler *as, const struct symbol 
         .type = i4_asm_symbol_type(symbol),
         .implicit = symbol->implicit,
         .address = (uint32_t)symbol->value.integer,
-        .size = symbol->block ? symbol->block->size : symbol->size,
+        .size = symbol->block ? symbol->block->extent : 0,
+        .shape = symbol->block ? symbol->block->shape : (struct i4_dimensions){0},
     };
 }
 

@@ -19,6 +19,12 @@ struct i4_asm_options {
     const char *const *place_names;
     size_t place_name_count;
 
+    /* Finds the shape for `name: MATRIX`, and leaves it zero if none is given. `key` is the name
+     * in the form of i4_utf8_add_key. A failure ends the assembly. NULL gives no shapes. */
+    bool (*find_shape)(void *context, const char *key, enum i4_type type,
+                       struct i4_dimensions *shape, struct i4_error *error);
+    void *shape_context;
+
     /* Asked about each file that INCLUDE would read, by its real path. NULL allows all. The
      * standard macros need no leave. */
     bool (*may_include)(void *context, const char *real_path);

@@ -33,6 +33,7 @@ enum value_kind {
     VALUE_TEXT,
     VALUE_CONDITION,
     VALUE_FUNCTION,
+    VALUE_NAME, /* the argument of nrows, ncols or extent: `base`, whose address is not needed */
 };
 
 enum address_kind { NO_ADDRESS, ROW_ADDRESS, CODE_ADDRESS, SHARED_ADDRESS };
@@ -43,7 +44,7 @@ struct value {
         double real;
         const char *text;
     };
-    const struct symbol *base; /* the name that an address was reckoned from */
+    const struct symbol *base; /* the name that an address is based on */
     uint8_t kind;
     uint8_t address;
     uint8_t register_kind; /* an enum i4_operand_kind */
@@ -79,29 +80,42 @@ struct macro {
     struct statement *end;
 };
 
-enum symbol_kind { SYMBOL_CONSTANT, SYMBOL_LABEL, SYMBOL_DATA, SYMBOL_BLOCK };
+enum symbol_kind {
+    SYMBOL_CONSTANT,
+    SYMBOL_LABEL,
+    SYMBOL_DATA,    /* the name of a block */
+    SYMBOL_ADDRESS, /* these two have no name, and belong to a block */
+    SYMBOL_SIZE,
+};
+
 enum symbol_state { UNRESOLVED, RESOLVING, RESOLVED };
 
-/* Something with a value. A block is the nameless storage of one data directive. */
+/* Something with a value, which may depend on other symbols. */
 struct symbol {
+    enum symbol_kind kind;
+    enum symbol_state state;
     struct value value;
     struct name *name;
     struct item definition;
-    struct symbol *block; /* of a data name; of a block, the one before it */
-    union {
-        struct symbol *head; /* the first of the blocks that this one continues, or itself */
-        const void *owner;   /* the scope or label that an @name is local to */
-    };
-    union {
-        uint64_t values; /* that a DATA or INT block holds */
-        uint32_t number; /* of a name among the program's symbols, from 1; or 0 */
-    };
-    uint32_t size; /* of a block, with those that continue it */
-    enum symbol_kind kind : 4;
-    enum symbol_state state : 4;
-    enum directive directive : 8;
-    bool overrides; /* given by -D, and not yet met in the source */
+    struct block *block;
+    const void *owner; /* the scope or label that an @name is local to */
+    uint32_t number;   /* of a name among the program's symbols, from 1; or 0 */
+    bool overrides;    /* given by -D, and not yet met in the source */
     bool implicit;
+};
+
+/* The storage of one data directive. A directive without a label continues the one above it. */
+struct block {
+    enum directive directive;
+    struct symbol address;
+    struct symbol size;         /* in rows or shared words */
+    struct block *previous;     /* in the same memory */
+    struct block *next;         /* likewise */
+    struct block *head;         /* the first of the blocks that this one continues, or itself */
+    const struct name *name;    /* or NULL */
+    uint64_t values;            /* its operands; for DATA and INT, those of all its lines */
+    uint32_t extent;            /* after layout, its size with the blocks that continue it */
+    struct i4_dimensions shape; /* of a MATRIX, once its size is resolved */
 };
 
 /* An open-addressed set of pointers. */
@@ -117,7 +131,7 @@ struct table {
 /* A line of DATA, INT, FILL or IFILL. */
 struct data_line {
     struct item item;
-    const struct symbol *block;
+    const struct block *block;
 };
 
 /* An instruction, or what failed to be one. */
@@ -159,13 +173,13 @@ struct assembler {
     struct table names;
     struct table locals;
     /* Each in the order of definition. */
-    LIST(struct symbol *) blocks;
+    LIST(struct block *) blocks;
     LIST(struct symbol *) computed; /* constants, those of -D first, and the names of data */
     LIST(struct symbol *) exported; /* labels and the names of data, but for @names */
     const struct symbol *anchor;
     LIST(struct symbol *) bare_labels; /* these go to the next instruction or data */
-    struct symbol *last_rows;
-    struct symbol *last_shared;
+    struct block *last_rows;
+    struct block *last_shared;
 
     struct i4_layers layers;
     struct item settings[DIRECTIVE_NETWORK - DIRECTIVE_PES + 1]; /* where each was given */
@@ -413,7 +427,12 @@ const struct i4_config *i4_asm_size(struct assembler *as);
 void i4_asm_settle_machine(struct assembler *as);
 
 void i4_asm_declare(struct assembler *as, const struct item *item, enum directive directive);
-struct value i4_asm_block_address(struct assembler *as, struct symbol *block);
+struct value i4_asm_block_address(struct assembler *as, struct block *block);
+struct value i4_asm_block_size(struct assembler *as, struct block *block);
+
+/* nrows, ncols or extent. */
+struct value i4_asm_measure(struct assembler *as, struct site site, enum builtin function,
+                            struct value argument);
 enum i4_type i4_asm_symbol_type(const struct symbol *symbol);
 void i4_asm_lay_out(struct assembler *as);
 void i4_asm_fill_data(struct assembler *as);

@@ -132,35 +132,6 @@ static bool encode_line(struct assembler *as, const struct code_line *line,
     return encode_acar(as, encoding) && encode_operands(as, encoding);
 }
 
-/* The name that an instruction's last operand begins with, or NULL. */
-static const struct name *target_name(const struct assembler *as, size_t pc)
-{
-    const struct statement *statement =
-        pc < as->instructions.count ? as->instructions.items[pc].item.statement : NULL;
-    const struct term *term = statement && statement->operand_count
-                                  ? statement->operands[statement->operand_count - 1].terms
-                                  : NULL;
-    return term && term->kind == TERM_NAME ? term->name : NULL;
-}
-
-/* Among a million labels each jump would wait for memory twice: for the name, then its symbol.
- * Unless this is inlined, gcc finds that it has no effect and drops the call. */
-__attribute__((always_inline)) static inline void prefetch_targets(const struct assembler *as,
-                                                                   size_t pc)
-{
-    enum { AHEAD = 4 };
-    const struct name *later = target_name(as, pc + 2 * (size_t)AHEAD);
-    const struct name *sooner = target_name(as, pc + AHEAD);
-    if (later) {
-        __builtin_prefetch(&later->symbol);
-        __builtin_prefetch(&later->bit);
-    }
-    if (sooner && sooner->symbol) {
-        __builtin_prefetch(&sooner->symbol->value);
-        __builtin_prefetch(&sooner->symbol->size);
-    }
-}
-
 static struct i4_origin origin_of(const struct item *item)
 {
     const struct statement *users = i4_asm_users_item(item)->statement;
@@ -181,7 +152,6 @@ void i4_asm_encode(struct assembler *as)
     for (uint32_t pc = 0; pc < program->length; pc++) {
         const struct code_line *line = &as->instructions.items[pc];
         struct encoding encoding;
-        prefetch_targets(as, pc);
         program->origins[pc] = origin_of(&line->item);
         if (encode_line(as, line, &encoding)) {
             i4_asm_lint(as, &lint, &encoding);

@@ -31,10 +31,12 @@ static struct value attempt_symbol(struct assembler *as, struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_CONSTANT)
         return i4_asm_attempt(as, &symbol->definition, 0, WANT_EXACT);
-    if (symbol->kind == SYMBOL_BLOCK)
-        return i4_asm_block_address(as, symbol);
+    if (symbol->kind == SYMBOL_ADDRESS)
+        return i4_asm_block_address(as, symbol->block);
+    if (symbol->kind == SYMBOL_SIZE)
+        return i4_asm_block_size(as, symbol->block);
     const struct site site = label_site(&symbol->definition);
-    struct value address = i4_asm_await(as, symbol->block, site);
+    struct value address = i4_asm_await(as, &symbol->block->address, site);
     address.base = symbol;
     return address;
 }
@@ -101,9 +103,27 @@ static struct value binding_value(const struct evaluation *evaluation, const str
     return binding->value;
 }
 
+/* If nrows, ncols or extent is waiting for this name of data, its symbol. The name's address is not
+ * evaluated then, since it may depend on the size that is being asked for. */
+static const struct symbol *measured_symbol(struct assembler *as, const struct item *item,
+                                            struct name *name)
+{
+    const struct value *top = as->stack.count ? &as->stack.items[as->stack.count - 1] : NULL;
+    if (!top || top->kind != VALUE_FUNCTION || top->integer < BUILTIN_NROWS)
+        return NULL;
+    name = i4_asm_substitute(name, &item);
+    const struct scope *scope = item->scope;
+    const struct symbol *symbol =
+        i4_asm_binding(&scope, name) ? NULL : i4_asm_lookup(as, item, name);
+    return symbol && symbol->kind == SYMBOL_DATA ? symbol : NULL;
+}
+
 static struct value name_value(const struct evaluation *evaluation, struct site site,
                                struct name *name)
 {
+    const struct symbol *measured = measured_symbol(evaluation->as, site.item, name);
+    if (measured)
+        return (struct value){.kind = VALUE_NAME, .base = measured};
     const bool may_be_bit = evaluation->wanted == WANT_CONDITION && name->bit >= 0;
     const struct scope *scope = site.item->scope;
     struct binding *binding = i4_asm_binding(&scope, name);
@@ -241,6 +261,8 @@ static struct value unary_value(struct assembler *as, struct site site, enum ter
 static struct value apply(struct assembler *as, struct site site, struct value base,
                           struct value argument)
 {
+    if (base.kind == VALUE_FUNCTION && base.integer >= BUILTIN_NROWS)
+        return i4_asm_measure(as, site, (enum builtin)base.integer, argument);
     if (base.kind == VALUE_FUNCTION)
         return i4_asm_call(as, site, (enum builtin)base.integer, argument);
     if (base.kind == VALUE_BAD || !i4_asm_acar(as, site, &argument))
@@ -302,15 +324,14 @@ static struct value evaluate(const struct evaluation *evaluation, const struct i
         } else if (term->kind < TERM_NEGATE) {
             /* An argument's own evaluation may move the stack. */
             const struct value value =
-                leaf_value(evaluation, (struct site){item, term_span(term)}, term);
+                leaf_value(evaluation, (struct site){item, term->span}, term);
             as->stack.items[as->stack.count++] = value;
         } else if (term->kind < TERM_APPLY) {
             if (term->kind != TERM_GROUP || top[-1].indexed)
-                top[-1] =
-                    unary_value(as, (struct site){item, term_span(term)}, term->kind, top[-1]);
+                top[-1] = unary_value(as, (struct site){item, term->span}, term->kind, top[-1]);
         } else {
             if (!i4_asm_binary_in_place(term->kind, evaluation->wanted, top - 2, top - 1))
-                top[-2] = binary_value(evaluation, (struct site){item, term_span(term)}, term->kind,
+                top[-2] = binary_value(evaluation, (struct site){item, term->span}, term->kind,
                                        top[-2], top[-1]);
             as->stack.count--;
         }

@@ -236,7 +236,7 @@ static void call_macro(struct assembler *as, const struct item *item, const stru
         i4_asm_error(as, mnemonic_site(item),
                      "the macro %s takes %" PRIu32 " argument%s, not %" PRIu32,
                      definition->label.name->spelling, count, i4_plural(count),
-                     (uint32_t)item->statement->operand_count);
+                     item->statement->operand_count);
         i4_asm_note(as, label_site(&macro->definition), "it is defined here");
         return;
     }

@@ -34,9 +34,7 @@ static struct term constant_term(struct assembler *as, struct span span, struct 
 {
     struct value *kept = i4_asm_alloc(as, sizeof *kept);
     *kept = value;
-    struct term term = term_at(TERM_VALUE, span);
-    term.value = kept;
-    return term;
+    return (struct term){.kind = TERM_VALUE, .span = span, .value = kept};
 }
 
 /* The expression with all that does not depend on PE worked out. */
@@ -60,10 +58,10 @@ static struct expression fold(struct assembler *as, const struct item *item,
         const struct value value =
             i4_asm_evaluate_for(as, item, &(struct expression){part, taken + 1}, wanted, 0);
         if (as->pe_uses == uses) {
-            *part = constant_term(as, term_span(term), value);
+            *part = constant_term(as, term->span, value);
             count -= taken;
         } else if (term->name->builtin == BUILTIN_PE && !i4_asm_binding(&scope, term->name)) {
-            *part = constant_term(as, term_span(term), value);
+            *part = constant_term(as, term->span, value);
             part->kind = TERM_PE;
         }
     }

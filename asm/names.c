@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "asm/context.h"
-#include "base/pages.h"
 #include "base/random.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
@@ -69,7 +68,6 @@ static void grow_table(struct assembler *as, struct table *table)
     struct table_slot *slots = calloc(capacity, sizeof *slots);
     if (!slots)
         i4_asm_out_of_memory(as);
-    i4_pages_expect(slots, capacity * sizeof *slots);
     table->count = 0;
     for (size_t i = 0; i < table->capacity; i++) {
         if (!table->slots[i].entry)
@@ -102,14 +100,13 @@ void **i4_asm_table_slot(struct assembler *as, struct table *table, uint64_t has
     }
 }
 
-/* The last byte is only added, so that L10, L11, L12 … of a generated source get neighbouring
- * slots, which the cache holds. */
+/* FNV-1a. */
 uint64_t i4_asm_hash(const char *bytes, size_t length)
 {
     uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i + 1 < length; i++)
+    for (size_t i = 0; i < length; i++)
         hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001B3U;
-    return i4_random_mix(hash) + (length ? (unsigned char)bytes[length - 1] : 0);
+    return i4_random_mix(hash);
 }
 
 static bool has_key(const void *entry, const void *key)
@@ -150,9 +147,9 @@ static void add_ask_alias(struct assembler *as, const char *alias, enum i4_opcod
 
 void i4_asm_add_builtins(struct assembler *as)
 {
-    static const char *const builtins[BUILTINS] = {NULL,  "NPE", "LOGN",  "WIDTH", "HEIGHT",
-                                                   "PI",  "PE",  "sin",   "cos",   "sqrt",
-                                                   "exp", "log", "floor", "abs"};
+    static const char *const builtins[BUILTINS] = {
+        NULL,   "NPE", "LOGN", "WIDTH", "HEIGHT", "PI",    "PE",    "sin",   "cos",
+        "sqrt", "exp", "log",  "floor", "abs",    "nrows", "ncols", "extent"};
     static const char *const reserved[] = {"RGA",   "RGB",   "RGR",   "RGS", "RGX", "RGD", "ACAR0",
                                            "ACAR1", "ACAR2", "ACAR3", "mod", "div", "xor"};
     for (size_t code = 0; code < I4_OPCODES; code++)

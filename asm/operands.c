@@ -213,6 +213,7 @@ static bool encode_value(struct assembler *as, struct encoding *encoding, size_t
             encode_text(as, value->text, operand);
         return true;
     case VALUE_FUNCTION:
+    case VALUE_NAME:
         return true;
     default:
         return value->kind != VALUE_BAD && encode_number(as, encoding, position, value);

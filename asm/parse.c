@@ -6,9 +6,6 @@
 
 #include "base/unicode.h"
 
-/* More than the longest source has room for. */
-enum { MAX_OPERANDS = (1 << 30) - 1 };
-
 static struct site current_site(struct parser *parser, struct item *item)
 {
     struct statement *statement = i4_asm_alloc(parser->as, sizeof *statement);
@@ -119,8 +116,7 @@ void i4_parser_operator(struct parser *parser, enum term_kind kind, struct span 
     struct assembler *as = parser->as;
     struct term *last = &as->terms.items[as->terms.count - 1];
     if (kind == TERM_NEGATE && last->kind == TERM_TWO_TO_63) {
-        *last = term_at(TERM_INTEGER, span);
-        last->integer = INT64_MIN;
+        *last = (struct term){.kind = TERM_INTEGER, .span = span, .integer = INT64_MIN};
     } else {
         i4_parser_term(parser, kind, span);
         as->terms.count++;
@@ -161,7 +157,7 @@ static void keep_statement(struct parser *parser)
     } else if (as->operands.count > 0) {
         const size_t size = as->operands.count * sizeof *statement->operands;
         statement->operands = memcpy(i4_asm_alloc(as, size), as->operands.items, size);
-        statement->operand_count = as->operands.count & MAX_OPERANDS;
+        statement->operand_count = (uint32_t)as->operands.count;
     }
     statement->file = file;
     statement->text = parser->line_text;

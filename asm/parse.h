@@ -62,7 +62,7 @@ static inline struct term *i4_parser_term(struct parser *parser, enum term_kind 
     struct assembler *as = parser->as;
     if (!I4_RESERVE(as->terms.items, as->terms.capacity, as->terms.count + 1))
         i4_asm_out_of_memory(as);
-    as->terms.items[as->terms.count] = term_at(kind, span);
+    as->terms.items[as->terms.count] = (struct term){.kind = kind, .span = span};
     return &as->terms.items[as->terms.count];
 }
 

@@ -46,9 +46,7 @@ static bool is_same_local(const void *entry, const void *key)
 static void **local_slot(struct assembler *as, struct name *name, const void *owner)
 {
     const struct symbol key = {.name = name, .owner = owner};
-    /* Owners that were made one after another get neighbouring slots, which the cache holds. */
-    const uintptr_t place = (uintptr_t)owner / sizeof(struct scope);
-    const uint64_t hash = i4_random_mix(i4_random_mix((uintptr_t)name) ^ place / 128) + place % 128;
+    const uint64_t hash = i4_random_mix(i4_random_mix((uintptr_t)name) ^ (uintptr_t)owner);
     return i4_asm_table_slot(as, &as->locals, hash, is_same_local, &key);
 }
 

@@ -36,6 +36,10 @@ enum builtin {
     BUILTIN_LOG,
     BUILTIN_FLOOR,
     BUILTIN_ABS,
+    /* These take a name, and not a number. */
+    BUILTIN_NROWS,
+    BUILTIN_NCOLS,
+    BUILTIN_EXTENT,
     BUILTINS,
 };
 
@@ -105,14 +109,9 @@ enum term_kind {
     TERM_AT_LEAST,
 };
 
-/* A long source has millions of these, so they are packed. The place is that of the whole
- * expression that ends with this term. */
-enum { TERM_LONGEST = (1 << 26) - 1 };
-
 struct term {
-    uint32_t start;
-    unsigned length : 26;
-    enum term_kind kind : 6;
+    enum term_kind kind;
+    struct span span; /* of the whole expression that ends with this term */
     union {
         int64_t integer;
         double real;
@@ -144,9 +143,9 @@ struct statement {
     const struct file *file;
     const char *text; /* the folded line */
     uint32_t line;
-    unsigned operand_count : 30; /* an (n) on the mnemonic is the first */
-    bool has_unit : 1;
-    bool has_leading_comma : 1;
+    uint32_t operand_count; /* an (n) on the mnemonic is the first */
+    bool has_unit;
+    bool has_leading_comma;
     const struct expression *operands;
     struct word label;
     struct word mnemonic;
@@ -171,20 +170,9 @@ struct file {
     struct file *previous;
 };
 
-static inline struct term term_at(enum term_kind kind, struct span span)
-{
-    const uint32_t length = I4_MIN(span.end - span.start, (uint32_t)TERM_LONGEST);
-    return (struct term){.start = span.start, .length = length & TERM_LONGEST, .kind = kind};
-}
-
-static inline struct span term_span(const struct term *term)
-{
-    return (struct span){term->start, term->start + term->length};
-}
-
 static inline struct span expression_span(const struct expression *expression)
 {
-    return term_span(&expression->terms[expression->count - 1]);
+    return expression->terms[expression->count - 1].span;
 }
 
 /* The name, if that is all there is to it. */

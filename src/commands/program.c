@@ -118,15 +118,9 @@ static uint64_t saved_word(const void *context, size_t index)
 static bool save(const struct i4_machine *machine, const struct i4_place *place, const char *path,
                  struct i4_error *error)
 {
-    /* One row is written as the PE grid, and several as one line each. */
-    const size_t pes = machine->config.pes;
-    const struct i4_table shape = {
-        .type = place->type,
-        .count = place->words,
-        .columns = !i4_place_is_spread(place) ? 1
-                   : place->words == pes      ? machine->config.width
-                                              : pes,
-    };
+    const struct i4_table shape = {.type = place->type,
+                                   .count = place->words,
+                                   .columns = i4_place_saved_shape(machine, place).columns};
     return i4_table_write_from(path, &shape, saved_word, &(struct saved){machine, place}, error);
 }
 
@@ -161,13 +155,17 @@ static bool check_target(const struct i4_request *request, const struct i4_given
 }
 
 static bool deliver(struct i4_request *request, const struct i4_machine *machine,
-                    const struct i4_given_option *given, const struct i4_place *place,
-                    struct i4_error *error)
+                    const struct i4_given_option *given, const char *text,
+                    const struct i4_place *place, struct i4_error *error)
 {
     if (is_option(given, "save")) {
+        i4_place_warn_if_unwritten(machine, place, text, &request->diagnostics);
         i4_request_flush(request);
         return save(machine, place, strchr(given->value, '=') + 1, error);
     }
+    if (place->shape.rows)
+        json_object_set_new(json_object_get(request->answer, "shapes"), given->value,
+                            i4_json_shape(place->shape));
     if (!request->json)
         i4_show_place(request, machine, given->value, place);
     else
@@ -189,7 +187,7 @@ static enum i4_exit visit_places(struct i4_request *request, const struct i4_mac
         if (!is_option(given, "dump") && !is_option(given, "save"))
             continue;
         if (!i4_place_parse(machine, place_text(given, &text), &place, &error) ||
-            !(delivers ? deliver(request, machine, given, &place, &error)
+            !(delivers ? deliver(request, machine, given, text.bytes, &place, &error)
                        : check_target(request, given, &error)))
             status = i4_refuse(request, "--%s: %s", given->option->name,
                                text.failed ? "out of memory" : error.message);
@@ -214,6 +212,7 @@ enum i4_exit i4_request_start_program(struct i4_request *request,
 enum i4_exit i4_request_deliver(struct i4_request *request, const struct i4_machine *machine)
 {
     i4_answer_set(request, "dumps", json_object());
+    i4_answer_set(request, "shapes", json_object());
     return visit_places(request, machine, true);
 }
 

@@ -88,12 +88,30 @@ static void show_word(struct i4_request *request, const struct i4_machine *machi
     i4_print(request, "\n");
 }
 
+static void show_matrix(struct i4_request *request, const struct i4_machine *machine,
+                        const struct i4_place *place)
+{
+    const struct i4_dimensions shape = place->shape;
+    i4_print_styled(request, I4_STYLE_DIM, "  (%" PRIu32 "x%" PRIu32 ")", shape.rows,
+                    shape.columns);
+    const struct format format = choose_format(request, machine, place, shape.columns);
+    i4_print(request, "\n");
+    for (size_t row = 0; row < shape.rows; row++) {
+        i4_print_styled(request, I4_STYLE_DIM, "  %*zu:", digits_of(shape.rows - 1), row);
+        show_line(request, machine, place, row * shape.columns, shape.columns, format);
+    }
+}
+
 void i4_show_place(struct i4_request *request, const struct i4_machine *machine, const char *title,
                    const struct i4_place *place)
 {
     const struct i4_config *config = &machine->config;
     const bool shared = place->kind == I4_PLACE_SHARED;
     i4_print_styled(request, I4_STYLE_BOLD, "%s", title);
+    if (place->shape.rows) {
+        show_matrix(request, machine, place);
+        return;
+    }
     if (!shared && !i4_place_is_spread(place)) {
         show_word(request, machine, place);
         return;
@@ -170,6 +188,11 @@ json_t *i4_json_place(const struct i4_machine *machine, const struct i4_place *p
     for (size_t i = 0; i < place->words && !i4_json_lost_memory(); i++)
         json_array_append_new(values, i4_json_word(i4_place_get(machine, place, i), place->type));
     return values;
+}
+
+json_t *i4_json_shape(struct i4_dimensions shape)
+{
+    return shape.rows ? json_pack("[ii]", (int)shape.rows, (int)shape.columns) : json_null();
 }
 
 json_t *i4_json_stats(const struct i4_machine *machine)

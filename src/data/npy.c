@@ -225,9 +225,10 @@ bool i4_npy_read(struct reader *reader, struct i4_text *bytes)
         return i4_reader_refuse(reader, NULL, NULL,
                                 "the array is too large: the limit for a data file is 1 GB");
     if (header.count > i4_reader_most(reader))
-        return i4_reader_refuse(reader, NULL, NULL,
-                                "there are %zu values, but the place has room for %zu",
-                                header.count, reader->table->room);
+        return i4_reader_refuse(
+            reader, NULL, NULL,
+            "there are %zu values, but the place has room for %zu; " I4_ANY_SIZE_HINT, header.count,
+            reader->table->room);
     reader->table->columns = header.axes ? header.shape[header.axes - 1] : 1;
     return read_values(reader, &header, bytes, start) &&
            (!header.fortran_order || reorder(reader, &header));

@@ -6,14 +6,16 @@
 #include "base/array.h"
 #include "base/ascii.h"
 #include "base/unicode.h"
+#include "data/table.h"
 
-/* NAME[+k][:ROWS][:type], taken apart. */
+/* The parts of NAME[+k][:ROWS|:RxC][:type]. */
 struct parts {
     const char *name;
     bool has_offset;
     uint64_t offset;
     uint64_t count; /* 0 if not given */
-    int type;       /* -1 if not given */
+    struct i4_dimensions shape;
+    int type; /* -1 if not given */
 };
 
 void i4_place_add_name(struct i4_text *out, const char *text)
@@ -51,6 +53,22 @@ static void drop_spaces(char *text)
     *kept = '\0';
 }
 
+/* ROWS, or a shape such as 4x3. Folding has turned × into *. */
+static bool parse_size(char *text, struct parts *parts, struct i4_error *error)
+{
+    const char *times = strpbrk(text, "xX*");
+    const char *columns = times ? cut(text, *times) : NULL;
+    uint64_t sides[2];
+    if (!columns)
+        return i4_count_parse(text, 1, I4_MAX_SHARED_WORDS, &parts->count, error);
+    if (!i4_count_parse(text, 1, I4_MAX_ELEMENTS, &sides[0], error) ||
+        !i4_count_parse(columns, 1, I4_MAX_ELEMENTS, &sides[1], error))
+        return false;
+    parts->shape = (struct i4_dimensions){(uint32_t)sides[0], (uint32_t)sides[1]};
+    return sides[0] * sides[1] <= I4_MAX_ELEMENTS ||
+           i4_fail(error, "the shape is too large: the limit is %d elements", I4_MAX_ELEMENTS);
+}
+
 static bool split(char *text, struct parts *parts, struct i4_error *error)
 {
     drop_spaces(text);
@@ -64,9 +82,11 @@ static bool split(char *text, struct parts *parts, struct i4_error *error)
     *parts =
         (struct parts){.name = text, .has_offset = offset, .type = type ? find_type(type) : -1};
     if (!*text || (type && parts->type < 0))
-        return i4_fail(error, "write a place as NAME[+k][:ROWS][:float|int|hex]");
+        return i4_fail(
+            error,
+            "write a place as NAME[+k][:ROWS][:float|int|hex], or with a shape, as in C:4x3");
     return (!offset || i4_count_parse(offset, 0, I4_MAX_SHARED_WORDS, &parts->offset, error)) &&
-           (!count || i4_count_parse(count, 1, I4_MAX_SHARED_WORDS, &parts->count, error));
+           (!count || parse_size(count, parts, error));
 }
 
 static bool is_numbered(const char *name, const char *stem, uint32_t count, uint32_t *number)
@@ -109,9 +129,15 @@ static bool find_register(const char *name, uint32_t pes, struct i4_place *place
 struct i4_place i4_place_of(const struct i4_machine *machine, const struct i4_symbol *symbol)
 {
     const bool shared = symbol->space == I4_SPACE_SHARED;
-    const size_t words = (size_t)symbol->size * (shared ? 1 : machine->config.pes);
-    return (struct i4_place){shared ? I4_PLACE_SHARED : I4_PLACE_ROWS, symbol->type,
-                             symbol->address, words, words};
+    const size_t words = symbol->shape.rows
+                             ? (size_t)i4_dimensions_count(symbol->shape)
+                             : (size_t)symbol->size * (shared ? 1 : machine->config.pes);
+    return (struct i4_place){shared ? I4_PLACE_SHARED : I4_PLACE_ROWS,
+                             symbol->type,
+                             symbol->address,
+                             words,
+                             words,
+                             symbol->shape};
 }
 
 static bool find_symbol(const struct i4_machine *machine, const char *name,
@@ -150,11 +176,21 @@ static bool find_memory(const struct i4_machine *machine, const struct parts *pa
     const size_t unit = shared ? 1 : machine->config.pes;
     const uint64_t end = shared ? machine->program->shared_words : machine->config.memory;
     const uint64_t whole = parts->has_offset || symbol.implicit ? 1 : symbol.size;
-    const uint64_t count = parts->count ? parts->count : whole;
+    const uint64_t elements = i4_dimensions_count(parts->shape);
+    const uint64_t count = elements       ? (elements + unit - 1) / unit
+                           : parts->count ? parts->count
+                                          : whole;
+    if (elements && !symbol.implicit && parts->offset + count > symbol.size)
+        return i4_fail(error, "this needs %" PRIu64 " %s, but %s has %" PRIu32,
+                       parts->offset + count, shared ? "words" : "rows of memory", symbol.name,
+                       symbol.size);
     if (symbol.address + parts->offset + count > end)
         return i4_fail(error, "this runs past the %" PRIu64 " %s of memory", end,
                        shared ? "shared words" : "rows");
     *place = i4_place_of(machine, &symbol);
+    if (symbol.shape.rows && !parts->has_offset && !parts->count && !elements)
+        return true;
+    place->shape = (struct i4_dimensions){0};
     place->address += (uint32_t)parts->offset;
     place->words = place->room = count * unit;
     if ((parts->has_offset || i4_is_digit((unsigned char)*parts->name)) && !parts->count)
@@ -171,9 +207,25 @@ static bool resolve(const struct i4_machine *machine, const struct parts *parts,
     } else if (parts->has_offset || parts->count > 1) {
         return i4_fail(error, "a register has no rows");
     }
+    if (i4_dimensions_count(parts->shape) > place->words)
+        return i4_fail(error, "the register has only %zu word%s", place->words,
+                       i4_plural(place->words));
+    if (parts->shape.rows) {
+        place->shape = parts->shape;
+        place->words = place->room = (size_t)i4_dimensions_count(parts->shape);
+    }
     if (parts->type >= 0)
         place->type = (enum i4_type)parts->type;
     return true;
+}
+
+/* The parts point into *folded. */
+static bool fold_and_split(const char *text, struct i4_text *folded, struct parts *parts,
+                           struct i4_error *error)
+{
+    i4_text_add(folded, " ");
+    i4_utf8_add_folded(folded, text, strlen(text));
+    return (!folded->failed || i4_fail_memory(error)) && split(folded->bytes, parts, error);
 }
 
 bool i4_place_parse(const struct i4_machine *machine, const char *text, struct i4_place *place,
@@ -181,14 +233,74 @@ bool i4_place_parse(const struct i4_machine *machine, const char *text, struct i
 {
     struct i4_text folded = {0};
     struct parts parts;
-    i4_text_add(&folded, " ");
-    i4_utf8_add_folded(&folded, text, strlen(text));
-    const bool good = (!folded.failed || i4_fail_memory(error)) &&
-                      split(folded.bytes, &parts, error) && resolve(machine, &parts, place, error);
+    const bool good =
+        fold_and_split(text, &folded, &parts, error) && resolve(machine, &parts, place, error);
     i4_text_free(&folded);
     if (!good)
         i4_error_prefix(error, "%s", text);
     return good;
+}
+
+bool i4_place_parse_form(const char *text, struct i4_dimensions *shape, enum i4_type *type,
+                         struct i4_error *error)
+{
+    struct i4_text folded = {0};
+    struct parts parts = {0};
+    const bool good = fold_and_split(text, &folded, &parts, error);
+    *shape = parts.shape;
+    if (good && parts.type >= 0)
+        *type = (enum i4_type)parts.type;
+    i4_text_free(&folded);
+    if (!good)
+        i4_error_prefix(error, "%s", text);
+    return good;
+}
+
+struct i4_dimensions i4_place_saved_shape(const struct i4_machine *machine,
+                                          const struct i4_place *place)
+{
+    const struct i4_config *config = &machine->config;
+    if (place->shape.rows)
+        return place->shape;
+    if (place->words > 0 && place->words == i4_dimensions_count(machine->loaded_shape))
+        return machine->loaded_shape;
+    const uint32_t columns = !i4_place_is_spread(place)    ? 1
+                             : place->words == config->pes ? config->width
+                                                           : config->pes;
+    return (struct i4_dimensions){(uint32_t)(place->words / columns), columns};
+}
+
+void i4_place_warn_if_unwritten(const struct i4_machine *machine, const struct i4_place *place,
+                                const char *text, struct i4_diagnostics *diagnostics)
+{
+    const size_t pes = machine->config.pes;
+    const size_t rows = place->kind == I4_PLACE_ROWS ? (place->words + pes - 1) / pes : 0;
+    size_t unwritten = 0;
+    for (size_t row = 0; row < rows; row++)
+        unwritten += !(machine->row_flags[place->address + row] & I4_ROW_TOUCHED);
+    if (unwritten > 0 && unwritten == rows)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
+                           "%s was never written or loaded, so it is saved as zeros", text);
+    else if (unwritten > 0)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
+                           "%zu of the %zu memory rows of %s were never written, and are saved as "
+                           "zeros; " I4_ANY_SIZE_HINT,
+                           unwritten, rows, text);
+}
+
+bool i4_place_accepts_shape(const struct i4_place *place, struct i4_dimensions table,
+                            struct i4_error *error)
+{
+    const struct i4_dimensions own = place->shape;
+    const bool is_list = table.rows == 1 || table.columns == 1;
+    return !own.rows || i4_dimensions_equal(own, table) ||
+           (is_list && i4_dimensions_count(table) == place->words) ||
+           i4_fail(error,
+                   "the table is %" PRIu32 "x%" PRIu32 ", but the matrix is %" PRIu32 "x%" PRIu32
+                   "%s",
+                   table.rows, table.columns, own.rows, own.columns,
+                   own.rows == table.columns && own.columns == table.rows ? "; transpose the table"
+                                                                          : "");
 }
 
 bool i4_place_is_spread(const struct i4_place *place)

@@ -61,9 +61,10 @@ bool i4_reader_add(struct reader *reader, uint64_t word)
 {
     struct i4_table *table = reader->table;
     if (table->count == i4_reader_most(reader))
-        return i4_reader_refuse(reader, NULL, NULL,
-                                "there are more than %zu values, but the place has room for %zu",
-                                table->count, table->room);
+        return i4_reader_refuse(
+            reader, NULL, NULL,
+            "there are more than %zu values, but the place has room for %zu; " I4_ANY_SIZE_HINT,
+            table->count, table->room);
     if (!I4_RESERVE(table->words, reader->capacity, table->count + 1))
         return i4_fail_memory(reader->error);
     table->words[table->count++] = word;

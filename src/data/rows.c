@@ -88,7 +88,7 @@ bool i4_rows_finish(struct reader *reader)
     for (size_t i = 0; i < I4_COUNT(spare); i++) {
         const char *what = i ? "the first column" : "this row";
         const size_t rest = table->count - spare[i];
-        if (spare[i] && rest == table->room) {
+        if (spare[i] && rest == table->room && !table->sizes_place) {
             if (i && reader->may_be_one_column && table->columns == 2)
                 return i4_reader_refuse(
                     reader, &(struct line){.number = reader->first_line}, NULL,
@@ -104,12 +104,13 @@ bool i4_rows_finish(struct reader *reader)
                            what);
             return true;
         }
-        if (spare[i] && rest % table->row_words == 0 && table->count % table->row_words != 0)
+        if (spare[i] && ((table->sizes_place && value_at(table, 0) == 0) ||
+                         (rest % table->row_words == 0 && table->count % table->row_words != 0)))
             i4_reader_report(reader, I4_SEVERITY_WARNING,
                              &(struct line){.number = reader->first_line}, NULL,
                              "%s only counts up, but is loaded as data; if it is a header or an "
-                             "index, remove it or give the place's size as NAME:ROWS",
-                             what);
+                             "index, remove it or give the place's size as %s",
+                             what, table->sizes_place ? "MATRIX r, c" : "NAME:ROWS");
     }
     return true;
 }

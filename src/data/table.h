@@ -2,13 +2,15 @@
 #ifndef I4_DATA_TABLE_H
 #define I4_DATA_TABLE_H
 
-#include "base/diagnostics.h"
-#include "base/number.h"
+#include "isa/program.h"
 
 enum { I4_MAX_TABLE_BYTES = 1 << 30 };
 
 /* A reader goes this many values past the room, so that its caller can say how many there are. */
 enum { I4_TABLE_SURPLUS = 1 << 20 };
+
+/* For messages about data that is larger than a program expects. */
+#define I4_ANY_SIZE_HINT "'illiac examples matrix_add_any' gives a program for matrices of any size"
 
 /* The words are malloc'ed, in reading order. */
 struct i4_table {
@@ -21,12 +23,21 @@ struct i4_table {
      * first row or column that counts 0, 1, 2, … cannot be data. */
     size_t row_words; /* the PEs, or 1; 0 if there is no place */
     size_t room;
+    bool sizes_place; /* the place will take the table's shape, so `room` is only a limit */
 
     /* If not NULL, a reader tells it now and then how many values it has. Unless the read fails,
      * the table ends with at least that many, or fills its room. */
     void (*progress)(void *context, size_t count);
     void *context;
 };
+
+/* A table whose last line is short counts as one line. */
+static inline struct i4_dimensions i4_table_shape(const struct i4_table *table)
+{
+    const bool is_whole = table->columns > 0 && table->count % table->columns == 0;
+    return (struct i4_dimensions){is_whole ? (uint32_t)(table->count / table->columns) : 1,
+                                  (uint32_t)(is_whole ? table->columns : table->count)};
+}
 
 /* Reads words of table->type into *table, which has none yet; the caller frees them either way.
  * "-" is standard input, and `encoding` may be NULL. A fault in the contents goes to *diagnostics

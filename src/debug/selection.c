@@ -38,7 +38,7 @@ static bool find_place(const struct i4_machine *machine, const char *text,
     if (i4_strncasecmp(text, "$I", 2) == 0 && text[2] >= '0' && text[2] < '0' + I4_ACARS &&
         !text[3]) {
         selection->place =
-            (struct i4_place){I4_PLACE_ACAR, I4_TYPE_INT, (uint32_t)(text[2] - '0'), 1, 1};
+            (struct i4_place){I4_PLACE_ACAR, I4_TYPE_INT, (uint32_t)(text[2] - '0'), 1, 1, {0}};
         selection->part = I4_PART_INDEX;
         return true;
     }

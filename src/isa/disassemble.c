@@ -264,6 +264,13 @@ static const struct i4_symbol *add_storage(const struct writer *writer, enum i4_
         uint32_t next = symbol < symbols_end && symbol->space == space ? symbol->address : end;
         const uint32_t data =
             segment < program->segment_count ? program->segments[segment].row : UINT32_MAX;
+        if (here && here->shape.rows > 0 && next > at) {
+            begin_line(writer->out, label, here->type == I4_TYPE_INT ? "IMATRIX" : "MATRIX");
+            i4_text_printf(writer->out, "%" PRIu32 ", %" PRIu32 "\n", here->shape.rows,
+                           here->shape.columns);
+            at += here->size;
+            continue;
+        }
         if (data <= at && next > at) {
             at += add_segment(writer, label, &program->segments[segment++]);
             continue;

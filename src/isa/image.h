@@ -8,7 +8,7 @@
 #define I4_MAX_IMAGE_BYTES ((size_t)2047 << 20)
 
 enum {
-    I4_IMAGE_VERSION = 1,
+    I4_IMAGE_VERSION = 2, /* the latest, which is written only for a program that has a MATRIX */
     I4_IMAGE_MAGIC_SIZE = 8,
     I4_IMAGE_HEADER_SIZE = 20, /* the magic number, the version and the size */
     I4_IMAGE_CHECKSUM_SIZE = 4,

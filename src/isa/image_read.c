@@ -9,7 +9,7 @@
 #include "isa/image.h"
 
 /* The fewest bytes that each kind of record takes. */
-enum { TEXT_SIZE = 4, SYMBOL_SIZE = 15, SEGMENT_SIZE = 9, INSTRUCTION_SIZE = 46 };
+enum { TEXT_SIZE = 4, SHAPE_SIZE = 12, SYMBOL_SIZE = 15, SEGMENT_SIZE = 9, INSTRUCTION_SIZE = 46 };
 
 /* Bytes that have been read are let go in runs of this length. */
 enum { DISCARDED_RUN = 1 << 20 };
@@ -17,6 +17,7 @@ enum { DISCARDED_RUN = 1 << 20 };
 /* After the first failure every read gives 0, so the readers need no checks of their own. */
 struct reader {
     unsigned char *bytes;
+    uint64_t version;
     size_t discarded;
     size_t at;
     size_t end;
@@ -255,6 +256,26 @@ static void get_instruction(struct reader *reader, struct i4_instruction *instru
     get_line(reader, &origin->user_source, &origin->user_line);
 }
 
+static void get_shapes(struct reader *reader, struct i4_program *program)
+{
+    const uint64_t pes = program->config.pes;
+    for (uint32_t left = get_count(reader, SHAPE_SIZE); left > 0; left--) {
+        const uint64_t number = get(reader, 4);
+        struct i4_dimensions shape;
+        shape.rows = get_within(reader, 4, 1, I4_MAX_ELEMENTS, "shape");
+        shape.columns = get_within(reader, 4, 1, I4_MAX_ELEMENTS, "shape");
+        if (!expect(reader, number < program->symbol_count, "symbol"))
+            return;
+        struct i4_symbol *symbol = &program->symbols[number];
+        const uint64_t count = i4_dimensions_count(shape);
+        expect(reader,
+               symbol->space == I4_SPACE_ROWS && count <= I4_MAX_ELEMENTS &&
+                   (count + pes - 1) / pes == symbol->size,
+               "shape");
+        symbol->shape = shape;
+    }
+}
+
 static void get_program(struct reader *reader, struct i4_program *program)
 {
     get_config(reader, &program->config);
@@ -289,6 +310,8 @@ static void get_program(struct reader *reader, struct i4_program *program)
                program->symbols[i].space != I4_SPACE_CODE ||
                    program->symbols[i].address <= program->length,
                "label");
+    if (reader->version >= 2)
+        get_shapes(reader, program);
     expect(reader, reader->at == reader->end, "length");
 }
 
@@ -310,10 +333,11 @@ static bool check_frame(const unsigned char *bytes, size_t size, struct i4_error
     const uint64_t version = load(bytes + I4_IMAGE_MAGIC_SIZE, 4);
     const uint64_t stated = load(bytes + I4_IMAGE_HEADER_SIZE - 8, 8);
     const size_t end = size - I4_IMAGE_CHECKSUM_SIZE;
-    if (version != I4_IMAGE_VERSION)
-        return i4_fail(
-            error, "the image has format version %" PRIu64 ", and this release reads version %d",
-            version, I4_IMAGE_VERSION);
+    if (version < 1 || version > I4_IMAGE_VERSION)
+        return i4_fail(error,
+                       "the image has format version %" PRIu64
+                       ", and this release reads versions 1 to %d",
+                       version, I4_IMAGE_VERSION);
     if (stated != size)
         return i4_fail(error, "the image is %s: it has %zu bytes, and should have %" PRIu64,
                        stated > size ? "cut short" : "damaged", size, stated);
@@ -326,6 +350,7 @@ struct i4_program *i4_image_read(void *bytes, size_t size, struct i4_error *erro
     if (!check_frame(bytes, size, error))
         return NULL;
     struct reader reader = {.bytes = bytes,
+                            .version = load((unsigned char *)bytes + I4_IMAGE_MAGIC_SIZE, 4),
                             .at = I4_IMAGE_HEADER_SIZE,
                             .end = size - I4_IMAGE_CHECKSUM_SIZE,
                             .error = error};

@@ -67,10 +67,31 @@ static void put_instruction(struct i4_text *image, const struct i4_instruction *
     i4_text_append(image, bytes, (size_t)(at - bytes));
 }
 
+static uint32_t count_shapes(const struct i4_program *program)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < program->symbol_count; i++)
+        count += program->symbols[i].shape.rows > 0;
+    return count;
+}
+
+static void put_shapes(struct i4_text *image, const struct i4_program *program)
+{
+    put(image, count_shapes(program), 4);
+    for (uint32_t i = 0; i < program->symbol_count; i++) {
+        if (program->symbols[i].shape.rows == 0)
+            continue;
+        put(image, i, 4);
+        put(image, program->symbols[i].shape.rows, 4);
+        put(image, program->symbols[i].shape.columns, 4);
+    }
+}
+
 void i4_image_write(const struct i4_program *program, struct i4_text *image)
 {
+    const bool has_shapes = count_shapes(program) > 0;
     i4_text_append(image, I4_IMAGE_MAGIC, I4_IMAGE_MAGIC_SIZE);
-    put(image, I4_IMAGE_VERSION, 4);
+    put(image, has_shapes ? I4_IMAGE_VERSION : 1, 4);
     put(image, 0, 8);
     put_config(image, &program->config);
     put(image, program->rows, 4);
@@ -93,6 +114,8 @@ void i4_image_write(const struct i4_program *program, struct i4_text *image)
     for (uint32_t pc = 0; pc < program->length; pc++)
         put_instruction(image, &program->code[pc], &program->origins[pc]);
     put(image, program->entry, 4);
+    if (has_shapes)
+        put_shapes(image, program);
     if (image->failed)
         return;
     i4_bytes_store(image->bytes + I4_IMAGE_HEADER_SIZE - 8, image->length + I4_IMAGE_CHECKSUM_SIZE,

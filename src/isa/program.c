@@ -5,12 +5,22 @@
 #include "base/suggest.h"
 #include "base/unicode.h"
 
+void i4_preloads_free(struct i4_preload *list)
+{
+    for (struct i4_preload *next = NULL; list; list = next) {
+        next = list->next;
+        free(list->words);
+        free(list);
+    }
+}
+
 void i4_program_free(struct i4_program *program)
 {
     if (!program)
         return;
     for (uint32_t i = 0; i < program->segment_count; i++)
         free(program->segments[i].words);
+    i4_preloads_free(program->preloads);
     i4_arena_free(&program->arena);
     free(program);
 }

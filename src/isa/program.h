@@ -12,11 +12,12 @@ enum {
     I4_MAX_BANKS = 1 << 21,
     I4_MAX_STATEMENTS = 4000000,
     I4_MAX_SHARED_WORDS = 1 << 26,
+    I4_MAX_ELEMENTS = 1 << 28, /* of a matrix */
     I4_MAX_COST = 1000000,
     I4_COSTS = I4_CLASS_CU + 1,
 };
 
-/* A machine, whole. src/config works it out, and an image records it. */
+/* A complete machine description. src/config works it out, and an image records it. */
 struct i4_config {
     char name[64];
     char network[128]; /* a full spec, such as "illiac:64" */
@@ -30,13 +31,30 @@ struct i4_config {
 /* The values are stored in images. */
 enum i4_space { I4_SPACE_CODE, I4_SPACE_ROWS, I4_SPACE_SHARED };
 
+/* The shape of a matrix. Both are 0 where there is none. */
+struct i4_dimensions {
+    uint32_t rows;
+    uint32_t columns;
+};
+
+static inline uint64_t i4_dimensions_count(struct i4_dimensions shape)
+{
+    return (uint64_t)shape.rows * shape.columns;
+}
+
+static inline bool i4_dimensions_equal(struct i4_dimensions a, struct i4_dimensions b)
+{
+    return a.rows == b.rows && a.columns == b.columns;
+}
+
 struct i4_symbol {
     const char *name; /* as it was spelled where it is defined */
     enum i4_space space;
     enum i4_type type;
     bool implicit; /* left undefined by the source, and given a share of the free rows */
     uint32_t address;
-    uint32_t size; /* rows, or shared words; 0 for a label */
+    uint32_t size;              /* rows, or shared words; 0 for a label */
+    struct i4_dimensions shape; /* of a MATRIX */
 };
 
 /* Declared data: words that fill PE 0, 1, … of `row`, and then the rows after it. */
@@ -45,6 +63,16 @@ struct i4_segment {
     enum i4_type type;
     size_t count;
     uint64_t *words;
+};
+
+/* A data file that was read to find the shape of a MATRIX. It is kept so that it need not be read
+ * again, which a pipe would not allow. Images do not hold it. */
+struct i4_preload {
+    enum i4_type type;
+    struct i4_dimensions shape;
+    uint64_t *words; /* malloc'ed */
+    struct i4_preload *next;
+    char path[];
 };
 
 struct i4_source {
@@ -59,7 +87,7 @@ struct i4_origin {
     uint32_t source;
     uint32_t line;
     uint32_t outer_line; /* the line of source 0 that led here, through any macros and includes */
-    uint32_t name; /* the symbol that a memory operand was reckoned from, counted from 1; or 0 */
+    uint32_t name;       /* the symbol that a memory operand is based on, counted from 1; or 0 */
     /* For a line of a standard macro, the user's line that called it; else `source` and `line`. */
     uint32_t user_source;
     uint32_t user_line;
@@ -69,7 +97,7 @@ struct i4_origin {
 struct i4_program {
     struct i4_config config;
     uint32_t entry;
-    uint32_t rows;         /* those given out */
+    uint32_t rows;         /* those allocated */
     uint32_t shared_words; /* likewise */
     uint32_t length;
     struct i4_instruction *code;
@@ -82,10 +110,12 @@ struct i4_program {
     struct i4_segment *segments; /* in the order of their rows; the words are malloc'ed */
     uint32_t source_count;
     struct i4_source *sources; /* the first is the file that was assembled */
+    struct i4_preload *preloads;
     struct i4_arena arena;
 };
 
 void i4_program_free(struct i4_program *program);
+void i4_preloads_free(struct i4_preload *list);
 
 /* Finds a name in any case. Returns NULL, and says what might have been meant, if there is none. */
 const struct i4_symbol *i4_program_find(const struct i4_program *program, const char *name,

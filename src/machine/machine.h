@@ -96,6 +96,8 @@ struct i4_machine {
     struct i4_text output;
     struct i4_fault fault;
 
+    struct i4_dimensions loaded_shape; /* if every loaded table had it; see i4_place_saved_shape */
+
     uint8_t *row_flags;
     uint8_t *page_flags;
     uint64_t touched_bytes;

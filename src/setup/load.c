@@ -7,7 +7,7 @@
 #include "data/place.h"
 #include "data/table.h"
 #include "engine/engine.h"
-#include "setup/setup.h"
+#include "setup/shapes.h"
 
 void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error)
 {
@@ -40,10 +40,10 @@ static void note_short_file(const struct i4_machine *machine, const char *name,
 struct replaced_rows {
     struct i4_machine *machine;
     const struct i4_place *place;
-    uint64_t *kept; /* the first word that has not been let go */
+    uint64_t *kept; /* the first word that has not been released */
 };
 
-/* What the rows held before is let go as its replacement is read, lest both be held. */
+/* Releases the old contents of the rows while their replacement is read, to save memory. */
 static void discard_replaced(void *context, size_t count)
 {
     struct replaced_rows *rows = context;
@@ -54,7 +54,7 @@ static void discard_replaced(void *context, size_t count)
     rows->kept = end;
 }
 
-/* Memory is filled a piece at a time, and each piece of the table let go, lest it be held twice. */
+/* Copies the table a piece at a time and releases each piece, so that it is never held twice. */
 static bool move_table(struct i4_machine *machine, struct i4_place place, struct i4_table *table,
                        struct i4_error *error)
 {
@@ -72,46 +72,111 @@ static bool move_table(struct i4_machine *machine, struct i4_place place, struct
     return true;
 }
 
-static bool load(const struct i4_setup *setup, struct i4_machine *machine, const char *name,
-                 const char *path, struct i4_diagnostics *diagnostics, struct i4_error *error)
+static bool read_table(const struct i4_setup *setup, struct i4_machine *machine,
+                       const struct i4_place *place, const char *path, struct i4_table *table,
+                       struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
+    struct replaced_rows replaced = {.machine = machine, .place = place};
+    if (place->kind == I4_PLACE_ROWS) {
+        replaced.kept = i4_machine_row(machine, place->address);
+        table->progress = discard_replaced;
+        table->context = &replaced;
+    }
+    const bool good = i4_table_read(path, setup->assembler.encoding, table, diagnostics, error);
+    table->progress = NULL;
+    table->context = NULL;
+    i4_pages_trim();
+    return good;
+}
+
+static bool check_size(const struct i4_machine *machine, const char *name,
+                       const struct i4_place *place, const char *path, struct i4_dimensions shape,
+                       struct i4_error *error)
+{
+    if (!i4_place_accepts_shape(place, shape, error)) {
+        i4_error_prefix(error, "cannot load %s into %s", path, name);
+        return false;
+    }
+    return i4_dimensions_count(shape) <= place->room ||
+           i4_fail(error,
+                   "%s has %" PRIu64 " values, but %s has room for %zu on %" PRIu32
+                   " PEs; change --pes, or declare it with MATRIX: " I4_ANY_SIZE_HINT,
+                   path, i4_dimensions_count(shape), name, place->room, machine->config.pes);
+}
+
+/* NAME:ROWS may be longer than the name. */
+static void warn_of_overrun(const struct i4_machine *machine, const char *name,
+                            const struct i4_place *place, const char *path, size_t count,
+                            struct i4_diagnostics *diagnostics)
+{
+    const struct i4_program *program = machine->program;
+    const struct i4_symbol *owner = place->kind == I4_PLACE_ROWS
+                                        ? i4_program_name_at(program, I4_SPACE_ROWS, place->address)
+                                        : NULL;
+    const uint32_t end = owner ? owner->address + owner->size : 0;
+    const struct i4_symbol *next = owner ? i4_program_name_at(program, I4_SPACE_ROWS, end) : NULL;
+    if (next && count > (uint64_t)(end - place->address) * machine->config.pes)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){.file = path},
+                           "%s runs past the %" PRIu32 " row%s of %s, and overwrites %s", name,
+                           owner->size, i4_plural(owner->size), owner->name, next->name);
+}
+
+/* Sets *filled to the table's shape if it fills its place exactly. */
+static bool load(const struct i4_setup *setup, struct i4_machine *machine, size_t index,
+                 struct i4_dimensions *filled, struct i4_diagnostics *diagnostics,
+                 struct i4_error *error)
+{
+    const char *name = setup->load_places.items[index];
+    const char *path = setup->load_files.items[index];
     struct i4_place place;
     if (!i4_place_parse(machine, name, &place, error))
         return false;
+    const struct i4_preload *preload =
+        i4_preloads_find(machine->program->preloads, path, place.type);
     struct i4_table table = {.type = place.type,
                              .row_words = i4_place_is_spread(&place) ? machine->config.pes : 1,
                              .room = place.room};
-    struct replaced_rows replaced = {.machine = machine, .place = &place};
-    if (place.kind == I4_PLACE_ROWS) {
-        replaced.kept = i4_machine_row(machine, place.address);
-        table.progress = discard_replaced;
-        table.context = &replaced;
-    }
-    bool good = i4_table_read(path, setup->assembler.encoding, &table, diagnostics, error);
-    i4_pages_trim();
-    if (good && table.count > place.room)
-        good = i4_fail(error,
-                       "%s has %zu values, but %s has room for %zu on %" PRIu32
-                       " PEs; give it more rows, write NAME:ROWS, or change --pes",
-                       path, table.count, name, place.room, machine->config.pes);
-    if (good && !move_table(machine, place, &table, error)) {
+    bool good = preload || read_table(setup, machine, &place, path, &table, diagnostics, error);
+    const struct i4_dimensions shape = preload ? preload->shape : i4_table_shape(&table);
+    const size_t count = (size_t)i4_dimensions_count(shape);
+    good = good && check_size(machine, name, &place, path, shape, error);
+    if (good && !(preload ? i4_place_fill(machine, &place, preload->words, count, error)
+                          : move_table(machine, place, &table, error))) {
         i4_error_prefix(error, "%s", path);
         good = false;
     }
-    if (good)
-        note_short_file(machine, name, &place, path, table.count, diagnostics);
+    if (good && !place.shape.rows) {
+        note_short_file(machine, name, &place, path, count, diagnostics);
+        warn_of_overrun(machine, name, &place, path, count, diagnostics);
+    }
+    *filled = count == place.words ? shape : (struct i4_dimensions){0};
     free(table.words);
     return good;
+}
+
+static bool load_all(const struct i4_setup *setup, struct i4_machine *machine,
+                     struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    bool agree = setup->assembler.layers.of[I4_LAYER_OPTIONS].width == 0;
+    struct i4_dimensions previous = {0};
+    for (size_t i = 0; i < setup->load_files.count; i++) {
+        struct i4_dimensions filled;
+        if (!load(setup, machine, i, &filled, diagnostics, error))
+            return false;
+        agree &= i == 0 || i4_dimensions_equal(filled, previous);
+        previous = filled;
+    }
+    if (agree && previous.rows > 1 && previous.columns > 1)
+        machine->loaded_shape = previous;
+    return true;
 }
 
 static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
                   struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
     machine->max_bytes = setup->max_bytes ? setup->max_bytes : i4_host_memory() / 2;
-    for (size_t i = 0; i < setup->load_files.count; i++)
-        if (!load(setup, machine, setup->load_places.items[i], setup->load_files.items[i],
-                  diagnostics, error))
-            return false;
+    if (!load_all(setup, machine, diagnostics, error))
+        return false;
     if (machine->touched_bytes > machine->max_bytes) {
         i4_setup_explain_memory(machine, error);
         return false;
@@ -140,5 +205,9 @@ struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i
 struct i4_machine *i4_setup_last_machine(const struct i4_setup *setup, struct i4_program *program,
                                          struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    return equipped(setup, i4_machine_new_taking_data(program, error), diagnostics, error);
+    struct i4_machine *machine =
+        equipped(setup, i4_machine_new_taking_data(program, error), diagnostics, error);
+    i4_preloads_free(program->preloads);
+    program->preloads = NULL;
+    return machine;
 }

@@ -1,1 +1,1 @@
-library_sources += files('load.c', 'options.c', 'program.c')
+library_sources += files('load.c', 'options.c', 'program.c', 'shapes.c')

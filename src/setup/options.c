@@ -74,6 +74,8 @@ bool i4_setup_set(struct i4_setup *setup, const char *key, const char *value,
         return add_load(setup, value, error);
     if (strcmp(key, "place") == 0)
         return add_place(setup, value, error);
+    if (strcmp(key, "shape") == 0)
+        return add(setup, &setup->shapes, value, strlen(value), error);
     if (strcmp(key, "engine") == 0)
         return set_engine(setup, value, error);
     if (strcmp(key, "threads") == 0)
@@ -88,6 +90,7 @@ void i4_setup_free(struct i4_setup *setup)
 {
     free(setup->defines.items);
     free(setup->place_names.items);
+    free(setup->shapes.items);
     free(setup->load_places.items);
     free(setup->load_files.items);
     i4_arena_free(&setup->arena);

@@ -4,7 +4,7 @@
 #include "base/decode.h"
 #include "base/file.h"
 #include "isa/image.h"
-#include "setup/setup.h"
+#include "setup/shapes.h"
 
 /* Puts an image on the machine that the options ask for, as far as its code allows. */
 static bool refit(struct i4_program *program, struct i4_layers layers, struct i4_error *error)
@@ -50,20 +50,35 @@ static struct i4_program *read_image(const struct i4_setup *setup, struct i4_tex
     return NULL;
 }
 
-struct i4_program *i4_setup_program_from(const struct i4_setup *setup, const char *name,
-                                         struct i4_text *contents,
-                                         struct i4_diagnostics *diagnostics, struct i4_error *error)
+static struct i4_program *assemble(const struct i4_setup *setup, const char *name,
+                                   const struct i4_text *text, struct i4_diagnostics *diagnostics,
+                                   struct i4_error *error)
 {
+    struct i4_shape_finder finder = {.setup = setup, .diagnostics = diagnostics};
     struct i4_asm_options options = setup->assembler;
     options.defines = setup->defines.items;
     options.define_count = setup->defines.count;
     options.place_names = setup->place_names.items;
     options.place_name_count = setup->place_names.count;
+    options.find_shape = i4_setup_find_shape;
+    options.shape_context = &finder;
+    struct i4_program *program = i4_assemble(name, text, &options, diagnostics, error);
+    if (program)
+        program->preloads = finder.preloads;
+    else
+        i4_preloads_free(finder.preloads);
+    return program;
+}
+
+struct i4_program *i4_setup_program_from(const struct i4_setup *setup, const char *name,
+                                         struct i4_text *contents,
+                                         struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
     struct i4_program *program = NULL;
     if (i4_image_is(contents->bytes, contents->length))
         program = read_image(setup, contents, error);
-    else if (i4_text_decode(contents, options.encoding, error))
-        return i4_assemble(name, contents, &options, diagnostics, error);
+    else if (i4_text_decode(contents, setup->assembler.encoding, error))
+        return assemble(setup, name, contents, diagnostics, error);
     if (!program)
         i4_error_prefix(error, "%s", name);
     return program;

@@ -19,6 +19,7 @@ struct i4_setup {
     struct i4_asm_options assembler; /* its two lists are taken from those below */
     struct i4_strings defines;
     struct i4_strings place_names;
+    struct i4_strings shapes;
     struct i4_strings load_places;
     struct i4_strings load_files;
     bool plain;
@@ -29,7 +30,8 @@ struct i4_setup {
 
 /* The key is the name of an option: "machine", "pes", "width", "memory", "banks", "net", "cost",
  * "define", "ask", "encoding", "load", "engine", "threads" or "max-memory"; or it is "place", for a
- * place that will be read afterwards and that the source need not define. */
+ * place that will be read afterwards and that the source need not define; or "shape", with a place
+ * such as A:4x3, whose shape `A: MATRIX` takes if no file is loaded into it. */
 bool i4_setup_set(struct i4_setup *setup, const char *key, const char *value,
                   struct i4_error *error);
 void i4_setup_free(struct i4_setup *setup);

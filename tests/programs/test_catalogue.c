@@ -17,7 +17,9 @@ static void for_each_file(const char *pattern, void (*check)(const char *path))
 
 static void check_is_clean(const char *path)
 {
-    const struct test_result *result = test_illiac("run --check %s", path);
+    /* A program that needs a file gives its options on a line that begins "; Try:". */
+    const struct test_result *result = test_illiac(
+        "run --check %s $(sed -n 's/^; Try: *illiac run [^ ]*//p' %s | head -1)", path, path);
     assert_string_equal(result->err, "");
     assert_int_equal(result->status, 0);
     assert_true(strlen(result->out) > 0);

@@ -75,7 +75,7 @@ static void every_damaged_byte_is_refused(void **state)
     for (size_t at = 0; at < image.length; at += at < 32 ? 1 : 37) {
         image.bytes[at] ^= 0x10;
         expect_refusal(&image, "",
-                       at >= 8 && at < 12 ? "this release reads version 1"
+                       at >= 8 && at < 12 ? "this release reads versions 1 to 2"
                                           : "x.img: the image is ");
         image.bytes[at] ^= 0x10;
     }
@@ -154,7 +154,7 @@ static void expect_same_code(const struct i4_program *a, const struct i4_program
 
 static void expect_round_trip(const char *text)
 {
-    struct test_program first = test_start(text, "");
+    struct test_program first = test_start(text, "shape=A:5x13");
     struct i4_text source = {0};
     i4_disassemble(first.program, &source);
     struct test_program second = test_start(source.bytes, "");
@@ -172,6 +172,7 @@ static void expect_round_trip(const char *text)
         assert_int_equal(again->address, symbol->address);
         assert_int_equal(again->type, symbol->type);
         assert_int_equal(again->size, symbol->size);
+        assert_true(i4_dimensions_equal(again->shape, symbol->shape));
     }
     i4_text_free(&source);
     test_close(&first);

@@ -10,6 +10,7 @@ foreach name : [
   'limits',
   'machine',
   'place',
+  'shapes',
 ]
   test_programs += {'name': name, 'sources': files(name + '.c')}
 endforeach

@@ -336,13 +336,13 @@ static void show_registers(struct i4_request *request, const struct i4_machine *
     for (uint32_t n = 0; n < I4_ACARS; n++) {
         snprintf(name, sizeof name, "ACAR%" PRIu32, n);
         i4_show_place(request, machine, name,
-                      &(struct i4_place){I4_PLACE_ACAR, I4_TYPE_HEX, n, 1, 1});
+                      &(struct i4_place){I4_PLACE_ACAR, I4_TYPE_HEX, n, 1, 1, {0}});
     }
     for (uint32_t n = 0; n < I4_BUFFER_WORDS; n++) {
         snprintf(name, sizeof name, "$D%" PRIu32, n);
         if (control->buffer[n])
             i4_show_place(request, machine, name,
-                          &(struct i4_place){I4_PLACE_BUFFER, I4_TYPE_INT, n, 1, 1});
+                          &(struct i4_place){I4_PLACE_BUFFER, I4_TYPE_INT, n, 1, 1, {0}});
     }
     i4_print(request, "Call depth %" PRIu32 ", WHERE depth %" PRIu32 ", traps %s",
              control->call_depth, control->mask_depth, control->traps_on ? "on" : "off");
