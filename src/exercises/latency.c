@@ -145,7 +145,7 @@ static bool check_terms(const struct problem *problem)
     if (problem->terms[I4_LATENCY_SPEED] &&
         !need(problem, I4_LATENCY_DISTANCE, "to go with --speed"))
         return false;
-    if (!by_words && !problem->terms[I4_LATENCY_HEADER] &&
+    if (!problem->terms[by_words ? I4_LATENCY_TH : I4_LATENCY_HEADER] &&
         first_given(problem, I4_LATENCY_INTERMEDIATE, I4_LATENCY_SWITCHING) == I4_LATENCY_TERMS)
         return true;
     if (!need(problem, I4_LATENCY_SWITCHING, "such as store-and-forward or cut-through"))
@@ -233,7 +233,8 @@ static void add_words(const struct problem *problem, struct sum *sum)
             "(%s × %s + %s) × %s", m, tw, th, l);
         return;
     }
-    add(sum, values[I4_LATENCY_TH] * values[I4_LATENCY_LINKS], "th·l", "%s × %s", th, l);
+    if (problem->switching != ONE_LINK)
+        add(sum, values[I4_LATENCY_TH] * values[I4_LATENCY_LINKS], "th·l", "%s × %s", th, l);
     add(sum, body, "tw·m", "%s × %s", tw, m);
 }
 

@@ -99,6 +99,8 @@ static uint32_t evaluate(const struct i4_function *function, const struct i4_sta
         return rotate_left(x, function->bits / 2, function->bits);
     case I4_STAGE_GRAY:
         return gray(x, inverse);
+    case I4_STAGE_COMPLEMENT:
+        return x ^ (function->size - 1);
     case I4_STAGE_CYCLES:
         return follow_cycle(function, stage, inverse, x);
     default:
@@ -203,7 +205,7 @@ void i4_function_stage_name(const struct i4_function *function, size_t stage, st
         [I4_STAGE_PM2] = "pm2",           [I4_STAGE_SHIFT] = "shift",
         [I4_STAGE_SHUFFLE] = "shuffle",   [I4_STAGE_BUTTERFLY] = "butterfly",
         [I4_STAGE_REVERSE] = "reverse",   [I4_STAGE_TRANSPOSE] = "transpose",
-        [I4_STAGE_GRAY] = "gray",
+        [I4_STAGE_GRAY] = "gray",         [I4_STAGE_COMPLEMENT] = "bitcomp",
     };
     const struct i4_stage *s = &function->stages[stage];
     if (s->kind == I4_STAGE_CYCLES) {
@@ -255,6 +257,9 @@ void i4_function_stage_rule(const struct i4_function *function, size_t stage, st
         break;
     case I4_STAGE_GRAY:
         i4_text_add(out, s->inverse ? "each bit XOR all those above it" : "x XOR (x >> 1)");
+        break;
+    case I4_STAGE_COMPLEMENT:
+        i4_text_add(out, "every bit flipped");
         break;
     case I4_STAGE_CYCLES:
         i4_text_add(out, "each point goes to the next in its cycle");

@@ -134,9 +134,80 @@ static bool read_cycles(struct reader *reader, struct i4_stage *stage)
     for (size_t i = 1; i < stage->count; i++)
         if (points[i].point == points[i - 1].point)
             return i4_fail(reader->error,
-                           "%" PRIu32 " appears twice, so the cycles are no permutation",
+                           "%" PRIu32 " appears twice, so the cycles are not a permutation",
                            points[i].point);
     return true;
+}
+
+/* ---- Tables: "3 0 1 2" lists the outputs, and "(0 1 2 3; 3 0 1 2)" the inputs above them ---- */
+
+static bool is_table(const char *at)
+{
+    at += strspn(at, " ");
+    return i4_is_digit(*at) || *at == '[' || (*at == '(' && strchr(at, ';'));
+}
+
+/* Reads a number for each terminal into the `to[side]` of the points, in the order written. */
+static bool read_row(struct reader *reader, unsigned side)
+{
+    struct i4_function *function = reader->function;
+    size_t count = 0;
+    for (; i4_is_digit(reader->at[strspn(reader->at, " ")]); count++) {
+        uint32_t number = 0;
+        if (!i4_notation_number(&reader->at, function->size, &number, reader->error))
+            return false;
+        i4_notation_accept(&reader->at, ",");
+        if (count >= function->size)
+            continue;
+        if (!I4_RESERVE(function->points, reader->point_capacity, count + 1))
+            return i4_fail_memory(reader->error);
+        function->points[count].to[side] = number;
+    }
+    return count == function->size ||
+           i4_fail(reader->error,
+                   "a list of outputs needs %" PRIu32 " numbers, not %zu; write a pair as 1->5, "
+                   "and a cycle as (1 5)",
+                   function->size, count);
+}
+
+/* Each point holds an input in to[0] and its output in to[1]. Sorts them by input, and links each
+ * to its output and to the input that reaches it. */
+static bool link_table(struct i4_function *function, struct i4_error *error)
+{
+    struct i4_cycle_point *points = function->points;
+    for (uint32_t i = 0; i < function->size; i++)
+        points[i] = (struct i4_cycle_point){points[i].to[0], {points[i].to[1], I4_NO_NODE}};
+    qsort(points, function->size, sizeof *points, compare_points);
+    for (uint32_t i = 0; i < function->size; i++) {
+        struct i4_cycle_point *output = &points[points[i].to[0]];
+        if ((i > 0 && points[i].point == points[i - 1].point) || output->to[1] != I4_NO_NODE)
+            return i4_fail(error, "%" PRIu32 " appears twice in a row, so it is not a permutation",
+                           output->to[1] != I4_NO_NODE ? points[i].to[0] : points[i].point);
+        output->to[1] = i;
+    }
+    function->point_count = function->size;
+    return true;
+}
+
+static bool read_table(struct reader *reader)
+{
+    struct i4_function *function = reader->function;
+    const bool has_inputs = strchr(reader->at, ';');
+    const char *closing = i4_notation_accept(&reader->at, "[")   ? "]"
+                          : i4_notation_accept(&reader->at, "(") ? ")"
+                                                                 : "";
+    if (has_inputs && !read_row(reader, 0))
+        return false;
+    if (has_inputs && !i4_notation_accept(&reader->at, ";"))
+        return i4_fail_expected(reader->error, reader->at, "';'");
+    if (!read_row(reader, 1))
+        return false;
+    if (!i4_notation_accept(&reader->at, closing) || reader->at[strspn(reader->at, " ")])
+        return i4_fail_expected(reader->error, reader->at, *reader->at ? "the end" : closing);
+    for (uint32_t i = 0; !has_inputs && i < function->size; i++)
+        function->points[i].to[0] = i;
+    return link_table(function, reader->error) &&
+           add_stage(reader, (struct i4_stage){.kind = I4_STAGE_CYCLES, .count = function->size});
 }
 
 /* ---- Names ---- */
@@ -158,10 +229,14 @@ static const struct name {
     {"butterfly", I4_STAGE_BUTTERFLY, false},
     {"reverse", I4_STAGE_REVERSE, false},
     {"reversal", I4_STAGE_REVERSE, false},
+    {"bitrev", I4_STAGE_REVERSE, false},
     {"bitreverse", I4_STAGE_REVERSE, false},
     {"bitreversal", I4_STAGE_REVERSE, false},
     {"transpose", I4_STAGE_TRANSPOSE, false},
     {"gray", I4_STAGE_GRAY, false},
+    {"bitcomp", I4_STAGE_COMPLEMENT, false},
+    {"bitcomplement", I4_STAGE_COMPLEMENT, false},
+    {"complement", I4_STAGE_COMPLEMENT, false},
 };
 
 static bool moves_bits(enum i4_stage_kind kind)
@@ -204,23 +279,40 @@ static bool find_name(const char *word, struct i4_stage *stage, struct i4_error 
     return i4_fail(error,
                    "unknown name '%s'; the functions are identity, cubeK, pm2±K, shift±M, shuffle, "
                    "unshuffle, butterfly, reverse (those four also as sub…K and super…K), "
-                   "transpose, gray, and cycles such as (0 2 1)",
+                   "transpose, gray, bitcomp, and cycles such as (0 2 1)",
                    word);
 }
 
 static bool read_signed(struct reader *reader, struct i4_stage *stage)
 {
     const bool power = stage->kind == I4_STAGE_PM2;
-    if (power && i4_notation_accept(&reader->at, "2"))
+    if (power && i4_notation_accept(&reader->at, "2")) {
+        i4_notation_accept(&reader->at, "i");
         i4_notation_accept(&reader->at, "_");
+    }
+    const bool bracketed = i4_notation_accept(&reader->at, "(");
     stage->inverse = i4_notation_accept(&reader->at, "-");
     if (!stage->inverse && !i4_notation_accept(&reader->at, "+") && power)
         return i4_fail(reader->error, "pm2 needs a sign and a power, as in pm2+0 or pm2-3");
     if (!i4_notation_number(&reader->at, UINT32_MAX, &stage->number, reader->error))
         return false;
+    if (bracketed && !i4_notation_accept(&reader->at, ")"))
+        return i4_fail_expected(reader->error, reader->at, "')'");
     return !power || stage->number < reader->function->bits ||
            i4_fail(reader->error, "2^%" PRIu32 " is not less than the size, %" PRIu32,
                    stage->number, reader->function->size);
+}
+
+/* "shuffle2" and "shuffle^(2)" mean different things in different books. */
+static bool check_unnumbered(const struct reader *reader, const char *word)
+{
+    const char *number = reader->at + (strncmp(reader->at, "^(", 2) == 0 ? 2 : 0);
+    const int digits = (int)I4_MIN(strspn(number, "0123456789"), 9);
+    return digits == 0 ||
+           i4_fail(reader->error,
+                   "write sub%s%.*s for the lowest bits, super%s%.*s for the highest, or %s^%.*s "
+                   "for a power",
+                   word, digits, number, word, digits, number, word, digits, number);
 }
 
 /* Reads the K of cubeK, sub…K and super…K, and checks that the size has the bits for it. */
@@ -239,13 +331,23 @@ static bool read_bits(struct reader *reader, const char *word, struct i4_stage *
                        " has %" PRIu32,
                        size, bits);
     stage->number = cube ? 0 : bits;
+    /* Textbooks write subshuffle2 as σ with a subscript "(2)". */
+    const bool subscript = moves_bits(stage->kind) && stage->field == I4_FIELD_ALL &&
+                           reader->at[-1] == '_' && reader->at[0] == '(' &&
+                           i4_is_digit(reader->at[1]);
+    if (subscript) {
+        stage->field = I4_FIELD_SUB;
+        reader->at++;
+    }
     if (!cube && stage->field == I4_FIELD_ALL)
-        return true;
+        return !moves_bits(stage->kind) || check_unnumbered(reader, word);
     if (!i4_is_digit((unsigned char)*reader->at) && strcmp(word, "exchange") != 0)
         return i4_fail(reader->error, "%s needs a number, as in %s2", word, word);
     if (i4_is_digit((unsigned char)*reader->at) &&
         !i4_notation_number(&reader->at, UINT32_MAX, &stage->number, reader->error))
         return false;
+    if (subscript && !i4_notation_accept(&reader->at, ")"))
+        return i4_fail_expected(reader->error, reader->at, "')'");
     if (cube ? stage->number < bits : stage->number >= 1 && stage->number <= bits)
         return true;
     return i4_fail(
@@ -276,11 +378,14 @@ static bool read_stage(struct reader *reader)
         return false;
     uint32_t power = 1;
     if (i4_notation_accept(&reader->at, "^")) {
+        const bool bracketed = i4_notation_accept(&reader->at, "(");
         stage.inverse ^= i4_notation_accept(&reader->at, "-");
         if (!i4_notation_number(&reader->at, MAX_POWER + 1, &power, reader->error)) {
             i4_error_prefix(reader->error, "the power");
             return false;
         }
+        if (bracketed && !i4_notation_accept(&reader->at, ")"))
+            return i4_fail_expected(reader->error, reader->at, "')'");
     }
     /* shuffle(12) would otherwise be read as a shuffle after the cycle (1 2). */
     if (is_cycle(reader->at))
@@ -322,17 +427,32 @@ static bool read_composition(struct reader *reader)
         if (!i4_notation_accept(&reader->at, "*"))
             break;
     } while (true);
+    if (*reader->at == ',' && is_cycle(reader->at + 1))
+        return i4_fail(reader->error, "write cycles with no commas between them, as (0 5)(1 4)");
     if (depth > 0 || *reader->at)
         return i4_fail_expected(reader->error, reader->at, depth ? "')'" : "the end");
     return true;
 }
 
+/* Drops the braces of TeX's PM2_{+3} and shuffle^{-1}. */
+static void drop_braces(char *text)
+{
+    char *kept = text;
+    for (; *text; text++)
+        if (*text != '{' && *text != '}')
+            *kept++ = *text;
+    *kept = '\0';
+}
+
 static bool read_function(struct i4_function *function, const char *text, struct i4_error *error)
 {
     struct i4_text plain = {0};
-    const bool read =
-        i4_notation_normalise(text, &plain, error) &&
-        read_composition(&(struct reader){.at = plain.bytes, .function = function, .error = error});
+    bool read = i4_notation_normalise(text, &plain, error);
+    if (read) {
+        struct reader reader = {.at = plain.bytes, .function = function, .error = error};
+        drop_braces(plain.bytes);
+        read = is_table(reader.at) ? read_table(&reader) : read_composition(&reader);
+    }
     i4_text_free(&plain);
     if (!read) {
         i4_notation_blame(error, "function", text);

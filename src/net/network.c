@@ -1,7 +1,6 @@
 /* Puts each question to the network's topology, or answers it the slow, general way. */
 #include "net/network.h"
 
-#include "base/unicode.h"
 #include "net/notation.h"
 #include "net/topologies/topology.h"
 
@@ -22,12 +21,13 @@ const struct i4_multistage *i4_network_multistage(const struct i4_network *netwo
 
 bool i4_number_parse(const char *text, uint32_t count, uint32_t *number, struct i4_error *error)
 {
-    struct i4_text folded = {0};
-    i4_utf8_add_folded(&folded, text, strlen(text));
-    const bool parsed = folded.failed
-                            ? i4_fail_memory(error)
-                            : i4_notation_word(i4_text_string(&folded), count, number, error);
-    i4_text_free(&folded);
+    struct i4_text plain = {0};
+    bool parsed = i4_notation_normalise(text, &plain, error);
+    if (parsed) {
+        i4_text_truncate(&plain, plain.length - strlen(" "));
+        parsed = i4_notation_word(i4_notation_skip_prefix(plain.bytes), count, number, error);
+    }
+    i4_text_free(&plain);
     return parsed;
 }
 

@@ -13,7 +13,8 @@ static const char *spelling_of(int32_t character)
     } spellings[] = {
         {0x03C3, "shuffle"}, {0x03B2, "butterfly"}, {0x03C1, "reverse"}, {0x03B5, "exchange"},
         {0x2192, "->"},      {0x27F6, "->"},        {0x21A6, "->"},      {0x2218, "*"},
-        {0x00B7, "*"},       {0x208A, "+"},         {0x208B, "-"},
+        {0x00B7, "*"},       {0x208A, "+"},         {0x208B, "-"},       {0x208D, "_("},
+        {0x208E, ")"},
     };
     for (size_t i = 0; i < I4_COUNT(spellings); i++)
         if (spellings[i].character == character)
@@ -28,6 +29,8 @@ static int32_t lowered(int32_t character)
         return '0' + character - 0x2070;
     if (character == 0xB2 || character == 0xB3)
         return '0' + character - 0xB0;
+    if (character == 0x207D || character == 0x207E)
+        return '(' + character - 0x207D;
     return character == 0xB9 ? '1' : character == 0x207B ? '-' : 0;
 }
 
@@ -115,6 +118,26 @@ bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struc
         word[i] = *(*at)++;
     }
     return i4_notation_word(word, count, number, error);
+}
+
+const char *i4_notation_skip_prefix(const char *text)
+{
+    static const char *const prefixes[] = {"pu", "pe", "node", "p", "n"};
+    for (size_t i = 0; i < I4_COUNT(prefixes); i++) {
+        if (i4_strncasecmp(text, prefixes[i], strlen(prefixes[i])) != 0)
+            continue;
+        const char *number = text + strlen(prefixes[i]);
+        number += *number == '_' || *number == ' ';
+        if (i4_is_digit(*number))
+            return number;
+    }
+    return text;
+}
+
+bool i4_notation_node(const char **at, uint32_t count, uint32_t *node, struct i4_error *error)
+{
+    *at = i4_notation_skip_prefix(*at + strspn(*at, " "));
+    return i4_notation_number(at, count, node, error);
 }
 
 /* The bytes of a text that a message quotes. */

@@ -19,6 +19,12 @@ bool i4_notation_word(const char *word, uint32_t count, uint32_t *number, struct
 /* Skips spaces, and reads such a number. */
 bool i4_notation_number(const char **at, uint32_t count, uint32_t *number, struct i4_error *error);
 
+/* The same for a node or a terminal, which may have a prefix: PU63, PE_7, P3, node 5. */
+bool i4_notation_node(const char **at, uint32_t count, uint32_t *node, struct i4_error *error);
+
+/* The text after such a prefix, in either case; or the text itself. */
+const char *i4_notation_skip_prefix(const char *text);
+
 /* Fails with "expected WHAT, but found …". */
 void i4_notation_expected(const char *at, const char *what, struct i4_error *error);
 

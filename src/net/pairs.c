@@ -37,18 +37,33 @@ static void add_pair(struct i4_pairs *pairs, uint32_t source, uint32_t destinati
 static bool read_destination(struct list *list, uint32_t source)
 {
     uint32_t destination = 0;
-    if (!i4_notation_number(&list->at, list->size, &destination, list->error) ||
-        !make_room(list, 1))
+    if (!i4_notation_node(&list->at, list->size, &destination, list->error) || !make_room(list, 1))
         return false;
     add_pair(list->pairs, source, destination);
     return true;
 }
 
-/* Reads "1->5", "1->{2,3}" or "1->*". */
-static bool read_item(struct list *list)
+/* Reads "(1,5)". */
+static bool read_tuple(struct list *list)
 {
     uint32_t source = 0;
-    if (!i4_notation_number(&list->at, list->size, &source, list->error))
+    if (!i4_notation_accept(&list->at, "("))
+        return i4_fail_expected(list->error, list->at, "a pair such as (1,5)");
+    if (!i4_notation_node(&list->at, list->size, &source, list->error))
+        return false;
+    const bool comma = i4_notation_accept(&list->at, ",");
+    if (comma && !read_destination(list, source))
+        return false;
+    return (comma && i4_notation_accept(&list->at, ")")) ||
+           i4_fail(list->error, "write pairs as (0,5),(1,4), or cycles with no commas between "
+                                "them, as (0 5 2)(1 4)");
+}
+
+/* Reads "1->5", "1->{2,3}" or "1->*". */
+static bool read_arrow(struct list *list)
+{
+    uint32_t source = 0;
+    if (!i4_notation_node(&list->at, list->size, &source, list->error))
         return false;
     if (!i4_notation_accept(&list->at, "->"))
         return i4_fail_expected(list->error, list->at, "'->'");
@@ -109,13 +124,33 @@ static bool classify(struct i4_pairs *pairs, uint32_t size, struct i4_error *err
     return !(pairs->multicast && pairs->merging) || refuse_repeats(pairs, error);
 }
 
-static bool read_list(struct list *list, const char *text)
+/* Steps over the bracket that opens a whole list, and gives the one that must close it, or "". */
+static const char *open_list(const char **at)
 {
+    return i4_notation_accept(at, "{") ? "}" : i4_notation_accept(at, "[") ? "]" : "";
+}
+
+/* "(0,5),(1,4)" is a list of pairs, but "(0,5)(1,4)" and a lone "(0,5)" are cycles. */
+static bool has_tuples(const char *at)
+{
+    const bool bracketed = *open_list(&at);
+    if (!i4_notation_accept(&at, "("))
+        return false;
+    at += strcspn(at, ")");
+    return i4_notation_accept(&at, ")") &&
+           (bracketed || i4_notation_accept(&at, ",") || i4_notation_accept(&at, ";"));
+}
+
+static bool read_list(struct list *list, bool (*read_item)(struct list *), const char *text)
+{
+    const char *closing = open_list(&list->at);
     bool read;
     do {
         read = read_item(list);
         list->at += strspn(list->at, " ,;");
-    } while (read && *list->at);
+    } while (read && *list->at && *list->at != *closing);
+    if (read && (!i4_notation_accept(&list->at, closing) || list->at[strspn(list->at, " ")]))
+        read = i4_fail_expected(list->error, list->at, *list->at ? "the end" : closing);
     if (read && classify(list->pairs, list->size, list->error))
         return true;
     i4_notation_blame(list->error, "pairs", text);
@@ -139,9 +174,9 @@ bool i4_pairs_parse(const char *text, uint32_t size, struct i4_pairs *pairs, str
     bool read = i4_notation_normalise(text, &plain, error);
     if (read) {
         struct list list = {.at = plain.bytes, .size = size, .pairs = pairs, .error = error};
-        const char first = list.at[strspn(list.at, " ")];
-        read = strstr(list.at, "->") || (first >= '0' && first <= '9') ? read_list(&list, text)
-                                                                       : list_function(&list, text);
+        read = strstr(list.at, "->") ? read_list(&list, read_arrow, text)
+               : has_tuples(list.at) ? read_list(&list, read_tuple, text)
+                                     : list_function(&list, text);
     }
     i4_text_free(&plain);
     if (!read)

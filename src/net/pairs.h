@@ -1,4 +1,5 @@
-/* PAIRS: who sends to whom, written as a function or as a list such as "1->5,5->4" or "2->*". */
+/* PAIRS: who sends to whom, written as a function or as a list such as "1->5,5->4",
+ * "(1,5),(5,4)" or "2->*". */
 #ifndef I4_NET_PAIRS_H
 #define I4_NET_PAIRS_H
 

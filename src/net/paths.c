@@ -201,9 +201,9 @@ static bool read_nodes(const char *at, uint32_t limit, struct i4_path *path, str
     do {
         if (!I4_RESERVE(path->nodes, capacity, path->count + 1))
             return i4_fail_memory(error);
-        if (!i4_notation_number(&at, limit, &path->nodes[path->count++], error))
+        if (!i4_notation_node(&at, limit, &path->nodes[path->count++], error))
             return false;
-        if (!i4_notation_accept(&at, "->"))
+        if (!i4_notation_accept(&at, "->") && !i4_notation_accept(&at, "-"))
             i4_notation_accept(&at, ",");
         at += strspn(at, " ");
     } while (*at && !(bracketed && *at == ']'));

@@ -14,6 +14,7 @@ enum i4_stage_kind {
     I4_STAGE_REVERSE,
     I4_STAGE_TRANSPOSE,
     I4_STAGE_GRAY,
+    I4_STAGE_COMPLEMENT,
     I4_STAGE_CYCLES,
 };
 

@@ -5,6 +5,8 @@
 static const char *key_to_symbols(const struct i4_request *request,
                                   const struct i4_latency *latency)
 {
+    if (latency->by_words && !i4_option_value(request, "switching"))
+        return "m words; ts is the start-up time, and tw the time for a word.";
     if (latency->by_words)
         return "m words cross l links; ts is the start-up, th a hop and tw a word.";
     if (i4_option_value(request, "switching"))

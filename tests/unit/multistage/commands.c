@@ -50,6 +50,7 @@ static void answers_have_their_textbook_values(void **state)
         {"banks --banks 4 --skew 1,1 --matrix 4x4", "conflict_free",
          "{\"rows\": true, \"columns\": true, \"diagonal\": false, \"antidiagonal\": false}"},
         {"latency --bandwidth 1kb/s --length 1000B --send 500ms", "seconds", "8.5"},
+        {"latency --ts 10 --tw 2 --words 100", "time", "210.0"},
         {"latency --switching cut-through --ts 10.5 --th 1 --tw 2 --words 100 --links 4", "time",
          "214.5"},
         {"quiz path --seed 7", "answer", "\"44 43 42 34\""},

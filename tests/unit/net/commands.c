@@ -74,6 +74,7 @@ static void path_gives_the_route(void **state)
     (void)state;
     answers("path illiac:64 63 10", 0, "path", "[63, 7, 8, 9, 10]", "hops", "4", "shortest_paths",
             "4", NULL);
+    answers("path illiac:64 PU63 PU₁₀ --check 'PU63->PU7->PU8→PE_9-10'", 0, "hops", "4", NULL);
     answers("path hypercube:16 0b0110 0xD", 0, "path", "[6, 7, 5, 13]", NULL);
     answers("path hypercube:16 6 13 --highest-first", 0, "path", "[6, 14, 12, 13]", NULL);
     answers("path hypercube:16 0001 11", 0, "path", "[1, 3, 11]", NULL);

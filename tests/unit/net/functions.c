@@ -189,6 +189,37 @@ static void each_stage_states_its_rule(void **state)
     i4_text_free(&rules);
 }
 
+static void textbook_spellings_are_read(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"PM2I+2", "pm2+2"},
+        {"PM2I₋₁", "pm2-1"},
+        {"PM2I_{+0}(x)", "pm2+0"},
+        {"PM2I(−2)", "pm2-2"},
+        {"Cube_{2}(σ^{-1})", "cube2(unshuffle)"},
+        {"σ^(-1)", "unshuffle"},
+        {"σ₍₂₎", "subshuffle2"},
+        {"bitrev", "reverse"},
+        {"bitcomp", "cube0(cube1(cube2))"},
+        {"7 3 0 1 2 5 4 6", "(0 7 6 4 2)(1 3)"},
+        {"[7, 3, 0, 1, 2, 5, 4, 6]", "(0 7 6 4 2)(1 3)"},
+        {"(7 6 5 4 3 2 1 0; 6 4 5 2 1 0 3 7)", "(0 7 6 4 2)(1 3)"},
+    };
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        struct i4_error error;
+        struct i4_function *typed = i4_function_new(cases[i][0], 8, &error);
+        struct i4_function *plain = i4_function_new(cases[i][1], 8, &error);
+        require(typed && plain);
+        for (uint32_t x = 0; x < 8; x++) {
+            assert_int_equal(i4_function_apply(typed, x), i4_function_apply(plain, x));
+            assert_int_equal(i4_function_invert(typed, x), i4_function_invert(plain, x));
+        }
+        i4_function_free(typed);
+        i4_function_free(plain);
+    }
+}
+
 static void bad_functions_are_refused_with_the_cause(void **state)
 {
     (void)state;
@@ -220,7 +251,14 @@ static void bad_functions_are_refused_with_the_cause(void **state)
         {"shuffle(12)", 16, "an input goes after the function"},
         {"cube0(shuffle", 8, "expected ')' at the end"},
         {"shuffle)", 8, "expected the end, but found ')'"},
-        {"shuffle2", 8, "expected the end, but found '2'"},
+        {"shuffle2", 8, "write subshuffle2 for the lowest bits, supershuffle2 for the highest, or"},
+        {"σ⁽²⁾", 8, "supershuffle2 for the highest, or shuffle^2 for a power"},
+        {"(0,5),(1,4)", 8, "write cycles with no commas between them"},
+        {"1 0 2", 4, "a list of outputs needs 4 numbers, not 3"},
+        {"1 0 2 3 1", 4, "needs 4 numbers, not 5"},
+        {"1 0 1 3", 4, "1 appears twice"},
+        {"0 1 1 3; 0 1 2 3", 4, "1 appears twice"},
+        {"[1 0 2 3", 4, "expected ] at the end"},
         {"shuffle^65", 8, "the power: 65 is outside the range 0 to 64"},
         {"", 8, "expected a function"},
         {"\xff", 8, "expected a function"},
@@ -264,7 +302,14 @@ static void pairs_are_lists_or_functions(void **state)
                         "1>5 2>5 1 and 2 both send to 5, so this is no permutation");
     assert_string_equal(read_pairs("1->5,1->5", 8), "pairs '1->5,1->5': 1->5 is given twice");
     assert_contains(read_pairs("1->8", 8), "8 is outside the range 0 to 7");
-    assert_contains(read_pairs("1 5", 8), "expected '->', but found '5'");
+    assert_contains(read_pairs("1 5", 8), "needs 8 numbers, not 2; write a pair as 1->5");
+    assert_string_equal(read_pairs("(0,5),(1,4)", 8), "0>5 1>4 ");
+    assert_string_equal(read_pairs("{(0, 5)}", 8), "0>5 ");
+    assert_string_equal(read_pairs("(0,1)(2,3)", 4), "0>1 1>0 2>3 3>2 ");
+    assert_string_equal(read_pairs("{PU6→PU7, P1->PE2}", 8), "6>7 1>2 ");
+    assert_string_equal(read_pairs("3,0,1,2", 4), "0>3 1>0 2>1 3>2 ");
+    assert_contains(read_pairs("(0,5,2),(1,4)", 8), "or cycles with no commas between them");
+    assert_contains(read_pairs("{(0,5),(1,4)", 8), "expected } at the end");
     assert_contains(read_pairs("1->{2", 8), "expected a number at the end");
     assert_contains(read_pairs("1->2,0->*", 1 << 24), "more than the limit of 16777216");
     struct i4_error error;
@@ -284,6 +329,7 @@ int main(void)
         cmocka_unit_test(a_composition_has_at_most_2_to_the_20_functions),
         cmocka_unit_test(many_points_go_where_each_does),
         cmocka_unit_test(each_stage_states_its_rule),
+        cmocka_unit_test(textbook_spellings_are_read),
         cmocka_unit_test(bad_functions_are_refused_with_the_cause),
         cmocka_unit_test(pairs_are_lists_or_functions),
     };
