@@ -6,8 +6,9 @@
 #include "base/suggest.h"
 
 #define PLACES                                                                                     \
-    "A PLACE is NAME[+k][:ROWS][:float|int|hex], a row number, RGA, RGB, RGR, RGS,\n"              \
-    "RGX, RGD, ACAR0 to ACAR3, their indices $I0 to $I3, $D0 to $D63, or mask.\n"                  \
+    "A PLACE is NAME[+k][:ROWS][:float|int|hex], an element such as C[2,3], a row\n"               \
+    "number, RGA, RGB, RGR, RGS, RGX, RGD, a mode bit such as I, mask, ACAR0 to ACAR3,\n"          \
+    "their indices $I0 to $I3, or $D0 to $D63. 'pe 5' or 'pe 0-7' selects PEs.\n"                  \
     "In a register, a word that makes sense only as an integer is read as one.\n"
 
 #define TESTS                                                                                      \
@@ -102,8 +103,8 @@ const struct i4_console_command i4_console_commands[] = {
     {.name = "print",
      .aliases = {"p"},
      .arguments = "PLACE [pe K]",
-     .summary = "show a row, a register, or one PE of either",
-     .details = PLACES "  print A+1:2\n  print RGR:hex pe 5\n",
+     .summary = "show a row, a matrix or a register, or some PEs",
+     .details = PLACES "  print A+1:2\n  print RGR:hex pe 0-7\n  print I\n",
      .topic = I4_TOPIC_PLACE,
      .repeat = I4_REPEAT_WHOLE,
      .run = i4_command_print},
@@ -161,7 +162,7 @@ const struct i4_console_command i4_console_commands[] = {
     {.name = "info",
      .aliases = {"i"},
      .arguments = "SUBJECT",
-     .summary = "show the breakpoints, registers or history",
+     .summary = "show breakpoints, registers, symbols, history or pe K",
      .topic = I4_TOPIC_INFO,
      .run = i4_command_info},
     {.name = "help",
@@ -184,6 +185,8 @@ const struct i4_info_subject i4_info_subjects[] = {
     {"watchpoints", I4_REPLY_POINTS},
     {"registers", I4_REPLY_REGISTERS},
     {"history", I4_REPLY_HISTORY},
+    {"symbols", I4_REPLY_SYMBOLS},
+    {"pe", I4_REPLY_PE},
     {0},
 };
 

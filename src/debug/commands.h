@@ -67,6 +67,7 @@ bool i4_command_print(const struct i4_call *call);
 bool i4_command_display(const struct i4_call *call);
 bool i4_command_undisplay(const struct i4_call *call);
 bool i4_command_set(const struct i4_call *call);
+bool i4_command_save(const struct i4_call *call);
 bool i4_command_why(const struct i4_call *call);
 bool i4_command_list(const struct i4_call *call);
 bool i4_command_info(const struct i4_call *call);

@@ -15,6 +15,10 @@ enum i4_reply_kind {
     I4_REPLY_VALUES, /* `selection`, which the user called `text` */
     I4_REPLY_SOURCE, /* `lines` */
     I4_REPLY_WHY,    /* `chain` */
+    I4_REPLY_PE,     /* `selection` names it */
+    I4_REPLY_SAVE,   /* the caller must save `text`, which is PLACE=FILE */
+    I4_REPLY_RELOAD, /* the caller must build the program again, and call i4_console_reload */
+    I4_REPLY_SYMBOLS,
     I4_REPLY_POINTS,
     I4_REPLY_REGISTERS,
     I4_REPLY_HISTORY,
@@ -63,6 +67,11 @@ struct i4_console {
  * if that was one to repeat. A command that fails, and fills *error, has changed nothing unless the
  * host ran out of memory. The interrupt flag is left lowered. */
 bool i4_console_execute(struct i4_console *console, const char *line, struct i4_error *error);
+
+/* Moves the points, the displays and the position to the debugger of a new build, at step 0. *notes
+ * tells what could not be kept. The caller frees the old debugger afterwards. */
+void i4_console_reload(struct i4_console *console, struct i4_debugger *debugger,
+                       struct i4_diagnostics *notes);
 
 /* Whether the line is empty or a comment. */
 bool i4_console_is_idle(const char *line);

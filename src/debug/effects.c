@@ -5,28 +5,27 @@
 #include "machine/plain.h"
 #include "machine/router.h"
 
-static bool is_load(enum i4_opcode opcode)
+/* BCAST, FETCH and PUT name one PE, which need not be enabled. */
+static bool names_one_pe(const struct i4_instruction *instruction)
 {
-    return opcode >= I4_OP_LDA && opcode <= I4_OP_LDX;
+    return i4_opcodes[instruction->opcode].form->slots[1] == I4_SLOT_COUNT;
 }
 
-static bool can_trap(enum i4_opcode opcode)
+static bool takes_part(const struct i4_machine *machine, const struct i4_instruction *instruction,
+                       uint32_t pe)
 {
-    return opcode >= I4_OP_ADRN && opcode <= I4_OP_SQRT;
+    const enum i4_register target = i4_opcode_target(instruction->opcode);
+    if (names_one_pe(instruction))
+        return i4_machine_count(machine, &instruction->operands[1]) == pe;
+    return i4_machine_is_enabled(machine, pe) || i4_opcode_is_test(instruction->opcode) ||
+           (target != I4_REGISTERS && !i4_register_is_masked(target));
 }
 
-enum i4_register i4_effect_register(enum i4_opcode opcode)
+uint32_t i4_effect_row(const struct i4_machine *machine, const struct i4_instruction *instruction,
+                       uint32_t pe)
 {
-    const enum i4_class class = i4_opcodes[opcode].cost;
-    if (is_load(opcode))
-        return (enum i4_register)(opcode - I4_OP_LDA);
-    if (class == I4_CLASS_HOP)
-        return I4_RGR;
-    if (opcode == I4_OP_XI || opcode == I4_OP_XD)
-        return I4_RGX;
-    const bool computes = i4_class_is_work(class) && !i4_opcode_is_store(opcode) &&
-                          opcode != I4_OP_STV && !i4_opcode_is_test(opcode);
-    return computes ? I4_RGA : I4_REGISTERS;
+    const uint32_t row = i4_machine_address(machine, instruction->operands, pe);
+    return row < machine->config.memory && takes_part(machine, instruction, pe) ? row : I4_NOWHERE;
 }
 
 uint64_t i4_effect_shared_word(const struct i4_machine *machine,
@@ -36,189 +35,155 @@ uint64_t i4_effect_shared_word(const struct i4_machine *machine,
            pe * (uint64_t)i4_machine_count(machine, &instruction->operands[1]);
 }
 
-static bool writes_mode(enum i4_opcode opcode, enum i4_part part)
-{
-    if (i4_opcodes[opcode].cost == I4_CLASS_MODE)
-        return part != I4_PART_ENABLE || i4_opcode_target_bit(opcode) == I4_E;
-    return part != I4_PART_ENABLE && (i4_opcode_is_test(opcode) || can_trap(opcode));
-}
-
-static bool writes_operand(const struct i4_instruction *instruction, enum i4_operand_kind kind)
-{
-    return (instruction->opcode == I4_OP_STL || instruction->opcode == I4_OP_EXCHL) &&
-           instruction->operands->kind == kind;
-}
-
-static bool writes_own_acar(enum i4_opcode opcode)
-{
-    if (i4_opcodes[opcode].form->unit != I4_UNIT_ACAR || opcode == I4_OP_STL || opcode == I4_OP_PUT)
-        return false;
-    return !i4_opcode_is_acar_branch(opcode) || i4_opcode_is_loop_branch(opcode);
-}
-
 bool i4_effect_may_write(const struct i4_machine *machine, const struct i4_instruction *instruction,
                          const struct i4_selection *selection)
 {
-    const enum i4_opcode opcode = instruction->opcode;
     const struct i4_operand *operand = instruction->operands;
     const uint32_t address = selection->place.address;
-    switch (selection->place.kind) {
-    case I4_PLACE_ROWS:
-        return i4_effect_writes_row(opcode) &&
-               (operand->indexed || operand->kind != I4_OPERAND_ROW ||
-                operand->value % I4_ADDRESS_SPACE - address <
-                    i4_selection_span(machine, selection));
-    case I4_PLACE_SHARED:
-        return opcode == I4_OP_STV;
-    case I4_PLACE_REGISTER:
-        return i4_effect_register(opcode) == address || (opcode == I4_OP_SWAP && address == I4_RGB);
-    case I4_PLACE_MODE:
-        return writes_mode(opcode, selection->part);
-    case I4_PLACE_ACAR:
-        return (writes_own_acar(opcode) && instruction->unit == address) ||
-               (writes_operand(instruction, I4_OPERAND_ACAR) && operand->value == address);
-    default:
-        return writes_operand(instruction, I4_OPERAND_BUFFER) &&
-               (operand->indexed || operand->value == address);
-    }
+    const uint32_t writes = i4_instruction_writes(instruction) |
+                            (i4_opcode_may_trap(instruction->opcode) ? I4_STATE_OF_TRAP : 0);
+    if (!(writes & i4_selection_state(selection)))
+        return false;
+    if (selection->place.kind == I4_PLACE_ROWS)
+        return operand->indexed || operand->kind != I4_OPERAND_ROW ||
+               operand->value % I4_ADDRESS_SPACE - address < i4_selection_span(machine, selection);
+    return selection->place.kind != I4_PLACE_BUFFER || operand->indexed ||
+           operand->value == address;
 }
 
 /* One instruction's effect on one word. */
-struct inquiry {
+struct query {
     struct i4_machine *machine;
     const struct i4_instruction *instruction;
     const struct i4_selection *word;
     struct i4_selection *source;
 };
 
-/* A source is read in the type of the word that it led to, unless it has a type and that has none.
- */
-static enum i4_type source_type(const struct inquiry *inquiry, enum i4_place_kind kind,
+/* A source takes the type of the word that it was copied to. If that word has no declared type,
+ * the source keeps its own. */
+static enum i4_type source_type(const struct query *query, enum i4_place_kind kind,
                                 uint32_t address)
 {
     const struct i4_symbol *symbol = NULL;
     if (kind == I4_PLACE_REGISTER && address == I4_RGX)
         return I4_TYPE_INT;
-    if ((kind == I4_PLACE_ROWS || kind == I4_PLACE_SHARED) &&
-        i4_selection_is_untyped(inquiry->word))
+    if ((kind == I4_PLACE_ROWS || kind == I4_PLACE_SHARED) && i4_selection_is_untyped(query->word))
         symbol =
-            i4_program_name_at(inquiry->machine->program,
+            i4_program_name_at(query->machine->program,
                                kind == I4_PLACE_ROWS ? I4_SPACE_ROWS : I4_SPACE_SHARED, address);
-    return symbol ? symbol->type : inquiry->word->place.type;
+    return symbol ? symbol->type : query->word->place.type;
 }
 
-static enum i4_flow from(const struct inquiry *inquiry, enum i4_flow flow, enum i4_place_kind kind,
+static enum i4_flow from(const struct query *query, enum i4_flow flow, enum i4_place_kind kind,
                          uint64_t address, int64_t pe)
 {
-    const size_t words = pe == I4_NO_PE ? 1 : inquiry->machine->config.pes;
-    const enum i4_type type = source_type(inquiry, kind, (uint32_t)address);
-    *inquiry->source = (struct i4_selection){.place = {kind, type, (uint32_t)address, words, words},
-                                             .pe = (int32_t)pe,
-                                             .wants_floats = inquiry->word->wants_floats};
+    const size_t words = pe == I4_NO_PE ? 1 : query->machine->config.pes;
+    const enum i4_type type = source_type(query, kind, (uint32_t)address);
+    *query->source = (struct i4_selection){.place = {kind, type, (uint32_t)address, words, words},
+                                           .pe = (int32_t)pe,
+                                           .has_type = query->word->has_type};
     return flow;
 }
 
-static enum i4_flow from_operand(const struct inquiry *inquiry, enum i4_flow flow, int64_t pe)
+static enum i4_flow from_operand(const struct query *query, enum i4_flow flow, int64_t pe)
 {
-    const struct i4_machine *machine = inquiry->machine;
-    const struct i4_operand *operand = inquiry->instruction->operands;
+    const struct i4_machine *machine = query->machine;
+    const struct i4_operand *operand = query->instruction->operands;
     if (i4_operand_is_memory(operand)) {
         const uint32_t row = i4_machine_address(machine, operand, (size_t)pe);
-        return row < machine->config.memory ? from(inquiry, flow, I4_PLACE_ROWS, row, pe)
+        return row < machine->config.memory ? from(query, flow, I4_PLACE_ROWS, row, pe)
                                             : I4_FLOW_COMPUTED;
     }
     if (operand->kind == I4_OPERAND_REGISTER)
-        return from(inquiry, flow, I4_PLACE_REGISTER, operand->value, pe);
+        return from(query, flow, I4_PLACE_REGISTER, operand->value, pe);
     if (operand->kind == I4_OPERAND_ACAR)
-        return from(inquiry, flow, I4_PLACE_ACAR, operand->value, I4_NO_PE);
+        return from(query, flow, I4_PLACE_ACAR, operand->value, I4_NO_PE);
     if (operand->kind == I4_OPERAND_BUFFER)
-        return from(inquiry, flow, I4_PLACE_BUFFER, (uint64_t)i4_machine_count(machine, operand),
+        return from(query, flow, I4_PLACE_BUFFER, (uint64_t)i4_machine_count(machine, operand),
                     I4_NO_PE);
     return I4_FLOW_COMPUTED;
 }
 
-static int64_t second_count(const struct inquiry *inquiry)
+static int64_t second_count(const struct query *query)
 {
-    return i4_machine_count(inquiry->machine, &inquiry->instruction->operands[1]);
+    return i4_machine_count(query->machine, &query->instruction->operands[1]);
 }
 
-static enum i4_flow on_row(const struct inquiry *inquiry)
+static enum i4_flow on_row(const struct query *query)
 {
-    const struct i4_instruction *instruction = inquiry->instruction;
-    const int32_t pe = inquiry->word->pe;
-    if (i4_machine_address(inquiry->machine, instruction->operands, (size_t)pe) !=
-        inquiry->word->place.address)
+    const struct i4_instruction *instruction = query->instruction;
+    const int32_t pe = query->word->pe;
+    if (i4_machine_address(query->machine, instruction->operands, (size_t)pe) !=
+        query->word->place.address)
         return I4_FLOW_NONE;
-    if (instruction->opcode == I4_OP_PUT)
-        return second_count(inquiry) == pe
-                   ? from(inquiry, I4_FLOW_COPIED, I4_PLACE_ACAR, instruction->unit, I4_NO_PE)
-                   : I4_FLOW_NONE;
-    if (!i4_machine_is_enabled(inquiry->machine, (size_t)pe))
-        return I4_FLOW_MASKED;
-    return from(inquiry, I4_FLOW_COPIED, I4_PLACE_REGISTER,
-                (uint64_t)instruction->opcode - I4_OP_STA, pe);
+    if (!takes_part(query->machine, instruction, (uint32_t)pe))
+        return names_one_pe(instruction) ? I4_FLOW_NONE : I4_FLOW_MASKED;
+    if (i4_opcode_reads(instruction->opcode, I4_STATE_OWN_ACAR))
+        return from(query, I4_FLOW_COPIED, I4_PLACE_ACAR, instruction->unit, I4_NO_PE);
+    return from(query, I4_FLOW_COPIED, I4_PLACE_REGISTER, i4_opcode_source(instruction->opcode),
+                pe);
 }
 
-static enum i4_flow on_shared(const struct inquiry *inquiry)
+static enum i4_flow on_shared(const struct query *query)
 {
-    for (uint32_t pe = 0; pe < inquiry->machine->config.pes; pe++)
-        if (i4_machine_is_enabled(inquiry->machine, pe) &&
-            i4_effect_shared_word(inquiry->machine, inquiry->instruction, pe) ==
-                inquiry->word->place.address)
-            return from(inquiry, I4_FLOW_ROUTED, I4_PLACE_REGISTER, I4_RGA, pe);
+    for (uint32_t pe = 0; pe < query->machine->config.pes; pe++)
+        if (i4_machine_is_enabled(query->machine, pe) &&
+            i4_effect_shared_word(query->machine, query->instruction, pe) ==
+                query->word->place.address)
+            return from(query, I4_FLOW_ROUTED, I4_PLACE_REGISTER, I4_RGA, pe);
     return I4_FLOW_NONE;
 }
 
 /* The first word listed for a PE is the one that it keeps. */
-static enum i4_flow on_route(const struct inquiry *inquiry)
+static enum i4_flow on_route(const struct query *query)
 {
     struct i4_transfer transfer;
-    if (!i4_router_transfer(inquiry->machine, inquiry->instruction, &transfer))
+    if (!i4_router_transfer(query->machine, query->instruction, &transfer))
         return I4_FLOW_NONE;
     for (size_t i = 0; i < transfer.count; i++)
-        if (transfer.destinations[i] == (uint32_t)inquiry->word->pe)
-            return from(inquiry, I4_FLOW_ROUTED, I4_PLACE_REGISTER, inquiry->instruction->unit,
+        if (transfer.destinations[i] == (uint32_t)query->word->pe)
+            return from(query, I4_FLOW_ROUTED, I4_PLACE_REGISTER, query->instruction->unit,
                         transfer.sources[i]);
     return I4_FLOW_NONE;
 }
 
-static enum i4_flow on_register(const struct inquiry *inquiry)
+static enum i4_flow on_register(const struct query *query)
 {
-    const enum i4_opcode opcode = inquiry->instruction->opcode;
-    const struct i4_operand *operand = inquiry->instruction->operands;
-    const uint32_t target = inquiry->word->place.address;
-    const int32_t pe = inquiry->word->pe;
+    const enum i4_opcode opcode = query->instruction->opcode;
+    const struct i4_operand *operand = query->instruction->operands;
+    const uint32_t target = query->word->place.address;
+    const int32_t pe = query->word->pe;
     if (i4_opcodes[opcode].cost == I4_CLASS_HOP)
-        return on_route(inquiry);
-    if (target != I4_RGB && target != I4_RGR &&
-        !i4_machine_is_enabled(inquiry->machine, (size_t)pe))
+        return on_route(query);
+    if (i4_register_is_masked((enum i4_register)target) &&
+        !i4_machine_is_enabled(query->machine, (size_t)pe))
         return I4_FLOW_MASKED;
-    if (is_load(opcode))
-        return from_operand(inquiry, I4_FLOW_COPIED, pe);
+    if (i4_opcode_is_load(opcode))
+        return from_operand(query, I4_FLOW_COPIED, pe);
     if (opcode == I4_OP_BCAST)
-        return from_operand(inquiry, I4_FLOW_ROUTED, second_count(inquiry));
+        return from_operand(query, I4_FLOW_ROUTED, second_count(query));
     if (opcode == I4_OP_SWAP)
-        return from(inquiry, I4_FLOW_COPIED, I4_PLACE_REGISTER, target == I4_RGA ? I4_RGB : I4_RGA,
+        return from(query, I4_FLOW_COPIED, I4_PLACE_REGISTER, target == I4_RGA ? I4_RGB : I4_RGA,
                     pe);
     if (opcode == I4_OP_LDV)
-        return from(inquiry, I4_FLOW_COPIED, I4_PLACE_SHARED,
-                    i4_effect_shared_word(inquiry->machine, inquiry->instruction, (uint32_t)pe),
+        return from(query, I4_FLOW_COPIED, I4_PLACE_SHARED,
+                    i4_effect_shared_word(query->machine, query->instruction, (uint32_t)pe),
                     I4_NO_PE);
     if (operand->kind == I4_OPERAND_REGISTER && operand->value == I4_RGR)
-        return from_operand(inquiry, I4_FLOW_COMBINED, pe);
+        return from_operand(query, I4_FLOW_COMBINED, pe);
     return I4_FLOW_COMPUTED;
 }
 
 /* Arithmetic writes RGD only where it traps, which sets F. */
-static enum i4_flow on_mode(const struct inquiry *inquiry)
+static enum i4_flow on_mode(const struct query *query)
 {
-    struct i4_machine *machine = inquiry->machine;
-    const enum i4_opcode opcode = inquiry->instruction->opcode;
-    const size_t pe = (size_t)inquiry->word->pe;
-    if (!can_trap(opcode))
+    struct i4_machine *machine = query->machine;
+    const enum i4_opcode opcode = query->instruction->opcode;
+    const size_t pe = (size_t)query->word->pe;
+    if (!i4_opcode_may_trap(opcode))
         return I4_FLOW_COMPUTED;
     if (!machine->control.traps_on || !i4_machine_is_enabled(machine, pe) ||
-        !i4_plain_fetch(machine, inquiry->instruction))
+        !i4_plain_fetch(machine, query->instruction))
         return I4_FLOW_NONE;
     const uint64_t a = machine->registers[I4_RGA][pe];
     const uint64_t x = machine->scratch[pe];
@@ -227,39 +192,39 @@ static enum i4_flow on_mode(const struct inquiry *inquiry)
     return traps ? I4_FLOW_COMPUTED : I4_FLOW_NONE;
 }
 
-static enum i4_flow on_control_word(const struct inquiry *inquiry)
+static enum i4_flow on_control_word(const struct query *query)
 {
-    const struct i4_instruction *instruction = inquiry->instruction;
-    const struct i4_place *place = &inquiry->word->place;
+    const struct i4_instruction *instruction = query->instruction;
+    const struct i4_place *place = &query->word->place;
     if (place->kind == I4_PLACE_BUFFER &&
-        i4_machine_count(inquiry->machine, instruction->operands) != place->address)
+        i4_machine_count(query->machine, instruction->operands) != place->address)
         return I4_FLOW_NONE;
     if (place->kind == I4_PLACE_BUFFER || instruction->unit != place->address)
-        return from(inquiry, I4_FLOW_COPIED, I4_PLACE_ACAR, instruction->unit, I4_NO_PE);
+        return from(query, I4_FLOW_COPIED, I4_PLACE_ACAR, instruction->unit, I4_NO_PE);
     if (instruction->opcode == I4_OP_FETCH)
-        return from_operand(inquiry, I4_FLOW_COPIED, second_count(inquiry));
+        return from_operand(query, I4_FLOW_COPIED, second_count(query));
     if (instruction->opcode == I4_OP_LDL || instruction->opcode == I4_OP_EXCHL)
-        return from_operand(inquiry, I4_FLOW_COPIED, I4_NO_PE);
+        return from_operand(query, I4_FLOW_COPIED, I4_NO_PE);
     return I4_FLOW_COMPUTED;
 }
 
 enum i4_flow i4_effect_on(struct i4_machine *machine, const struct i4_selection *word,
                           struct i4_selection *source)
 {
-    const struct inquiry inquiry = {machine, &machine->program->code[machine->control.pc], word,
-                                    source};
-    if (!i4_effect_may_write(machine, inquiry.instruction, word))
+    const struct query query = {machine, &machine->program->code[machine->control.pc], word,
+                                source};
+    if (!i4_effect_may_write(machine, query.instruction, word))
         return I4_FLOW_NONE;
     switch (word->place.kind) {
     case I4_PLACE_ROWS:
-        return on_row(&inquiry);
+        return on_row(&query);
     case I4_PLACE_SHARED:
-        return on_shared(&inquiry);
+        return on_shared(&query);
     case I4_PLACE_REGISTER:
-        return on_register(&inquiry);
+        return on_register(&query);
     case I4_PLACE_MODE:
-        return on_mode(&inquiry);
+        return on_mode(&query);
     default:
-        return on_control_word(&inquiry);
+        return on_control_word(&query);
     }
 }

@@ -1,18 +1,25 @@
-/* What an instruction writes, and where it takes the value from. */
+/* Which words the next instruction reads and writes. isa/effects.h names the parts of the machine;
+ * this finds the rows and PEs within them, from the present state. Watchpoints, `why` and the
+ * record of a step (step.h) all rest on it. With RGX = PE and only PEs 0 and 1 enabled:
+ *
+ *     STA *X    isa/effects.h:  reads RGA, RGX and E; writes memory
+ *               here:           PE 0 writes row X, and PE 1 row X+1; each copies its own RGA */
 #ifndef I4_DEBUG_EFFECTS_H
 #define I4_DEBUG_EFFECTS_H
 
 #include "debug/selection.h"
 
-/* The register that takes the instruction's result, or I4_REGISTERS for none. SWAP changes RGB as
- * well as RGA. */
-enum i4_register i4_effect_register(enum i4_opcode opcode);
+#define I4_NOWHERE UINT32_MAX
 
-/* Whether it stores into PE memory. */
-static inline bool i4_effect_writes_row(enum i4_opcode opcode)
+static inline bool i4_effect_writes_row(const struct i4_instruction *instruction)
 {
-    return i4_opcode_is_store(opcode) || opcode == I4_OP_PUT;
+    return i4_instruction_writes(instruction) & I4_STATE_MEMORY;
 }
+
+/* The row that an instruction with a memory operand reads or writes in a PE. I4_NOWHERE if the PE
+ * takes no part, or the row lies outside memory. */
+uint32_t i4_effect_row(const struct i4_machine *machine, const struct i4_instruction *instruction,
+                       uint32_t pe);
 
 /* The shared word that LDV or STV names for a PE. For a disabled PE it may lie anywhere. */
 uint64_t i4_effect_shared_word(const struct i4_machine *machine,

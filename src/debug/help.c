@@ -116,9 +116,9 @@ static bool refuse_topic(const struct i4_call *call)
     for (size_t i = 0; i < I4_COUNT(directives); i++)
         i4_suggestion_consider(&suggestion, directives[i].name);
     if (suggestion.best)
-        return i4_fail(call->error, "'%s' is no command or mnemonic; did you mean %s?", call->words,
-                       suggestion.best);
-    return i4_fail(call->error, "'%s' is no command or mnemonic", call->words);
+        return i4_fail(call->error, "unknown command or mnemonic '%s'; did you mean %s?",
+                       call->words, suggestion.best);
+    return i4_fail(call->error, "unknown command or mnemonic '%s'", call->words);
 }
 
 bool i4_command_help(const struct i4_call *call)

@@ -192,14 +192,41 @@ bool i4_command_list(const struct i4_call *call)
     return true;
 }
 
+bool i4_command_save(const struct i4_call *call)
+{
+    const char *equals = strchr(call->typed, '=');
+    if (!equals)
+        return i4_fail(call->error, "write: save PLACE=FILE");
+    call->reply->kind = I4_REPLY_SAVE;
+    i4_text_printf(&call->reply->text, "%.*s=%s", (int)(equals - call->typed), call->typed,
+                   equals + 1 + strspn(equals + 1, " "));
+    return true;
+}
+
+static bool choose_pe(const struct i4_call *call, const char *number)
+{
+    uint64_t pe = 0;
+    if (!*number)
+        return i4_fail(call->error, "a PE number is missing after 'pe'");
+    if (!i4_count_parse(number + 1, 0, call->machine->config.pes - 1, &pe, call->error))
+        return false;
+    call->reply->selection.pe = (int32_t)pe;
+    return true;
+}
+
 bool i4_command_info(const struct i4_call *call)
 {
+    const size_t length = strcspn(call->words, " ");
     for (const struct i4_info_subject *subject = i4_info_subjects; subject->name; subject++) {
-        if (i4_strncasecmp(subject->name, call->words, strlen(call->words)) == 0) {
-            call->reply->kind = subject->shows;
+        if (i4_strncasecmp(subject->name, call->words, length) != 0)
+            continue;
+        call->reply->kind = subject->shows;
+        if (subject->shows == I4_REPLY_PE)
+            return choose_pe(call, call->words + length);
+        if (!call->words[length])
             return true;
-        }
     }
-    return i4_fail(call->error, "info knows breakpoints, registers and history, but not '%s'",
+    return i4_fail(call->error,
+                   "info knows breakpoints, registers, symbols, history and pe K, but not '%s'",
                    call->words);
 }

@@ -24,4 +24,8 @@ bool i4_line_stops_at(const struct i4_program *program, uint32_t source, uint32_
 /* The first line from this one on that has an instruction, or 0. */
 uint32_t i4_line_with_code(const struct i4_program *program, uint32_t source, uint32_t line);
 
+/* Where a line is after an edit of its file. If it has changed itself, it keeps its number. */
+uint32_t i4_line_after_edit(const struct i4_source *from, const struct i4_source *to,
+                            uint32_t line);
+
 #endif

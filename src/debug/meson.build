@@ -1,4 +1,5 @@
 library_sources += files(
+  'bookmark.c',
   'commands.c',
   'condition.c',
   'console.c',
@@ -9,8 +10,10 @@ library_sources += files(
   'inspecting.c',
   'lines.c',
   'moving.c',
+  'parse.c',
   'playback.c',
   'points.c',
+  'reload.c',
   'routes.c',
   'selection.c',
   'snapshot.c',

@@ -1,4 +1,4 @@
-/* The words that a debugger command names: a place, or one PE of it, whole or in part. */
+/* The words that a debugger command names: a place, or some PEs of it, whole or in part. */
 #ifndef I4_DEBUG_SELECTION_H
 #define I4_DEBUG_SELECTION_H
 
@@ -6,15 +6,17 @@
 
 enum i4_part {
     I4_PART_WHOLE,
-    I4_PART_INDEX,  /* of an ACAR */
-    I4_PART_ENABLE, /* the E bit of RGD */
+    I4_PART_INDEX, /* of an ACAR */
+    I4_PART_BIT,   /* of RGD */
 };
 
 struct i4_selection {
     struct i4_place place;
     enum i4_part part;
-    int32_t pe;        /* or I4_NO_PE for all */
-    bool wants_floats; /* the user wrote :float */
+    int32_t pe;         /* or I4_NO_PE for all */
+    bool has_type;      /* the user wrote :float, :int or :hex */
+    uint32_t extra_pes; /* those after `pe` that a range takes in */
+    enum i4_bit bit;    /* for I4_PART_BIT */
 };
 
 /* Whether it is an integer within 2^50 of zero. As a float, any of those but 0 would be subnormal
@@ -29,16 +31,20 @@ static inline bool i4_word_looks_integer(uint64_t word)
 static inline bool i4_selection_is_untyped(const struct i4_selection *selection)
 {
     const struct i4_place *place = &selection->place;
-    return place->type == I4_TYPE_FLOAT && !selection->wants_floats &&
-           place->kind != I4_PLACE_ROWS && place->kind != I4_PLACE_SHARED;
+    return place->type == I4_TYPE_FLOAT && !selection->has_type && place->kind != I4_PLACE_ROWS &&
+           place->kind != I4_PLACE_SHARED;
 }
+
+/* The parts of the machine that it lies in, as a set of enum i4_state. */
+uint32_t i4_selection_state(const struct i4_selection *selection);
 
 /* Whether it is untyped, and its words all look like integers but are not all 0. */
 bool i4_selection_seems_integer(const struct i4_machine *machine,
                                 const struct i4_selection *selection);
 
-/* Reads "PLACE [pe K]". Besides places it knows "mask", unless the program has that name, and
- * "$I0" to "$I3". */
+/* Reads "PLACE [pe K[-L]]". Besides places it knows an element such as "C[2,3]", "$I0" to "$I3" and
+ * mode bits such as "RGD.I". "I" and "mask" will do too, unless the program has data of that name.
+ */
 bool i4_selection_parse(const struct i4_machine *machine, const char *text,
                         struct i4_selection *selection, struct i4_error *error);
 
@@ -81,6 +87,14 @@ bool i4_selection_equals(const struct i4_machine *machine, const struct i4_selec
 /* Reads a number as a word of the selection's type, and refuses one that it cannot hold. */
 bool i4_selection_read_value(const struct i4_selection *selection, const char *text, uint64_t *word,
                              struct i4_error *error);
+
+/* The first row from this one on that is worth showing, or the size of memory. A row is, if it was
+ * declared, or has been loaded or written, or is the first of a name. */
+uint32_t i4_rows_next_used(const struct i4_machine *machine, uint32_t row);
+
+/* The matrix that a selection of one word lies in, with its row and column; or NULL. */
+const struct i4_symbol *i4_selection_element(const struct i4_machine *machine,
+                                             const struct i4_selection *word, uint32_t element[2]);
 
 /* Adds the name of a selection of one word, such as "A+2 pe 5". */
 void i4_selection_add_name(struct i4_text *out, const struct i4_machine *machine,

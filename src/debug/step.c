@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "debug/effects.h"
 #include "machine/router.h"
 
 struct i4_step *i4_step_new(const struct i4_config *config)
@@ -42,24 +41,21 @@ void i4_step_forget(struct i4_step *step)
 {
     step->serial++;
     step->instruction = NULL;
+    step->loads = false;
     step->stores = false;
     step->shares = false;
     step->routes = false;
     step->trapped = false;
 }
 
-static void note_stores(struct i4_step *step, const struct i4_machine *machine)
+static void note_rows(struct i4_step *step, const struct i4_machine *machine)
 {
-    const struct i4_instruction *instruction = step->instruction;
-    const int64_t chosen = i4_machine_count(machine, &instruction->operands[1]);
-    step->stores = true;
+    step->stores = i4_effect_writes_row(step->instruction);
+    step->loads = !step->stores;
     for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
-        const uint32_t row = i4_machine_address(machine, instruction->operands, pe);
-        const bool acts =
-            row < machine->config.memory &&
-            (instruction->opcode == I4_OP_PUT ? pe == chosen : i4_machine_is_enabled(machine, pe));
-        step->addresses[pe] = acts ? row : I4_NOWHERE;
-        step->replaced[pe] = acts ? i4_machine_row(machine, row)[pe] : 0;
+        const uint32_t row = i4_effect_row(machine, step->instruction, pe);
+        step->addresses[pe] = row;
+        step->replaced[pe] = row != I4_NOWHERE ? i4_machine_row(machine, row)[pe] : 0;
     }
 }
 
@@ -110,8 +106,8 @@ void i4_step_begin(struct i4_step *step, const struct i4_machine *machine)
         memcpy(step->registers[r], machine->registers[r], machine->config.pes * sizeof(uint64_t));
     for (size_t bit = 0; bit < I4_BITS; bit++)
         memcpy(step->modes[bit], machine->modes[bit], machine->mask_words * sizeof(uint64_t));
-    if (i4_effect_writes_row(opcode))
-        note_stores(step, machine);
+    if (i4_operand_is_memory(instruction->operands))
+        note_rows(step, machine);
     else if (i4_opcodes[opcode].cost == I4_CLASS_MEM)
         note_banks(step, machine);
     else if (i4_opcodes[opcode].cost == I4_CLASS_HOP)
@@ -121,7 +117,7 @@ void i4_step_begin(struct i4_step *step, const struct i4_machine *machine)
 void i4_step_end(struct i4_step *step, const struct i4_machine *machine)
 {
     step->route_steps = machine->counters.route_steps - step->route_steps;
-    step->trapped = i4_class_is_work(i4_opcodes[step->instruction->opcode].cost) &&
+    step->trapped = i4_opcode_may_trap(step->instruction->opcode) &&
                     machine->control.call_depth > step->control.call_depth;
     if (machine->counters.steps != step->number)
         i4_step_forget(step);
@@ -153,7 +149,7 @@ bool i4_step_target(const struct i4_step *step, const struct i4_machine *machine
     if (!step->instruction)
         return false;
     *kind = step->stores ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
-    *address = step->stores ? I4_NOWHERE : i4_effect_register(step->instruction->opcode);
+    *address = step->stores ? I4_NOWHERE : i4_opcode_target(step->instruction->opcode);
     for (uint32_t pe = 0; *address == I4_NOWHERE && pe < machine->config.pes; pe++)
         *address = step->addresses[pe];
     return *address != (step->stores ? I4_NOWHERE : I4_REGISTERS);
@@ -163,15 +159,13 @@ bool i4_step_guess_target(const struct i4_step *step, const struct i4_machine *m
                           enum i4_place_kind *kind, uint32_t *address)
 {
     const struct i4_instruction *at = step->instruction;
-    while (at && !i4_effect_writes_row(at->opcode) &&
-           i4_effect_register(at->opcode) == I4_REGISTERS)
+    while (at && !i4_effect_writes_row(at) && i4_opcode_target(at->opcode) == I4_REGISTERS)
         at = at == machine->program->code ? NULL : at - 1;
     if (!at)
         return false;
-    const bool stores = i4_effect_writes_row(at->opcode);
+    const bool stores = i4_effect_writes_row(at);
     *kind = stores ? I4_PLACE_ROWS : I4_PLACE_REGISTER;
-    *address =
-        stores ? i4_machine_address(machine, at->operands, 0) : i4_effect_register(at->opcode);
+    *address = stores ? i4_machine_address(machine, at->operands, 0) : i4_opcode_target(at->opcode);
     return *kind == I4_PLACE_REGISTER || *address < machine->config.memory;
 }
 

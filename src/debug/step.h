@@ -2,10 +2,8 @@
 #ifndef I4_DEBUG_STEP_H
 #define I4_DEBUG_STEP_H
 
-#include "data/place.h"
+#include "debug/effects.h"
 #include "net/network.h"
-
-#define I4_NOWHERE UINT32_MAX
 
 struct i4_step {
     uint64_t serial;                          /* rises whenever the rest changes */
@@ -15,8 +13,9 @@ struct i4_step {
     uint64_t *registers[I4_REGISTERS];
     uint64_t *modes[I4_BITS];
 
-    /* For each PE, the row that it stored into or the shared word that it reached, or
-     * I4_NOWHERE; and what that held before. */
+    /* For each PE, the row that it read or stored into, or the shared word that it reached, or
+     * I4_NOWHERE; and what a row held before. */
+    bool loads;
     bool stores;
     bool shares;
     uint32_t *addresses;
@@ -44,6 +43,16 @@ void i4_step_begin(struct i4_step *step, const struct i4_machine *machine);
 void i4_step_end(struct i4_step *step, const struct i4_machine *machine);
 
 void i4_step_forget(struct i4_step *step);
+
+enum i4_access { I4_ACCESS_NONE, I4_ACCESS_READ, I4_ACCESS_WRITE };
+
+/* What the step did to a PE's word of a row. */
+static inline enum i4_access i4_step_access(const struct i4_step *step, uint32_t row, uint32_t pe)
+{
+    if (!(step->loads || step->stores) || step->addresses[pe] != row)
+        return I4_ACCESS_NONE;
+    return step->stores ? I4_ACCESS_WRITE : I4_ACCESS_READ;
+}
 
 /* A word of a place of one row, as it was before the step. Shared words are given as they are. */
 uint64_t i4_step_word_before(const struct i4_step *step, const struct i4_machine *machine,

@@ -223,7 +223,7 @@ static void draw_badges(struct view *view, struct box cell, uint32_t pe)
     const struct i4_machine *machine = view->run->machine;
     const struct i4_step *effect = view->run->effect;
     const enum i4_opcode opcode = effect->instruction ? effect->instruction->opcode : I4_OP_NOP;
-    const enum i4_bit tested = opcode >= I4_OP_JAG ? I4_J : I4_I;
+    const enum i4_bit tested = i4_opcode_target_bit(opcode);
     if (effect->shares && effect->addresses[pe] != I4_NOWHERE) {
         const uint32_t bank = effect->addresses[pe] % machine->config.banks;
         char text[I4_NUMBER_SIZE];

@@ -1,6 +1,4 @@
 /* Breakpoints are kept by line, so that they outlive a run when the source is saved. */
-#include <string.h>
-
 #include "base/array.h"
 #include "debug/lines.h"
 #include "view/view.h"
@@ -47,30 +45,11 @@ uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting
     return nearest;
 }
 
-static bool is_same_line(const struct i4_source *a, uint32_t in_a, const struct i4_source *b,
-                         uint32_t in_b)
-{
-    size_t lengths[2] = {0};
-    if (in_a > a->line_count || in_b < 1 || in_b > b->line_count)
-        return false;
-    const char *first = i4_source_line(a, in_a, &lengths[0]);
-    const char *second = i4_source_line(b, in_b, &lengths[1]);
-    return lengths[0] == lengths[1] && memcmp(first, second, lengths[0]) == 0;
-}
-
 void view_move_breakpoints(struct view *view, const struct i4_source *from,
                            const struct i4_source *to)
 {
-    for (size_t i = 0; i < view->breakpoints.count; i++) {
-        uint32_t *line = &view->breakpoints.lines[i];
-        for (uint32_t distance = 0; distance < *line + to->line_count; distance++) {
-            const bool below = is_same_line(from, *line, to, *line + distance);
-            if (below || (distance < *line && is_same_line(from, *line, to, *line - distance))) {
-                *line = below ? *line + distance : *line - distance;
-                break;
-            }
-        }
-    }
+    for (size_t i = 0; i < view->breakpoints.count; i++)
+        view->breakpoints.lines[i] = i4_line_after_edit(from, to, view->breakpoints.lines[i]);
 }
 
 void view_renew_breakpoints(struct view *view)

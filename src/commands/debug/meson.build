@@ -1,4 +1,4 @@
-cli_sources += files('debug.c', 'editor.c', 'input.c', 'json.c', 'text.c')
+cli_sources += files('debug.c', 'editor.c', 'input.c', 'json.c', 'text.c', 'values.c')
 
 # Only libedit's header is needed here: editor.c loads the library when a terminal is there, so that
 # the other commands do not pay for it at each start.

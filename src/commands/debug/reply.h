@@ -1,24 +1,45 @@
-/* The debugger's replies, for people and for programs. */
+/* The debugger's replies. A reply becomes a JSON answer, and the text is made from that. */
 #ifndef I4_COMMANDS_DEBUG_REPLY_H
 #define I4_COMMANDS_DEBUG_REPLY_H
 
 #include "commands/program.h"
 #include "debug/console.h"
 
-/* Adds the console's last reply to the text output. */
-void i4_debug_show(struct i4_request *request, const struct i4_console *console);
+/* ---- json.c; these add to request->answer ---- */
 
-/* The step, the mask and the line that runs next. */
-void i4_debug_show_position(struct i4_request *request, const struct i4_machine *machine);
-
-/* These two add to request->answer: what every answer holds, and the console's last reply. */
+/* What every answer holds. */
 void i4_debug_answer_position(struct i4_request *request, const struct i4_debugger *debugger);
+
+/* What a move adds: the enabled PEs and the next instruction. */
+void i4_debug_answer_next(struct i4_request *request, const struct i4_machine *machine);
+
+/* The console's last reply. */
 void i4_debug_answer(struct i4_request *request, const struct i4_console *console);
 
-/* The instruction of a frame: 0 is the next to run, and each later one made a call or trapped. */
-static inline uint32_t i4_debug_frame(const struct i4_control *control, uint32_t frame)
-{
-    return frame == 0 ? control->pc : control->calls[control->call_depth - frame] - 1;
-}
+/* ---- values.c ---- */
+
+/* {"place": "A+2", "pe": 5}, where the PE may be null. A word of a matrix has its "element" too. */
+json_t *i4_debug_json_word(struct i4_request *request, const struct i4_machine *machine,
+                           const struct i4_selection *word);
+
+/* Sets a key to the word's value. If it was taken for an integer, so does KEY_integer. */
+void i4_debug_set_value(json_t *object, const char *key, const struct i4_selection *word,
+                        uint64_t value);
+
+/* Adds the selection to "dumps" and "places". */
+void i4_debug_answer_values(struct i4_request *request, const struct i4_machine *machine,
+                            const char *title, const struct i4_selection *selection);
+void i4_debug_answer_mask(struct i4_request *request, const struct i4_machine *machine);
+void i4_debug_answer_pe(struct i4_request *request, struct i4_debugger *debugger, uint32_t pe);
+
+/* ---- text.c ---- */
+
+/* Whole places and the statistics are shown by the code that shows them for `run`, which reads them
+ * from the machine. All else comes from the answer. */
+void i4_debug_render(struct i4_request *request, const json_t *answer,
+                     const struct i4_machine *machine);
+
+void i4_debug_show(struct i4_request *request, const struct i4_console *console);
+void i4_debug_show_position(struct i4_request *request, const struct i4_machine *machine);
 
 #endif

@@ -1,441 +1,585 @@
-/* The debugger's replies as text. */
+/* The debugger's answers as text. Each key of an answer that has a text form is one row of
+ * `parts`, at the end of this file. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/array.h"
 #include "commands/debug/reply.h"
-#include "isa/disassemble.h"
 
-enum { MAX_PICTURED = 4096, WIDEST_PICTURE = 64, MAX_PRINTED = 1 << 14 };
+enum { MAX_PICTURED = 4096, WIDEST_PICTURE = 64, WIDEST_MODES = 8, MAX_PRINTED = 1 << 14 };
 
-/* Within a sentence, the operands need no column of their own. */
-static void show_instruction(struct i4_request *request, const struct i4_program *program,
-                             uint32_t pc)
+struct reply {
+    struct i4_request *request;
+    const json_t *answer;
+    const struct i4_machine *machine;
+};
+
+static const char *string_at(const json_t *object, const char *key)
 {
-    struct i4_text text = {0};
-    i4_disassemble_instruction(program, pc, &text);
-    const char *mnemonic = i4_text_string(&text);
-    const size_t length = strcspn(mnemonic, " ");
-    const char *operands = mnemonic + length + strspn(mnemonic + length, " ");
-    i4_print_styled(request, I4_STYLE_ACCENT, "%.*s%s%s", (int)length, mnemonic,
-                    *operands ? " " : "", operands);
-    request->out.failed |= text.failed;
-    i4_text_free(&text);
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
 }
+
+static uint64_t count_at(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
+                                 : (uint64_t)json_integer_value(value);
+}
+
+static bool has(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return value && !json_is_null(value) && !json_is_false(value);
+}
+
+static bool says(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(string_at(object, key), text) == 0;
+}
+
+/* ---- Lines and instructions ---- */
 
 /* "line 8", or "lib.asm:8" outside the file that was assembled. */
-static void show_where(struct i4_request *request, const struct i4_program *program,
-                       uint32_t source, uint32_t line)
+static void show_where(struct i4_request *request, const json_t *at)
 {
-    if (source == 0)
-        i4_print(request, "line %" PRIu32, line);
-    else
-        i4_print(request, "%s:%" PRIu32, program->sources[source].name, line);
+    i4_print(request, "%s%s%" PRIu64, has(at, "included") ? string_at(at, "file") : "line",
+             has(at, "included") ? ":" : " ", count_at(at, "line"));
 }
 
-static void show_origin(struct i4_request *request, const struct i4_program *program, uint32_t pc)
+static void show_instruction(struct i4_request *request, const json_t *at, bool with_caller)
 {
-    const struct i4_origin *origin = &program->origins[pc];
-    show_where(request, program, origin->source, origin->line);
-    if (i4_origin_is_expanded(origin))
-        i4_print(request, " (from line %" PRIu32 ")", origin->outer_line);
+    show_where(request, at);
+    if (with_caller && has(at, "outer_line"))
+        i4_print(request, " (from line %" PRIu64 ")", count_at(at, "outer_line"));
     i4_print(request, ": ");
-    show_instruction(request, program, pc);
+    i4_print_styled(request, I4_STYLE_ACCENT, "%s", string_at(at, "instruction"));
 }
 
-static void show_source_line(struct i4_request *request, const struct i4_source *source,
-                             uint32_t line, bool current, bool marked)
+static void show_source_line(struct i4_request *request, uint64_t line, const char *text,
+                             bool is_next, bool has_breakpoint)
 {
-    size_t length = 0;
-    const char *text = i4_source_line(source, line, &length);
-    i4_print_styled(request, I4_STYLE_BAD, "%c", marked ? '*' : ' ');
-    i4_print_styled(request, I4_STYLE_GOOD, "%c", current ? '>' : ' ');
-    i4_print_styled(request, I4_STYLE_DIM, "%4" PRIu32 " |", line);
-    i4_print_styled(request, current ? I4_STYLE_BOLD : I4_STYLE_PLAIN, "%s%.*s", length ? " " : "",
-                    (int)length, text);
+    i4_print_styled(request, I4_STYLE_BAD, "%c", has_breakpoint ? '*' : ' ');
+    i4_print_styled(request, I4_STYLE_GOOD, "%c", is_next ? '>' : ' ');
+    i4_print_styled(request, I4_STYLE_DIM, "%4" PRIu64 " |", line);
+    i4_print_styled(request, is_next ? I4_STYLE_BOLD : I4_STYLE_PLAIN, "%s%s", *text ? " " : "",
+                    text);
     i4_print(request, "\n");
 }
 
-static void show_enabled(struct i4_request *request, const struct i4_machine *machine)
+static void show_enabled(struct i4_request *request, uint64_t enabled, uint64_t pes)
 {
-    i4_print(request, "%" PRIu32 " of %" PRIu32 " PE%s enabled", i4_machine_count_enabled(machine),
-             machine->config.pes, i4_plural(machine->config.pes));
+    i4_print(request, "%" PRIu64 " of %" PRIu64 " PE%s enabled", enabled, pes, i4_plural(pes));
 }
 
-void i4_debug_show_position(struct i4_request *request, const struct i4_machine *machine)
+static void show_position(const struct reply *reply, const json_t *pes)
 {
-    const struct i4_program *program = machine->program;
-    const uint32_t pc = machine->control.pc;
-    if (machine->control.status == I4_HALTED) {
+    struct i4_request *request = reply->request;
+    const json_t *answer = reply->answer;
+    const uint64_t step = count_at(answer, "step");
+    if (!has(answer, "instruction")) {
         i4_print_styled(request, I4_STYLE_GOOD, "The program halted after %" PRIu64 " step%s.",
-                        machine->counters.steps, i4_plural(machine->counters.steps));
+                        step, i4_plural(step));
         i4_print(request, "\n");
         return;
     }
-    const struct i4_origin *origin = &program->origins[pc];
-    i4_print_styled(request, I4_STYLE_BOLD, "Step %" PRIu64, machine->counters.steps);
+    i4_print_styled(request, I4_STYLE_BOLD, "Step %" PRIu64, step);
     i4_print(request, ", ");
-    show_enabled(request, machine);
+    show_enabled(request, count_at(answer, "enabled"), (uint64_t)json_integer_value(pes));
     i4_print(request, "\n");
-    show_source_line(request, program->sources, origin->outer_line, true, false);
-    if (i4_origin_is_expanded(origin)) {
+    show_source_line(request, count_at(answer, has(answer, "outer_line") ? "outer_line" : "line"),
+                     string_at(answer, "text"), true, false);
+    if (has(answer, "outer_line")) {
         i4_print(request, "         at ");
-        show_where(request, program, origin->source, origin->line);
-        i4_print(request, ": ");
-        show_instruction(request, program, pc);
+        show_instruction(request, answer, false);
         i4_print(request, "\n");
     }
 }
 
-static void show_name(struct i4_request *request, const struct i4_machine *machine,
-                      const struct i4_selection *word, enum i4_style style)
+static void show_listing(const struct reply *reply, const json_t *lines)
 {
-    struct i4_text name = {0};
-    i4_selection_add_name(&name, machine, word);
-    i4_print_styled(request, style, "%s", i4_text_string(&name));
-    request->out.failed |= name.failed;
-    i4_text_free(&name);
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const json_t *line = json_array_get(lines, i);
+        if (i == 0 && has(line, "included"))
+            i4_print_styled(reply->request, I4_STYLE_BOLD, "In %s\n", string_at(line, "file"));
+        show_source_line(reply->request, count_at(line, "line"), string_at(line, "text"),
+                         has(line, "next"), has(line, "breakpoint"));
+    }
 }
 
-static void show_number(struct i4_request *request, const struct i4_selection *word, uint64_t value)
+static void show_calls(const struct reply *reply, const json_t *frames)
 {
-    char number[I4_NUMBER_SIZE];
-    const bool guessed = i4_selection_is_untyped(word) && value && i4_word_looks_integer(value);
-    i4_print(request, "%s",
-             i4_word_format(value, guessed ? I4_TYPE_INT : word->place.type, number));
-    if (guessed)
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        const json_t *frame = json_array_get(frames, i);
+        i4_print_styled(reply->request, I4_STYLE_DIM, "#%-3zu", i);
+        if (has(frame, "line"))
+            show_instruction(reply->request, frame, true);
+        else
+            i4_print(reply->request, "past the last instruction");
+        i4_print(reply->request, "%s\n", has(frame, "trapped") ? " (trapped)" : "");
+    }
+}
+
+/* ---- Words ---- */
+
+static void show_element(struct i4_request *request, const json_t *word)
+{
+    const json_t *element = json_object_get(word, "element");
+    if (element)
+        i4_print_styled(request, I4_STYLE_DIM, " (%s[%" PRIu64 ",%" PRIu64 "])",
+                        string_at(element, "matrix"), count_at(element, "row"),
+                        count_at(element, "column"));
+}
+
+static void show_name(struct i4_request *request, const json_t *word)
+{
+    if (has(word, "pe"))
+        i4_print_styled(request, I4_STYLE_BOLD, "%s pe %" PRIu64, string_at(word, "place"),
+                        count_at(word, "pe"));
+    else
+        i4_print_styled(request, I4_STYLE_BOLD, "%s", string_at(word, "place"));
+    show_element(request, word);
+}
+
+static void show_number(struct i4_request *request, const json_t *word, const char *key)
+{
+    char text[I4_NUMBER_SIZE];
+    snprintf(text, sizeof text, "%s_integer", key);
+    const json_t *guess = json_object_get(word, text);
+    const json_t *value = guess ? guess : json_object_get(word, key);
+    if (json_is_integer(value))
+        i4_print(request, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else
+        i4_print(request, "%s",
+                 json_is_string(value) ? json_string_value(value)
+                                       : i4_float_format(json_real_value(value), text));
+    if (guess)
         i4_print_styled(request, I4_STYLE_DIM, " (an integer)");
 }
 
-static void show_word(struct i4_request *request, const struct i4_machine *machine,
-                      const struct i4_selection *word, uint64_t value)
+static void show_word(struct i4_request *request, const json_t *word)
 {
-    show_name(request, machine, word, I4_STYLE_BOLD);
+    show_name(request, word);
     i4_print(request, " = ");
-    show_number(request, word, value);
+    show_number(request, word, "value");
 }
 
-static void show_mode_bits(struct i4_request *request, uint64_t mode)
+static void show_bit_names(struct i4_request *request, const json_t *names)
 {
-    const char *separator = "  (";
-    for (size_t bit = 0; bit < I4_BITS; bit++) {
-        if (mode >> (I4_BITS - 1 - bit) & 1) {
-            i4_print_styled(request, I4_STYLE_DIM, "%s%s", separator, i4_bit_names[bit]);
-            separator = " ";
-        }
+    for (size_t i = 0; i < json_array_size(names); i++)
+        i4_print_styled(request, I4_STYLE_DIM, "%s%s%s", i == 0 ? "  (" : " ",
+                        json_string_value(json_array_get(names, i)),
+                        i + 1 == json_array_size(names) ? ")" : "");
+}
+
+static void show_words(struct i4_request *request, const json_t *words, size_t count)
+{
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const json_t *word = json_array_get(words, i);
+        show_word(request, word);
+        show_bit_names(request, json_object_get(word, "mode"));
+        if (has(word, "disabled"))
+            i4_print_styled(request, I4_STYLE_DIM, "  (disabled)");
+        i4_print(request, "\n");
     }
-    i4_print_styled(request, I4_STYLE_DIM, "%s", mode ? ")" : "");
+    if (count > json_array_size(words))
+        i4_print(request, "… and %zu more; name fewer PEs or rows\n",
+                 count - json_array_size(words));
 }
 
-static void show_mask(struct i4_request *request, const struct i4_machine *machine)
+static void show_bit(struct i4_request *request, json_int_t bit, size_t across)
 {
-    const uint32_t pes = machine->config.pes;
-    const uint32_t shown = I4_MIN(pes, MAX_PICTURED);
-    const uint32_t across = I4_MIN(machine->config.width, WIDEST_PICTURE);
-    show_enabled(request, machine);
-    if (machine->control.mask_depth)
-        i4_print(request, ", inside %" PRIu32 " WHERE%s", machine->control.mask_depth,
-                 i4_plural(machine->control.mask_depth));
+    i4_print_styled(request, bit ? I4_STYLE_GOOD : I4_STYLE_DIM, "%s%c",
+                    across <= WIDEST_PICTURE / 2 ? " " : "", bit ? '1' : '.');
+}
+
+static void show_mode(struct i4_request *request, json_int_t mode, size_t across)
+{
+    char letters[] = "EeFfGHIJ";
+    for (size_t bit = 0; bit < I4_BITS; bit++)
+        if (!(mode >> (I4_BITS - 1 - bit) & 1))
+            letters[bit] = '.';
+    i4_print(request, "%s%s", across > 1 ? " " : "", letters);
+}
+
+/* One value for each PE, in the array's own rows where they are not too long. */
+static void show_grid(const struct reply *reply, const char *title, const json_t *values,
+                      bool are_modes)
+{
+    struct i4_request *request = reply->request;
+    const size_t pes = json_array_size(values);
+    const size_t shown = I4_MIN(pes, MAX_PICTURED);
+    const size_t across =
+        (size_t)I4_MIN(count_at(reply->answer, "width"), are_modes ? WIDEST_MODES : WIDEST_PICTURE);
     i4_print(request, "\n");
-    for (uint32_t pe = 0; pe < shown; pe++) {
-        const bool enabled = i4_machine_is_enabled(machine, pe);
+    for (size_t pe = 0; pe < shown && across > 0; pe++) {
         if (pe % across == 0)
-            i4_print_styled(request, I4_STYLE_DIM, "  PE %*" PRIu32 ": ",
-                            snprintf(NULL, 0, "%" PRIu32, shown - 1), pe);
-        i4_print_styled(request, enabled ? I4_STYLE_GOOD : I4_STYLE_DIM, "%s%c",
-                        across <= WIDEST_PICTURE / 2 ? " " : "", enabled ? '1' : '.');
+            i4_print_styled(request, I4_STYLE_DIM,
+                            "  PE %*zu: ", snprintf(NULL, 0, "%zu", shown - 1), pe);
+        (are_modes ? show_mode : show_bit)(request, json_integer_value(json_array_get(values, pe)),
+                                           across);
         i4_print(request, "%s", (pe + 1) % across == 0 || pe + 1 == shown ? "\n" : "");
     }
     if (shown < pes)
-        i4_print(request, "  … 'print mask pe K' shows any of the other %" PRIu32 "\n",
-                 pes - shown);
+        i4_print(request, "  … 'print %s pe K' shows any of the other %zu\n", title, pes - shown);
 }
 
-static void show_integers(struct i4_request *request, const struct i4_machine *machine,
-                          const char *title, struct i4_place place)
+static size_t count_ones(const json_t *bits)
 {
-    i4_print_styled(request, I4_STYLE_BOLD, "%s", title);
-    place.type = I4_TYPE_INT;
-    i4_show_place(request, machine, ":int", &place);
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(bits); i++)
+        count += json_integer_value(json_array_get(bits, i)) != 0;
+    return count;
 }
 
-static void show_values(struct i4_request *request, const struct i4_machine *machine,
-                        const char *title, const struct i4_selection *selection)
+static void show_mask(const struct reply *reply, const json_t *bits)
 {
-    if (selection->pe == I4_NO_PE && selection->part != I4_PART_INDEX) {
-        if (selection->part == I4_PART_ENABLE)
-            show_mask(request, machine);
-        else if (i4_selection_seems_integer(machine, selection))
-            show_integers(request, machine, title, selection->place);
-        else
-            i4_show_place(request, machine, title, &selection->place);
+    const uint64_t depth = count_at(reply->answer, "mask_depth");
+    show_enabled(reply->request, count_ones(bits), json_array_size(bits));
+    if (depth)
+        i4_print(reply->request, ", inside %" PRIu64 " WHERE%s", depth, i4_plural(depth));
+    show_grid(reply, "mask", bits, false);
+}
+
+static void show_table(const struct reply *reply, const char *title, bool as_integers)
+{
+    struct i4_place place;
+    struct i4_error error;
+    if (!i4_place_parse(reply->machine, title, &place, &error)) {
+        reply->request->out.failed = true;
         return;
     }
-    for (size_t i = 0; i < i4_selection_count(machine, selection); i++) {
-        const struct i4_selection word = i4_selection_word(machine, selection, i);
-        const uint64_t value = i4_selection_get(machine, &word, 0);
-        show_word(request, machine, &word, value);
-        if (word.place.kind == I4_PLACE_MODE && word.part == I4_PART_WHOLE)
-            show_mode_bits(request, value);
-        else if (word.pe != I4_NO_PE && !i4_machine_is_enabled(machine, (size_t)word.pe))
-            i4_print_styled(request, I4_STYLE_DIM, "  (disabled)");
+    if (as_integers) {
+        i4_print_styled(reply->request, I4_STYLE_BOLD, "%s", title);
+        place.type = I4_TYPE_INT;
+    }
+    i4_show_place(reply->request, reply->machine, as_integers ? ":int" : title, &place);
+}
+
+static void show_place(const struct reply *reply, const char *title, const json_t *place)
+{
+    struct i4_request *request = reply->request;
+    const json_t *values = json_object_get(json_object_get(reply->answer, "dumps"), title);
+    if (says(place, "form", "words")) {
+        show_words(request, json_object_get(place, "words"), json_array_size(values));
+    } else if (says(place, "form", "mask")) {
+        show_mask(reply, values);
+    } else if (says(place, "form", "bits")) {
+        i4_print_styled(request, I4_STYLE_BOLD, "%s", title);
+        i4_print(request, " is set in %zu of %zu PE%s", count_ones(values), json_array_size(values),
+                 i4_plural(json_array_size(values)));
+        show_grid(reply, title, values, false);
+    } else if (says(place, "form", "modes")) {
+        i4_print_styled(request, I4_STYLE_BOLD, "%s", title);
+        i4_print_styled(request, I4_STYLE_DIM, "  (e is E1, f is F1; add :int for numbers)");
+        show_grid(reply, title, values, true);
+    } else {
+        show_table(reply, title, says(place, "form", "integers"));
+    }
+}
+
+static void show_places(const struct reply *reply, const json_t *places)
+{
+    const char *title = NULL;
+    json_t *place = NULL;
+    json_object_foreach ((json_t *)places, title, place)
+        show_place(reply, title, place);
+}
+
+static void show_held(struct i4_request *request, const json_t *words)
+{
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const json_t *word = json_array_get(words, i);
+        i4_print(request, "  %s", string_at(word, "name"));
+        show_element(request, word);
+        i4_print(request, " = ");
+        show_number(request, word, "value");
+        if (has(word, "changed") || has(word, "read"))
+            i4_print_styled(request, I4_STYLE_ACCENT, "  (just %s)",
+                            has(word, "changed") ? "changed" : "read");
         i4_print(request, "\n");
     }
 }
 
-static void show_hit(struct i4_request *request, const struct i4_machine *machine,
-                     const struct i4_hit *hit)
+static void show_pe(const struct reply *reply, const json_t *pe)
 {
-    i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu32,
-                    hit->watch ? "Watchpoint" : "Breakpoint", hit->number);
-    if (hit->watch) {
+    const json_t *memory = json_object_get(pe, "memory");
+    i4_print_styled(reply->request, I4_STYLE_BOLD, "PE %" PRIu64, count_at(pe, "number"));
+    i4_print(reply->request, ", %s", has(pe, "enabled") ? "enabled" : "disabled");
+    show_bit_names(reply->request, json_object_get(pe, "mode"));
+    i4_print(reply->request, "\n");
+    show_held(reply->request, json_object_get(pe, "registers"));
+    show_held(reply->request, memory);
+    if (count_at(pe, "rows_used") > json_array_size(memory))
+        i4_print(reply->request, "  … and %" PRIu64 " more rows\n",
+                 count_at(pe, "rows_used") - json_array_size(memory));
+}
+
+/* ---- Moves and points ---- */
+
+static void show_hit(struct i4_request *request, const json_t *answer)
+{
+    const json_t *change = json_object_get(answer, "change");
+    const uint64_t words = count_at(change, "words");
+    i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu64, change ? "Watchpoint" : "Breakpoint",
+                    count_at(answer, "number"));
+    if (change) {
         i4_print(request, ": ");
-        show_name(request, machine, &hit->word, I4_STYLE_BOLD);
+        show_name(request, change);
         i4_print(request, " %s from ",
-                 hit->step > machine->counters.steps ? "is about to change" : "changed");
-        show_number(request, &hit->word, hit->before);
+                 count_at(change, "step") > count_at(answer, "step") ? "is about to change"
+                                                                     : "changed");
+        show_number(request, change, "before");
         i4_print(request, " to ");
-        show_number(request, &hit->word, hit->after);
+        show_number(request, change, "after");
     }
-    if (hit->changed > 1)
-        i4_print(request, ", with %zu other word%s", hit->changed - 1, i4_plural(hit->changed - 1));
+    if (words > 1)
+        i4_print(request, ", with %" PRIu64 " other word%s", words - 1, i4_plural(words - 1));
     i4_print(request, "\n");
 }
 
-static void show_event(struct i4_request *request, const struct i4_debugger *debugger,
-                       enum i4_event event)
+static void show_reason(const struct reply *reply, const json_t *value)
 {
-    const struct i4_machine *machine = debugger->machine;
-    if (event == I4_EVENT_POINT) {
-        show_hit(request, machine, &debugger->hit);
-    } else if (event == I4_EVENT_FAULT) {
-        i4_print_styled(request, I4_STYLE_BAD, "Fault (%s):", i4_fault_name(machine->fault.kind));
-        i4_print(request, " %s\n", machine->fault.message);
-    } else if (event == I4_EVENT_LIMIT) {
-        i4_print(request, "This is the limit of %" PRIu64 " step%s; --max-steps sets it.\n",
-                 debugger->max_steps, i4_plural(debugger->max_steps));
-    } else if (event == I4_EVENT_INTERRUPTED) {
+    struct i4_request *request = reply->request;
+    const char *reason = json_string_value(value);
+    const json_t *fault = json_object_get(reply->answer, "fault");
+    const uint64_t step = count_at(reply->answer, "step");
+    if (has(reply->answer, "number")) {
+        show_hit(request, reply->answer);
+    } else if (strcmp(reason, "fault") == 0) {
+        i4_print_styled(request, I4_STYLE_BAD, "Fault (%s):", string_at(fault, "kind"));
+        i4_print(request, " %s\n", string_at(fault, "message"));
+    } else if (strcmp(reason, "limit") == 0) {
+        i4_print(request, "This is the limit of %" PRIu64 " step%s; --max-steps sets it.\n", step,
+                 i4_plural(step));
+    } else if (strcmp(reason, "interrupted") == 0) {
         i4_print(request, "Interrupted.\n");
-    } else if (event == I4_EVENT_START) {
+    } else if (strcmp(reason, "start") == 0) {
         i4_print(request, "This is the start of the run.\n");
     }
 }
 
-/* Of a flood, only the last lines are shown. */
-static void show_printed(struct i4_request *request, const struct i4_text *output, size_t from)
+/* Of very long output, only the last lines are shown. */
+static void show_printed(const struct reply *reply, const json_t *printed)
 {
-    if (output->length <= from)
-        return;
-    const char *start = output->bytes + from;
-    if (output->length - from > MAX_PRINTED) {
-        start = output->bytes + output->length - MAX_PRINTED;
+    const char *whole = json_string_value(printed);
+    const char *start = whole;
+    if (json_string_length(printed) > MAX_PRINTED) {
+        start += json_string_length(printed) - MAX_PRINTED;
         start += strcspn(start, "\n");
         start += *start == '\n';
-        i4_print_styled(request, I4_STYLE_DIM,
-                        "… 'output' shows the %zu bytes printed before this\n",
-                        (size_t)(start - output->bytes));
+        i4_print_styled(reply->request, I4_STYLE_DIM,
+                        "… 'output' shows the %" PRIu64 " bytes printed before this\n",
+                        count_at(reply->answer, "printed_before") + (uint64_t)(start - whole));
     }
-    i4_print(request, "%s", start);
+    i4_print(reply->request, "%s", start);
 }
 
-static void show_move(struct i4_request *request, const struct i4_console *console)
+static void show_point(const struct reply *reply, const json_t *point)
 {
-    const struct i4_machine *machine = console->debugger->machine;
-    show_printed(request, &machine->output, console->reply.output_from);
-    show_event(request, console->debugger, console->reply.event);
-    i4_debug_show_position(request, machine);
-    for (size_t i = 0; i < console->display_count; i++)
-        show_values(request, machine, console->displays[i].title, &console->displays[i].selection);
-}
-
-static void show_point(struct i4_request *request, const struct i4_program *program,
-                       const struct i4_breakpoint *point)
-{
-    const bool watch = point->kind == I4_POINT_WATCH;
-    i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu32, watch ? "Watchpoint" : "Breakpoint",
-                    point->number);
-    i4_print(request, " %s %s", watch ? "on" : "at", watch ? point->subject : "");
+    struct i4_request *request = reply->request;
+    const bool watch = has(point, "watch");
+    i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu64, watch ? "Watchpoint" : "Breakpoint",
+                    count_at(point, "number"));
+    i4_print(request, " %s %s", watch ? "on" : "at", string_at(point, "watch"));
     if (!watch)
-        show_where(request, program, point->source, point->line);
-    if (point->condition)
-        i4_print(request, " if %s", point->condition);
-    i4_print(request, "%s\n", point->disabled ? " (disabled)" : "");
+        show_where(request, point);
+    if (has(point, "condition"))
+        i4_print(request, " if %s", string_at(point, "condition"));
+    i4_print(request, "%s\n", has(point, "enabled") ? "" : " (disabled)");
 }
 
-static void show_points(struct i4_request *request, const struct i4_points *points)
+static void show_points(const struct reply *reply, const json_t *points)
 {
-    if (points->count == 0)
-        i4_print(request, "There are no breakpoints or watchpoints.\n");
-    for (size_t i = 0; i < points->count; i++)
-        show_point(request, points->machine->program, &points->items[i]);
+    if (json_array_size(points) == 0)
+        i4_print(reply->request, "There are no breakpoints or watchpoints.\n");
+    for (size_t i = 0; i < json_array_size(points); i++)
+        show_point(reply, json_array_get(points, i));
 }
 
-static void show_listing(struct i4_request *request, const struct i4_debugger *debugger,
-                         const struct i4_lines *lines)
-{
-    const struct i4_machine *machine = debugger->machine;
-    const struct i4_source *source = &machine->program->sources[lines->source];
-    struct i4_origin next = {0};
-    if (machine->control.status != I4_HALTED)
-        next = machine->program->origins[machine->control.pc];
-    if (lines->source != 0)
-        i4_print_styled(request, I4_STYLE_BOLD, "In %s\n", source->name);
-    for (uint32_t line = lines->first; line <= lines->last; line++) {
-        const bool current = (next.source == lines->source && next.line == line) ||
-                             (lines->source == 0 && next.outer_line == line);
-        show_source_line(request, source, line, current,
-                         i4_points_on_line(&debugger->points, lines->source, line) != NULL);
-    }
-}
+/* ---- why ---- */
 
-static void show_flow(struct i4_request *request, const struct i4_machine *machine,
-                      const struct i4_link *link)
+static void show_flow(struct i4_request *request, const json_t *link)
 {
-    static const char *const verbs[] = {[I4_FLOW_COMPUTED] = "written",
-                                        [I4_FLOW_COMBINED] = "computed with ",
-                                        [I4_FLOW_COPIED] = "copied from ",
-                                        [I4_FLOW_ROUTED] = "routed from "};
-    struct i4_selection source = link->source;
-    source.pe = I4_NO_PE;
-    i4_print(request, "%s", verbs[link->flow]);
-    if (link->flow == I4_FLOW_COMPUTED)
+    const json_t *from = json_object_get(link, "from");
+    if (!from) {
+        i4_print(request, "written");
         return;
-    show_name(request, machine, &source, I4_STYLE_PLAIN);
-    if (link->source.pe != I4_NO_PE &&
-        (link->flow == I4_FLOW_ROUTED || link->source.pe != link->word.pe))
-        i4_print(request, " of PE %" PRId32, link->source.pe);
+    }
+    i4_print(request, "%s %s %s", string_at(link, "how"),
+             says(link, "how", "computed") ? "with" : "from", string_at(from, "place"));
+    if (has(from, "pe") && (says(link, "how", "routed") ||
+                            !json_equal(json_object_get(from, "pe"), json_object_get(link, "pe"))))
+        i4_print(request, " of PE %" PRIu64, count_at(from, "pe"));
 }
 
-static void show_link(struct i4_request *request, const struct i4_machine *machine,
-                      const struct i4_link *link)
+static void show_link(struct i4_request *request, const json_t *link)
 {
-    show_word(request, machine, &link->word, link->value);
-    if (link->word.place.kind == I4_PLACE_SHARED)
-        i4_print_styled(request, I4_STYLE_DIM, "  (bank %" PRIu32 ")",
-                        link->word.place.address % machine->config.banks);
-    if (link->skipped.step) {
-        i4_print(request, "\n  the PE was disabled at step %" PRIu64 ", ", link->skipped.step);
-        show_origin(request, machine->program, link->skipped.pc);
+    const json_t *masked = json_object_get(link, "masked");
+    show_word(request, link);
+    if (has(link, "bank"))
+        i4_print_styled(request, I4_STYLE_DIM, "  (bank %" PRIu64 ")", count_at(link, "bank"));
+    if (masked) {
+        i4_print(request, "\n  the PE was disabled at step %" PRIu64 ", ",
+                 count_at(masked, "step"));
+        show_instruction(request, masked, true);
     }
-    if (link->writer == I4_WRITER_NONE) {
-        i4_print(request, "\n  not written since the start");
-    } else if (link->writer == I4_WRITER_USER) {
-        i4_print(request, "\n  set by you at step %" PRIu64, link->written.step);
+    i4_print(request, "\n  ");
+    if (says(link, "how", "initial")) {
+        i4_print(request, "not written since the start");
+    } else if (says(link, "how", "set")) {
+        i4_print(request, "set by you at step %" PRIu64, count_at(link, "step"));
     } else {
-        i4_print(request, "\n  ");
-        show_flow(request, machine, link);
-        i4_print(request, " at step %" PRIu64 ", ", link->written.step);
-        show_origin(request, machine->program, link->written.pc);
+        show_flow(request, link);
+        i4_print(request, " at step %" PRIu64 ", ", count_at(link, "step"));
+        show_instruction(request, link, true);
     }
     i4_print(request, "\n");
 }
 
-static void show_registers(struct i4_request *request, const struct i4_machine *machine)
+static void show_chain(const struct reply *reply, const json_t *links)
 {
-    const struct i4_control *control = &machine->control;
-    char name[16];
-    for (uint32_t n = 0; n < I4_ACARS; n++) {
-        snprintf(name, sizeof name, "ACAR%" PRIu32, n);
-        i4_show_place(request, machine, name,
-                      &(struct i4_place){I4_PLACE_ACAR, I4_TYPE_HEX, n, 1, 1, {0}});
+    for (size_t i = 0; i < json_array_size(links); i++)
+        show_link(reply->request, json_array_get(links, i));
+}
+
+/* ---- info, and the rest ---- */
+
+static void show_registers(const struct reply *reply, const json_t *control)
+{
+    struct i4_request *request = reply->request;
+    const json_t *acars = json_object_get(control, "acars");
+    const json_t *buffer = json_object_get(control, "buffer");
+    for (size_t n = 0; n < json_array_size(acars); n++) {
+        const json_t *fields = json_array_get(json_object_get(control, "fields"), n);
+        i4_print_styled(request, I4_STYLE_BOLD, "ACAR%zu", n);
+        i4_print(request, " = %s", json_string_value(json_array_get(acars, n)));
+        i4_print_styled(request, I4_STYLE_DIM,
+                        "  (increment %" PRId64 ", limit %" PRId64 ", index %" PRId64 ")",
+                        (int64_t)count_at(fields, "increment"), (int64_t)count_at(fields, "limit"),
+                        (int64_t)count_at(fields, "index"));
+        i4_print(request, "\n");
     }
-    for (uint32_t n = 0; n < I4_BUFFER_WORDS; n++) {
-        snprintf(name, sizeof name, "$D%" PRIu32, n);
-        if (control->buffer[n])
-            i4_show_place(request, machine, name,
-                          &(struct i4_place){I4_PLACE_BUFFER, I4_TYPE_INT, n, 1, 1, {0}});
+    for (size_t n = 0; n < json_array_size(buffer); n++) {
+        const uint64_t word = strtoull(json_string_value(json_array_get(buffer, n)), NULL, 16);
+        if (word == 0)
+            continue;
+        i4_print_styled(request, I4_STYLE_BOLD, "$D%zu", n);
+        i4_print(request, " = %" PRId64 "\n", (int64_t)word);
     }
-    i4_print(request, "Call depth %" PRIu32 ", WHERE depth %" PRIu32 ", traps %s",
-             control->call_depth, control->mask_depth, control->traps_on ? "on" : "off");
-    const struct i4_symbol *handler =
-        i4_program_name_at(machine->program, I4_SPACE_CODE, control->trap_label);
-    if (control->traps_on && handler)
-        i4_print(request, " (%s)", handler->name);
+    i4_print(request, "Call depth %" PRIu64 ", WHERE depth %" PRIu64 ", traps %s",
+             count_at(control, "call_depth"), count_at(control, "mask_depth"),
+             has(control, "traps") ? "on" : "off");
+    if (has(control, "handler"))
+        i4_print(request, " (%s)", string_at(control, "handler"));
     i4_print(request, "\n");
 }
 
-static void show_history(struct i4_request *request, const struct i4_debugger *debugger)
+static void show_history(const struct reply *reply, const json_t *history)
 {
-    const struct i4_history_usage usage = i4_history_usage(debugger->history);
-    size_t count = 0;
-    const struct i4_edit *edits = i4_history_edits(debugger->history, &count);
+    struct i4_request *request = reply->request;
+    const json_t *edits = json_object_get(history, "edits");
+    const uint64_t checkpoints = count_at(history, "checkpoints");
     i4_print(request, "At step %" PRIu64 " of the %" PRIu64 " run so far\n",
-             debugger->machine->counters.steps, i4_history_furthest(debugger->history));
-    i4_print(request, "%zu checkpoint%s, in %.1f of %.1f MB\n", usage.checkpoints,
-             i4_plural(usage.checkpoints), (double)usage.bytes / (1 << 20),
-             (double)usage.cap / (1 << 20));
-    for (size_t i = 0; i < count; i++) {
-        const size_t words = i4_selection_count(debugger->machine, &edits[i].selection);
-        const struct i4_selection first =
-            i4_selection_word(debugger->machine, &edits[i].selection, 0);
-        i4_print(request, "At step %" PRIu64 " you set ", edits[i].step);
-        show_word(request, debugger->machine, &first, edits[i].words[0]);
+             count_at(reply->answer, "step"), count_at(history, "furthest"));
+    i4_print(request, "%" PRIu64 " checkpoint%s, in %.1f of %.1f MB\n", checkpoints,
+             i4_plural(checkpoints), (double)count_at(history, "bytes") / (1 << 20),
+             (double)count_at(history, "cap") / (1 << 20));
+    for (size_t i = 0; i < json_array_size(edits); i++) {
+        const json_t *edit = json_array_get(edits, i);
+        const uint64_t words = count_at(edit, "words");
+        i4_print(request, "At step %" PRIu64 " you set ", count_at(edit, "step"));
+        show_word(request, edit);
         if (words > 1)
-            i4_print(request, ", and %zu other word%s", words - 1, i4_plural(words - 1));
+            i4_print(request, ", and %" PRIu64 " other word%s", words - 1, i4_plural(words - 1));
         i4_print(request, "\n");
     }
 }
 
-static void show_calls(struct i4_request *request, const struct i4_machine *machine)
+static void show_symbol(struct i4_request *request, const json_t *symbol)
 {
-    for (uint32_t frame = 0; frame <= machine->control.call_depth; frame++) {
-        const uint32_t pc = i4_debug_frame(&machine->control, frame);
-        i4_print_styled(request, I4_STYLE_DIM, "#%-3" PRIu32, frame);
-        if (pc < machine->program->length)
-            show_origin(request, machine->program, pc);
-        else
-            i4_print(request, "past the last instruction");
-        i4_print(request, "%s\n",
-                 frame > 0 && machine->program->code[pc].opcode != I4_OP_CALL ? " (trapped)" : "");
+    const json_t *shape = json_object_get(symbol, "shape");
+    const uint64_t size = count_at(symbol, "size");
+    const char *unit = says(symbol, "space", "rows") ? "row" : "shared word";
+    i4_print_styled(request, I4_STYLE_BOLD, "%s", string_at(symbol, "name"));
+    if (says(symbol, "space", "code")) {
+        i4_print(request, ": a label, at instruction %" PRIu64 "\n", count_at(symbol, "address"));
+        return;
     }
+    i4_print(request, ": %s, ", string_at(symbol, "type"));
+    if (json_is_array(shape))
+        i4_print(request, "%" JSON_INTEGER_FORMAT "x%" JSON_INTEGER_FORMAT ", in ",
+                 json_integer_value(json_array_get(shape, 0)),
+                 json_integer_value(json_array_get(shape, 1)));
+    i4_print(request, "%" PRIu64 " %s%s from %s %" PRIu64 "\n", size, unit, i4_plural(size), unit,
+             count_at(symbol, "address"));
 }
 
-static void show_state(struct i4_request *request, const struct i4_debugger *debugger,
-                       enum i4_reply_kind kind)
+static void show_symbols(const struct reply *reply, const json_t *symbols)
 {
-    const struct i4_machine *machine = debugger->machine;
-    if (kind == I4_REPLY_POINTS)
-        show_points(request, &debugger->points);
-    else if (kind == I4_REPLY_REGISTERS)
-        show_registers(request, machine);
-    else if (kind == I4_REPLY_HISTORY)
-        show_history(request, debugger);
-    else if (kind == I4_REPLY_CALLS)
-        show_calls(request, machine);
-    else if (kind == I4_REPLY_MASK)
-        show_mask(request, machine);
-    else if (kind == I4_REPLY_STATS)
-        i4_show_stats(request, machine);
-    else if (kind == I4_REPLY_OUTPUT)
-        i4_print(request, "%s",
-                 machine->output.length ? machine->output.bytes
+    if (json_array_size(symbols) == 0)
+        i4_print(reply->request, "The program has no names.\n");
+    for (size_t i = 0; i < json_array_size(symbols); i++)
+        show_symbol(reply->request, json_array_get(symbols, i));
+}
+
+static void show_stats(const struct reply *reply, const json_t *stats)
+{
+    (void)stats;
+    i4_show_stats(reply->request, reply->machine);
+}
+
+static void show_output(const struct reply *reply, const json_t *output)
+{
+    i4_print(reply->request, "%s",
+             json_string_length(output) ? json_string_value(output)
                                         : "The program has printed nothing.\n");
+}
+
+static void show_help(const struct reply *reply, const json_t *help)
+{
+    i4_print(reply->request, "%s", json_string_value(help));
+}
+
+static const struct {
+    const char *key;
+    void (*show)(const struct reply *reply, const json_t *value);
+} parts[] = {
+    {"printed", show_printed},  {"reason", show_reason},      {"pes", show_position},
+    {"places", show_places},    {"mask", show_mask},          {"pe", show_pe},
+    {"breakpoint", show_point}, {"breakpoints", show_points}, {"source", show_listing},
+    {"why", show_chain},        {"frames", show_calls},       {"registers", show_registers},
+    {"history", show_history},  {"symbols", show_symbols},    {"stats", show_stats},
+    {"output", show_output},    {"help", show_help},
+};
+
+void i4_debug_render(struct i4_request *request, const json_t *answer,
+                     const struct i4_machine *machine)
+{
+    const struct reply reply = {request, answer, machine};
+    for (size_t i = 0; i < I4_COUNT(parts) && !i4_json_lost_memory(); i++)
+        if (has(answer, parts[i].key))
+            parts[i].show(&reply, json_object_get(answer, parts[i].key));
 }
 
 void i4_debug_show(struct i4_request *request, const struct i4_console *console)
 {
-    const struct i4_reply *reply = &console->reply;
-    const struct i4_machine *machine = console->debugger->machine;
-    switch (reply->kind) {
-    case I4_REPLY_TEXT:
-        i4_print(request, "%s", i4_text_string(&reply->text));
-        break;
-    case I4_REPLY_MOVED:
-        show_move(request, console);
-        break;
-    case I4_REPLY_POINT:
-        show_point(request, machine->program, reply->point);
-        break;
-    case I4_REPLY_VALUES:
-        show_values(request, machine, i4_text_string(&reply->text), &reply->selection);
-        break;
-    case I4_REPLY_SOURCE:
-        show_listing(request, console->debugger, &reply->lines);
-        break;
-    case I4_REPLY_WHY:
-        for (size_t i = 0; i < reply->chain.count; i++)
-            show_link(request, machine, &reply->chain.links[i]);
-        break;
-    default:
-        show_state(request, console->debugger, reply->kind);
-    }
+    json_t *kept = request->answer;
+    request->answer = json_object();
+    i4_debug_answer_position(request, console->debugger);
+    i4_debug_answer(request, console);
+    i4_debug_render(request, request->answer, console->debugger->machine);
+    json_decref(request->answer);
+    request->answer = kept;
+}
+
+void i4_debug_show_position(struct i4_request *request, const struct i4_machine *machine)
+{
+    json_t *kept = request->answer;
+    request->answer = json_pack("{so}", "step", i4_json_count(machine->counters.steps));
+    i4_debug_answer_next(request, machine);
+    i4_debug_render(request, request->answer, machine);
+    json_decref(request->answer);
+    request->answer = kept;
 }

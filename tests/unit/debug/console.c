@@ -231,6 +231,13 @@ static void a_mistake_is_a_message_and_changes_nothing(void **state)
         {"delete 1", "there is no breakpoint or watchpoint 1"},
         {"disable one", "'one' is not a whole number"},
         {"print RGA pe 4", "pe: 4 is outside the range 0 to 3"},
+        {"print RGA pe 2-1", "the last PE: 1 is outside the range 2 to 3"},
+        {"print X[0,0]", "X has no shape; declare it with MATRIX"},
+        {"print X:2x3[2,0]", "the row: 2 is outside the range 0 to 1"},
+        {"print X:2x3[1]", "write an element as X:2x3[ROW,COLUMN]"},
+        {"print X:1x2 pe 3", "X:1x2 has no element in PE 3"},
+        {"info pe 4", "4 is outside the range 0 to 3"},
+        {"resume", "no move was interrupted"},
         {"print RGA pe", "a PE number is missing after 'pe'"},
         {"print ACAR0 pe 1", "ACAR0 belongs to no PE; leave out 'pe'"},
         {"print X+1 2", "unexpected '2'; name one place, and then any PE after 'pe'"},
@@ -252,9 +259,10 @@ static void a_mistake_is_a_message_and_changes_nothing(void **state)
         {"why V", "why needs one word; add +k to the name"},
         {"why RGA", "why needs one PE; write: why RGA pe K"},
         {"list 5,4", "4 is outside"},
-        {"info frogs", "info knows breakpoints, registers and history, but not 'frogs'"},
-        {"help ADRM", "'ADRM' is no command or mnemonic; did you mean ADRN?"},
-        {"help xyzzy", "'xyzzy' is no command or mnemonic"},
+        {"info frogs",
+         "info knows breakpoints, registers, symbols, history and pe K, but not 'frogs'"},
+        {"help ADRM", "unknown command or mnemonic 'ADRM'; did you mean ADRN?"},
+        {"help xyzzy", "unknown command or mnemonic 'xyzzy'"},
     };
     struct fixture f = open_program(program);
     size_t edits = 0;
