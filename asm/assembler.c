@@ -52,13 +52,19 @@ static enum i4_space space_of(const struct symbol *symbol)
     return is_shared(symbol->block->directive) ? I4_SPACE_SHARED : I4_SPACE_ROWS;
 }
 
+const char *i4_asm_spelling(const struct name *name, const struct statement *definition,
+                            size_t *length)
+{
+    const bool is_written = definition && definition->label.name == name;
+    const struct span span = is_written ? definition->label.span : (struct span){0};
+    *length = is_written ? span.end - span.start : strlen(name->spelling);
+    return is_written ? definition->text + span.start : name->spelling;
+}
+
 static struct i4_symbol export_symbol(struct assembler *as, const struct symbol *symbol)
 {
-    const struct statement *statement = symbol->definition.statement;
-    const bool is_written = statement && statement->label.name == symbol->name;
-    const struct span span = is_written ? statement->label.span : (struct span){0};
-    const char *spelling = is_written ? statement->text + span.start : symbol->name->spelling;
-    const size_t length = is_written ? span.end - span.start : strlen(spelling);
+    size_t length = 0;
+    const char *spelling = i4_asm_spelling(symbol->name, symbol->definition.statement, &length);
     return (struct i4_symbol){
         .name = memcpy(i4_asm_keep(as, length + 1), spelling, length),
         .space = space_of(symbol),
@@ -102,13 +108,18 @@ static void export_texts(struct assembler *as)
         program->sources[file->number] = file->source;
 }
 
+bool i4_source_is_ask(const struct i4_asm_options *options, const char *path)
+{
+    return options->ask || i4_path_has_suffix(path, ".ask");
+}
+
 static void run_passes(struct assembler *as, const char *name, const struct i4_text *text)
 {
     if (setjmp(as->escape))
         return;
     i4_asm_add_builtins(as);
     const struct file *file = i4_asm_add_file(as, name, i4_text_string(text), text->length,
-                                              as->options->ask || i4_path_has_suffix(name, ".ask"));
+                                              i4_source_is_ask(as->options, name));
     for (size_t i = 0; i < as->options->define_count; i++)
         add_define(as, as->options->defines[i]);
     i4_asm_expand(as, file);
@@ -130,7 +141,7 @@ static void free_assembler(struct assembler *as)
         as->locals.slots,     as->bare_labels.items,  as->strings.items,    as->stack.items,
         as->data_lines.items, as->instructions.items, as->awaited.items,    as->reports.items,
         as->reported.slots,   as->open_wheres.items,  as->texts.slots,      as->blocks.items,
-        as->computed.items,   as->exported.items,
+        as->computed.items,   as->exported.items,     as->macros.items,
     };
     for (size_t i = 0; i < I4_COUNT(lists); i++)
         free(lists[i]);
@@ -138,6 +149,7 @@ static void free_assembler(struct assembler *as)
         free(file->statements);
     i4_text_free(&as->scratch);
     i4_text_free(&as->included);
+    i4_arena_free(&as->fill_arena);
     i4_arena_free(&as->arena);
 }
 
@@ -160,8 +172,10 @@ struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
     }
     run_passes(&as, name, text);
     i4_asm_deliver(&as, diagnostics);
+    if (options->outline)
+        i4_asm_outline(&as);
     free_assembler(&as);
-    if (diagnostics->failed)
+    if (diagnostics->failed || (options->outline && options->outline->failed))
         i4_fail_memory(error);
     if (error->kind == I4_ERROR_NONE && as.errors > 0)
         i4_error_set(error, I4_ERROR_SOURCE, "%s does not assemble: %zu error%s", name, as.errors,

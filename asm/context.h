@@ -164,6 +164,7 @@ struct assembler {
 
     struct file *files; /* the last loaded */
     size_t source_bytes;
+    size_t located_bytes;
     struct i4_text included; /* the file being read */
     LIST(struct term) terms;
     LIST(struct expression) operands;
@@ -176,6 +177,7 @@ struct assembler {
     LIST(struct block *) blocks;
     LIST(struct symbol *) computed; /* constants, those of -D first, and the names of data */
     LIST(struct symbol *) exported; /* labels and the names of data, but for @names */
+    LIST(const struct name *) macros;
     const struct symbol *anchor;
     LIST(struct symbol *) bare_labels; /* these go to the next instruction or data */
     struct block *last_rows;
@@ -197,7 +199,8 @@ struct assembler {
     LIST(struct symbol *) awaited;
     uint64_t stamp;
     uint64_t pe_uses;
-    struct formula *formula; /* room for fill.c to work in */
+    struct formula *formula;    /* room for fill.c to work in */
+    struct i4_arena fill_arena; /* emptied before each FILL */
 
     uint32_t max_statements;
     uint64_t statements;
@@ -236,9 +239,10 @@ static inline struct site label_site(const struct item *item)
     return (struct site){item, item->statement->label.span};
 }
 
-/* The two arguments of a "%.*s" that quotes the site. */
+/* The two arguments of a "%.*s" that quotes the site, as far as a message could show it. */
 #define QUOTE(site)                                                                                \
-    (int)((site).span.end - (site).span.start), (site).item->statement->text + (site).span.start
+    (int)I4_MIN((site).span.end - (site).span.start, 1000U),                                       \
+        (site).item->statement->text + (site).span.start
 
 /* A site is reported once, however often a REPEAT passes it. */
 void i4_asm_error(struct assembler *as, struct site site, const char *format, ...) I4_PRINTF(3, 4);
@@ -311,8 +315,9 @@ struct file *i4_asm_add_file(struct assembler *as, const char *name, const char 
 /* Reports why, and returns NULL, if it cannot be had. */
 const struct file *i4_asm_include(struct assembler *as, struct site site, const char *name);
 
-/* The column, from 1, of the character that was folded to this offset of a line. */
-uint32_t i4_asm_column(const char *line, uint32_t offset);
+/* The place in the user's own text of a span of the folded text. */
+struct i4_location i4_asm_locate(struct assembler *as, const struct statement *statement,
+                                 struct span span);
 
 /* ---- parse.c ---- */
 
@@ -438,5 +443,12 @@ void i4_asm_lay_out(struct assembler *as);
 void i4_asm_fill_data(struct assembler *as);
 
 void i4_asm_encode(struct assembler *as);
+
+/* ---- assembler.c, outline.c ---- */
+
+/* A name as its definition spells it. `definition` may be NULL. */
+const char *i4_asm_spelling(const struct name *name, const struct statement *definition,
+                            size_t *length);
+void i4_asm_outline(struct assembler *as);
 
 #endif

@@ -1,12 +1,14 @@
 /* The second pass: turns each line of code into an instruction. */
 #include "asm/encode.h"
 
+#include "asm/reference.h"
+
 static bool refuse_form(struct assembler *as, const struct encoding *encoding, struct site site,
                         const char *cause)
 {
-    const struct i4_form *form = encoding->info->form;
-    i4_asm_error(as, site, "%s; write: %s%s%s%s", cause, encoding->info->mnemonic,
-                 form->unit == I4_UNIT_ACAR ? "(n)" : "", *form->syntax ? " " : "", form->syntax);
+    i4_text_truncate(&as->scratch, 0);
+    i4_opcode_add_syntax(encoding->instruction.opcode, &as->scratch);
+    i4_asm_error(as, site, "%s; write: %s", cause, i4_asm_copy_scratch(as));
     return false;
 }
 
@@ -145,7 +147,7 @@ static struct i4_origin origin_of(const struct item *item)
 void i4_asm_encode(struct assembler *as)
 {
     struct i4_program *program = as->program;
-    struct lint lint = {0};
+    struct lint lint = i4_asm_lint_start(as);
     program->length = (uint32_t)as->instructions.count;
     program->code = i4_asm_keep(as, program->length * sizeof *program->code);
     program->origins = i4_asm_keep(as, program->length * sizeof *program->origins);
@@ -154,6 +156,7 @@ void i4_asm_encode(struct assembler *as)
         struct encoding encoding;
         program->origins[pc] = origin_of(&line->item);
         if (encode_line(as, line, &encoding)) {
+            encoding.pc = pc;
             i4_asm_lint(as, &lint, &encoding);
             program->code[pc] = encoding.instruction;
             program->origins[pc].name = encoding.bases[0] ? encoding.bases[0]->number : 0;

@@ -142,6 +142,8 @@ static struct range take_block(struct assembler *as, const struct item *item, st
         range->next = closer + 1;
         i4_asm_takes(as, &(struct item){closer, item->scope, item->anchor}, 0, 0);
     } else {
+        /* The search is made again each time that this line is expanded. */
+        count_expansion(as, item, (uint64_t)(range->end - opener) / 4);
         i4_asm_error(as, mnemonic_site(item), "this %.*s has no %s", QUOTE(mnemonic_site(item)),
                      i4_asm_directive_syntax(closes));
         range->next = range->end;
@@ -197,6 +199,7 @@ static void define_macro(struct assembler *as, const struct item *item, struct r
     if (item->statement->operand_count > MAX_PARAMETERS)
         i4_asm_limit(as, operand_site(item, MAX_PARAMETERS), "too many parameters: the limit is %d",
                      MAX_PARAMETERS);
+    count_expansion(as, item, item->statement->operand_count);
     const bool sound = i4_asm_takes(as, item, 0, MAX_PARAMETERS) && names_parameters(as, item, 0);
     if (!has_name(as, item, DIRECTIVE_MACRO))
         return;
@@ -214,6 +217,8 @@ static void define_macro(struct assembler *as, const struct item *item, struct r
     }
     struct macro *macro = i4_asm_alloc(as, sizeof *macro);
     *macro = (struct macro){*item, sound ? body.next : NULL, body.end};
+    if (!first)
+        APPEND(as, as->macros, name);
     name->macro = macro;
 }
 

@@ -30,9 +30,17 @@ static uint32_t values_taken(const struct term *term)
     return term->kind >= TERM_APPLY ? 2 : term->kind >= TERM_NEGATE;
 }
 
+static void *allocate(struct assembler *as, size_t size)
+{
+    void *memory = i4_arena_alloc(&as->fill_arena, size);
+    if (!memory)
+        i4_asm_out_of_memory(as);
+    return memory;
+}
+
 static struct term constant_term(struct assembler *as, struct span span, struct value value)
 {
-    struct value *kept = i4_asm_alloc(as, sizeof *kept);
+    struct value *kept = allocate(as, sizeof *kept);
     *kept = value;
     return (struct term){.kind = TERM_VALUE, .span = span, .value = kept};
 }
@@ -41,7 +49,7 @@ static struct term constant_term(struct assembler *as, struct span span, struct 
 static struct expression fold(struct assembler *as, const struct item *item,
                               const struct expression *whole, enum wanted wanted)
 {
-    struct term *terms = i4_asm_alloc(as, whole->count * sizeof *terms);
+    struct term *terms = allocate(as, whole->count * sizeof *terms);
     uint32_t count = 0;
     for (uint32_t i = 0; i < whole->count; i++) {
         const struct term *term = &whole->terms[i];
@@ -234,6 +242,7 @@ static bool fill_singly(struct assembler *as, const struct item *item, struct ex
 void i4_asm_fill_row(struct assembler *as, const struct item *item, struct i4_segment *segment)
 {
     const uint32_t pes = as->program->config.pes;
+    i4_arena_free(&as->fill_arena);
     const struct expression folded = fold(as, item, item->statement->operands, wanted_in(segment));
     const uint64_t before = as->terms_evaluated;
     segment->count = pes;

@@ -2,18 +2,45 @@
 
 #include "asm/context.h"
 #include "asm/library.h"
+#include "asm/reference.h"
 #include "base/ascii.h"
 #include "base/suggest.h"
 
-/* Mnemonics of other machines, and ours for the same job. */
+/* Mnemonics of other machines, each between spaces, and ours for the same job. */
 static const char *const foreign[][2] = {
-    {"MOV", "LDA or STA"},   {"MOVE", "LDA or STA"}, {"LOAD", "LDA"},       {"LD", "LDA"},
-    {"LW", "LDA"},           {"STORE", "STA"},       {"ST", "STA"},         {"SW", "STA"},
-    {"ADDF", "ADRN"},        {"FADD", "ADRN"},       {"SUBF", "SBRN"},      {"FSUB", "SBRN"},
-    {"MULF", "MLRN"},        {"FMUL", "MLRN"},       {"DIVF", "DVRN"},      {"FDIV", "DVRN"},
-    {"JMP", "JUMP"},         {"GOTO", "JUMP"},       {"XOR", "EOR"},        {"NOT", "COMPA"},
-    {"NEG", "CHSA or INEG"}, {"ABS", "SAP or IABS"}, {"SHL", "SHAL"},       {"SHR", "SHAR"},
-    {"HLT", "HALT"},         {"STOP", "HALT"},       {"CMP", "IAG or IAL"},
+    {" mov move ", "LDA or STA"},
+    {" load ld lw li ", "LDA"},
+    {" store st sw ", "STA"},
+    {" addf fadd ", "ADRN"},
+    {" subf fsub ", "SBRN"},
+    {" mulf fmul ", "MLRN"},
+    {" divf fdiv ", "DVRN"},
+    {" fabs absf ", "SAP"},
+    {" fneg negf fchs ", "CHSA"},
+    {" fsqrt ", "SQRT"},
+    {" fmax ", "MAX"},
+    {" fmin ", "MIN"},
+    {" neg ", "CHSA or INEG"},
+    {" abs ", "SAP or IABS"},
+    {" xor ", "EOR"},
+    {" not ", "COMPA"},
+    {" shl sll ", "SHAL"},
+    {" shr srl ", "SHAR"},
+    {" inc dec ", "ADD, or ALIT for an ACAR"},
+    {" cmp fcmp ", "IAG or IAL"},
+    {" jmp goto br bra ", "JUMP"},
+    {" jsr bl ", "CALL"},
+    {" rts return ", "RET"},
+    {" hlt stop exit ", "HALT"},
+    {" jz bz beqz ", "ZERT (a branch on an ACAR) or NONE (on the PEs)"},
+    {" jnz bnz bnez ", "ZERF (a branch on an ACAR) or ANY (on the PEs)"},
+    {" beq je ", "WEQLT (a branch on an ACAR) or ANY (on the PEs)"},
+    {" bne jne ", "WEQLF (a branch on an ACAR) or NONE (on the PEs)"},
+    {" blt jl jlt ", "WLEST (a branch on an ACAR) or ANY (on the PEs)"},
+    {" bge jge ", "WLESF (a branch on an ACAR) or NONE (on the PEs)"},
+    {" bgt jg jgt ", "WGRTT (a branch on an ACAR) or ANY (on the PEs)"},
+    {" ble ", "WGRTF (a branch on an ACAR) or NONE (on the PEs)"},
+    {" djnz dbra ", "TXLTM"},
 };
 
 static bool is_statement(const struct name *name)
@@ -21,22 +48,21 @@ static bool is_statement(const struct name *name)
     return (name->opcode && !name->is_ask_alias) || name->directive || name->macro;
 }
 
-static const char *nearest_statement(const struct assembler *as, const struct name *name)
+static const char *nearest_statement(struct assembler *as, const struct name *name)
 {
+    const char *spaced = i4_asm_format(as, " %.8s ", name->key);
     for (size_t i = 0; i < I4_COUNT(foreign); i++)
-        if (i4_strcasecmp(name->key, foreign[i][0]) == 0)
+        if (strstr(foreign[i][0], spaced))
             return foreign[i][1];
     return i4_asm_nearest(as, name->spelling, is_statement);
 }
 
-static const char *standard_file_with(const struct name *macro)
+static const char *standard_file_with(const struct name *name)
 {
-    const size_t length = strlen(macro->key);
-    for (const struct i4_library_file *file = i4_library; file->name; file++)
-        for (const char *line = file->text; line; line = strchr(line + 1, '\n'))
-            if (i4_strncasecmp(line + 1, macro->key, length) == 0 && line[1 + length] == ' ' &&
-                strncmp(line + 1 + length + strspn(line + 1 + length, " "), "MACRO", 5) == 0)
-                return file->name;
+    for (struct i4_standard_macro macro = {0}; i4_standard_macro_next(&macro);)
+        if (i4_strncasecmp(name->key, macro.syntax, (size_t)macro.name_length) == 0 &&
+            !name->key[macro.name_length])
+            return macro.file;
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The scanner. Its text is UTF-8 with full-width forms folded, and it ends in a newline.
- * No rule may use trailing context or REJECT: with either, flex limits a token to 16 KB. */
+ * No rule may use trailing context or REJECT: with either, flex limits a token to 16 KB.
+ * Nor may a rule match to the end of the line and give text back: that takes quadratic time. */
 %top{
 #include "asm/parse.h"
 #include "parser.h"
@@ -30,7 +31,7 @@
 
 /* INITIAL is the start of a statement, LABELLED follows a label, and SECOND the mnemonic. */
 %s LABELLED SECOND OPERANDS
-%x NEW_LINE COMMENT
+%x NEW_LINE COMMENT AFTER_SEMICOLON
 
 blank     [ \t\f\v]
 letter    [a-z_\x80-\xff]
@@ -47,15 +48,15 @@ register  RG[ABRSX]|ACAR[0-3]
 {blank}+       ;
 
 <INITIAL>"%"|"//"|"#" { BEGIN(COMMENT); }
-";"[^\n]*      {
-    if (yyextra->file->is_ask) {
-        yyless(1);
+";"            {
+    if (yyextra->file->is_ask)
         END_STATEMENT(INITIAL);
-    }
-    if (memchr(yytext + 1, ';', LENGTH - 1)) {
-        const uint32_t start = (uint32_t)(yytext - yyextra->line_text);
-        yyextra->comment = (struct span){start + 1, start + (uint32_t)yyleng};
-    }
+    BEGIN(AFTER_SEMICOLON);
+}
+<AFTER_SEMICOLON>[^\n]+ {
+    const uint32_t start = (uint32_t)(yytext - yyextra->line_text);
+    if (memchr(yytext, ';', LENGTH))
+        yyextra->comment = (struct span){start, start + (uint32_t)yyleng};
 }
 "%"            {
     if (!yyextra->file->is_ask)

@@ -25,6 +25,8 @@ static struct holding operand_holding(const struct lint *lint, const struct enco
         return (struct holding){HOLDS_INTEGER, site};
     if (operand->kind == I4_OPERAND_ACAR && lint->acars[operand->value].kind <= HOLDS_FLOAT)
         return lint->acars[operand->value];
+    if (operand->kind == I4_OPERAND_BUFFER && !operand->indexed)
+        return lint->buffer[operand->value];
     if (operand->kind == I4_OPERAND_REGISTER)
         return lint->registers[operand->value];
     if (operand->kind == I4_OPERAND_PE ||
@@ -156,6 +158,81 @@ static void check_fields(struct assembler *as, const struct lint *lint,
                     instruction->opcode == I4_OP_LEADO ? "FIRST" : "NONE or ANY");
 }
 
+/* The control unit has no floating-point arithmetic, and these see only the low 24 bits. */
+static void check_index(struct assembler *as, const struct lint *lint,
+                        const struct encoding *encoding)
+{
+    const enum i4_opcode opcode = encoding->instruction.opcode;
+    if (encoding->info->takes != I4_TAKES_INDEX && opcode != I4_OP_ALIT)
+        return;
+    const struct holding own = lint->acars[encoding->instruction.unit];
+    const struct holding holding = own.kind == HOLDS_FLOAT ? own : operand_holding(lint, encoding);
+    if (holding.kind != HOLDS_FLOAT)
+        return;
+    i4_asm_warn(as, mnemonic_site(encoding->item),
+                "%s works on 24-bit integers, but '%.*s' gives a float; %s",
+                encoding->info->mnemonic, QUOTE(holding.origin),
+                i4_opcode_is_acar_branch(opcode) ? "FEQLT, FGRTT and FLEST compare floats"
+                                                 : "add floats in the PEs, with ADRN");
+    i4_asm_note(as, holding.origin, "it comes from here");
+}
+
+/* A loop may have an increment of 0 if its body changes the index in another way. */
+static void check_increment(struct assembler *as, const struct lint *lint,
+                            const struct encoding *encoding)
+{
+    const struct i4_instruction *instruction = &encoding->instruction;
+    const struct counter *counter = &lint->counters[instruction->unit];
+    const uint64_t target = instruction->operands->value;
+    if (i4_opcode_is_loop_branch(instruction->opcode) && counter->has_no_increment &&
+        (target <= encoding->pc ? counter->last_change <= target : counter->is_loop_word))
+        i4_asm_warn(as, mnemonic_site(encoding->item),
+                    "the increment of ACAR%d is 0, so %s never changes the index; set it with "
+                    "LIT(%d) increment, limit, index",
+                    instruction->unit, encoding->info->mnemonic, instruction->unit);
+}
+
+static void follow_counters(struct lint *lint, const struct encoding *encoding)
+{
+    const struct i4_instruction *instruction = &encoding->instruction;
+    const enum i4_opcode opcode = instruction->opcode;
+    const bool keeps_increment = encoding->info->takes == I4_TAKES_INDEX ||
+                                 encoding->info->form->slots[0] == I4_SLOT_INDEX ||
+                                 opcode == I4_OP_INCRXC || i4_opcode_is_loop_branch(opcode);
+    const bool is_constant = opcode == I4_OP_CLC || opcode == I4_OP_LIT;
+    for (unsigned n = 0; n < I4_ACARS; n++) {
+        struct counter *counter = &lint->counters[n];
+        if (!(i4_instruction_writes(instruction) & i4_state_of_acar(n)))
+            continue;
+        counter->last_change = encoding->pc + 1;
+        if (keeps_increment)
+            continue;
+        counter->has_no_increment =
+            is_constant && i4_acar_increment(instruction->operands->value) == 0;
+        counter->is_loop_word = encoding->is_loop_word;
+    }
+}
+
+/* Finds the first route of RGR, and warns if nothing can have loaded RGR before it. */
+static void check_first_route(struct assembler *as)
+{
+    const struct i4_program *program = as->program;
+    bool is_straight = !as->entry.statement;
+    uint32_t route = program->length;
+    for (uint32_t pc = 0; pc < program->length && !(is_straight && route < pc); pc++) {
+        const struct i4_instruction *instruction = &program->code[pc];
+        if (i4_opcode_reads(instruction->opcode, I4_STATE_ROUTED) && instruction->unit == I4_RGR)
+            route = I4_MIN(route, pc);
+        else if (i4_opcode_writes(instruction->opcode, I4_STATE_RGR))
+            return;
+        is_straight &= !i4_opcode_writes(instruction->opcode, I4_STATE_PC);
+    }
+    if (route < program->length)
+        i4_asm_warn(as, mnemonic_site(&as->instructions.items[route].item),
+                    "this routes RGR, which was never loaded; name the register, as in %s $A, …",
+                    i4_opcodes[program->code[route].opcode].mnemonic);
+}
+
 /* What an instruction that computes on RGA leaves there. */
 static struct holding result_holding(struct holding rga, const struct encoding *encoding)
 {
@@ -190,9 +267,23 @@ static void follow_array(struct lint *lint, const struct encoding *encoding)
         registers[target] = result_holding(registers[target], encoding);
 }
 
+/* STL and EXCHL. Only a float is followed to its new place. */
+static void follow_store(struct lint *lint, const struct i4_operand *place, struct holding stored)
+{
+    stored = stored.kind == HOLDS_FLOAT ? stored : unknown;
+    if (place->kind == I4_OPERAND_ACAR)
+        lint->acars[place->value] = stored;
+    else if (place->indexed)
+        memset(lint->buffer, 0, sizeof lint->buffer);
+    else
+        lint->buffer[place->value] = stored;
+}
+
 static void follow_control(struct lint *lint, const struct encoding *encoding)
 {
     struct holding *acar = &lint->acars[encoding->instruction.unit];
+    if (encoding->info->form->slots[0] == I4_SLOT_CU_PLACE)
+        follow_store(lint, encoding->instruction.operands, *acar);
     switch (encoding->instruction.opcode) {
     case I4_OP_JUMP:
     case I4_OP_SKIP:
@@ -205,7 +296,10 @@ static void follow_control(struct lint *lint, const struct encoding *encoding)
         acar->kind = HOLDS_PATTERN;
         break;
     case I4_OP_LIT:
-        acar->kind = encoding->is_loop_word ? HOLDS_LOOP_WORD : HOLDS_UNKNOWN;
+    case I4_OP_LDL:
+        *acar = operand_holding(lint, encoding);
+        if (acar->kind != HOLDS_FLOAT)
+            acar->kind = encoding->is_loop_word ? HOLDS_LOOP_WORD : HOLDS_UNKNOWN;
         break;
     case I4_OP_LEADO:
     case I4_OP_COUNT:
@@ -217,7 +311,6 @@ static void follow_control(struct lint *lint, const struct encoding *encoding)
         *acar = operand_holding(lint, encoding);
         break;
     case I4_OP_CLC:
-    case I4_OP_LDL:
     case I4_OP_EXCHL:
     case I4_OP_CAND:
     case I4_OP_CSHL:
@@ -229,12 +322,23 @@ static void follow_control(struct lint *lint, const struct encoding *encoding)
     }
 }
 
+struct lint i4_asm_lint_start(const struct assembler *as)
+{
+    struct lint lint = {0};
+    for (size_t n = 0; n < I4_ACARS; n++)
+        lint.counters[n].has_no_increment = !as->entry.statement && !as->options->loads_registers;
+    return lint;
+}
+
 void i4_asm_lint(struct assembler *as, struct lint *lint, const struct encoding *encoding)
 {
     const enum i4_opcode opcode = encoding->instruction.opcode;
     check_types(as, lint, encoding);
     check_mixture(as, lint, encoding);
     check_fields(as, lint, encoding);
+    check_index(as, lint, encoding);
+    check_increment(as, lint, encoding);
+    follow_counters(lint, encoding);
     if (i4_opcode_is_store(opcode) && i4_opcode_source(opcode) != I4_RGX)
         check_store(as, lint, encoding);
     if (opcode == I4_OP_WHERE)
@@ -249,6 +353,8 @@ void i4_asm_lint(struct assembler *as, struct lint *lint, const struct encoding 
 
 void i4_asm_lint_end(struct assembler *as)
 {
+    if (as->errors == 0 && !as->options->loads_registers)
+        check_first_route(as);
     for (size_t i = 0; i < as->open_wheres.count; i++)
         i4_asm_warn(as, mnemonic_site(&as->open_wheres.items[i]),
                     "this WHERE is never closed by ENDWHERE");

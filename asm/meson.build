@@ -33,6 +33,7 @@ generated = static_library(
 library_sources += files(
   'arithmetic.c',
   'assembler.c',
+  'comments.c',
   'encode.c',
   'evaluate.c',
   'expand.c',
@@ -42,7 +43,9 @@ library_sources += files(
   'lint.c',
   'names.c',
   'operands.c',
+  'outline.c',
   'parse.c',
+  'reference.c',
   'report.c',
   'settings.c',
   'sources.c',

@@ -2,18 +2,10 @@
 #include <stdlib.h>
 
 #include "asm/context.h"
+#include "asm/reference.h"
 #include "base/random.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
-
-static const struct {
-    const char *name;
-    const char *syntax;
-} directives[] = {
-    {NULL, NULL},
-#define DIRECTIVE(name, syntax, meaning) {#name, syntax},
-#include "asm/directives.def"
-};
 
 void *i4_asm_alloc(struct assembler *as, size_t size)
 {
@@ -147,9 +139,6 @@ static void add_ask_alias(struct assembler *as, const char *alias, enum i4_opcod
 
 void i4_asm_add_builtins(struct assembler *as)
 {
-    static const char *const builtins[BUILTINS] = {
-        NULL,   "NPE", "LOGN", "WIDTH", "HEIGHT", "PI",    "PE",    "sin",   "cos",
-        "sqrt", "exp", "log",  "floor", "abs",    "nrows", "ncols", "extent"};
     static const char *const reserved[] = {"RGA",   "RGB",   "RGR",   "RGS", "RGX", "RGD", "ACAR0",
                                            "ACAR1", "ACAR2", "ACAR3", "mod", "div", "xor"};
     for (size_t code = 0; code < I4_OPCODES; code++)
@@ -157,10 +146,10 @@ void i4_asm_add_builtins(struct assembler *as)
             name_of(as, i4_opcodes[code].mnemonic)->opcode = (uint8_t)code;
     add_ask_alias(as, "ILE", I4_OP_IEQ);
     add_ask_alias(as, "JLE", I4_OP_JEQ);
-    for (size_t i = 1; i < I4_COUNT(directives); i++)
-        name_of(as, directives[i].name)->directive = (enum directive)i;
-    for (size_t i = 1; i < BUILTINS; i++)
-        name_of(as, builtins[i])->builtin = (enum builtin)i;
+    for (size_t i = 0; i4_directives[i].name; i++)
+        name_of(as, i4_directives[i].name)->directive = (enum directive)(i + 1);
+    for (size_t i = 0; i4_builtin_words[i].name; i++)
+        name_of(as, i4_builtin_words[i].name)->builtin = (enum builtin)(i + 1);
     for (size_t i = 0; i < I4_COUNT(reserved); i++)
         name_of(as, reserved[i])->is_reserved = true;
     for (size_t i = 0; i < I4_BITS; i++)
@@ -169,14 +158,16 @@ void i4_asm_add_builtins(struct assembler *as)
 
 const char *i4_asm_directive_syntax(enum directive directive)
 {
-    return directives[directive].syntax;
+    return i4_directives[directive - 1].syntax;
 }
 
 const char *i4_asm_nearest(const struct assembler *as, const char *typed,
                            bool (*wanted)(const struct name *name))
 {
     /* A search for each of a thousand errors, or among a million names, would take long. */
-    enum { MAX_SEARCHED = 1 << 16, MAX_HELPED = 50 };
+    enum { MAX_SEARCHED = 1 << 16, MAX_HELPED = 50, MAX_TYPED = 64 };
+    if (strlen(typed) > MAX_TYPED)
+        return NULL;
     struct i4_suggestion suggestion = {.typed = typed};
     for (size_t i = 0; i < as->names.capacity && i < MAX_SEARCHED && as->errors < MAX_HELPED; i++) {
         const struct name *name = as->names.slots[i].entry;

@@ -4,7 +4,7 @@
 #include "asm/context.h"
 #include "base/random.h"
 
-enum { MAX_REPORTS = 1000 };
+enum { MAX_REPORTS = 1000, MAX_MESSAGE = 2000 };
 
 struct report {
     enum i4_severity severity;
@@ -59,6 +59,8 @@ static void record(struct assembler *as, enum i4_severity severity, struct site 
 {
     i4_text_truncate(&as->scratch, 0);
     i4_text_vprintf(&as->scratch, format, arguments);
+    if (as->scratch.length > MAX_MESSAGE)
+        i4_text_truncate(&as->scratch, MAX_MESSAGE); /* it is shortened further when delivered */
     const struct report report = {
         .severity = severity,
         .item = *site.item,
@@ -141,17 +143,9 @@ static int compare_reports(const void *first, const void *second)
     return order ? order : compare_numbers(a->order, b->order);
 }
 
-static struct i4_location locate(const struct statement *statement, struct span span)
-{
-    size_t length = 0;
-    const char *line = i4_source_line(&statement->file->source, statement->line, &length);
-    const uint32_t column = i4_asm_column(line, span.start);
-    return (struct i4_location){statement->file->source.name, statement->line, column,
-                                i4_asm_column(line, span.end) - column, line};
-}
-
 /* Shows the innermost call and the outermost one: those between seldom help. */
-static void add_calls(const struct item *item, struct i4_diagnostics *diagnostics)
+static void add_calls(struct assembler *as, const struct item *item,
+                      struct i4_diagnostics *diagnostics)
 {
     const struct statement *outermost = i4_asm_outermost(item);
     bool innermost = true;
@@ -160,33 +154,35 @@ static void add_calls(const struct item *item, struct i4_diagnostics *diagnostic
         if (scope->kind == SCOPE_REPEAT || (!innermost && call != outermost))
             continue;
         innermost = false;
-        const struct i4_location location = locate(call, call->mnemonic.span);
+        const struct i4_location location = i4_asm_locate(as, call, call->mnemonic.span);
         if (scope->kind == SCOPE_INCLUDE)
             i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, location,
                                "in the file included here");
         else
             i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, location,
-                               "in the macro %s, used here", call->mnemonic.name->spelling);
+                               "in the macro %.200s, used here", call->mnemonic.name->spelling);
     }
 }
 
 /* An error inside a standard macro comes from an argument, so the user's line comes first. */
-static void deliver(const struct report *report, struct i4_diagnostics *diagnostics)
+static void deliver(struct assembler *as, const struct report *report,
+                    struct i4_diagnostics *diagnostics)
 {
     const struct item *item = i4_asm_users_item(&report->item);
     const bool is_inside = item != &report->item;
-    const struct i4_location place = locate(report->item.statement, report->span);
-    i4_diagnostics_add(diagnostics, report->severity,
-                       is_inside ? locate(item->statement, item->statement->mnemonic.span) : place,
-                       "%s", report->message);
+    const struct i4_location place = i4_asm_locate(as, report->item.statement, report->span);
+    i4_diagnostics_add(
+        diagnostics, report->severity,
+        is_inside ? i4_asm_locate(as, item->statement, item->statement->mnemonic.span) : place,
+        "%s", report->message);
     if (is_inside)
         i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, place,
                            "on this line of the standard macro");
     if (report->note)
         i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
-                           locate(report->note_item.statement, report->note_span), "%s",
+                           i4_asm_locate(as, report->note_item.statement, report->note_span), "%s",
                            report->note);
-    add_calls(item, diagnostics);
+    add_calls(as, item, diagnostics);
 }
 
 void i4_asm_deliver(struct assembler *as, struct i4_diagnostics *diagnostics)
@@ -194,5 +190,5 @@ void i4_asm_deliver(struct assembler *as, struct i4_diagnostics *diagnostics)
     if (as->reports.count > 1)
         qsort(as->reports.items, as->reports.count, sizeof *as->reports.items, compare_reports);
     for (size_t i = 0; i < as->reports.count; i++)
-        deliver(&as->reports.items[i], diagnostics);
+        deliver(as, &as->reports.items[i], diagnostics);
 }

@@ -103,7 +103,7 @@ static void keep_size(struct assembler *as, const struct item *item)
 void i4_asm_set(struct assembler *as, const struct item *item, enum directive directive)
 {
     struct item *first = given(as, directive);
-    if (!i4_asm_takes(as, item, 1, 1))
+    if (!i4_asm_takes(as, item, 1, 1) || i4_asm_was_reported(as, operand_site(item, 0)))
         return;
     if (first->statement) {
         i4_asm_error(as, mnemonic_site(item), "%.*s is given twice", QUOTE(mnemonic_site(item)));

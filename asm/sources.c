@@ -6,11 +6,17 @@
 
 #include "asm/context.h"
 #include "asm/library.h"
-#include "base/decode.h"
 #include "base/file.h"
 #include "base/unicode.h"
 
 enum quoting { UNQUOTED, PLAIN_QUOTES, FANCY_QUOTES, ESCAPED_PLAIN, ESCAPED_FANCY };
+
+struct line_cursor {
+    size_t at;
+    size_t folded;
+    uint32_t column;
+    enum quoting quoting;
+};
 
 /* Text between quotes is the user's own, and stays as it is. */
 static int32_t fold(int32_t character, enum quoting *quoting)
@@ -49,14 +55,32 @@ static size_t fold_next(const char *text, size_t length, size_t *at, enum quotin
     return plain ? 1 : *at - start;
 }
 
-uint32_t i4_asm_column(const char *line, uint32_t offset)
+/* Moves along a line to the character that was folded to `offset`. */
+static void seek(const char *line, size_t length, uint32_t offset, struct line_cursor *cursor)
 {
-    const size_t length = strcspn(line, "\n");
-    enum quoting quoting = UNQUOTED;
-    uint32_t column = 1;
-    for (size_t at = 0, folded = 0; at < length && folded < offset; column++)
-        folded += fold_next(line, length, &at, &quoting, NULL);
-    return column;
+    for (; cursor->at < length && cursor->folded < offset; cursor->column++)
+        cursor->folded += fold_next(line, length, &cursor->at, &cursor->quoting, NULL);
+}
+
+/* Finding a column takes time in proportion to it. So that many places on one very long line do not
+ * take quadratic time, the far ones lose their column once a budget is spent. */
+struct i4_location i4_asm_locate(struct assembler *as, const struct statement *statement,
+                                 struct span span)
+{
+    enum { NEAR = 1000, BUDGET = 4 << 20 };
+    const struct i4_source *source = &statement->file->source;
+    struct i4_location location = {.file = source->name, .line = statement->line};
+    if (span.start > NEAR && as->located_bytes > BUDGET)
+        return location;
+    as->located_bytes += span.start > NEAR ? span.start : 0;
+    size_t length = 0;
+    struct line_cursor cursor = {.column = 1};
+    location.text = i4_source_line(source, statement->line, &length);
+    seek(location.text, length, span.start, &cursor);
+    location.column = cursor.column;
+    seek(location.text, length, I4_MIN(span.end, span.start + NEAR), &cursor);
+    location.span = cursor.column - location.column;
+    return location;
 }
 
 struct file *i4_asm_add_file(struct assembler *as, const char *name, const char *text,
@@ -115,7 +139,8 @@ static const struct file *read_included(struct assembler *as, struct site site, 
     struct i4_text *text = &as->included;
     i4_text_free(text);
     if (!i4_file_read(real_path, I4_MAX_SOURCE_BYTES, "a source", text, &error) ||
-        !i4_text_decode(text, as->options->encoding, &error)) {
+        !i4_source_decode(text, as->options->encoding, i4_source_is_ask(as->options, path),
+                          &error)) {
         if (error.kind == I4_ERROR_MEMORY)
             i4_asm_out_of_memory(as);
         i4_asm_error(as, site, "cannot include %s: %s", path, error.message);
@@ -123,8 +148,8 @@ static const struct file *read_included(struct assembler *as, struct site site, 
     }
     if (as->source_bytes + text->length > I4_MAX_SOURCE_BYTES + (size_t)PATH_MAX)
         i4_asm_limit(as, site, "too much is included: the limit for all sources is 64 MB");
-    struct file *file = i4_asm_add_file(as, path, text->bytes, text->length,
-                                        as->options->ask || i4_path_has_suffix(path, ".ask"));
+    struct file *file =
+        i4_asm_add_file(as, path, text->bytes, text->length, i4_source_is_ask(as->options, path));
     file->identity = i4_asm_copy(as, real_path, strlen(real_path));
     return file;
 }

@@ -23,24 +23,8 @@ static inline bool is_shared(enum directive directive)
 
 enum builtin {
     NO_BUILTIN,
-    BUILTIN_NPE,
-    BUILTIN_LOGN,
-    BUILTIN_WIDTH,
-    BUILTIN_HEIGHT,
-    BUILTIN_PI,
-    BUILTIN_PE,
-    BUILTIN_SIN,
-    BUILTIN_COS,
-    BUILTIN_SQRT,
-    BUILTIN_EXP,
-    BUILTIN_LOG,
-    BUILTIN_FLOOR,
-    BUILTIN_ABS,
-    /* These take a name, and not a number. */
-    BUILTIN_NROWS,
-    BUILTIN_NCOLS,
-    BUILTIN_EXTENT,
-    BUILTINS,
+#define BUILTIN(id, name, syntax, meaning) BUILTIN_##id,
+#include "asm/builtins.def"
 };
 
 /* There is one for each distinct word, whatever its case, and it holds all that the word means. */

@@ -1,9 +1,9 @@
 ; Broadcasts through the network. (The instruction BCAST goes through the control unit, so it costs
 ; the same on every network, but can carry only one word at a time.)
 ;
-;       BROADCAST        pe       every PE takes the RGA of that PE; `pe` is a count: 5 or $I0
-;       BROADCAST_ACROSS column   in each row of the grid, the RGA of the PE in that column
-;       BROADCAST_DOWN   row      in each column of the grid, the RGA of the PE in that row
+;       BROADCAST pe              every PE takes the RGA of that PE; `pe` is a count: 5 or $I0
+;       BROADCAST_ACROSS column   each row of the grid takes the RGA of its PE in that column
+;       BROADCAST_DOWN row        each column of the grid takes the RGA of its PE in that row
 ;
 ; `column` and `row` are integer operands: =5 or $I0. Each macro is right for any number of PEs, and
 ; leaves the mask as it was. Every PE, enabled or not, gets the result in RGA; RGR is overwritten,

@@ -1,9 +1,9 @@
 ; Reductions: combine the RGA of many PEs into one value, in a logarithmic number of routes.
 ;
-;       REDUCE        op            over all PEs
-;       REDUCE_ACROSS op            over each row of the grid
-;       REDUCE_DOWN   op            over each column of the grid
-;       REDUCE_WHERE  op, neutral   over the enabled PEs; `neutral` stands in for the others
+;       REDUCE op                  combine the RGA of all PEs; every PE gets the result
+;       REDUCE_ACROSS op           combine RGA over each row of the grid
+;       REDUCE_DOWN op             combine RGA over each column of the grid
+;       REDUCE_WHERE op, neutral   combine RGA over the enabled PEs; the others give `neutral`
 ;
 ; `op` is ADRN, MLRN, MAX, MIN, ADD, MUL, IMAX, IMIN, AND, OR, EOR, or a macro of one operand that
 ; is associative. Each is right for any number of PEs, and leaves the mask as it was.

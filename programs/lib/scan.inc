@@ -1,7 +1,7 @@
 ; Scans: each PE combines the RGA of the PEs before it, in LOGN routes.
 ;
-;       SCAN           op            PE i gets x[0] op x[1] op ... op x[i]
-;       SCAN_EXCLUSIVE op, neutral   the same without x[i]; PE 0 gets `neutral`
+;       SCAN op                      PE i gets x[0] op x[1] op ... op x[i], where x is RGA
+;       SCAN_EXCLUSIVE op, neutral   PE i gets x[0] op ... op x[i-1], and PE 0 gets `neutral`
 ;
 ; `op` is ADRN, MLRN, MAX, MIN, ADD, MUL, IMAX, IMIN, AND, OR, EOR, or a macro of one operand that
 ; is associative and commutative. Each is right for any number of PEs, and leaves the mask as it was.

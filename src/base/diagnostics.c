@@ -24,7 +24,11 @@ static const char *keep(struct i4_diagnostics *list, struct i4_text *text)
 /* Tabs are copied into the caret's line, so that it lines up whatever a tab's width. */
 static void draw_line(const struct i4_location *at, struct i4_text *excerpt, struct i4_text *caret)
 {
-    const size_t length = strcspn(at->text, "\n");
+    /* A very long line is read only as far as it can be shown, at four bytes a character. */
+    size_t length = 0;
+    while (length / 4 <= (size_t)at->column + SHOWN_AFTER && at->text[length] &&
+           at->text[length] != '\n')
+        length++;
     const uint32_t first = at->column > SHOWN_BEFORE ? at->column - SHOWN_BEFORE : 1;
     size_t next = 0;
     if (first > 1) {
@@ -62,8 +66,10 @@ void i4_diagnostics_vadd(struct i4_diagnostics *list, enum i4_severity severity,
         return;
     }
     struct i4_diagnostic *added = &list->items[list->count++];
-    *added = (struct i4_diagnostic){
-        .severity = severity, .line = location.line, .column = location.column};
+    *added = (struct i4_diagnostic){.severity = severity,
+                                    .line = location.line,
+                                    .column = location.column,
+                                    .span = location.span};
     struct i4_text text = {0};
     i4_text_vprintf(&text, format, arguments);
     if (text.length > LONGEST_MESSAGE) {

@@ -22,6 +22,7 @@ struct i4_diagnostic {
     const char *file;
     uint32_t line;
     uint32_t column;
+    uint32_t span;
     const char *message;
     const char *excerpt; /* the line, shortened if long, or NULL */
     const char *caret;   /* what to print beneath it, or NULL */

@@ -1,11 +1,12 @@
 #include "check/check.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "machine/router.h"
 
-enum slip { UNWRITTEN = 1, STRAYED = 2, DROPPED_BITS = 4, STALE = 8 };
+enum slip { UNWRITTEN = 1, STRAYED = 2, DROPPED_BITS = 4, STALE = 8, MIXED_FLOATS = 16 };
 
 /* A stale word that the last route brought to an enabled PE. */
 struct arrival {
@@ -213,6 +214,37 @@ static void inspect_ldx(struct i4_checker *checker, const struct i4_operand *ope
     }
 }
 
+/* Words have no type, but integers and bit patterns seldom fall in this range as floats. */
+static bool looks_like_float(uint64_t word)
+{
+    const double size = fabs(i4_word_float(word));
+    return size > 1e-30 && size < 1e30;
+}
+
+/* Zeros do not disturb an OR, so a single float among zeros is safe. */
+static void inspect_ldc(struct i4_checker *checker, enum i4_register r)
+{
+    const struct i4_machine *machine = checker->machine;
+    const uint64_t *words = machine->registers[r];
+    int64_t first = I4_NO_PE;
+    int64_t other = I4_NO_PE;
+    for (uint32_t pe = 0; pe < machine->config.pes; pe++) {
+        if (!i4_machine_is_enabled(machine, pe) || words[pe] == 0)
+            continue;
+        if (!looks_like_float(words[pe]))
+            return;
+        if (first == I4_NO_PE)
+            first = pe;
+        else if (other == I4_NO_PE && words[pe] != words[first])
+            other = pe;
+    }
+    if (other != I4_NO_PE)
+        warn(checker, MIXED_FLOATS,
+             "LDC ORs the bits of different floats, from PE %" PRId64 " and PE %" PRId64
+             "; combine them with REDUCE first, or enable only one PE",
+             first, other);
+}
+
 /* A stale word is a slip only if it is used under the mask that made it stale. */
 static void inspect_use(struct i4_checker *checker, const struct i4_instruction *instruction)
 {
@@ -292,6 +324,8 @@ void i4_checker_inspect(struct i4_checker *checker)
     checker->rgr_loaded |= i4_opcode_writes(instruction->opcode, I4_STATE_RGR);
     if (instruction->opcode == I4_OP_LDX)
         inspect_ldx(checker, instruction->operands);
+    if (instruction->opcode == I4_OP_LDC)
+        inspect_ldc(checker, (enum i4_register)instruction->operands->value);
     const enum i4_register loaded = loaded_register(instruction->opcode);
     for (uint32_t pe = 0; loaded != I4_REGISTERS && pe < machine->config.pes; pe++)
         i4_mask_set(checker->stale + (size_t)loaded * machine->mask_words, pe,

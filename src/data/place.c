@@ -126,6 +126,16 @@ static bool find_register(const char *name, uint32_t pes, struct i4_place *place
     return name[0] == '$' && is_numbered(name, "$D", I4_BUFFER_WORDS, &place->address);
 }
 
+bool i4_place_is_register(const char *text)
+{
+    struct i4_text name = {0};
+    struct i4_place place;
+    i4_place_add_name(&name, text);
+    const bool found = find_register(i4_text_string(&name), 1, &place);
+    i4_text_free(&name);
+    return found;
+}
+
 struct i4_place i4_place_of(const struct i4_machine *machine, const struct i4_symbol *symbol)
 {
     const bool shared = symbol->space == I4_SPACE_SHARED;

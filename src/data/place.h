@@ -32,6 +32,9 @@ struct i4_place i4_place_of(const struct i4_machine *machine, const struct i4_sy
 /* Adds the name that a place begins with, which needs no machine. */
 void i4_place_add_name(struct i4_text *out, const char *text);
 
+/* Whether a place begins with the name of a register. */
+bool i4_place_is_register(const char *text);
+
 /* The shape and type written in a place such as A:4x3:int, which need no machine. *shape is zero if
  * there is none, and *type is left as it is. */
 bool i4_place_parse_form(const char *text, struct i4_dimensions *shape, enum i4_type *type,

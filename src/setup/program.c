@@ -1,8 +1,8 @@
 /* From a file to a program. */
 #include <inttypes.h>
 
-#include "base/decode.h"
 #include "base/file.h"
+#include "data/place.h"
 #include "isa/image.h"
 #include "setup/shapes.h"
 
@@ -50,6 +50,14 @@ static struct i4_program *read_image(const struct i4_setup *setup, struct i4_tex
     return NULL;
 }
 
+static bool names_register(const struct i4_strings *places)
+{
+    for (size_t i = 0; i < places->count; i++)
+        if (i4_place_is_register(places->items[i]))
+            return true;
+    return false;
+}
+
 static struct i4_program *assemble(const struct i4_setup *setup, const char *name,
                                    const struct i4_text *text, struct i4_diagnostics *diagnostics,
                                    struct i4_error *error)
@@ -60,6 +68,8 @@ static struct i4_program *assemble(const struct i4_setup *setup, const char *nam
     options.define_count = setup->defines.count;
     options.place_names = setup->place_names.items;
     options.place_name_count = setup->place_names.count;
+    options.loads_registers |=
+        names_register(&setup->load_places) || names_register(&setup->shapes);
     options.find_shape = i4_setup_find_shape;
     options.shape_context = &finder;
     struct i4_program *program = i4_assemble(name, text, &options, diagnostics, error);
@@ -77,7 +87,8 @@ struct i4_program *i4_setup_program_from(const struct i4_setup *setup, const cha
     struct i4_program *program = NULL;
     if (i4_image_is(contents->bytes, contents->length))
         program = read_image(setup, contents, error);
-    else if (i4_text_decode(contents, setup->assembler.encoding, error))
+    else if (i4_source_decode(contents, setup->assembler.encoding,
+                              i4_source_is_ask(&setup->assembler, name), error))
         return assemble(setup, name, contents, diagnostics, error);
     if (!program)
         i4_error_prefix(error, "%s", name);

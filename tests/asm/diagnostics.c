@@ -19,7 +19,7 @@ static void compare(const char *source)
         test_write(expected, i4_text_string(&messages));
     assert_string_equal(i4_text_string(&messages), test_read(expected));
     assert_int_equal(test.error.kind,
-                     strcmp(source, "warnings.asm") == 0 ? I4_ERROR_NONE : I4_ERROR_SOURCE);
+                     !strstr(test_read(expected), ": error: ") ? I4_ERROR_NONE : I4_ERROR_SOURCE);
     i4_text_free(&messages);
     test_close(&test);
 }

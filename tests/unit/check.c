@@ -62,6 +62,14 @@ static void routing_a_stale_register_warns(void **state)
     expect("ENABLE 0, 0; LDA =5; CUBE $A, 7", NULL);
 }
 
+static void ldc_of_different_floats_warns(void **state)
+{
+    (void)state;
+    expect("X: DATA 0, 1.5, 1.5, 2; LDA X; LDC(0) $A", "different floats, from PE 1 and PE 3");
+    expect("X: DATA 0, 1.5, 1.5, 2; LDA X; ENABLE 0, 2; LDC(0) $A", NULL);
+    expect("X: IFILL 1 << 62 - PE; LDA X; LDC(0) $A; LDA $PE; LDC(0) $A", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -69,6 +77,7 @@ int main(void)
         cmocka_unit_test(index_that_leaves_its_name_warns),
         cmocka_unit_test(ldx_that_drops_bits_warns),
         cmocka_unit_test(routing_a_stale_register_warns),
+        cmocka_unit_test(ldc_of_different_floats_warns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

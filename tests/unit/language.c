@@ -217,10 +217,55 @@ static void forbidden_include_tells_nothing_of_the_file(void **state)
     test_close(&test);
 }
 
+static void comments_may_be_in_any_encoding(void **state)
+{
+    (void)state;
+    /* Czech in CP1250, Japanese in Shift JIS, and a UTF-8 character that is cut short. */
+    expect("X: FILL 7 ; p\xF8\xED\x9D \x8D!\n% \x9D \"\n", "pes=1", "X", "7");
+    expect("X: FILL 7; % \x83\x5C \xB1 \x81!\r// \x8D \rPRINT \"%\"", "pes=1 ask", "X", "7");
+    expect("\xEF\xBB\xBF# \xE7\x9F\n矩阵: FILL 7 ; \xE7\x9F\n", "pes=1", "矩阵", "7");
+    struct test_program test = test_assemble("NOP ; \x9D!\nPRINT \"\\\"; \x9D!\"\n", "");
+    assert_contains(test.error.message, "line 2 is not valid");
+    test_close(&test);
+}
+
+static void loaded_registers_give_no_warning(void **state)
+{
+    (void)state;
+    test_write("two.csv", "1\n2\n");
+    expect("RTL 1\n", "pes=2 load=RGR=two.csv", "RGR", "2 1");
+    expect("JUMP @2\n@1: RTL 1\nHALT\n@2: LDR $PE\nJUMP @1\n", "pes=2", "RGR:int", "1 0");
+}
+
+static void definitions_survive_errors(void **state)
+{
+    (void)state;
+    struct i4_outline outline = {0};
+    struct test_program test = {.setup.assembler.outline = &outline};
+    struct i4_text text = {0};
+    i4_text_add(&text, "INCLUDE \"scan.inc\"\nK EQU 2.5\n  Big: MATRIX 3, 50\nBAD: MATRIX 2, Q\n"
+                       "M MACRO a,  b\nENDM\n　go: LDA NONE\n@local: ERROR2\n");
+    assert_null(i4_setup_program_from(&test.setup, "t.asm", &text, &test.diagnostics, &test.error));
+    require(outline.count == 5);
+    const struct i4_definition *found = outline.items;
+    assert_true(found[0].kind == I4_DEFINES_CONSTANT && i4_word_float(found[0].value) == 2.5);
+    assert_string_equal(found[1].name, "Big");
+    assert_true(found[1].size == 3 && found[1].shape.columns == 50 && found[2].shape.rows == 0);
+    assert_true(found[3].location.line == 7 && found[3].location.column == 2 &&
+                found[3].location.span == 2);
+    assert_string_equal(found[4].parameters, "a,  b");
+    i4_outline_free(&outline);
+    i4_text_free(&text);
+    test_close(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integer_expressions_follow_c),
+        cmocka_unit_test(comments_may_be_in_any_encoding),
+        cmocka_unit_test(loaded_registers_give_no_warning),
+        cmocka_unit_test(definitions_survive_errors),
         cmocka_unit_test(float_expressions_may_divide_freely),
         cmocka_unit_test(machine_size_is_predefined),
         cmocka_unit_test(data_runs_on_into_the_next_row),

@@ -114,6 +114,22 @@ static void tokens_may_be_of_any_length(void **state)
     expect("LDA $", "a", "", "", 100000, "'$aaa");
 }
 
+/* Either would take many minutes if each statement or each error read the whole line. */
+static void one_line_may_hold_a_million_statements(void **state)
+{
+    (void)state;
+    struct i4_text source = {0};
+    i4_text_repeat(&source, ';', 4000000);
+    for (int i = 0; i < 1000; i++)
+        i4_text_add(&source, "LDA;");
+    struct test_program test = test_assemble(source.bytes, "ask");
+    require(test.diagnostics.count == 1000);
+    assert_int_equal(test.diagnostics.items[0].column, 4000001);
+    assert_int_equal(test.diagnostics.items[999].column, 0);
+    test_close(&test);
+    i4_text_free(&source);
+}
+
 static void endless_repetition_is_refused_at_once(void **state)
 {
     (void)state;
@@ -195,6 +211,7 @@ int main(void)
         cmocka_unit_test(macro_takes_256_parameters),
         cmocka_unit_test(long_expressions_and_chains_need_no_stack),
         cmocka_unit_test(tokens_may_be_of_any_length),
+        cmocka_unit_test(one_line_may_hold_a_million_statements),
         cmocka_unit_test(endless_repetition_is_refused_at_once),
         cmocka_unit_test(statements_data_and_arithmetic_are_limited_together),
         cmocka_unit_test(rows_and_shared_words_must_fit),

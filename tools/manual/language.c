@@ -1,33 +1,21 @@
 /* The instruction reference, and the syntax files of editors. */
-#include "base/array.h"
-#include "isa/isa.h"
+#include "asm/reference.h"
 #include "manual/manual.h"
 
-static const struct {
-    const char *name;
-    const char *syntax;
-    const char *meaning;
-} directives[] = {
-#define DIRECTIVE(name, syntax, meaning) {#name, syntax, meaning},
-#include "asm/directives.def"
-};
-
-/* Headings, and the instructions under them. */
-static const struct {
-    const char *title;
-    int opcode;
-} entries[] = {
-#define I4_GROUP(title) {title, 0},
-#define I4_INSTRUCTION(mnemonic, code, ...) {NULL, code},
-#include "isa/isa.def"
-};
+static void add_table(struct i4_text *out, const char *title, const char *heading,
+                      const struct i4_language_word *word)
+{
+    i4_text_printf(out, "\n## %s\n\n| %s |\n|---|---|\n", title, heading);
+    for (; word->name; word++)
+        i4_text_printf(out, "| `%s` | %s |\n", word->syntax, word->meaning);
+}
 
 void manual_instructions_page(struct i4_text *out)
 {
     i4_text_add(
         out,
         "# Instructions and directives\n\n"
-        "<!-- Written from isa.def and directives.def: ninja -C build update-docs -->\n\n"
+        "<!-- Written from the .def files: ninja -C build update-docs -->\n\n"
         "[The language](language.md) explains the operands `x`, `m`, `r`, `k`, `w` and `b`, and\n"
         "[the machine](machine.md) the masks, faults and cost classes. The class `wait` costs "
         "`cu`, once\n"
@@ -35,22 +23,22 @@ void manual_instructions_page(struct i4_text *out)
         "† marks our own additions. Course texts vouch for only LDA, ADRN and STA. The rest are\n"
         "those of ASK, the original assembler, from memory and **unchecked against Burroughs'\n"
         "manual**.\n");
-    for (size_t i = 0; i < I4_COUNT(entries); i++) {
-        const struct i4_opcode_info *info = &i4_opcodes[entries[i].opcode];
-        if (entries[i].title)
+    const char *group = NULL;
+    for (unsigned code = 0; code < I4_OPCODES; code++) {
+        const struct i4_opcode_info *info = &i4_opcodes[code];
+        if (!info->mnemonic)
+            continue;
+        if (i4_opcode_group(code) != group)
             i4_text_printf(
                 out, "\n## %s\n\n| Instruction | Effect | Class | Code |\n|---|---|---|---|\n",
-                entries[i].title);
-        else
-            i4_text_printf(out, "| `%s%s%s%s`%s | %s | %s | %02x |\n", info->mnemonic,
-                           info->form->unit == I4_UNIT_ACAR ? "(n)" : "",
-                           *info->form->syntax ? " " : "", info->form->syntax,
-                           info->ours ? " †" : "", info->meaning, i4_class_name(info->cost),
-                           (unsigned)entries[i].opcode);
+                group = i4_opcode_group(code));
+        i4_text_add(out, "| `");
+        i4_opcode_add_syntax(code, out);
+        i4_text_printf(out, "`%s | %s | %s | %02x |\n", info->ours ? " †" : "", info->meaning,
+                       i4_class_name(info->cost), code);
     }
-    i4_text_add(out, "\n## Directives\n\n| Directive | Effect |\n|---|---|\n");
-    for (size_t i = 0; i < I4_COUNT(directives); i++)
-        i4_text_printf(out, "| `%s` | %s |\n", directives[i].syntax, directives[i].meaning);
+    add_table(out, "Directives", "Directive | Effect", i4_directives);
+    add_table(out, "Constants and functions", "Name | Value", i4_builtin_words);
 }
 
 static void add_mnemonics(struct i4_text *out, bool of_array, const char *separator)
@@ -64,10 +52,18 @@ static void add_mnemonics(struct i4_text *out, bool of_array, const char *separa
     }
 }
 
-static void add_directives(struct i4_text *out, const char *separator)
+static void add_names(struct i4_text *out, const struct i4_language_word *words,
+                      const char *separator)
 {
-    for (size_t i = 0; i < I4_COUNT(directives); i++)
-        i4_text_printf(out, "%s%s", i ? separator : "", directives[i].name);
+    for (size_t i = 0; words[i].name; i++)
+        i4_text_printf(out, "%s%s", i ? separator : "", words[i].name);
+}
+
+static void add_macros(struct i4_text *out, const char *separator)
+{
+    const char *before = "";
+    for (struct i4_standard_macro macro = {0}; i4_standard_macro_next(&macro); before = separator)
+        i4_text_printf(out, "%s%.*s", before, macro.name_length, macro.syntax);
 }
 
 void manual_vim(struct i4_text *out)
@@ -78,8 +74,12 @@ void manual_vim(struct i4_text *out)
     add_mnemonics(out, true, " ");
     i4_text_add(out, "\nsyntax keyword illiacControl ");
     add_mnemonics(out, false, " ");
+    i4_text_add(out, "\nsyntax keyword illiacBuiltin ");
+    add_names(out, i4_builtin_words, " ");
+    i4_text_add(out, "\nsyntax keyword illiacMacro ");
+    add_macros(out, " ");
     i4_text_add(out, "\nsyntax keyword illiacDirective ");
-    add_directives(out, " ");
+    add_names(out, i4_directives, " ");
     i4_text_add(out,
                 "\nsyntax match illiacRegister /\\$\\w\\+\\|\\<RG[ABRSX]\\>\\|\\<ACAR[0-3]\\>/\n"
                 "syntax match illiacNumber /\\<\\d[0-9a-z.]*/\n"
@@ -93,6 +93,8 @@ void manual_vim(struct i4_text *out)
                 "highlight default link illiacArray Statement\n"
                 "highlight default link illiacControl Type\n"
                 "highlight default link illiacDirective PreProc\n"
+                "highlight default link illiacBuiltin Constant\n"
+                "highlight default link illiacMacro Macro\n"
                 "highlight default link illiacRegister Identifier\n"
                 "highlight default link illiacNumber Number\n"
                 "highlight default link illiacLabel Function\n"
@@ -127,8 +129,12 @@ void manual_vscode(struct i4_text *out)
     add_words(patterns, "keyword.other", &words);
     add_mnemonics(&words, false, "|");
     add_words(patterns, "keyword.control", &words);
-    add_directives(&words, "|");
+    add_names(&words, i4_directives, "|");
     add_words(patterns, "storage.type", &words);
+    add_names(&words, i4_builtin_words, "|");
+    add_words(patterns, "support.constant", &words);
+    add_macros(&words, "|");
+    add_words(patterns, "support.function", &words);
     json_t *grammar = json_pack("{ss ss so}", "name", "illiac", "scopeName", "source.illiac",
                                 "patterns", patterns);
     i4_json_format(grammar, out);

@@ -1,0 +1,96 @@
+#include "asm/reference.h"
+
+#include <string.h>
+
+#include "asm/library.h"
+#include "base/array.h"
+
+const struct i4_language_word i4_directives[] = {
+#define DIRECTIVE(name, syntax, meaning) {#name, syntax, meaning},
+#include "asm/directives.def"
+    {0},
+};
+
+const struct i4_language_word i4_builtin_words[] = {
+#define BUILTIN(id, name, syntax, meaning) {#name, syntax, meaning},
+#include "asm/builtins.def"
+    {0},
+};
+
+const struct i4_language_word i4_register_words[] = {
+    {"RGA", "$A", "each PE's accumulator"},
+    {"RGB", "$B", "a second register in each PE; it changes in disabled PEs too"},
+    {"RGR", "$R", "the routing register, where a route arrives; it changes in disabled PEs too"},
+    {"RGS", "$S", "a spare register in each PE; #X, GET and SEND use it as an index"},
+    {"RGX", "$X", "each PE's 16-bit index register, which *X adds to the address"},
+    {"$PE", "$PE", "each PE's number, as an integer"},
+    {"ACAR", "$Cn", "one of the control unit's four registers, ACAR0 to ACAR3"},
+    {"$I", "$In", "the index field of ACARn alone"},
+    {"$D", "$Dn", "one of the 64 words of the control unit's buffer"},
+    {0},
+};
+
+const struct i4_language_word i4_operand_letters[] = {
+    {"n", "(n)", "an ACAR, 0 to 3, with no space between it and the mnemonic"},
+    {"x", "x", "any operand: a row, a register, $PE, $C0, $I0, $D0 or a literal such as =5"},
+    {"m", "m", "a row of memory: X, X+1, [5], X(0), *X or #X"},
+    {"X", "X", "a row that is the same in every PE, such as X or X(0)"},
+    {"r", "r", "a PE register: $A, $B, $R, $S or $X; a route sends $R by default"},
+    {"k", "k", "a count, such as 3, -1, 1(0) or $I0"},
+    {"w", "w", "a word of the control unit: $C1, $I1, $D0 or a literal such as =5"},
+    {"b", "b", "one mode bit or two, such as I, -J, I.AND.-E or G.OR.H"},
+    {0},
+};
+
+const char *i4_opcode_group(enum i4_opcode opcode)
+{
+    static const struct {
+        const char *title;
+        unsigned opcode;
+    } rows[] = {
+#define I4_GROUP(title) {title, 0},
+#define I4_INSTRUCTION(mnemonic, code, ...) {NULL, code},
+#include "isa/isa.def"
+    };
+    const char *title = NULL;
+    for (size_t i = 0; i < I4_COUNT(rows) && rows[i].opcode != opcode; i++)
+        title = rows[i].title ? rows[i].title : title;
+    return title;
+}
+
+void i4_opcode_add_syntax(enum i4_opcode opcode, struct i4_text *out)
+{
+    const struct i4_form *form = i4_opcodes[opcode].form;
+    i4_text_printf(out, "%s%s%s%s", i4_opcodes[opcode].mnemonic,
+                   form->unit == I4_UNIT_ACAR ? "(n)" : "", *form->syntax ? " " : "", form->syntax);
+}
+
+/* The next line of the opening comment that lists a macro, or NULL. */
+static const char *next_entry(const char *from)
+{
+    static const char indent[] = "\n;       ";
+    const char *end = strstr(from, "\n\n");
+    for (const char *at = strstr(from, indent); at && at < end; at = strstr(at + 1, indent))
+        if (at[strlen(indent)] != ' ')
+            return at + strlen(indent);
+    return NULL;
+}
+
+bool i4_standard_macro_next(struct i4_standard_macro *macro)
+{
+    for (const char *from = macro->syntax; i4_library[macro->file_number].name;
+         macro->file_number++, from = NULL) {
+        const char *entry = next_entry(from ? from : i4_library[macro->file_number].text);
+        if (!entry)
+            continue;
+        const char *gap = strstr(entry, "  ");
+        macro->file = i4_library[macro->file_number].name;
+        macro->syntax = entry;
+        macro->name_length = (int)strcspn(entry, " ");
+        macro->syntax_length = (int)(gap - entry);
+        macro->meaning = gap + strspn(gap, " ");
+        macro->meaning_length = (int)strcspn(macro->meaning, "\n");
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,45 @@
+/* The words of the language with their meanings, for help, the manual and editors. */
+#ifndef I4_ASM_REFERENCE_H
+#define I4_ASM_REFERENCE_H
+
+#include "base/text.h"
+#include "isa/isa.h"
+
+struct i4_language_word {
+    const char *name;
+    const char *syntax;
+    const char *meaning;
+};
+
+/* Each ends with a NULL name. The first two are in the order of their .def files. */
+extern const struct i4_language_word i4_directives[];
+extern const struct i4_language_word i4_builtin_words[];
+extern const struct i4_language_word i4_register_words[];
+extern const struct i4_language_word
+    i4_operand_letters[]; /* x, m, k, … of an instruction's syntax */
+
+/* The heading above an instruction in isa.def. */
+const char *i4_opcode_group(enum i4_opcode opcode);
+
+/* Adds the way to write an instruction, such as "RTL [r,] k". */
+void i4_opcode_add_syntax(enum i4_opcode opcode, struct i4_text *out);
+
+/* A standard macro, as the opening comment of its file lists it:
+ *
+ *     ;       REDUCE op     combine the RGA of all PEs
+ *
+ * Two spaces or more end the syntax. The texts point into the file, and have no NUL. */
+struct i4_standard_macro {
+    const char *file; /* as INCLUDE names it */
+    const char *syntax;
+    int name_length; /* the name begins the syntax */
+    int syntax_length;
+    const char *meaning;
+    int meaning_length;
+    size_t file_number;
+};
+
+/* Moves to the next one, or from a zeroed one to the first. False after the last. */
+bool i4_standard_macro_next(struct i4_standard_macro *macro);
+
+#endif

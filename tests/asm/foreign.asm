@@ -1,0 +1,4 @@
+L:      BEQ   L
+        JZ    L
+        FABS
+        FOR   0, 1, 7, L
