@@ -73,7 +73,8 @@ struct i4_channels {
     struct i4_channel *items;
     struct i4_lane *lanes;
     unsigned lane_bits;
-    struct i4_random random; /* for the routing rule */
+    uint32_t now; /* these two are for the routing rule */
+    struct i4_random random;
 };
 
 /* `condition ? a : b` without a branch, for conditions that no processor can predict. */

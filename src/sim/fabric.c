@@ -18,6 +18,7 @@ static inline void take_events(struct i4_fabric *fabric, enum i4_event event,
 
 static void run_cycle(struct i4_fabric *fabric)
 {
+    fabric->channels.now = fabric->now;
     take_events(fabric, I4_EVENT_CREDIT, i4_crossing_take_credits);
     take_events(fabric, I4_EVENT_FLIT, i4_crossing_take_flits);
     take_events(fabric, I4_EVENT_ALARM, i4_terminals_take_alarms);

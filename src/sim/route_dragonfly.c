@@ -1,8 +1,15 @@
-/* Routing on dragonflies. A path is named by its *gates*, the one or two global links that it
- * takes; between them it follows the group's own routes. A packet for its own group never leaves
- * it, and with fewer than three groups there is no detour to take. */
+/* Routing on dragonflies. A path is named by its gates, the one or two global links that it takes;
+ * between them it follows the group's own routes. At the first router, an adaptive rule draws one
+ * detour and compares its cost with the minimal path's:
+ *
+ *     minimal   local, gate to the last group, local              3 hops × 12 flits queued = 36
+ *     detour    local, gate to a third group, local, gate, local  5 hops × 4 flits queued = 20
+ *
+ * The rules differ in the queues that they look at. A packet for its own group never leaves it, and
+ * with fewer than three groups there is no detour to take. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "sim/model.h"
 
 /* The parts of a path. No part waits on an earlier one, as their classes never fall. */
@@ -33,7 +40,7 @@ struct rule {
     bool has_two_of_each;
 };
 
-enum { ANY = I4_ANY_CLASS };
+enum { ANY = I4_ANY_CLASS, MAX_GATES_COMPARED = 16 };
 
 /* With `min` a path has one global link, so any VC will do on it. */
 static const struct rule rules[I4_ROUTINGS] = {
@@ -46,9 +53,9 @@ static const struct rule rules[I4_ROUTINGS] = {
     [I4_ROUTING_UGAL_L_VCH] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
     [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
     [I4_ROUTING_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true},
-    [I4_ROUTING_T_UGAL] = {FIRST_PORT, .classes = {2, 2, 0, 1, 3, ANY},
-                           .takes_short_detours = true},
-    [I4_ROUTING_T_PAR] = {FIRST_PORT, .classes = {0, 3, 1, 2, 4, ANY}, .judges_again = true,
+    [I4_ROUTING_T_UGAL] = {FIRST_PORT, .classes = {1, 1, 0, 1, 2, ANY},
+ .takes_short_detours = true},
+    [I4_ROUTING_T_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true,
                           .takes_short_detours = true},
     [I4_ROUTING_CASCADE] = {FIRST_PORT, .classes = {2, 2, 0, 1, 3, ANY}, .has_two_of_each = true},
 };
@@ -113,36 +120,50 @@ static uint32_t minimal_gate(const struct choice *choice, uint32_t terminal)
     return link;
 }
 
-/* One of the router's own global links, which saves a detour its first local hop; I4_SIM_NONE if
- * the port that is drawn leads to no third group. Every link has one router, so they are evenly
- * used. */
-static uint32_t own_gate(const struct choice *choice)
+/* Of the parallel gates from a router's group to another, one with the fewest local hops before it
+ * and, unless `target` is I4_SIM_NONE, from it to that router. Ties are drawn evenly. */
+static uint32_t nearest_gate(const struct choice *choice, uint32_t router, uint32_t group,
+                             uint32_t target)
 {
-    const struct i4_wiring *wiring = &choice->model->wiring;
-    const struct i4_dragonfly_shape *shape = shape_of(choice->model);
-    const uint32_t link = wiring->first_link[choice->router] + shape->local_ports +
-                          i4_random_below(&choice->channels->random, shape->global_ports);
-    if (link >= wiring->first_link[choice->router + 1])
-        return I4_SIM_NONE;
-    const uint32_t group = wiring->to[link] / shape->routers;
-    return group == choice->group || group == choice->target_group ? I4_SIM_NONE : link;
+    const struct i4_model *model = choice->model;
+    const struct i4_dragonfly_shape *shape = shape_of(model);
+    const uint32_t count = shape->links_per_pair;
+    const uint32_t *gates =
+        &model->dragonfly.gates[(size_t)(router / shape->routers * shape->groups + group) * count];
+    const uint32_t start = i4_random_below(&choice->channels->random, count);
+    uint32_t nearest[MAX_GATES_COMPARED] = {0};
+    uint32_t ties = 0;
+    uint32_t fewest = UINT32_MAX;
+    for (uint32_t i = 0; i < I4_MIN(count, MAX_GATES_COMPARED); i++) {
+        const uint32_t gate = gates[(start + i) % count];
+        uint32_t hops = local_route(model, router, model->wiring.from[gate]).hops;
+        if (target != I4_SIM_NONE)
+            hops += local_route(model, model->wiring.to[gate], target).hops;
+        ties = hops < fewest ? 0 : ties;
+        fewest = I4_MIN(fewest, hops);
+        if (hops == fewest)
+            nearest[ties++] = gate;
+    }
+    return nearest[i4_random_below(&choice->channels->random, ties)];
 }
 
+/* Every third group is equally likely, also for short detours: any other choice overloads some
+ * global links under some group shift. So only parallel gates can make a detour shorter. */
 static void draw_detour(const struct choice *choice, uint32_t gates[2])
 {
     const struct i4_dragonfly_shape *shape = shape_of(choice->model);
-    uint32_t third = 0;
-    gates[0] = choice->rule->takes_short_detours ? own_gate(choice) : I4_SIM_NONE;
-    if (gates[0] == I4_SIM_NONE) {
-        const bool ascends = choice->group < choice->target_group;
-        third = i4_random_below(&choice->channels->random, shape->groups - 2);
-        third += third >= (ascends ? choice->group : choice->target_group);
-        third += third >= (ascends ? choice->target_group : choice->group);
-        gates[0] = random_gate(choice, choice->group, third);
+    const bool ascends = choice->group < choice->target_group;
+    uint32_t third = i4_random_below(&choice->channels->random, shape->groups - 2);
+    third += third >= (ascends ? choice->group : choice->target_group);
+    third += third >= (ascends ? choice->target_group : choice->group);
+    if (choice->rule->takes_short_detours && shape->links_per_pair > 1) {
+        gates[0] = nearest_gate(choice, choice->router, third, I4_SIM_NONE);
+        gates[1] = nearest_gate(choice, choice->model->wiring.to[gates[0]], choice->target_group,
+                                choice->target);
     } else {
-        third = choice->model->wiring.to[gates[0]] / shape->routers;
+        gates[0] = random_gate(choice, choice->group, third);
+        gates[1] = random_gate(choice, third, choice->target_group);
     }
-    gates[1] = random_gate(choice, third, choice->target_group);
 }
 
 static inline void measure_path(const struct choice *choice, struct path *path)
@@ -187,6 +208,14 @@ static int64_t sum_queues(const struct choice *choice, const struct path *path)
     return sum;
 }
 
+/* The flits that a link has queued or in flight when it is busy, whichever VCs they are on. */
+static uint32_t shared_queue(const struct i4_channels *channels, uint32_t link)
+{
+    const struct i4_channel *channel = &channels->items[link];
+    return I4_MAX(channel->free_from, channels->now) - channels->now + channel->flight +
+           channel->credit_delay;
+}
+
 static inline int64_t cost(const struct choice *choice, const struct path *path,
                            const struct path *rival)
 {
@@ -194,13 +223,17 @@ static inline int64_t cost(const struct choice *choice, const struct path *path,
     const enum measure measure = choice->rule->measure;
     if (measure == WHOLE_PATH)
         return sum_queues(choice, path);
+    const bool shares_port = measure == FIRST_VC_IF_SAME_PORT && path->first_link == rival->first_link;
     uint32_t vcs = model->all_vcs;
-    if (measure == FIRST_VC ||
-        (measure == FIRST_VC_IF_SAME_PORT && path->first_link == rival->first_link))
+    if (measure == FIRST_VC || shares_port)
         vcs = model->class_vcs[choice->rule
                                    ->classes[path->is_detour ? TO_THIRD_GROUP : MINIMAL_LOCAL]];
     const uint32_t link = measure == FIRST_GATE ? path->gates[0] : path->first_link;
-    return (int64_t)i4_channel_queue(choice->channels, link, vcs) * path->hops;
+    int64_t queue = i4_channel_queue(choice->channels, link, vcs);
+    /* Under benign traffic the detour's VC is empty, but its link is as busy as the minimal path's. */
+    if (shares_port && path->is_detour)
+        queue += shared_queue(choice->channels, link);
+    return queue * path->hops;
 }
 
 static struct path cheaper(const struct choice *choice, struct path first, struct path second)
