@@ -25,20 +25,26 @@ struct flows {
     uint32_t *listed;  /* routers that the flow meets */
     uint32_t *drained; /* those that have all their flow, in turn */
     uint32_t listed_count;
+    bool reverses; /* the order of a grid's dimensions */
 };
 
 static double largest(const double *values, size_t count)
 {
-    double most = 0;
+    double max = 0;
     for (size_t i = 0; i < count; i++)
-        most = fmax(most, values[i]);
-    return most;
+        max = fmax(max, values[i]);
+    return max;
 }
 
 /* `received` has one item more than there are ranks, and begins as a list of differences. */
 static void count_received(const struct i4_traffic *traffic, double *received)
 {
     const uint32_t ranks = traffic->job->ranks;
+    for (uint32_t from = 0; traffic->sums && from < ranks; from++)
+        for (uint32_t to = 0; to < ranks; to++)
+            received[to] += i4_traffic_share(traffic, from, to);
+    if (traffic->sums)
+        return;
     for (uint32_t rank = 0; rank < ranks; rank++) {
         const struct i4_sender *sender = &traffic->senders[rank];
         received[sender->partner] += sender->partner_share;
@@ -77,8 +83,8 @@ static void drain(struct flows *flows, uint32_t terminal)
         const uint32_t router = flows->listed[i];
         struct junction *at = &junctions[router];
         if (router != wiring->exit[terminal])
-            at->link_count =
-                (uint8_t)i4_model_minimal_links(flows->model, router, terminal, at->links);
+            at->link_count = (uint8_t)i4_model_minimal_links(flows->model, router, terminal,
+                                                             flows->reverses, at->links);
         for (unsigned j = 0; j < at->link_count; j++) {
             pour(flows, wiring->to[at->links[j]], 0);
             junctions[wiring->to[at->links[j]]].feeders++;
@@ -124,8 +130,8 @@ static void load_valiant(struct flows *flows)
     const uint32_t *relays = wiring->stages.columns ? wiring->entry : wiring->exit;
     for (uint32_t to = 0; to < wiring->terminals; to++) {
         for (uint32_t from = 0; from < job->ranks; from++)
-            if (!i4_sender_is_silent(&flows->traffic->senders[from]))
-                pour(flows, wiring->entry[job->terminals[from]], 1.0 / wiring->terminals);
+            pour(flows, wiring->entry[job->terminals[from]],
+                 i4_traffic_weight(flows->traffic, from) / wiring->terminals);
         for (uint32_t from = 0; job->rank_at[to] != I4_SIM_NONE && from < wiring->terminals; from++)
             pour(flows, relays[from], flows->received[job->rank_at[to]] / wiring->terminals);
         drain(flows, to);
@@ -152,24 +158,54 @@ static double busiest_cut(const struct i4_model *model, const double *loads, dou
     return largest(sums, wiring->links);
 }
 
-static bool find_busiest_link(struct flows *flows, double *load)
+/* Detours only add hops, so a rule that may take any path can at best share the load of the minimal
+ * routes evenly among all the links. */
+static double mean_link(const struct i4_wiring *wiring, const double *loads)
+{
+    double sum = 0;
+    uint32_t links = 0;
+    for (uint32_t link = 0; link < wiring->links; link++) {
+        sum += loads[link];
+        links += wiring->to[link] != wiring->from[link];
+    }
+    return sum / I4_MAX(links, 1);
+}
+
+static double busiest_link(struct flows *flows)
 {
     const struct i4_model *model = flows->model;
-    const struct i4_wiring *wiring = &model->wiring;
-    const enum i4_routing routing = model->settings.routing;
+    const uint32_t links = model->wiring.links;
+    if (model->settings.routing == I4_ROUTING_VALIANT)
+        load_valiant(flows);
+    else
+        load_minimal(flows);
+    switch (model->settings.routing) {
+    case I4_ROUTING_MIN:
+    case I4_ROUTING_VALIANT:
+        return largest(flows->loads, links);
+    case I4_ROUTING_O1TURN:
+        flows->reverses = true;
+        load_minimal(flows);
+        return largest(flows->loads, links) / 2;
+    case I4_ROUTING_ADAPTIVE:
+    case I4_ROUTING_ROMM:
+    case I4_ROUTING_WEST_FIRST:
+        return busiest_cut(model, flows->loads, flows->loads + links);
+    default:
+        return mean_link(&model->wiring, flows->loads);
+    }
+}
+
+static bool find_busiest_link(struct flows *flows, double *load)
+{
+    const struct i4_wiring *wiring = &flows->model->wiring;
     flows->loads = calloc(2 * (size_t)wiring->links + 1, sizeof *flows->loads);
     flows->junctions = calloc(wiring->routers, sizeof *flows->junctions);
     flows->listed = calloc(wiring->routers, sizeof *flows->listed);
     flows->drained = calloc(wiring->routers, sizeof *flows->drained);
     const bool has_memory = flows->loads && flows->junctions && flows->listed && flows->drained;
     if (has_memory) {
-        if (routing == I4_ROUTING_VALIANT)
-            load_valiant(flows);
-        else
-            load_minimal(flows);
-        *load = routing == I4_ROUTING_ADAPTIVE
-                    ? busiest_cut(model, flows->loads, flows->loads + wiring->links)
-                    : largest(flows->loads, wiring->links);
+        *load = busiest_link(flows);
     }
     free(flows->loads);
     free(flows->junctions);
@@ -207,7 +243,9 @@ static void count_group_flows(const struct i4_traffic *traffic, uint32_t size,
         const struct i4_sender *sender = &traffic->senders[rank];
         const uint32_t from = terminals[rank] / size;
         add_flow(groups, from, terminals[sender->partner] / size, sender->partner_share);
-        if (sender->count == 0)
+        for (uint32_t to = 0; traffic->sums && to < traffic->job->ranks; to++)
+            add_flow(groups, from, terminals[to] / size, i4_traffic_share(traffic, rank, to));
+        if (sender->count == 0 || traffic->sums)
             continue;
         if (sender->first != counted.first || sender->count != counted.count) {
             counted = *sender;
@@ -223,13 +261,13 @@ static void count_group_flows(const struct i4_traffic *traffic, uint32_t size,
 
 static double busiest_valiant_pair(const struct groups *groups)
 {
-    double most = 0;
+    double max = 0;
     for (uint32_t from = 0; from < groups->count; from++)
         for (uint32_t to = 0; to < groups->count; to++)
             if (from != to)
-                most = fmax(most, groups->leaving[from] + groups->coming[to] -
-                                      2 * groups->flows[(size_t)from * groups->count + to]);
-    return most / (groups->count - 2);
+                max = fmax(max, groups->leaving[from] + groups->coming[to] -
+                                    2 * groups->flows[(size_t)from * groups->count + to]);
+    return max / (groups->count - 2);
 }
 
 /* With a free choice, what does not fit the direct links takes two others. The total that this
@@ -279,12 +317,22 @@ static bool find_busiest_gate(const struct i4_model *model, const struct i4_traf
     return true;
 }
 
+static bool is_small(const struct i4_wiring *wiring)
+{
+    return (uint64_t)wiring->terminals * I4_MAX(wiring->routers, wiring->terminals) <=
+           I4_BOUND_MAX_STEPS;
+}
+
+bool i4_bound_ignores_local_links(const struct i4_model *model)
+{
+    return model->wiring.shape->family == I4_FAMILY_DRAGONFLY &&
+           (model->settings.routing != I4_ROUTING_MIN || !is_small(&model->wiring));
+}
+
 bool i4_bound_find(const struct i4_model *model, const struct i4_traffic *traffic, double *bound,
                    struct i4_error *error)
 {
     const struct i4_wiring *wiring = &model->wiring;
-    const uint64_t places = I4_MAX(wiring->routers, wiring->terminals);
-    const bool is_small = wiring->terminals * places <= I4_BOUND_MAX_STEPS;
     struct flows flows = {.model = model, .traffic = traffic};
     flows.received = calloc((size_t)traffic->job->ranks + 1, sizeof *flows.received);
     if (!flows.received)
@@ -292,14 +340,16 @@ bool i4_bound_find(const struct i4_model *model, const struct i4_traffic *traffi
     count_received(traffic, flows.received);
     double load = NAN;
     bool done = true;
-    if (wiring->shape->family == I4_FAMILY_DRAGONFLY &&
-        (model->settings.routing != I4_ROUTING_MIN || !is_small))
+    if (i4_bound_ignores_local_links(model))
         done = find_busiest_gate(model, traffic, &load);
-    else if (is_small)
+    else if (is_small(wiring))
         done = find_busiest_link(&flows, &load);
+    double sent = 1;
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
+        sent = fmax(sent, i4_traffic_weight(traffic, rank));
     const double rate = model->settings.interface_rate;
-    const double busiest =
-        fmax(fmax(load, rate > 0 ? 1 / rate : 1), largest(flows.received, traffic->job->ranks));
+    const double busiest = fmax(fmax(load, rate > 0 ? sent / rate : sent),
+                                largest(flows.received, traffic->job->ranks));
     /* Rounding errors of the sums must not put a load of exactly the bound above it. */
     *bound = isnan(load) ? NAN : ceil(1e9 / busiest - 1e-3) / 1e9;
     free(flows.received);

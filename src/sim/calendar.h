@@ -33,10 +33,10 @@ struct i4_calendar {
     uint32_t reach; /* the most cycles ahead that an event may lie; a power of two, less one */
     struct i4_page *spare;
     size_t pages_in_use;
-    bool failed; /* an event was lost for want of memory */
+    bool failed; /* an event was lost because memory ran out */
 };
 
-/* False for want of memory. The calendar is to be closed either way. */
+/* False if memory runs out. The calendar is to be closed either way. */
 bool i4_calendar_open(struct i4_calendar *calendar, uint32_t reach);
 void i4_calendar_close(struct i4_calendar *calendar);
 

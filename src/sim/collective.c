@@ -217,7 +217,7 @@ bool i4_schedule_run(const struct i4_schedule *schedule, const struct i4_model *
     run.ranks = calloc(ranks, sizeof *run.ranks);
     run.payloads = calloc(schedule->count, sizeof *run.payloads);
     run.data = calloc((size_t)ranks * schedule->pieces, run.row * sizeof *run.data);
-    bool done = (run.transport && run.ranks && run.payloads && run.data) || i4_fail_memory(error);
+    bool done = run.transport && ((run.ranks && run.payloads && run.data) || i4_fail_memory(error));
     if (done) {
         run.transport->monitor = *monitor;
         for (uint32_t piece = 0; piece < schedule->pieces; piece++)

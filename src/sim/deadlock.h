@@ -21,7 +21,7 @@ struct i4_deadlock {
     size_t count;
 };
 
-/* Looks between two cycles. Fails only for want of memory. The caller frees `channels`. */
+/* Looks between two cycles. Fails only if memory runs out. The caller frees `channels`. */
 bool i4_deadlock_find(const struct i4_fabric *fabric, struct i4_deadlock *deadlock,
                       struct i4_error *error);
 

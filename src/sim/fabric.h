@@ -31,9 +31,12 @@ struct i4_move {
     uint32_t to;
 };
 
+/* Either function may be NULL. `arrive` is told of each packet that is measured. */
 struct i4_watcher {
     void *context;
     void (*see)(void *context, const struct i4_move *move);
+    void (*arrive)(void *context, const struct i4_packet *packet, uint64_t created,
+                   uint32_t latency);
 };
 
 struct i4_list {
@@ -51,6 +54,7 @@ struct i4_output_request {
 struct i4_fabric {
     const struct i4_model *model;
     struct i4_workload workload;
+    struct i4_token *token;    /* on a token ring */
     struct i4_watcher watcher; /* optional; may be set before a run */
     uint32_t now;              /* the next cycle to run */
     uint64_t flit_hops;
@@ -83,7 +87,7 @@ void i4_fabric_free(struct i4_fabric *fabric);
  * is sending or has an alarm already. */
 void i4_fabric_wake(struct i4_fabric *fabric, uint32_t terminal, uint32_t cycle);
 
-/* Runs the cycles before `until`. Fails only for want of memory. */
+/* Runs the cycles before `until`. Fails only if memory runs out. */
 bool i4_fabric_run(struct i4_fabric *fabric, uint32_t until, struct i4_error *error);
 
 /* Whether nothing more will happen unless a terminal is woken. */

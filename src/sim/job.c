@@ -6,9 +6,8 @@
 
 const char *const i4_placement_names[] = {"contiguous", "round-robin", "random", NULL};
 
-static void shuffle(uint32_t *items, uint32_t count, uint64_t seed)
+void i4_shuffle(uint32_t *items, uint32_t count, struct i4_random random)
 {
-    struct i4_random random = i4_sim_stream(seed, I4_STREAM_PLACEMENT, 0);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t other = i + i4_random_below(&random, count - i);
         const uint32_t item = items[other];
@@ -40,7 +39,7 @@ bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t 
                                 : i;
     }
     if (placement == I4_PLACEMENT_RANDOM)
-        shuffle(job->terminals, shape->terminals, seed);
+        i4_shuffle(job->terminals, shape->terminals, i4_sim_stream(seed, I4_STREAM_PLACEMENT, 0));
     for (uint32_t rank = 0; rank < job->ranks; rank++)
         job->rank_at[job->terminals[rank]] = rank;
     return true;

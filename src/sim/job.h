@@ -2,6 +2,7 @@
 #ifndef I4_SIM_JOB_H
 #define I4_SIM_JOB_H
 
+#include "base/random.h"
 #include "net/network.h"
 
 enum i4_placement { I4_PLACEMENT_CONTIGUOUS, I4_PLACEMENT_ROUND_ROBIN, I4_PLACEMENT_RANDOM };
@@ -23,5 +24,8 @@ bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t 
 bool i4_job_open_subset(struct i4_job *job, const struct i4_job *whole, const uint32_t *ranks,
                         uint32_t count, struct i4_error *error);
 void i4_job_close(struct i4_job *job);
+
+/* Puts the items in a random order. */
+void i4_shuffle(uint32_t *items, uint32_t count, struct i4_random random);
 
 #endif

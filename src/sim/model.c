@@ -9,22 +9,68 @@ static bool is_grid(const struct i4_shape *shape)
     return shape->grid.plain || shape->kind == I4_NET_HYPERCUBE || shape->kind == I4_NET_CM2;
 }
 
+/* What a rule needs that the network lacks, or NULL. */
+static const char *unmet_need(const struct i4_shape *shape, enum i4_routing routing)
+{
+    const bool is_mesh = is_grid(shape) && !(shape->grid.plain && shape->grid.wraps);
+    switch (routing) {
+    case I4_ROUTING_MIN:
+    case I4_ROUTING_VALIANT:
+        return NULL;
+    case I4_ROUTING_UGAL_L:
+    case I4_ROUTING_UGAL_G:
+    case I4_ROUTING_UGAL_SUM:
+        return shape->family == I4_FAMILY_MULTISTAGE || shape->kind == I4_NET_BUS ||
+                       shape->kind == I4_NET_CROSSBAR
+                   ? "networks of routers"
+                   : NULL;
+    case I4_ROUTING_ADAPTIVE:
+    case I4_ROUTING_O1TURN:
+        return is_grid(shape) ? NULL : "meshes and tori";
+    case I4_ROUTING_ROMM:
+        return is_mesh ? NULL : "meshes";
+    case I4_ROUTING_WEST_FIRST:
+        return is_mesh && shape->grid.plain && shape->grid.dimensions == 2
+                   ? NULL
+                   : "meshes of two dimensions";
+    default:
+        return shape->family == I4_FAMILY_DRAGONFLY ? NULL : "dragonflies";
+    }
+}
+
+bool i4_network_has_routing(const struct i4_network *network, enum i4_routing routing)
+{
+    return unmet_need(i4_network_shape(network), routing) == NULL;
+}
+
 static bool prepare_rule(struct i4_model *model, struct i4_error *error)
 {
     const struct i4_shape *shape = model->wiring.shape;
     const enum i4_routing routing = model->settings.routing;
     const bool is_dragonfly = shape->family == I4_FAMILY_DRAGONFLY;
-    if ((routing == I4_ROUTING_ADAPTIVE && !is_grid(shape)) ||
-        (routing >= I4_ROUTING_UGAL_L && !is_dragonfly))
+    if (unmet_need(shape, routing))
         return i4_fail(error, "%s routing is for %s; on %s try %s", i4_routing_names[routing],
-                       routing == I4_ROUTING_ADAPTIVE ? "meshes and tori" : "dragonflies",
-                       i4_network_spec(model->wiring.network),
-                       is_dragonfly     ? "ugal-l or par"
-                       : is_grid(shape) ? "min, valiant or adaptive"
-                                        : "min or valiant");
+                       unmet_need(shape, routing), i4_network_spec(model->wiring.network),
+                       is_dragonfly                           ? "ugal-l or par"
+                       : is_grid(shape)                       ? "min, valiant or adaptive"
+                       : unmet_need(shape, I4_ROUTING_UGAL_L) ? "min or valiant"
+                                                              : "min, valiant or ugal-l");
     if (is_dragonfly)
         return i4_dragonfly_prepare(model, error);
     return is_grid(shape) ? i4_grid_prepare(model, error) : i4_graph_prepare(model, error);
+}
+
+static bool check_dropping(const struct i4_model *model, struct i4_error *error)
+{
+    const struct i4_sim_settings *settings = &model->settings;
+    if (settings->switching != I4_SWITCHING_DROP)
+        return true;
+    if (!unmet_need(model->wiring.shape, I4_ROUTING_UGAL_L))
+        return i4_fail(error,
+                       "drop switching is for multistage networks, crossbars and buses, not %s",
+                       i4_network_spec(model->wiring.network));
+    return settings->routing == I4_ROUTING_MIN ||
+           i4_fail(error, "drop switching has only min routing");
 }
 
 static bool count_vcs(struct i4_model *model, struct i4_error *error)
@@ -84,8 +130,8 @@ struct i4_model *i4_model_new(const struct i4_network *network,
     model->settings = *settings;
     model->needs_room_for_packet = settings->switching == I4_SWITCHING_CUT_THROUGH ||
                                    settings->switching == I4_SWITCHING_STORE_AND_FORWARD;
-    if (!i4_wiring_open(&model->wiring, network, error) || !prepare_rule(model, error) ||
-        !count_vcs(model, error)) {
+    if (!i4_wiring_open(&model->wiring, network, error) || !check_dropping(model, error) ||
+        !prepare_rule(model, error) || !count_vcs(model, error)) {
         i4_model_free(model);
         return NULL;
     }
@@ -117,10 +163,13 @@ bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct 
 }
 
 unsigned i4_model_minimal_links(const struct i4_model *model, uint32_t router, uint32_t terminal,
-                                uint32_t links[2])
+                                bool reverses, uint32_t links[2])
 {
     const struct i4_wiring *wiring = &model->wiring;
-    if (model->grid.coordinates) {
+    if (reverses) {
+        links[0] = i4_grid_reverse_link(model, router, wiring->exit[terminal], 0);
+        links[1] = i4_grid_reverse_link(model, router, wiring->exit[terminal], UINT32_MAX);
+    } else if (model->grid.coordinates) {
         links[0] = i4_grid_link(model, router, wiring->exit[terminal], 0);
         links[1] = i4_grid_link(model, router, wiring->exit[terminal], UINT32_MAX);
     } else if (i4_wiring_has_choice(wiring, router)) {

@@ -76,6 +76,8 @@ struct i4_model *i4_model_new(const struct i4_network *network,
                               const struct i4_sim_settings *settings, struct i4_error *error);
 void i4_model_free(struct i4_model *model);
 
+bool i4_network_has_routing(const struct i4_network *network, enum i4_routing routing);
+
 /* Refuses a packet that the switching mode cannot carry through these buffers. */
 bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct i4_error *error);
 
@@ -89,9 +91,10 @@ static inline struct i4_hop i4_hop_out(const struct i4_model *model, const struc
     return (struct i4_hop){i4_wiring_way_out(&model->wiring, packet->destination), model->all_vcs};
 }
 
-/* The one or two links, equally likely, that `min` takes from a router other than the exit. */
+/* The one or two links, equally likely, that `min` takes from a router other than the exit.
+ * `reverses` takes a grid's dimensions in the opposite order. */
 unsigned i4_model_minimal_links(const struct i4_model *model, uint32_t router, uint32_t terminal,
-                                uint32_t links[2]);
+                                bool reverses, uint32_t links[2]);
 
 /* ---- The families of rules. Each sets `route` and `vcs_needed`, and makes its tables. ---- */
 
@@ -99,9 +102,23 @@ bool i4_grid_prepare(struct i4_model *model, struct i4_error *error);
 bool i4_graph_prepare(struct i4_model *model, struct i4_error *error);
 bool i4_dragonfly_prepare(struct i4_model *model, struct i4_error *error);
 
+/* The link of the network's own route, or a random one where any will do. */
+uint32_t i4_graph_link(const struct i4_wiring *wiring, struct i4_random *random, uint32_t router,
+                       uint32_t terminal);
+
 /* The link of a dimension-order route. Bit i of `ties` sends a tie in dimension i downward. */
 uint32_t i4_grid_link(const struct i4_model *model, uint32_t router, uint32_t target,
                       uint32_t ties);
+
+/* The link of a route that takes the dimensions in the opposite order. */
+uint32_t i4_grid_reverse_link(const struct i4_model *model, uint32_t router, uint32_t target,
+                              uint32_t ties);
+
+/* For `valiant` and UGAL outside dragonflies: the terminal by way of whose router a packet is to go
+ * from its source, or I4_SIM_NONE for its minimal route. That route is like a detour's second leg,
+ * and takes the same VCs. */
+uint32_t i4_choose_detour(const struct i4_model *model, struct i4_channels *channels,
+                          const struct i4_packet *packet, uint32_t router);
 
 /* Sets `datelines` and `leg_classes`. */
 bool i4_datelines_find(struct i4_model *model, struct i4_error *error);

@@ -54,7 +54,7 @@ static const struct rule rules[I4_ROUTINGS] = {
     [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
     [I4_ROUTING_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true},
     [I4_ROUTING_T_UGAL] = {FIRST_PORT, .classes = {1, 1, 0, 1, 2, ANY},
- .takes_short_detours = true},
+                           .takes_short_detours = true},
     [I4_ROUTING_T_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true,
                           .takes_short_detours = true},
     [I4_ROUTING_CASCADE] = {FIRST_PORT, .classes = {2, 2, 0, 1, 3, ANY}, .has_two_of_each = true},
@@ -223,14 +223,16 @@ static inline int64_t cost(const struct choice *choice, const struct path *path,
     const enum measure measure = choice->rule->measure;
     if (measure == WHOLE_PATH)
         return sum_queues(choice, path);
-    const bool shares_port = measure == FIRST_VC_IF_SAME_PORT && path->first_link == rival->first_link;
+    const bool shares_port =
+        measure == FIRST_VC_IF_SAME_PORT && path->first_link == rival->first_link;
     uint32_t vcs = model->all_vcs;
     if (measure == FIRST_VC || shares_port)
         vcs = model->class_vcs[choice->rule
                                    ->classes[path->is_detour ? TO_THIRD_GROUP : MINIMAL_LOCAL]];
     const uint32_t link = measure == FIRST_GATE ? path->gates[0] : path->first_link;
     int64_t queue = i4_channel_queue(choice->channels, link, vcs);
-    /* Under benign traffic the detour's VC is empty, but its link is as busy as the minimal path's. */
+    /* Under benign traffic the detour's VC is empty, but its link is as busy as the minimal path's.
+     */
     if (shares_port && path->is_detour)
         queue += shared_queue(choice->channels, link);
     return queue * path->hops;

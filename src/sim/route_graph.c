@@ -1,8 +1,8 @@
-/* `min` and `valiant` on any network, by asking it for its route. */
+/* `min`, `valiant` and UGAL on any network, by asking it for its route. */
 #include "sim/model.h"
 
-static uint32_t minimal_link(const struct i4_wiring *wiring, struct i4_random *random,
-                             uint32_t router, uint32_t terminal)
+uint32_t i4_graph_link(const struct i4_wiring *wiring, struct i4_random *random, uint32_t router,
+                       uint32_t terminal)
 {
     if (i4_wiring_has_choice(wiring, router))
         return wiring->first_link[router] + i4_random_below(random, 2);
@@ -15,9 +15,12 @@ static struct i4_hop route(const struct i4_model *model, struct i4_channels *cha
     const struct i4_wiring *wiring = &model->wiring;
     bool starts_leg = packet->hops == 0;
     if (starts_leg) {
-        packet->detoured = model->settings.routing == I4_ROUTING_VALIANT;
-        packet->target = packet->detoured ? i4_random_below(&channels->random, wiring->terminals)
-                                          : packet->destination;
+        const bool may_detour = model->settings.routing != I4_ROUTING_MIN;
+        const uint32_t via =
+            may_detour ? i4_choose_detour(model, channels, packet, at.router) : I4_SIM_NONE;
+        packet->detoured = via != I4_SIM_NONE;
+        packet->target = packet->detoured ? via : packet->destination;
+        packet->leg = may_detour && !packet->detoured;
     }
     const uint32_t target = packet->target;
     if (packet->detoured && packet->leg == 0 && at.router == wiring->exit[target]) {
@@ -29,7 +32,7 @@ static struct i4_hop route(const struct i4_model *model, struct i4_channels *cha
     }
     if (at.router == wiring->exit[packet->target])
         return i4_hop_out(model, packet);
-    const uint32_t link = minimal_link(wiring, &channels->random, at.router, packet->target);
+    const uint32_t link = i4_graph_link(wiring, &channels->random, at.router, packet->target);
     packet->vc_class =
         starts_leg || !model->datelines
             ? 0
@@ -52,7 +55,6 @@ bool i4_graph_prepare(struct i4_model *model, struct i4_error *error)
     if (!needs_no_datelines(model->wiring.shape) && !i4_datelines_find(model, error))
         return false;
     model->route = route;
-    model->vcs_needed =
-        model->leg_classes * (model->settings.routing == I4_ROUTING_VALIANT ? 2 : 1);
+    model->vcs_needed = model->leg_classes * (model->settings.routing == I4_ROUTING_MIN ? 1 : 2);
     return true;
 }

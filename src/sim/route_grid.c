@@ -38,6 +38,21 @@ static inline struct step step_in_order(const struct i4_model *model, uint32_t r
     return step_along(model, router, there, grid->dimension_of_bit[bit], ties);
 }
 
+static inline struct step step_in_reverse(const struct i4_model *model, uint32_t router,
+                                          uint32_t target, uint32_t ties)
+{
+    const struct i4_grid_tables *grid = &model->grid;
+    const uint64_t there = grid->coordinates[target];
+    const unsigned bit = 63 - (unsigned)__builtin_clzll(grid->coordinates[router] ^ there);
+    return step_along(model, router, there, grid->dimension_of_bit[bit], ties);
+}
+
+uint32_t i4_grid_reverse_link(const struct i4_model *model, uint32_t router, uint32_t target,
+                              uint32_t ties)
+{
+    return step_in_reverse(model, router, target, ties).link;
+}
+
 uint32_t i4_grid_link(const struct i4_model *model, uint32_t router, uint32_t target, uint32_t ties)
 {
     return step_in_order(model, router, target, ties).link;
@@ -61,15 +76,43 @@ static struct i4_hop route_min(const struct i4_model *model, struct i4_channels 
     return (struct i4_hop){step.link, model->class_vcs[step.vc_class]};
 }
 
-static struct i4_hop route_valiant(const struct i4_model *model, struct i4_channels *channels,
-                                   struct i4_packet *packet, struct i4_position at)
+/* A random router of the box that has the two given ones at its corners. */
+static uint32_t draw_in_box(const struct i4_model *model, struct i4_random *random, uint32_t from,
+                            uint32_t to)
+{
+    const struct i4_grid_shape *shape = &model->wiring.shape->grid;
+    uint32_t router = 0;
+    uint32_t stride = 1;
+    for (unsigned i = shape->dimensions; i-- > 0; stride *= shape->sizes[i]) {
+        const uint32_t a = from / stride % shape->sizes[i];
+        const uint32_t b = to / stride % shape->sizes[i];
+        router +=
+            (I4_MIN(a, b) + i4_random_below(random, I4_MAX(a, b) - I4_MIN(a, b) + 1)) * stride;
+    }
+    return router;
+}
+
+static void plan_legs(const struct i4_model *model, struct i4_channels *channels,
+                      struct i4_packet *packet, uint32_t router)
+{
+    const uint32_t *exits = model->wiring.exit;
+    if (model->settings.routing == I4_ROUTING_ROMM) {
+        packet->target = draw_in_box(model, &channels->random, router, exits[packet->destination]);
+        return;
+    }
+    const uint32_t via = i4_choose_detour(model, channels, packet, router);
+    packet->detoured = via != I4_SIM_NONE;
+    packet->target = packet->detoured ? exits[via] : router;
+}
+
+/* Valiant, UGAL and ROMM: two dimension-order routes, each on its own VCs. */
+static struct i4_hop route_two_legs(const struct i4_model *model, struct i4_channels *channels,
+                                    struct i4_packet *packet, struct i4_position at)
 {
     const struct i4_wiring *wiring = &model->wiring;
     toss_for_ties(model, channels, packet);
-    if (packet->hops == 0) {
-        packet->detoured = true;
-        packet->target = wiring->exit[i4_random_below(&channels->random, wiring->terminals)];
-    }
+    if (packet->hops == 0)
+        plan_legs(model, channels, packet, at.router);
     if (packet->leg == 0 && at.router == packet->target) {
         packet->leg = 1;
         packet->target = wiring->exit[packet->destination];
@@ -79,6 +122,40 @@ static struct i4_hop route_valiant(const struct i4_model *model, struct i4_chann
     const struct step step = step_in_order(model, at.router, packet->target, packet->ties);
     return (struct i4_hop){step.link,
                            model->class_vcs[packet->leg * model->leg_classes + step.vc_class]};
+}
+
+/* Half of the packets go X then Y, and half Y then X, on other VCs. `leg` says which. */
+static struct i4_hop route_o1turn(const struct i4_model *model, struct i4_channels *channels,
+                                  struct i4_packet *packet, struct i4_position at)
+{
+    const uint32_t target = model->wiring.exit[packet->destination];
+    if (at.router == target)
+        return i4_hop_out(model, packet);
+    toss_for_ties(model, channels, packet);
+    if (packet->hops == 0)
+        packet->leg = (uint8_t)i4_random_below(&channels->random, 2);
+    const struct step step = packet->leg ? step_in_reverse(model, at.router, target, packet->ties)
+                                         : step_in_order(model, at.router, target, packet->ties);
+    return (struct i4_hop){step.link,
+                           model->class_vcs[packet->leg * model->leg_classes + step.vc_class]};
+}
+
+/* The turn model: no packet turns to the west, so no cycle of turns can close, even with one VC. A
+ * packet that need not go west takes the less queued of its minimal links. */
+static struct i4_hop route_west_first(const struct i4_model *model, struct i4_channels *channels,
+                                      struct i4_packet *packet, struct i4_position at)
+{
+    const struct i4_grid_tables *grid = &model->grid;
+    const uint32_t target = model->wiring.exit[packet->destination];
+    if (at.router == target)
+        return i4_hop_out(model, packet);
+    const uint32_t x = step_in_order(model, at.router, target, 0).link;
+    const uint32_t y = step_in_reverse(model, at.router, target, 0).link;
+    const bool goes_west = (grid->coordinates[target] & grid->fields[0]) <
+                           (grid->coordinates[at.router] & grid->fields[0]);
+    const bool takes_x = goes_west || i4_channel_queue(channels, x, model->all_vcs) <=
+                                          i4_channel_queue(channels, y, model->all_vcs);
+    return (struct i4_hop){takes_x ? x : y, model->all_vcs};
 }
 
 /* Duato's scheme. A packet takes an adaptive VC only if it will not have to wait there with its
@@ -94,7 +171,7 @@ static struct i4_hop route_adaptive(const struct i4_model *model, struct i4_chan
     const uint32_t room = i4_model_may_deadlock(model) ? 0 : fits ? packet->length : buffer;
     const uint64_t there = grid->coordinates[model->wiring.exit[packet->destination]];
     struct i4_hop best = escape;
-    uint32_t least_queue = UINT32_MAX;
+    uint32_t shortest_queue = UINT32_MAX;
     for (uint64_t apart = grid->coordinates[at.router] ^ there; apart;) {
         const unsigned dimension = grid->dimension_of_bit[__builtin_ctzll(apart)];
         apart &= ~grid->fields[dimension];
@@ -106,9 +183,9 @@ static struct i4_hop route_adaptive(const struct i4_model *model, struct i4_chan
                     .credits >= room)
                 usable |= vcs & -vcs;
         const uint32_t queue = i4_channel_queue(channels, link, model->all_vcs);
-        if (usable && queue < least_queue) {
+        if (usable && queue < shortest_queue) {
             best = (struct i4_hop){link, usable};
-            least_queue = queue;
+            shortest_queue = queue;
         }
     }
     return best;
@@ -137,6 +214,21 @@ static void lay_out_fields(struct i4_model *model)
     }
 }
 
+static void choose_route(struct i4_model *model)
+{
+    const enum i4_routing routing = model->settings.routing;
+    if (routing == I4_ROUTING_MIN || routing == I4_ROUTING_WEST_FIRST) {
+        model->route = routing == I4_ROUTING_MIN ? route_min : route_west_first;
+        model->vcs_needed = model->leg_classes;
+    } else if (routing == I4_ROUTING_ADAPTIVE) {
+        model->route = route_adaptive;
+        model->vcs_needed = model->leg_classes + 1;
+    } else {
+        model->route = routing == I4_ROUTING_O1TURN ? route_o1turn : route_two_legs;
+        model->vcs_needed = 2 * model->leg_classes;
+    }
+}
+
 bool i4_grid_prepare(struct i4_model *model, struct i4_error *error)
 {
     const struct i4_grid_shape *shape = &model->wiring.shape->grid;
@@ -153,11 +245,6 @@ bool i4_grid_prepare(struct i4_model *model, struct i4_error *error)
             rest /= size;
         }
     }
-    const enum i4_routing routing = model->settings.routing;
-    model->route = routing == I4_ROUTING_MIN       ? route_min
-                   : routing == I4_ROUTING_VALIANT ? route_valiant
-                                                   : route_adaptive;
-    model->vcs_needed = model->leg_classes * (routing == I4_ROUTING_VALIANT ? 2 : 1) +
-                        (routing == I4_ROUTING_ADAPTIVE);
+    choose_route(model);
     return true;
 }

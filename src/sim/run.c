@@ -2,6 +2,13 @@
 
 enum { SLICE = 128 };
 
+bool i4_monitor_report(const struct i4_monitor *monitor, uint32_t cycles)
+{
+    if (monitor->cycles_done)
+        atomic_fetch_add(monitor->cycles_done, cycles);
+    return monitor->interrupt && atomic_load(monitor->interrupt);
+}
+
 bool i4_run_until(struct i4_fabric *fabric, uint32_t until, const struct i4_monitor *monitor,
                   struct i4_outcome *outcome, struct i4_error *error)
 {
@@ -17,9 +24,7 @@ bool i4_run_until(struct i4_fabric *fabric, uint32_t until, const struct i4_moni
         if (fabric->packets_under_way > 0 && (is_suspect || i4_fabric_is_still(fabric)) &&
             !i4_deadlock_find(fabric, &outcome->deadlock, error))
             return false;
-        if (monitor->cycles_done)
-            atomic_fetch_add(monitor->cycles_done, fabric->now - start);
-        outcome->interrupted = monitor->interrupt && atomic_load(monitor->interrupt);
+        outcome->interrupted = i4_monitor_report(monitor, fabric->now - start);
     }
     outcome->cycles = fabric->now;
     outcome->flit_hops = fabric->flit_hops;

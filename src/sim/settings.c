@@ -1,17 +1,19 @@
 #include "sim/settings.h"
 
+#include "base/array.h"
 #include "base/ascii.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
-const char *const i4_switching_names[] = {"wormhole", "cut-through", "store-and-forward", "circuit",
-                                          NULL};
+const char *const i4_switching_names[] = {"wormhole", "cut-through", "store-and-forward",
+                                          "circuit",  "drop",        NULL};
 
 const char *const i4_arbitration_names[] = {"oldest", "local", NULL};
 
 const char *const i4_routing_names[] = {
-    "min",        "valiant",   "adaptive", "ugal-l", "ugal-g", "ugal-sum", "ugal-l-vc",
-    "ugal-l-vch", "ugal-l-cr", "par",      "t-ugal", "t-par",  "cascade",  NULL,
+    "min",       "valiant",    "adaptive",  "ugal-l",     "ugal-g", "ugal-sum",
+    "ugal-l-vc", "ugal-l-vch", "ugal-l-cr", "par",        "t-ugal", "t-par",
+    "cascade",   "o1turn",     "romm",      "west-first", NULL,
 };
 
 struct i4_sim_settings i4_sim_defaults(const struct i4_network *network)
@@ -42,12 +44,26 @@ struct i4_sim_units i4_sim_units(const struct i4_network *network)
     }
 }
 
+static const char *our_name(const char *typed)
+{
+    static const char *const aliases[][2] = {
+        {"xy", "min"},          {"dor", "min"},         {"dim_order", "min"},
+        {"e-cube", "min"},      {"minimal", "min"},     {"vlb", "valiant"},
+        {"ugal", "ugal-l"},     {"xy_yx", "o1turn"},    {"min_adapt", "adaptive"},
+        {"vct", "cut-through"}, {"bcast", "broadcast"}, {"binomial", "tree"},
+    };
+    for (size_t i = 0; i < I4_COUNT(aliases); i++)
+        if (i4_strcasecmp(aliases[i][0], typed) == 0)
+            return aliases[i][1];
+    return typed;
+}
+
 bool i4_sim_choose(const char *const *names, const char *what, const char *typed, unsigned *index,
                    struct i4_error *error)
 {
     struct i4_suggestion suggestion = {.typed = typed};
     for (unsigned i = 0; names[i]; i++) {
-        if (i4_strcasecmp(names[i], typed) == 0) {
+        if (i4_strcasecmp(names[i], our_name(typed)) == 0) {
             *index = i;
             return true;
         }

@@ -10,6 +10,7 @@ enum i4_switching {
     I4_SWITCHING_CUT_THROUGH,
     I4_SWITCHING_STORE_AND_FORWARD,
     I4_SWITCHING_CIRCUIT,
+    I4_SWITCHING_DROP,
 };
 
 /* Which of the packets that wait for a VC gets it: the one created first, or the one that came to
@@ -20,7 +21,7 @@ enum i4_routing {
     I4_ROUTING_MIN,
     I4_ROUTING_VALIANT,
     I4_ROUTING_ADAPTIVE,
-    I4_ROUTING_UGAL_L, /* this and those below are for dragonflies */
+    I4_ROUTING_UGAL_L,
     I4_ROUTING_UGAL_G,
     I4_ROUTING_UGAL_SUM,
     I4_ROUTING_UGAL_L_VC,
@@ -30,6 +31,9 @@ enum i4_routing {
     I4_ROUTING_T_UGAL,
     I4_ROUTING_T_PAR,
     I4_ROUTING_CASCADE,
+    I4_ROUTING_O1TURN,
+    I4_ROUTING_ROMM,
+    I4_ROUTING_WEST_FIRST,
     I4_ROUTINGS
 };
 
@@ -37,6 +41,7 @@ enum {
     I4_SIM_MAX_VCS = 32,
     I4_SIM_MAX_FLITS = 32768, /* in a buffer or a packet */
     I4_SIM_MAX_DELAY = 10000,
+    I4_SIM_MAX_BURST = 1000000,
     I4_SIM_MAX_SPEEDUP = 16,
     I4_SIM_MAX_THRESHOLD = 1000000000,
     I4_SIM_MAX_CYCLES = 1000000000, /* of a warm-up or a measurement; the last cycle of a trace */
@@ -49,6 +54,7 @@ struct i4_sim_settings {
     uint32_t vcs;    /* 0: what the routing needs, and at least 2 */
     uint32_t buffer; /* flits for each VC */
     uint32_t packet; /* flits */
+    uint32_t burst;  /* the mean number of packets in one; 0 or 1 for no bursts */
     uint32_t router_delay;
     uint32_t link_delay;
     uint32_t global_delay;
@@ -76,12 +82,19 @@ extern const char *const i4_switching_names[];
 extern const char *const i4_arbitration_names[];
 extern const char *const i4_routing_names[];
 
-/* Finds a name in such a list. `what` is for the message: "routing rule". */
+/* Finds a name in such a list, or another usual name for it. `what` is for the message: "routing
+ * rule". */
 bool i4_sim_choose(const char *const *names, const char *what, const char *typed, unsigned *index,
                    struct i4_error *error);
 
 /* Each use of chance has its own stream, so that two rules are compared on the same packets. */
-enum i4_stream { I4_STREAM_ROUTING, I4_STREAM_TIMES, I4_STREAM_TARGETS, I4_STREAM_PLACEMENT };
+enum i4_stream {
+    I4_STREAM_ROUTING,
+    I4_STREAM_TIMES,
+    I4_STREAM_TARGETS,
+    I4_STREAM_PLACEMENT,
+    I4_STREAM_PERMUTATION
+};
 
 static inline struct i4_random i4_sim_stream(uint64_t seed, enum i4_stream stream, uint32_t index)
 {

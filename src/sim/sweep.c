@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* A search tries the bound, and then halves the range this often: to under 0.8% of the bound. */
-enum { HALVINGS = 7, PROGRESS_NANOSECONDS = 100000000, NANOSECONDS = 1000000000 };
+#include "sim/search.h"
+
+enum { PROGRESS_NANOSECONDS = 100000000, NANOSECONDS = 1000000000 };
 
 struct pool {
     const struct i4_sweep *sweep;
@@ -24,33 +25,17 @@ static bool run_load(const struct i4_task *task, double load, const struct i4_mo
 {
     if (!i4_load_run(task->model, task->traffic, load, monitor, outcome, error))
         return false;
-    outcome->saturated |= load > task->bound && outcome->deadlock.count == 0;
+    outcome->saturated |= load > task->bound &&
+                          task->model->settings.switching != I4_SWITCHING_DROP &&
+                          outcome->deadlock.count == 0;
     return true;
-}
-
-static bool search(struct i4_task *task, const struct i4_monitor *monitor, struct i4_error *error)
-{
-    double carried = 0;
-    double load = isnan(task->bound) ? 1 : task->bound;
-    double too_much = load;
-    for (unsigned i = 0; i <= HALVINGS && carried < too_much; i++) {
-        struct i4_outcome outcome;
-        if (!run_load(task, load, monitor, &outcome, error))
-            return false;
-        if (!outcome.saturated || i4_outcome_is_cut_short(&outcome))
-            task->outcome = outcome;
-        if (i4_outcome_is_cut_short(&outcome))
-            return true;
-        *(outcome.saturated ? &too_much : &carried) = load;
-        load = (carried + too_much) / 2;
-    }
-    return carried > 0 || run_load(task, 0, monitor, &task->outcome, error);
 }
 
 static bool run_task(struct i4_task *task, const struct i4_monitor *monitor, struct i4_error *error)
 {
     if (task->kind == I4_TASK_SEARCH)
-        return search(task, monitor, error);
+        return i4_search_run(task->model, task->traffic, task->bound, monitor, &task->outcome,
+                             &task->limit, error);
     if (task->kind == I4_TASK_TRACE)
         return i4_trace_run(task->model, task->trace, task->job, monitor, &task->outcome, error);
     return run_load(task, task->load, monitor, &task->outcome, error);
@@ -99,8 +84,9 @@ static double expected_cycles(const struct i4_sweep *sweep)
         if (task->kind == I4_TASK_TRACE)
             cycles += task->trace->packets[task->trace->count - 1].cycle;
         else
-            cycles += ((double)settings->warmup + settings->cycles) *
-                      (task->kind == I4_TASK_SEARCH ? HALVINGS + 1 : 1);
+            cycles +=
+                ((double)settings->warmup + settings->cycles) *
+                (task->kind == I4_TASK_SEARCH ? I4_SEARCH_HALVINGS + 1 + 3 * I4_SEARCH_STRETCH : 1);
     }
     return cycles;
 }

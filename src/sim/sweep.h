@@ -23,9 +23,8 @@ struct i4_task {
     double load;
     double bound; /* or NaN; a load above it is saturated, however short the run */
 
-    /* A search gives the run at the highest load that was carried (0 if none was), or else the run
-     * that deadlocked. */
     struct i4_outcome outcome;
+    double limit; /* of a search: see search.h */
     bool is_done;
 };
 

@@ -6,6 +6,16 @@
 #include "sim/channel.h"
 #include "sim/deadlock.h"
 
+enum { I4_HISTOGRAM_BINS = 60 };
+
+/* Bin i counts the latencies from i × width on. The last has all the longer ones too, which are at
+ * most 0.1% of the packets. */
+struct i4_histogram {
+    uint32_t width;
+    uint32_t bins;
+    uint64_t counts[2][I4_HISTOGRAM_BINS]; /* of minimal and of detoured packets */
+};
+
 /* The result of a run. Loads are flits a cycle for each terminal that sends. What could not be
  * measured, such as the latency of no packets, is NaN. */
 struct i4_outcome {
@@ -18,6 +28,9 @@ struct i4_outcome {
     double latency_ci;
     double latency_p99;
     double latency_max;
+    double latency_minimal; /* the mean of the packets that took no detour */
+    double latency_detoured;
+    double latency_rise; /* from the first half of the measurement to the second */
     double hops;
     double detoured;
     uint64_t packets;
@@ -27,6 +40,7 @@ struct i4_outcome {
     uint32_t starved; /* terminals */
     bool saturated;
     bool interrupted;
+    struct i4_histogram histogram;
     struct i4_deadlock deadlock; /* the caller frees its `channels` */
 };
 
@@ -42,8 +56,9 @@ struct i4_tally {
     uint64_t detoured;
     uint64_t global_flits;
     double latency;
+    double detoured_latency;
     uint32_t longest;
-    uint64_t bins[I4_TALLY_BINS];
+    uint64_t bins[I4_TALLY_BINS][2]; /* minimal, detoured */
 };
 
 void i4_tally_add(struct i4_tally *tally, const struct i4_packet *packet, uint32_t latency);

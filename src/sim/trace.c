@@ -240,7 +240,7 @@ bool i4_trace_run(const struct i4_model *model, const struct i4_trace *trace,
         return false;
     struct i4_transport *transport = i4_transport_new(model, error);
     bool *sends = calloc(job->ranks, sizeof *sends);
-    bool done = (transport && sends) || i4_fail_memory(error);
+    bool done = transport && (sends || i4_fail_memory(error));
     if (done) {
         transport->monitor = *monitor;
         transport->packet = trace->longest;

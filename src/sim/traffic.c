@@ -1,5 +1,6 @@
 #include "sim/traffic.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -7,6 +8,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "net/function.h"
+#include "sim/settings.h"
 
 static const double default_hot_share = 0.1;
 
@@ -29,6 +31,34 @@ static bool fill_uniform(struct i4_traffic *traffic, const char *detail, struct 
     const uint32_t ranks = traffic->job->ranks;
     for (uint32_t rank = 0; rank < ranks && ranks > 1; rank++)
         traffic->senders[rank].count = ranks;
+    return true;
+}
+
+static bool fill_uniform_all(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    (void)detail;
+    (void)error;
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
+        traffic->senders[rank] =
+            (struct i4_sender){.count = traffic->job->ranks, .includes_itself = true};
+    return true;
+}
+
+static bool fill_permutation(struct i4_traffic *traffic, const char *detail, struct i4_error *error)
+{
+    uint64_t seed = traffic->seed;
+    if (detail && !i4_count_parse(detail, 0, UINT64_MAX, &seed, error))
+        return false;
+    const uint32_t ranks = traffic->job->ranks;
+    uint32_t *partners = calloc(ranks, sizeof *partners);
+    if (!partners)
+        return i4_fail_memory(error);
+    for (uint32_t rank = 0; rank < ranks; rank++)
+        partners[rank] = rank;
+    i4_shuffle(partners, ranks, i4_sim_stream(seed, I4_STREAM_PERMUTATION, 0));
+    for (uint32_t rank = 0; rank < ranks; rank++)
+        pair_up(traffic, rank, partners[rank]);
+    free(partners);
     return true;
 }
 
@@ -139,11 +169,18 @@ static const struct pattern {
     const char *name;
     bool (*fill)(struct i4_traffic *traffic, const char *detail, struct i4_error *error);
     bool takes_detail;
+    enum i4_pattern kind;
 } patterns[] = {
-    {"uniform", fill_uniform, false},    {"bitcomp", fill_bitcomp, false},
-    {"tornado", fill_tornado, false},    {"neighbor", fill_neighbor, false},
-    {"neighbour", fill_neighbor, false}, {"next-group", fill_next_group, false},
-    {"hotspot", fill_hotspot, true},
+    {"uniform", fill_uniform, false, I4_PATTERN_OTHER},
+    {"uniform-all", fill_uniform_all, false, I4_PATTERN_UNIFORM_ALL},
+    {"bitcomp", fill_bitcomp, false, I4_PATTERN_OTHER},
+    {"tornado", fill_tornado, false, I4_PATTERN_OTHER},
+    {"neighbor", fill_neighbor, false, I4_PATTERN_OTHER},
+    {"neighbour", fill_neighbor, false, I4_PATTERN_OTHER},
+    {"permutation", fill_permutation, true, I4_PATTERN_OTHER},
+    {"randperm", fill_permutation, true, I4_PATTERN_OTHER},
+    {"next-group", fill_next_group, false, I4_PATTERN_NEXT_GROUP},
+    {"hotspot", fill_hotspot, true, I4_PATTERN_HOTSPOT},
 };
 
 static const struct pattern *find_pattern(const char *text)
@@ -183,6 +220,7 @@ static bool fill(struct i4_traffic *traffic, const char *text, struct i4_error *
 {
     const struct pattern *pattern = find_pattern(text);
     const char *colon = strchr(text, ':');
+    traffic->pattern = pattern ? pattern->kind : I4_PATTERN_OTHER;
     if (!(pattern ? pattern->fill(traffic, colon ? colon + 1 : NULL, error)
                   : fill_function(traffic, text, error)))
         return false;
@@ -192,9 +230,9 @@ static bool fill(struct i4_traffic *traffic, const char *text, struct i4_error *
 }
 
 bool i4_traffic_open(struct i4_traffic *traffic, const struct i4_job *job, const char *pattern,
-                     struct i4_error *error)
+                     uint64_t seed, struct i4_error *error)
 {
-    *traffic = (struct i4_traffic){job, calloc(job->ranks, sizeof *traffic->senders), 0};
+    *traffic = (struct i4_traffic){job, calloc(job->ranks, sizeof *traffic->senders), .seed = seed};
     if (!traffic->senders)
         return i4_fail_memory(error);
     if (fill(traffic, pattern, error))
@@ -203,14 +241,86 @@ bool i4_traffic_open(struct i4_traffic *traffic, const struct i4_job *job, const
     return false;
 }
 
+/* Sets the running sums of each row, and gives the sum of all. NaN if an entry is no weight. */
+static double sum_rows(struct i4_traffic *traffic, const struct i4_table *matrix,
+                       struct i4_error *error)
+{
+    const uint32_t ranks = traffic->job->ranks;
+    double total = 0;
+    for (uint32_t from = 0; from < ranks; from++) {
+        double sum = 0;
+        for (uint32_t to = 0; to < ranks; to++) {
+            const double weight = i4_word_float(matrix->words[(size_t)from * ranks + to]);
+            if (!(weight == 0 || (weight >= 1e-100 && weight <= 1e100))) {
+                (void)i4_fail(error,
+                              "the traffic from rank %u to rank %u is %g; it must be 0, or from "
+                              "1e-100 to 1e100",
+                              from, to, weight);
+                return NAN;
+            }
+            sum += weight;
+            traffic->sums[(size_t)from * ranks + to] = sum;
+        }
+        if (sum > 0)
+            traffic->senders[from] = (struct i4_sender){.count = ranks, .includes_itself = true};
+        traffic->sender_count += sum > 0;
+        total += sum;
+    }
+    return total;
+}
+
+bool i4_traffic_open_matrix(struct i4_traffic *traffic, const struct i4_job *job,
+                            const struct i4_table *matrix, struct i4_error *error)
+{
+    *traffic = (struct i4_traffic){.job = job};
+    if (job->ranks > I4_MATRIX_MAX_RANKS)
+        return i4_fail(error, "a traffic matrix may have at most %d ranks, not %u: give --ranks",
+                       I4_MATRIX_MAX_RANKS, job->ranks);
+    if (matrix->columns != job->ranks || matrix->count != (size_t)job->ranks * job->ranks)
+        return i4_fail(error,
+                       "the matrix is %zu×%zu, but it needs a row and a column for each of the %u "
+                       "ranks; --ranks makes a smaller job",
+                       matrix->count / I4_MAX(matrix->columns, 1), matrix->columns, job->ranks);
+    traffic->senders = calloc(job->ranks, sizeof *traffic->senders);
+    traffic->sums = calloc(matrix->count, sizeof *traffic->sums);
+    if (!traffic->senders || !traffic->sums)
+        return i4_fail_memory(error);
+    const double total = sum_rows(traffic, matrix, error);
+    if (!(total > 0))
+        return total == 0 && i4_fail(error, "every entry of the matrix is 0");
+    for (size_t i = 0; i < matrix->count; i++)
+        traffic->sums[i] *= traffic->sender_count / total;
+    return true;
+}
+
 void i4_traffic_close(struct i4_traffic *traffic)
 {
+    free(traffic->sums);
     free(traffic->senders);
+}
+
+/* The first receiver whose running sum is above a random point. */
+static uint32_t draw_from_matrix(const struct i4_traffic *traffic, uint32_t rank,
+                                 struct i4_random *random)
+{
+    const double *sums = traffic->sums + (size_t)rank * traffic->job->ranks;
+    uint32_t low = 0;
+    uint32_t high = traffic->job->ranks - 1;
+    for (const double point = i4_random_unit(random) * sums[high]; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (sums[middle] > point)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
 }
 
 uint32_t i4_traffic_draw(const struct i4_traffic *traffic, uint32_t rank, struct i4_random *random)
 {
     const struct i4_sender *sender = &traffic->senders[rank];
+    if (traffic->sums)
+        return draw_from_matrix(traffic, rank, random);
     if (sender->partner_share > 0 && i4_random_unit(random) < sender->partner_share)
         return sender->partner;
     const uint32_t spread = i4_sender_spread(sender, rank);
@@ -218,11 +328,22 @@ uint32_t i4_traffic_draw(const struct i4_traffic *traffic, uint32_t rank, struct
     return drawn + ((spread < sender->count) & (drawn >= rank));
 }
 
+double i4_traffic_weight(const struct i4_traffic *traffic, uint32_t rank)
+{
+    if (traffic->sums)
+        return traffic->sums[((size_t)rank + 1) * traffic->job->ranks - 1];
+    return !i4_sender_is_silent(&traffic->senders[rank]);
+}
+
 double i4_traffic_share(const struct i4_traffic *traffic, uint32_t from, uint32_t to)
 {
+    if (traffic->sums) {
+        const double *sum = &traffic->sums[(size_t)from * traffic->job->ranks + to];
+        return *sum - (to > 0 ? sum[-1] : 0);
+    }
     const struct i4_sender *sender = &traffic->senders[from];
     const double share = to == sender->partner ? sender->partner_share : 0;
-    if (to == from || to - sender->first >= sender->count)
+    if ((to == from && !sender->includes_itself) || to - sender->first >= sender->count)
         return share;
     return share + (1 - sender->partner_share) / i4_sender_spread(sender, from);
 }

@@ -82,8 +82,12 @@ static void deliver(void *context, const struct i4_packet *packet, uint32_t now,
     const uint64_t cycle = transport->idle_cycles + now;
     transport->outboxes[packet->source].delivered++;
     transport->last_arrival = cycle;
+    const struct i4_watcher *watcher = &transport->monitor.watcher;
+    const uint32_t latency = (uint32_t)(cycle - whole->message.cycle);
     if (is_tail)
-        i4_tally_add(transport->tally, packet, (uint32_t)(cycle - whole->message.cycle));
+        i4_tally_add(transport->tally, packet, latency);
+    if (is_tail && watcher->arrive)
+        watcher->arrive(watcher->context, packet, whole->message.cycle, latency);
     if (--whole->missing > 0)
         return;
     add_event(transport, I4_TRANSPORT_DELIVERED, packet->tag, cycle);
@@ -94,6 +98,10 @@ static void deliver(void *context, const struct i4_packet *packet, uint32_t now,
 
 struct i4_transport *i4_transport_new(const struct i4_model *model, struct i4_error *error)
 {
+    if (model->settings.switching == I4_SWITCHING_DROP) {
+        (void)i4_fail(error, "drop switching loses packets, so it is only for a steady --load");
+        return NULL;
+    }
     struct i4_transport *transport = calloc(1, sizeof *transport);
     if (transport) {
         transport->packet = model->settings.packet;

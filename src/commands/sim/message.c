@@ -125,7 +125,7 @@ enum i4_exit i4_sim_message(struct i4_request *request, const struct i4_sim_requ
     const struct i4_trace trace = {&message, 1, 1, message.flits};
     struct journey journey = {.model = sim->models[0]};
     const struct i4_monitor monitor = {.interrupt = i4_catch_interrupt(),
-                                       .watcher = {&journey, see}};
+                                       .watcher = {&journey, .see = see}};
     struct i4_outcome outcome;
     enum i4_exit status = I4_EXIT_OK;
     if (!i4_trace_run(journey.model, &trace, &sim->jobs[0], &monitor, &outcome, &error) ||

@@ -166,7 +166,8 @@ static bool read_traffic(struct i4_request *request, struct sweep *sweep)
     if (is_trace)
         return read_trace(request, sweep);
     for (size_t i = 0; i < sim->placements.count; i++)
-        if (!i4_traffic_open(&sweep->traffics[i], &sim->jobs[i], sweep->pattern, &error))
+        if (!i4_traffic_open(&sweep->traffics[i], &sim->jobs[i], sweep->pattern, sim->settings.seed,
+                             &error))
             return i4_sim_fail(request, &error);
     return read_loads(request, sweep);
 }

@@ -132,7 +132,7 @@ static void audit_burst(const char *spec, struct i4_sim_settings settings, struc
                           .ports = calloc(channels, sizeof(struct port))};
     require(audit.buffers && audit.ports);
     const struct i4_outcome outcome =
-        rig_trace(&rig, i4_text_string(&rows), (struct i4_watcher){&audit, check_move});
+        rig_trace(&rig, i4_text_string(&rows), (struct i4_watcher){&audit, .see = check_move});
     assert_int_equal(outcome.deadlock.count, 0);
     assert_int_equal(outcome.packets, PACKETS);
     assert_int_equal(audit.flits, flits);

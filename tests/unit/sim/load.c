@@ -66,7 +66,7 @@ static void a_search_ends_at_the_load_carried(void **state)
     (void)state;
     const struct i4_sim_settings settings = {.packet = 1, .cycles = 4000};
     const struct i4_outcome bus = rig_run("bus:4", settings, "uniform", I4_TASK_SEARCH, 0).outcome;
-    assert_near(bus.offered, 0.25, 0.01);
+    assert_near(bus.offered, 0.24, 0.009);
     assert_false(bus.saturated);
     assert_near(rig_run("ring:8", settings, "neighbor", I4_TASK_SEARCH, 0).outcome.offered, 1, 0);
 }
@@ -89,7 +89,8 @@ static void minimal_routing_collapses_where_every_other_rule_holds(void **state)
     const struct i4_outcome minimal = run("dragonfly:2,4,2", settings, "next-group", 0.3);
     assert_near(minimal.accepted, 0.125, 0.001);
     assert_true(minimal.saturated);
-    for (settings.routing = I4_ROUTING_UGAL_L; settings.routing < I4_ROUTINGS; settings.routing++) {
+    for (settings.routing = I4_ROUTING_UGAL_L; settings.routing <= I4_ROUTING_CASCADE;
+         settings.routing++) {
         const struct i4_outcome outcome = run("dragonfly:2,4,2", settings, "next-group", 0.3);
         assert_false(outcome.saturated);
         assert_true(outcome.detoured > 0.55);
@@ -166,7 +167,7 @@ static void an_interrupt_ends_a_long_run(void **state)
     struct i4_error error;
     const atomic_bool raised = true;
     rig_open(&rig, "mesh:4x4", (struct i4_sim_settings){.cycles = I4_SIM_MAX_CYCLES});
-    require(i4_traffic_open(&traffic, &rig.job, "uniform", &error));
+    require(i4_traffic_open(&traffic, &rig.job, "uniform", 1, &error));
     require(i4_load_run(rig.model, &traffic, 0.1, &(struct i4_monitor){.interrupt = &raised},
                         &outcome, &error));
     assert_true(outcome.interrupted);

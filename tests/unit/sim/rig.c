@@ -87,11 +87,9 @@ bool rig_has_rule(const char *spec, enum i4_routing routing)
     struct i4_error error;
     struct i4_network *network = i4_network_new(spec, NULL, &error);
     require(network);
-    const struct i4_shape shape = *i4_network_shape(network);
+    const bool has_rule = i4_network_has_routing(network, routing);
     i4_network_free(network);
-    if (routing == I4_ROUTING_ADAPTIVE)
-        return shape.grid.plain || shape.kind == I4_NET_HYPERCUBE;
-    return routing < I4_ROUTING_ADAPTIVE || shape.family == I4_FAMILY_DRAGONFLY;
+    return has_rule;
 }
 
 struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const char *pattern,
@@ -101,7 +99,7 @@ struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const 
     struct i4_traffic traffic;
     struct i4_error error;
     rig_open(&rig, spec, settings);
-    require(i4_traffic_open(&traffic, &rig.job, pattern, &error));
+    require(i4_traffic_open(&traffic, &rig.job, pattern, 1, &error));
     struct i4_task task = {kind, rig.model, &traffic, .load = load, .bound = NAN};
     require(i4_sweep_run(&(struct i4_sweep){&task, 1, .threads = 0}, &error));
     /* Only now, so that what is measured can be held against it. */

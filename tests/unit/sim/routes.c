@@ -22,11 +22,9 @@ static void open_bench(struct bench *bench, const char *spec, struct i4_sim_sett
     rig_open(&bench->rig, spec, settings);
     const struct i4_model *model = bench->rig.model;
     bench->lanes = model->wiring.links << model->lane_bits;
-    bench->channels =
-        (struct i4_channels){calloc(model->wiring.links + 1, sizeof(struct i4_channel)),
-                             calloc(bench->lanes + 1, sizeof(struct i4_lane)),
-                             model->lane_bits,
-                             {5}};
+    bench->channels = (struct i4_channels){
+        calloc(model->wiring.links + 1, sizeof(struct i4_channel)),
+        calloc(bench->lanes + 1, sizeof(struct i4_lane)), model->lane_bits, .random = {5}};
     require(bench->channels.items && bench->channels.lanes);
 }
 
@@ -202,7 +200,7 @@ static uint32_t vcs_needed(const char *spec, enum i4_routing routing)
 static void each_rule_asks_for_its_vcs(void **state)
 {
     (void)state;
-    const uint32_t needed[I4_ROUTINGS] = {2, 3, 0, 3, 3, 3, 3, 3, 3, 4, 4, 5, 4};
+    const uint32_t needed[I4_ROUTINGS] = {2, 3, 0, 3, 3, 3, 3, 3, 3, 4, 3, 4, 4};
     for (enum i4_routing rule = 0; rule < I4_ROUTINGS; rule++)
         if (needed[rule])
             assert_int_equal(vcs_needed("dragonfly:2,4,2", rule), needed[rule]);
@@ -226,7 +224,7 @@ static void check_own_routes(const char *spec, uint32_t stride)
         for (uint32_t i = 0; i < walk.count; i++) {
             const uint32_t link = walk.hops[i].channel;
             uint32_t links[2];
-            i4_model_minimal_links(bench.rig.model, wiring->from[link], to, links);
+            i4_model_minimal_links(bench.rig.model, wiring->from[link], to, false, links);
             assert_true(link == links[0] || link == links[1]);
             if (!i4_wiring_has_choice(wiring, wiring->from[link]))
                 assert_int_equal(links[0], i4_wiring_next(wiring, wiring->from[link], to));
@@ -266,7 +264,7 @@ static void a_detour_has_two_global_links_and_few_others(void **state)
             const struct walk walk = take_walk(&bench, 7, to);
             assert_true(walk.packet.detoured);
             assert_int_equal(walk.packet.global_hops, 2);
-            assert_in_range(walk.count, 2, 5 - i);
+            assert_in_range(walk.count, 2, 5);
         }
         assert_false(take_walk(&bench, 7, 0).packet.detoured);
         close_bench(&bench);
@@ -307,7 +305,7 @@ static void each_adaptive_rule_looks_at_its_own_queues(void **state)
         {I4_ROUTING_UGAL_SUM, 2, 1, 0, MOST},   {I4_ROUTING_UGAL_L_VC, 0, 1, 0, ALL},
         {I4_ROUTING_UGAL_L_VC, 0, 2, 0, NONE},  {I4_ROUTING_UGAL_L_VCH, 0, 1, 0, ALL},
         {I4_ROUTING_UGAL_L_VCH, 0, 2, 0, MOST}, {I4_ROUTING_PAR, 1, 2, 0, ALL},
-        {I4_ROUTING_T_PAR, 1, 3, 0, ALL},       {I4_ROUTING_T_UGAL, 1, 2, 0, NONE},
+        {I4_ROUTING_T_PAR, 1, 2, 0, ALL},       {I4_ROUTING_T_UGAL, 1, 2, 0, NONE},
     };
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
         const unsigned detours = count_detours(

@@ -9,7 +9,7 @@ static const char *partners(const char *spec, const char *pattern)
     struct i4_error error;
     struct i4_text text = {0};
     rig_open(&rig, spec, (struct i4_sim_settings){0});
-    require(i4_traffic_open(&traffic, &rig.job, pattern, &error));
+    require(i4_traffic_open(&traffic, &rig.job, pattern, 1, &error));
     for (uint32_t rank = 0; rank < rig.job.ranks; rank++) {
         if (i4_sender_is_silent(&traffic.senders[rank]))
             i4_text_add(&text, " -");
@@ -55,7 +55,7 @@ static void random_patterns_draw_as_their_shares_say(void **state)
         struct i4_traffic traffic;
         struct i4_error error;
         unsigned counts[RANKS] = {0};
-        require(i4_traffic_open(&traffic, &rig.job, cases[i].pattern, &error));
+        require(i4_traffic_open(&traffic, &rig.job, cases[i].pattern, 1, &error));
         assert_near(i4_traffic_share(&traffic, SENDER, cases[i].to), cases[i].share, 1e-12);
         for (unsigned draw = 0; draw < DRAWS; draw++)
             counts[i4_traffic_draw(&traffic, SENDER, &random)]++;

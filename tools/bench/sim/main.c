@@ -60,7 +60,7 @@ static bool run_once(const struct scenario *scenario, const struct i4_network *n
     struct i4_model *model = i4_model_new(network, &settings, error);
     const bool done =
         model && i4_job_open(&job, network, 0, I4_PLACEMENT_CONTIGUOUS, seed, error) &&
-        i4_traffic_open(&traffic, &job, "uniform", error) &&
+        i4_traffic_open(&traffic, &job, "uniform", seed, error) &&
         i4_load_run(model, &traffic, scenario->load, &(struct i4_monitor){0}, &outcome, error);
     run->flit_hops += (double)outcome.flit_hops;
     run->accepted = outcome.accepted;

@@ -1,0 +1,17 @@
+/* The token of a token ring, as a filter between a fabric and its workload. */
+#ifndef I4_SIM_TOKEN_H
+#define I4_SIM_TOKEN_H
+
+#include "sim/fabric.h"
+
+/* Replaces *workload by one in which only the token's holder sends. The result is to be freed with
+ * free, after the last run. NULL if memory runs out. */
+struct i4_token *i4_token_new(const struct i4_model *model, struct i4_workload *workload);
+
+/* The cycles that the token takes from one station to the next. */
+static inline uint32_t i4_token_hop(const struct i4_sim_settings *settings)
+{
+    return settings->router_delay + settings->link_delay;
+}
+
+#endif
