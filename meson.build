@@ -48,6 +48,7 @@ subdir('programs')
 library_sources = [builtin_files]
 subdir('asm')
 foreach part : [
+  'host',
   'base',
   'isa',
   'net',
@@ -63,6 +64,8 @@ foreach part : [
   'grade',
   'sim',
   'draw',
+  'commands',
+  'api',
 ]
   subdir('src' / part)
 endforeach
@@ -70,7 +73,7 @@ endforeach
 core_library = static_library(
   'core',
   library_sources,
-  c_args: strict,
+  c_args: [strict, '-DI4_DATA_FOLDER="@0@"'.format(get_option('prefix') / get_option('datadir'))],
   include_directories: includes,
   dependencies: libraries,
   link_whole: generated,
@@ -87,9 +90,8 @@ core = declare_dependency(
 # Only what illiac.h declares is exported.
 public_library = shared_library(
   'illiac',
-  'src/setup/session.c',
-  dependencies: core,
-  gnu_symbol_visibility: 'hidden',
+  link_whole: core_library,
+  dependencies: libraries,
   version: meson.project_version(),
   install: true,
 )
@@ -102,7 +104,6 @@ import('pkgconfig').generate(
 install_data('README.md', install_dir: get_option('datadir') / 'doc/illiac')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/illiac')
 
-subdir('src/commands')
 subdir('tools/cli')
 custom_target(
   'shortcut',

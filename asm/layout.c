@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "asm/context.h"
-#include "base/pages.h"
+#include "host/memory.h"
 
 /* Words of data allowed for each statement allowed: about a gigabyte in all. */
 enum { WORDS_A_STATEMENT = 34 };

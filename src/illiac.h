@@ -18,9 +18,10 @@ extern "C" {
 
 enum i4_error_kind {
     I4_ERROR_NONE,
-    I4_ERROR_INPUT,  /* a setting or file was refused, or could not be read or written */
-    I4_ERROR_SOURCE, /* the source does not assemble; the diagnostics say why */
-    I4_ERROR_MEMORY, /* the host is out of memory */
+    I4_ERROR_INPUT,       /* a setting or file was refused, or could not be read or written */
+    I4_ERROR_SOURCE,      /* the source does not assemble; the diagnostics say why */
+    I4_ERROR_MEMORY,      /* the host is out of memory */
+    I4_ERROR_INTERRUPTED, /* the call was cancelled */
 };
 
 /* A failure of the host or of its input. A fault of the emulated program is not one. */
@@ -35,7 +36,7 @@ enum i4_stop {
     I4_STOP_BUDGET,      /* the steps asked for are done, and the program can go on */
     I4_STOP_FAULT,       /* the program faulted */
     I4_STOP_MEMORY,      /* the rows written passed the cap, or the host is out of memory */
-    I4_STOP_INTERRUPTED, /* the caller's interrupt flag was raised */
+    I4_STOP_INTERRUPTED, /* the call was cancelled */
     I4_STOP_BREAKPOINT,
 };
 
@@ -52,9 +53,10 @@ struct i4_stats {
     double utilization;
 };
 
-/* One program on one machine. Sessions share nothing, so each thread may have its own. Functions
- * that take `error` fill it and return false on failure. Returned text belongs to the session, and
- * lasts until the session is next changed. */
+/* A session answers requests, and can hold one program on one machine. Sessions share nothing, so
+ * each thread may have its own. Functions that take `error` fill it and return false on failure.
+ * Returned text belongs to the session, and lasts until the session is next changed. All text is
+ * UTF-8, and none depends on the caller's locale. */
 struct i4_session;
 
 I4_API const char *i4_version(void);
@@ -62,6 +64,76 @@ I4_API const char *i4_version(void);
 /* NULL when out of memory. */
 I4_API struct i4_session *i4_session_new(void);
 I4_API void i4_session_free(struct i4_session *session);
+
+/* ---- Requests: every command of `illiac` ---- */
+
+struct i4_file {
+    const char *name;
+    const void *bytes;
+    size_t size;
+};
+
+/* No pointer in it is NULL but `files`. Later releases may add fields at its end. */
+struct i4_answer {
+    int status;                  /* the command's exit status */
+    bool is_open;                /* the debugger waits for i4_session_debug */
+    const char *json;            /* what --json prints */
+    const char *text;            /* what the command prints without --json; empty with it */
+    const char *messages;        /* errors, warnings and notes, as printed on standard error */
+    const struct i4_file *files; /* those that were written under I4_NO_DISK */
+    size_t file_count;
+};
+
+enum i4_stream { I4_STREAM_OUTPUT, I4_STREAM_MESSAGES };
+
+enum i4_client_flags {
+    I4_NO_DISK = 1,         /* read only the added files, and return written ones in the answer */
+    I4_COLOUR_TEXT = 2,     /* use ANSI colours in the text */
+    I4_COLOUR_MESSAGES = 4, /* and in the messages */
+    I4_DEBUG_FROM_INPUT = 8 /* `debug` takes its commands from the file "-" and is never open */
+};
+
+/* How a front end takes part in a request. The hooks may be NULL. They are called on the thread
+ * that made the request, and may call no function of that session but i4_session_cancel. */
+struct i4_client {
+    unsigned flags;
+    void *context;
+
+    /* Receives what the command prints, as it comes; the answer's `json`, `text` and `messages`
+     * then stay empty. After it returns false, the command only finishes its files. */
+    bool (*write)(void *context, enum i4_stream stream, const char *bytes, size_t size);
+
+    /* `total` is 0 if it is not known. Otherwise the work has ended when `done` reaches it. */
+    void (*progress)(void *context, const char *label, uint64_t done, uint64_t total);
+};
+
+/* Copies *client. */
+I4_API void i4_session_connect(struct i4_session *session, const struct i4_client *client);
+
+/* Copies a file that hides the disk's file of that path: an unsaved source, an include or a table.
+ * "-" is standard input. NULL for `bytes` removes the file again. */
+I4_API bool i4_session_add_file(struct i4_session *session, const char *path, const void *bytes,
+                                size_t size, struct i4_error *error);
+
+/* Runs a command. The words are those of its command line: {"net", "info", "ring:8"}. It first
+ * closes any open debugger, without its --dump and --save. Never returns NULL. */
+I4_API const struct i4_answer *i4_session_request(struct i4_session *session,
+                                                  const char *const *words, size_t count);
+
+/* Gives an open debugger one command. NULL ends it, as `quit` does. */
+I4_API const struct i4_answer *i4_session_debug(struct i4_session *session, const char *line);
+
+/* The words that could continue a debugger command, each followed by a newline. They replace the
+ * bytes of `typed` from *start on. */
+I4_API const char *i4_session_complete(struct i4_session *session, const char *typed,
+                                       size_t *start);
+
+/* Asks the running call to stop, from any thread or a signal handler. A request keeps the results
+ * that it has, and ends with status 130. Returns false if the call has not yet reached work that
+ * checks for this; it has then nothing to lose if the process is killed. */
+I4_API bool i4_session_cancel(struct i4_session *session);
+
+/* ---- Running one program, with direct access to its words ---- */
 
 /* Sets an option of `illiac run` for the programs opened from now on: "machine", "pes", "width",
  * "memory", "banks", "net", "cost", "define", "ask" (which takes no value), "encoding", "load",

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/pages.h"
+#include "host/memory.h"
 
 enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 16 << 20, ALIGNMENT = 8 };
 

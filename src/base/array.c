@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/pages.h"
+#include "host/memory.h"
 
 bool i4_array_reserve(void *array_address, size_t *capacity, size_t needed, size_t item_size)
 {

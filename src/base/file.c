@@ -1,228 +1,327 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/array.h"
-#include "base/ascii.h"
 #include "base/number.h"
+#include "base/scope.h"
 
-enum { MEGABYTE = 1 << 20, READ_AHEAD = 1 << 16, NAME_ATTEMPTS = 100 };
+enum { MEGABYTE = 1 << 20, READ_AHEAD = 1 << 16 };
 
 static bool fail_system(struct i4_error *error, const char *verb, const char *path)
 {
     if (errno == ENOMEM)
         return i4_fail_memory(error);
-    return i4_fail(error, "cannot %s %s: %s", verb, path, strerror(errno));
+    if (errno != EINTR)
+        return i4_fail(error, "cannot %s %s: %s", verb, path, strerror(errno));
+    i4_error_set(error, I4_ERROR_INTERRUPTED, "interrupted: did not %s %s", verb, path);
+    return false;
 }
 
-static bool fail_size(struct i4_error *error, const char *path, size_t limit, const char *kind)
+/* ---- looking ---- */
+
+/* What a path means among the scope's in-memory files. */
+struct lookup {
+    const struct i4_file *file; /* the file, or the first one in the folder; NULL if neither */
+    size_t folder_length;       /* of the start that the names in the folder share */
+    bool is_folder;
+    bool try_disk; /* if both this and `file` are unset, errno says why */
+};
+
+static struct lookup look_up(const char *path)
 {
-    return i4_fail(error, "%s is too large: the limit for %s is %zu MB", path, kind,
-                   limit / MEGABYTE);
+    const struct i4_scope *scope = i4_scope();
+    struct lookup found = {0};
+    struct i4_text name = {0};
+    if (scope->files && scope->files->count > 0 && *path)
+        i4_path_add_normal(&name, path);
+    const struct i4_file *file = name.length ? i4_store_seek(scope->files, name.bytes) : NULL;
+    if (file && strcmp(file->name, name.bytes) == 0) {
+        found.file = file;
+    } else if (name.length > 0) {
+        if (strcmp(name.bytes, ".") == 0)
+            i4_text_truncate(&name, 0);
+        else if (strcmp(name.bytes, "/") != 0)
+            i4_text_add(&name, "/");
+        file = i4_store_seek(scope->files, name.bytes);
+        /* With a disk, the folder is the disk's if that has it. */
+        if (file && strncmp(file->name, name.bytes, name.length) == 0 &&
+            (scope->no_disk || !i4_host_file_info(path, true, &(struct i4_file_info){0})))
+            found = (struct lookup){.file = file, .folder_length = name.length, .is_folder = true};
+    }
+    if (name.failed)
+        found.file = NULL;
+    found.try_disk = !found.file && !name.failed && !scope->no_disk;
+    errno = name.failed ? ENOMEM : ENOENT;
+    i4_text_free(&name);
+    return found;
 }
 
-static bool read_all(int file, const char *path, size_t limit, const char *kind,
+bool i4_file_info(const char *path, bool follow_links, struct i4_file_info *info)
+{
+    const struct lookup found = look_up(path);
+    if (!found.file)
+        return found.try_disk && i4_host_file_info(path, follow_links, info);
+    const uintptr_t address = (uintptr_t)found.file->name;
+    *info = found.is_folder
+                ? (struct i4_file_info){I4_FILE_FOLDER,
+                                        0,
+                                        {UINT64_MAX - 1, address + found.folder_length}}
+                : (struct i4_file_info){I4_FILE_REGULAR, found.file->size, {UINT64_MAX, address}};
+    return true;
+}
+
+bool i4_file_is(const char *path, enum i4_file_kind kind)
+{
+    struct i4_file_info info;
+    return i4_file_info(path, true, &info) && info.kind == kind;
+}
+
+char *i4_file_real_path(const char *path)
+{
+    const struct lookup found = look_up(path);
+    if (!found.file)
+        return found.try_disk ? i4_host_real_path(path) : NULL;
+    struct i4_text real = {0};
+    const bool is_top = found.is_folder && found.folder_length == 0;
+    i4_text_add(&real, i4_host_is_absolute(path) || is_top ? "" : "./");
+    i4_path_add_normal(&real, path);
+    if (!real.failed)
+        return real.bytes;
+    i4_text_free(&real);
+    errno = ENOMEM;
+    return NULL;
+}
+
+/* The files of one subfolder are neighbours in the store, so its name comes up in one run. */
+static bool list_in_memory(struct lookup folder, bool (*visit)(void *, const char *), void *context)
+{
+    const struct i4_store *store = i4_scope()->files;
+    struct i4_text name = {0};
+    for (const struct i4_file *file = folder.file;
+         file < store->items + store->count &&
+         strncmp(file->name, folder.file->name, folder.folder_length) == 0;
+         file++) {
+        const char *rest = file->name + folder.folder_length;
+        const size_t length = strcspn(rest, "/");
+        if (length == name.length && strncmp(rest, i4_text_string(&name), length) == 0)
+            continue;
+        i4_text_truncate(&name, 0);
+        i4_text_append(&name, rest, length);
+        if (name.failed || (length > 0 && !visit(context, name.bytes)))
+            break;
+    }
+    const bool good = !name.failed;
+    i4_text_free(&name);
+    errno = ENOMEM;
+    return good;
+}
+
+bool i4_folder_list(const char *path, bool (*visit)(void *context, const char *name), void *context)
+{
+    const struct lookup found = look_up(path);
+    if (!found.file)
+        return found.try_disk && i4_host_list_folder(path, visit, context);
+    errno = ENOTDIR;
+    return found.is_folder && list_in_memory(found, visit, context);
+}
+
+bool i4_path_is_same(const char *a, const char *b)
+{
+    struct i4_file_info first;
+    struct i4_file_info second;
+    return i4_file_info(a, true, &first) && i4_file_info(b, true, &second) &&
+           first.kind == I4_FILE_REGULAR && first.identity.device == second.identity.device &&
+           first.identity.number == second.identity.number;
+}
+
+/* ---- reading ---- */
+
+bool i4_input_open(struct i4_input *input, const char *path, struct i4_error *error)
+{
+    const bool is_standard = strcmp(path, "-") == 0;
+    const struct lookup found = look_up(path);
+    *input = (struct i4_input){.name = is_standard ? "standard input" : path, .file = -1};
+    if (found.is_folder) {
+        errno = EISDIR;
+    } else if (found.file) {
+        input->bytes = found.file->bytes;
+        input->size = found.file->size;
+    } else if (found.try_disk) {
+        input->file = i4_host_open(is_standard ? NULL : path, &input->size);
+    }
+    return input->bytes || input->file >= 0 || fail_system(error, "read", input->name);
+}
+
+void i4_input_close(const struct i4_input *input)
+{
+    if (input->file >= 0)
+        i4_host_close(input->file);
+}
+
+bool i4_input_read(struct i4_input *input, size_t count, struct i4_text *out,
+                   struct i4_error *error)
+{
+    if (input->file < 0) {
+        count = I4_MIN(count, (size_t)input->size - input->offset);
+        i4_text_append(out, input->bytes + input->offset, count);
+        input->offset += count;
+        return !out->failed || i4_fail_memory(error);
+    }
+    if (!I4_RESERVE(out->bytes, out->capacity, out->length + count + 1))
+        return i4_fail_memory(error);
+    ptrdiff_t got = -1;
+    errno = EINTR;
+    while (got < 0 && errno == EINTR && !i4_cancelled())
+        got = i4_host_read(input->file, out->bytes + out->length, count);
+    out->length += got < 0 ? 0 : (size_t)got;
+    out->bytes[out->length] = '\0';
+    return got >= 0 || fail_system(error, "read", input->name);
+}
+
+static bool read_all(struct i4_input *input, size_t limit, const char *kind,
                      struct i4_text *contents, struct i4_error *error)
 {
-    struct stat status;
-    size_t expected = READ_AHEAD;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
-        if ((uint64_t)status.st_size > limit)
-            return fail_size(error, path, limit, kind);
-        expected = (size_t)status.st_size;
-    }
-    for (;; expected = 0) {
-        if (!I4_RESERVE(contents->bytes, contents->capacity, contents->length + expected + 2))
-            return i4_fail_memory(error);
-        const size_t room = contents->capacity - contents->length - 1;
-        const size_t allowed = limit - contents->length + 1;
-        const ssize_t got = read(file, contents->bytes + contents->length, I4_MIN(room, allowed));
-        if (got < 0)
-            return fail_system(error, "read", path);
-        contents->length += (size_t)got;
-        contents->bytes[contents->length] = '\0';
-        if (contents->length > limit)
-            return fail_size(error, path, limit, kind);
-        if (got == 0)
+    while (input->size <= limit && contents->length <= limit) {
+        const size_t before = contents->length;
+        const size_t expected = before < input->size    ? (size_t)input->size - before + 1
+                                : before == input->size ? 1
+                                                        : READ_AHEAD;
+        if (!i4_input_read(input, I4_MIN(expected, limit - before + 1), contents, error))
+            return false;
+        if (contents->length == before)
             return true;
     }
+    return i4_fail(error, "%s is too large: the limit for %s is %zu MB", input->name, kind,
+                   limit / MEGABYTE);
 }
 
 bool i4_file_read(const char *path, size_t limit, const char *kind, struct i4_text *contents,
                   struct i4_error *error)
 {
-    if (strcmp(path, "-") == 0)
-        return read_all(STDIN_FILENO, "standard input", limit, kind, contents, error);
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return fail_system(error, "read", path);
-    const bool done = read_all(file, path, limit, kind, contents, error);
-    close(file);
+    struct i4_input input;
+    if (!i4_input_open(&input, path, error))
+        return false;
+    const bool done = read_all(&input, limit, kind, contents, error);
+    i4_input_close(&input);
     return done;
 }
 
 bool i4_file_begins_with(const char *path, const void *bytes, size_t length)
 {
-    struct stat status;
-    char start[16];
-    if (length > sizeof start || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    struct i4_input input;
+    struct i4_error error;
+    if (!i4_file_is(path, I4_FILE_REGULAR) || !i4_input_open(&input, path, &error))
         return false;
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    const bool begins =
-        read(file, start, length) == (ssize_t)length && !memcmp(start, bytes, length);
-    close(file);
+    struct i4_text start = {0};
+    const bool begins = i4_input_read(&input, length, &start, &error) && start.length == length &&
+                        memcmp(start.bytes, bytes, length) == 0;
+    i4_text_free(&start);
+    i4_input_close(&input);
     return begins;
 }
+
+/* ---- writing ---- */
 
 /* What goes into a file: all of it at once, or else the pieces that `next` gives. */
 struct contents {
     const struct i4_text *whole;
     bool (*next)(void *context, struct i4_text *piece);
     void *context;
+    struct i4_text *copy; /* where an in-memory file is collected */
 };
 
-static bool write_text(int file, const struct i4_text *contents)
+enum { TO_OUTPUT = -1, TO_COPY = -2 };
+
+/* A failure of standard output is the command's to report, once, and stops no other file. */
+static bool put(const struct contents *contents, int file, const struct i4_text *text)
 {
-    for (size_t done = 0; done < contents->length;) {
-        const ssize_t put = write(file, contents->bytes + done, contents->length - done);
-        if (put < 0 && errno != EINTR)
-            return false;
-        done += put < 0 ? 0 : (size_t)put;
+    const struct i4_scope *scope = i4_scope();
+    errno = ENOMEM;
+    if (text->failed)
+        return false;
+    if (file == TO_OUTPUT) {
+        scope->write_output(scope->output_context, i4_text_string(text), text->length);
+        return true;
     }
-    return true;
+    if (file != TO_COPY)
+        return i4_host_write(file, text->bytes, text->length);
+    i4_text_append(contents->copy, text->bytes, text->length);
+    return !contents->copy->failed;
 }
 
-static bool write_all(int file, const struct contents *contents)
+static bool fill(void *context, int file)
 {
+    const struct contents *contents = context;
     if (contents->whole)
-        return write_text(file, contents->whole);
+        return put(contents, file, contents->whole);
     struct i4_text piece = {0};
     bool good = true;
     for (bool more = true; more && good;) {
         i4_text_truncate(&piece, 0);
         more = contents->next(contents->context, &piece);
-        good = !piece.failed && write_text(file, &piece);
+        good = put(contents, file, &piece);
+        if (good && more && i4_cancelled()) {
+            errno = EINTR;
+            good = false;
+        }
     }
-    const int cause = piece.failed ? ENOMEM : errno;
+    const int cause = errno;
     i4_text_free(&piece);
     errno = cause;
     return good;
 }
 
-/* Closes the file; a failure before that keeps its errno. */
-static bool finish(int file, bool well_so_far)
+static bool is_output(const char *path)
 {
-    const int cause = errno;
-    const bool closed = close(file) == 0;
-    if (!well_so_far)
-        errno = cause;
-    return well_so_far && closed;
+    const struct i4_scope *scope = i4_scope();
+    return scope->write_output &&
+           (strcmp(path, "-") == 0 || (!scope->no_disk && i4_host_is_standard_output(path)));
 }
 
-static int create_beside(const char *path, struct i4_text *name)
+static bool write_in_memory(const char *path, struct contents *contents)
 {
-    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        i4_text_truncate(name, 0);
-        i4_path_add_beside(name, path, ".illiac");
-        i4_text_printf(name, "-%ld-%d.tmp", (long)getpid(), attempt);
-        if (name->failed) {
-            errno = ENOMEM;
-            return -1;
-        }
-        const int file = open(name->bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0 || errno != EEXIST)
-            return file;
-    }
-    return -1;
+    struct i4_store *written = i4_scope()->written;
+    struct i4_text copy = {0};
+    contents->copy = &copy;
+    errno = EROFS;
+    const bool good = written && fill(contents, TO_COPY) && i4_store_put(written, path, &copy);
+    contents->copy = NULL;
+    i4_text_free(&copy);
+    return good;
 }
 
-static bool replace(const char *path, const struct stat *old, const struct contents *contents)
+static bool write_to(const char *path, struct contents *contents, struct i4_error *error)
 {
-    struct i4_text name = {0};
-    const int file = create_beside(path, &name);
-    const bool done = file >= 0 &&
-                      finish(file, (!old || fchmod(file, old->st_mode & 0777) == 0) &&
-                                       write_all(file, contents) && fsync(file) == 0) &&
-                      rename(name.bytes, path) == 0;
-    const int cause = errno;
-    if (file >= 0 && !done)
-        unlink(name.bytes);
-    i4_text_free(&name);
-    errno = cause;
-    return done;
+    i4_catch_interrupt();
+    const bool good = is_output(path)       ? fill(contents, TO_OUTPUT)
+                      : i4_scope()->no_disk ? write_in_memory(path, contents)
+                                            : i4_host_replace(path, fill, contents);
+    return good || fail_system(error, "write", path);
 }
 
-static bool is_standard_output(const struct stat *status)
+bool i4_file_check_writable(const char *path, struct i4_error *error)
 {
-    struct stat output;
-    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == status->st_dev &&
-           output.st_ino == status->st_ino;
-}
-
-static bool write_to(const char *path, const struct contents *contents)
-{
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (strcmp(path, "-") == 0 || (exists && is_standard_output(&old)))
-        return write_all(STDOUT_FILENO, contents);
-    if (!exists)
-        return replace(path, NULL, contents);
-    if (!S_ISREG(old.st_mode)) {
-        const int file = open(path, O_WRONLY | O_CLOEXEC);
-        return file >= 0 && finish(file, write_all(file, contents));
-    }
-    char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
-    const bool done = target && replace(target, &old, contents);
-    const int cause = errno;
-    free(target);
-    errno = cause;
-    return done;
+    return is_output(path) || i4_scope()->no_disk || i4_host_can_replace(path) ||
+           fail_system(error, "write", path);
 }
 
 bool i4_file_write(const char *path, const struct i4_text *contents, struct i4_error *error)
 {
-    if (contents->failed)
-        return i4_fail_memory(error);
-    return write_to(path, &(struct contents){.whole = contents}) ||
-           fail_system(error, "write", path);
+    return contents->failed ? i4_fail_memory(error)
+                            : write_to(path, &(struct contents){.whole = contents}, error);
 }
 
 bool i4_file_write_pieces(const char *path, bool (*next)(void *context, struct i4_text *piece),
                           void *context, struct i4_error *error)
 {
-    return write_to(path, &(struct contents){.next = next, .context = context}) ||
-           fail_system(error, "write", path);
+    return write_to(path, &(struct contents){.next = next, .context = context}, error);
 }
 
-bool i4_path_has_suffix(const char *path, const char *suffix)
+bool i4_folder_make(const char *path, struct i4_error *error)
 {
-    const size_t length = strlen(path);
-    const size_t tail = strlen(suffix);
-    return length >= tail && i4_strcasecmp(path + length - tail, suffix) == 0;
-}
-
-void i4_path_add_beside(struct i4_text *out, const char *from, const char *name)
-{
-    const char *slash = strrchr(from, '/');
-    if (slash && name[0] != '/')
-        i4_text_append(out, from, (size_t)(slash - from) + 1);
-    else if (strcmp(name, "-") == 0)
-        i4_text_add(out, "./");
-    i4_text_add(out, name);
-}
-
-bool i4_path_is_same(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return i4_scope()->no_disk || i4_file_is(path, I4_FILE_FOLDER) || i4_host_make_folder(path) ||
+           fail_system(error, "create the folder", path);
 }

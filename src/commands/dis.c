@@ -10,16 +10,17 @@ static enum i4_exit run(struct i4_request *request)
     if (status == I4_EXIT_OK) {
         i4_disassemble(opened.program, &source);
         request->out.failed |= source.failed;
-        if (request->json) {
-            i4_answer_set(request, "machine", i4_json_config(&opened.program->config));
-            i4_answer_set(request, "source", i4_json_text(i4_text_string(&source)));
-        } else {
-            i4_print(request, "%s", i4_text_string(&source));
-        }
+        i4_answer_set(request, "machine", i4_json_config(&opened.program->config));
+        i4_answer_set(request, "source", i4_json_text(i4_text_string(&source)));
     }
     i4_text_free(&source);
     i4_request_close_program(&opened);
     return status;
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    i4_print(request, "%s", i4_json_string_of(answer, "source"));
 }
 
 const struct i4_command i4_dis_command = {
@@ -31,4 +32,5 @@ const struct i4_command i4_dis_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .run = run,
+    .render = render,
 };

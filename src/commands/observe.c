@@ -1,7 +1,6 @@
 #include "commands/observe.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/unicode.h"
@@ -72,10 +71,13 @@ bool i4_observer_flush(struct i4_observer *observer)
 {
     struct i4_request *request = observer->request;
     if (request->json) {
-        fputs(i4_text_string(&request->out), stderr);
+        i4_request_print_message(request, i4_text_string(&request->out), request->out.length);
         i4_text_truncate(&request->out, 0);
     }
-    return i4_request_flush(request) && !request->out.failed;
+    if (i4_request_flush(request))
+        return true;
+    observer->traces = false;
+    return request->output_failed && i4_option_value(request, "save");
 }
 
 static void trace(struct i4_observer *observer, uint32_t pc)
@@ -127,10 +129,19 @@ enum i4_stop i4_observer_step(struct i4_observer *observer)
     return stop == I4_STOP_BUDGET && (is_stuck || is_interrupted) ? I4_STOP_INTERRUPTED : stop;
 }
 
-void i4_observer_report(struct i4_observer *observer)
+void i4_observer_answer(struct i4_observer *observer)
 {
     if (observer->tallies)
-        i4_show_profile(observer->request, observer->machine, observer->tallies);
-    if (i4_option_value(observer->request, "stats"))
-        i4_show_stats(observer->request, observer->machine);
+        i4_answer_profile(observer->request, observer->machine, observer->tallies);
+}
+
+void i4_observer_render(const struct i4_observer *observer, const json_t *answer)
+{
+    struct i4_request *request = observer->request;
+    if (observer->tallies)
+        i4_show_profile(request, json_object_get(answer, "profile"),
+                        observer->machine->program->sources[0].name);
+    if (i4_option_value(request, "stats"))
+        i4_show_stats(request, json_object_get(answer, "machine"),
+                      json_object_get(answer, "stats"));
 }

@@ -15,13 +15,17 @@ bool i4_observer_is_wanted(const struct i4_request *request);
 struct i4_observer *i4_observer_new(struct i4_request *request, struct i4_machine *machine);
 void i4_observer_free(struct i4_observer *observer);
 
-/* Runs one step. If the trace cannot be written, the result is I4_STOP_INTERRUPTED. */
+/* Runs one step. If the trace cannot be printed and there is no file to save, the result is
+ * I4_STOP_INTERRUPTED. */
 enum i4_stop i4_observer_step(struct i4_observer *observer);
 
 /* Writes what is pending of the trace. */
 bool i4_observer_flush(struct i4_observer *observer);
 
-/* Shows the profile and the statistics, if they were asked for. No step may follow. */
-void i4_observer_report(struct i4_observer *observer);
+/* Adds the profile to the answer, if it was asked for. No step may follow. */
+void i4_observer_answer(struct i4_observer *observer);
+
+/* Prints the answer's "profile", and its "stats" on "machine", if they were asked for. */
+void i4_observer_render(const struct i4_observer *observer, const json_t *answer);
 
 #endif

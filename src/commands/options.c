@@ -1,13 +1,10 @@
-/* Reads a command's options with getopt_long, which is here denied its abbreviations. */
-#include <getopt.h>
+/* Reads a command's options: --name VALUE, --name=VALUE, -n VALUE and -nVALUE, anywhere among the
+ * arguments and until "--". getopt_long cannot serve, because it keeps its state in globals. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/ascii.h"
 #include "base/suggest.h"
 #include "commands/request.h"
-
-enum { MAX_OPTIONS = 64, FIRST_LONG = 256, ARGUMENT = 1 };
 
 const struct i4_option i4_common_options[] = {
     {"json", NULL, "print one JSON object in place of the text", 0},
@@ -15,106 +12,96 @@ const struct i4_option i4_common_options[] = {
     {0},
 };
 
-struct catalogue {
-    const struct i4_option *options[MAX_OPTIONS];
-    struct option longs[MAX_OPTIONS + 1];
-    char shorts[2 * MAX_OPTIONS + 3];
-    size_t count;
-};
-
-static void add_table(struct catalogue *catalogue, const struct i4_option *table)
+/* The command's options one by one, and then NULL. */
+static const struct i4_option *option_at(const struct i4_command *command, size_t index)
 {
-    for (; table && table->name && catalogue->count < MAX_OPTIONS; table++) {
-        const size_t index = catalogue->count++;
-        catalogue->options[index] = table;
-        catalogue->longs[index] =
-            (struct option){table->name, table->value ? required_argument : no_argument, NULL,
-                            FIRST_LONG + (int)index};
-        char *end = strchr(catalogue->shorts, '\0');
-        end[0] = table->letter;
-        end[1] = table->letter && table->value ? ':' : '\0';
-    }
-}
-
-/* The option that a word spells out in full. */
-static const struct i4_option *find_option(const struct catalogue *catalogue, const char *word)
-{
-    const size_t length = strcspn(word + 2, "=");
-    for (size_t i = 0; i < catalogue->count; i++) {
-        const struct i4_option *option = catalogue->options[i];
-        if (word[1] != '-'
-                ? option->letter == word[1]
-                : strlen(option->name) == length && !strncmp(option->name, word + 2, length))
-            return option;
-    }
+    for (size_t i = 0; i <= I4_OPTION_TABLES; i++)
+        for (const struct i4_option *option = i < I4_OPTION_TABLES ? command->options[i]
+                                                                   : i4_common_options;
+             option && option->name; option++)
+            if (index-- == 0)
+                return option;
     return NULL;
 }
 
-static bool refuse_unknown(struct i4_request *request, const struct catalogue *catalogue,
-                           const char *word)
+/* Abbreviations are not accepted, so that a new option cannot break a script. */
+static const struct i4_option *find_option(const struct i4_command *command, const char *word)
+{
+    const size_t length = strcspn(word + 2, "=");
+    const struct i4_option *option = NULL;
+    for (size_t i = 0; (option = option_at(command, i)); i++)
+        if (word[1] != '-'
+                ? option->letter == word[1] && (option->value || !word[2])
+                : strlen(option->name) == length && !strncmp(option->name, word + 2, length))
+            break;
+    return option;
+}
+
+static void refuse_unknown(struct i4_request *request, const char *word)
 {
     char name[64];
     const char *typed = word + strspn(word, "-");
     snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
     struct i4_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < catalogue->count; i++)
-        i4_suggestion_consider(&suggestion, catalogue->options[i]->name);
-    for (size_t i = 0; i < catalogue->count && !suggestion.best; i++)
-        if (strlen(name) > 1 && strncmp(catalogue->options[i]->name, name, strlen(name)) == 0)
-            suggestion.best = catalogue->options[i]->name;
+    const struct i4_option *option = NULL;
+    for (size_t i = 0; (option = option_at(request->command, i)); i++)
+        i4_suggestion_consider(&suggestion, option->name);
+    for (size_t i = 0; !suggestion.best && (option = option_at(request->command, i)); i++)
+        if (strlen(name) > 1 && strncmp(option->name, name, strlen(name)) == 0)
+            suggestion.best = option->name;
     if (suggestion.best)
         i4_refuse(request, "unknown option '%s'; did you mean --%s?", word, suggestion.best);
     else
         i4_refuse(request, "unknown option '%s'; --help lists them", word);
-    return false;
 }
 
-static bool take_option(struct i4_request *request, const struct catalogue *catalogue,
-                        const char *word, int code)
+/* `next` is the word after it, or NULL. Returns how many words the option took, or 0. */
+static size_t take_option(struct i4_request *request, const char *word, const char *next)
 {
-    const struct i4_option *option = find_option(catalogue, word);
-    if (!option || (code == '?' && word[1] != '-'))
-        return refuse_unknown(request, catalogue, word);
-    if (code == ':' || (option->value && optarg && strcmp(optarg, "--json") == 0))
+    const struct i4_option *option = find_option(request->command, word);
+    if (!option) {
+        refuse_unknown(request, word);
+        return 0;
+    }
+    const char *equals = strchr(word, '=');
+    const char *attached = word[1] == '-' ? (equals ? equals + 1 : NULL)
+                           : word[2]      ? word + 2
+                                          : NULL;
+    const char *value = !option->value ? "" : attached ? attached : next;
+    if (!value || strcmp(value, "--json") == 0)
         i4_refuse(request, "--%s needs a value: --%s %s", option->name, option->name,
                   option->value);
-    else if (code == '?')
+    else if (attached && !option->value)
         i4_refuse(request, "--%s takes no value", option->name);
     else
-        request->given[request->given_count++] =
-            (struct i4_given_option){option, option->value ? optarg : ""};
-    return request->diagnostics.errors == 0;
+        request->given[request->given_count++] = (struct i4_given_option){option, value};
+    return request->diagnostics.errors > 0 ? 0 : option->value && !attached ? 2 : 1;
 }
 
-bool i4_options_parse(struct i4_request *request, int count, char **words)
+bool i4_options_parse(struct i4_request *request, const char *const *words, size_t count)
 {
-    struct catalogue catalogue = {.shorts = "-:"};
-    for (size_t i = 0; i < I4_OPTION_TABLES; i++)
-        add_table(&catalogue, request->command->options[i]);
-    add_table(&catalogue, i4_common_options);
-    request->given = calloc((size_t)count, sizeof *request->given);
-    request->arguments = calloc((size_t)count, sizeof *request->arguments);
+    request->given = calloc(count + 1, sizeof *request->given);
+    request->arguments = calloc(count + 1, sizeof *request->arguments);
     if (!request->given || !request->arguments) {
         i4_refuse(request, "out of memory");
         return false;
     }
-    opterr = 0;
-    while (optind < count) {
-        const char *word = words[optind];
-        if (word[0] == '-' && i4_is_digit((unsigned char)word[1])) {
-            request->arguments[request->argument_count++] = words[optind++];
-            continue;
-        }
-        const int code = getopt_long(count, words, catalogue.shorts, catalogue.longs, NULL);
-        if (code == -1)
+    const bool is_raw = request->command->is_raw && count > 0 && strcmp(words[0], "--help") != 0;
+    size_t at = 0;
+    for (size_t taken = 1; at < count && !is_raw; at += taken) {
+        const char *word = words[at];
+        taken = 1;
+        if (strcmp(word, "--") == 0) {
+            request->passed_count = count - ++at;
             break;
-        if (code == ARGUMENT)
-            request->arguments[request->argument_count++] = optarg;
-        else if (!take_option(request, &catalogue, word, code))
+        }
+        if (word[0] != '-' || !word[1] || i4_is_digit(word[1]))
+            request->arguments[request->argument_count++] = word;
+        else if (!(taken = take_option(request, word, at + 1 < count ? words[at + 1] : NULL)))
             return false;
     }
-    while (optind < count)
-        request->arguments[request->argument_count++] = words[optind++];
+    while (at < count)
+        request->arguments[request->argument_count++] = words[at++];
     return true;
 }
 
@@ -132,12 +119,12 @@ static bool refuse_value(struct i4_request *request, const char *name, const str
     return false;
 }
 
-bool i4_option_count(struct i4_request *request, const char *name, uint64_t least, uint64_t most,
+bool i4_option_count(struct i4_request *request, const char *name, uint64_t min, uint64_t max,
                      uint64_t *count)
 {
     const char *text = i4_option_value(request, name);
     struct i4_error error;
-    return !text || i4_count_parse(text, least, most, count, &error) ||
+    return !text || i4_count_parse(text, min, max, count, &error) ||
            refuse_value(request, name, &error);
 }
 

@@ -1,11 +1,12 @@
-/* Standard output, standard error and the terminal. */
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
+/* What a request prints: its text, its JSON and its messages. */
 #include "commands/request.h"
+
+enum { LONG_OUTPUT = 1 << 16 };
+
+void i4_answer_set(struct i4_request *request, const char *key, json_t *value)
+{
+    json_object_set_new(request->answer, key, value);
+}
 
 enum i4_exit i4_refuse(struct i4_request *request, const char *format, ...)
 {
@@ -20,6 +21,11 @@ enum i4_exit i4_refuse(struct i4_request *request, const char *format, ...)
 /* A failure that has diagnostics of its own needs no summary after them. */
 enum i4_exit i4_request_fail(struct i4_request *request, const struct i4_error *error)
 {
+    if (error->kind == I4_ERROR_INTERRUPTED) {
+        i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0}, "%s",
+                           error->message);
+        return I4_EXIT_INTERRUPTED;
+    }
     if (request->diagnostics.errors == 0 || error->kind == I4_ERROR_MEMORY)
         i4_refuse(request, "%s", error->message);
     return error->kind == I4_ERROR_SOURCE ? I4_EXIT_NOT_ASSEMBLED : I4_EXIT_REFUSED;
@@ -60,120 +66,137 @@ void i4_print_styled(struct i4_request *request, enum i4_style style, const char
     va_end(arguments);
 }
 
-bool i4_wants_colour(int descriptor)
+void i4_request_print_message(struct i4_request *request, const char *bytes, size_t size)
 {
-    const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(descriptor) && !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb"));
+    const struct i4_client *client = request->client;
+    if (!client->write)
+        i4_text_append(&request->printed->messages, bytes, size);
+    else if (size > 0)
+        client->write(client->context, I4_STREAM_MESSAGES, bytes, size);
 }
 
-static void show_diagnostics(struct i4_request *request)
+static bool print_output(struct i4_request *request, bool is_json, const char *bytes, size_t size)
+{
+    const struct i4_client *client = request->client;
+    request->has_printed_json |= is_json && size > 0;
+    if (!client->write)
+        i4_text_append(is_json ? &request->printed->json : &request->printed->text, bytes, size);
+    else if (size > 0 && !request->output_failed)
+        request->output_failed = !client->write(client->context, I4_STREAM_OUTPUT, bytes, size);
+    return !request->output_failed;
+}
+
+static void print_diagnostics(struct i4_request *request, size_t end)
 {
     struct i4_text text = {0};
-    while (request->diagnostics_shown < request->diagnostics.count)
+    while (request->diagnostics_shown < end)
         i4_diagnostic_format(&request->diagnostics.items[request->diagnostics_shown++],
-                             i4_wants_colour(STDERR_FILENO), &text);
-    fputs(i4_text_string(&text), stderr);
+                             request->client->flags & I4_COLOUR_MESSAGES, &text);
+    i4_request_print_message(request, i4_text_string(&text), text.length);
     request->diagnostics.failed |= text.failed;
     i4_text_free(&text);
 }
 
-static bool write_out(struct i4_request *request)
+static bool has_lost_memory(const struct i4_request *request)
 {
-    if (!request->out.failed)
-        fwrite(i4_text_string(&request->out), 1, request->out.length, stdout);
-    i4_text_truncate(&request->out, 0);
-    return fflush(stdout) == 0 && !ferror(stdout);
+    const struct i4_printed *printed = request->printed;
+    return request->out.failed || request->diagnostics.failed || i4_json_lost_memory() ||
+           printed->json.failed || printed->text.failed || printed->messages.failed;
 }
 
 bool i4_request_flush(struct i4_request *request)
 {
-    show_diagnostics(request);
-    if (request->json && request->answer)
-        i4_text_truncate(&request->out, 0);
-    return write_out(request);
-}
-
-void i4_request_flush_if_long(struct i4_request *request)
-{
-    enum { LONG_OUTPUT = 1 << 16 };
-    if (!request->json && request->out.length >= LONG_OUTPUT)
-        i4_request_flush(request);
-}
-
-static bool has_lost_memory(const struct i4_request *request)
-{
-    return request->out.failed || request->diagnostics.failed || i4_json_lost_memory();
-}
-
-static void format_answer(struct i4_request *request, enum i4_exit status)
-{
-    static const char *const names[] = {"ok", "wrong", "error", "error", "fault", "limit"};
-    if (!json_object_get(request->answer, "status") || status == I4_EXIT_REFUSED)
-        i4_answer_set(request, "status",
-                      json_string(status == I4_EXIT_INTERRUPTED ? "interrupted" : names[status]));
-    i4_answer_set(request, "diagnostics", i4_json_diagnostics(&request->diagnostics));
+    const struct i4_diagnostics *list = &request->diagnostics;
+    const bool is_json = request->is_printing_json || !request->answer;
+    print_diagnostics(request, list->count - I4_MIN(request->late_diagnostics, list->count));
+    if ((is_json || !request->json) && !has_lost_memory(request))
+        print_output(request, is_json, i4_text_string(&request->out), request->out.length);
     i4_text_truncate(&request->out, 0);
-    i4_json_format(request->answer, &request->out);
-    i4_text_add(&request->out, "\n");
+    return !request->output_failed && !has_lost_memory(request);
 }
 
-bool i4_begin_answer(struct i4_request *request, enum i4_exit status)
+bool i4_request_flush_if_long(struct i4_request *request)
 {
-    show_diagnostics(request);
-    format_answer(request, status);
+    return request->out.length < LONG_OUTPUT ? !request->output_failed && !request->out.failed
+                                             : i4_request_flush(request);
+}
+
+bool i4_request_print_file(void *context, const char *bytes, size_t size)
+{
+    struct i4_request *request = context;
+    i4_request_flush(request);
+    return print_output(request, false, bytes, size);
+}
+
+/* A client without a `write` hook always gets the JSON. */
+bool i4_request_wants_json(const struct i4_request *request)
+{
+    return request->json || !request->client->write;
+}
+
+static void print_json(struct i4_request *request)
+{
+    request->is_printing_json = true;
+    i4_json_format(request->answer, &request->out);
+    if (request->add_bulk && !request->out.failed) {
+        i4_text_truncate(&request->out, request->out.length - strlen("}"));
+        request->add_bulk(request, request->bulk_source);
+        i4_text_add(&request->out, "}");
+    }
+    i4_text_add(&request->out, "\n");
+    i4_request_flush(request);
+    request->is_printing_json = false;
+}
+
+bool i4_request_send(struct i4_request *request)
+{
+    if (i4_request_flush(request) && i4_request_wants_json(request)) {
+        if (request->diagnostics.count > 0)
+            i4_answer_set(request, "diagnostics", i4_json_diagnostics(&request->diagnostics));
+        print_json(request);
+    }
+    request->has_printed_json = false;
     if (has_lost_memory(request))
         return false;
-    i4_text_truncate(&request->out, request->out.length - strlen("}\n"));
-    write_out(request);
-    json_decref(request->answer);
-    request->answer = NULL;
-    return true;
+    json_object_clear(request->answer);
+    i4_diagnostics_free(&request->diagnostics);
+    request->diagnostics_shown = 0;
+    return !request->output_failed;
+}
+
+static enum i4_exit report_lost_memory(struct i4_request *request)
+{
+    static const char message[] = I4_OUT_OF_MEMORY_MESSAGE;
+    static const char answer[] = I4_OUT_OF_MEMORY_JSON;
+    i4_request_print_message(request, message, sizeof message - 1);
+    if (i4_request_wants_json(request) && !request->has_printed_json)
+        print_output(request, true, answer, sizeof answer - 1);
+    return I4_EXIT_REFUSED;
+}
+
+static const char *status_name(enum i4_exit status)
+{
+    static const char *const names[] = {"ok", "wrong", "error", "error", "fault", "limit"};
+    return status == I4_EXIT_INTERRUPTED ? "interrupted" : names[status];
 }
 
 enum i4_exit i4_request_finish(struct i4_request *request, enum i4_exit status)
 {
-    show_diagnostics(request);
-    if (request->json && request->answer)
-        format_answer(request, status);
-    if (has_lost_memory(request)) {
-        fputs("illiac: error: out of memory\n", stderr);
-        if (request->json)
-            puts("{\"status\": \"error\", \"diagnostics\": [{\"severity\": \"error\", "
-                 "\"message\": \"out of memory\"}]}");
-        return I4_EXIT_REFUSED;
+    const bool has_failed = status == I4_EXIT_REFUSED || status == I4_EXIT_NOT_ASSEMBLED;
+    const bool has_answer = json_object_size(request->answer) > 0;
+    if (request->command && request->command->render && !request->json && has_answer &&
+        !request->is_text_replaced && (!has_failed || request->has_results) &&
+        !has_lost_memory(request))
+        request->command->render(request, request->answer);
+    i4_request_flush(request);
+    request->late_diagnostics = 0;
+    i4_request_flush(request);
+    if (i4_request_wants_json(request) && request->answer && !request->is_json_complete &&
+        !has_lost_memory(request)) {
+        if (!json_object_get(request->answer, "status") || status == I4_EXIT_REFUSED)
+            i4_answer_set(request, "status", json_string(status_name(status)));
+        i4_answer_set(request, "diagnostics", i4_json_diagnostics(&request->diagnostics));
+        print_json(request);
     }
-    if (write_out(request))
-        return status;
-    fprintf(stderr, "illiac: error: cannot write to standard output: %s\n", strerror(errno));
-    return I4_EXIT_REFUSED;
-}
-
-void i4_progress(const char *label, uint64_t done, uint64_t total)
-{
-    static const char bar[] = "##############################";
-    const int width = (int)sizeof bar - 1;
-    if (!isatty(STDERR_FILENO))
-        return;
-    if (done >= total)
-        fputs("\r\033[K", stderr);
-    else
-        fprintf(stderr, "\r%s [%-*.*s] %llu/%llu", label, width,
-                (int)((double)done / (double)total * width), bar, (unsigned long long)done,
-                (unsigned long long)total);
-}
-
-static atomic_bool interrupted;
-
-static void on_interrupt(int signal)
-{
-    (void)signal;
-    atomic_store(&interrupted, true);
-}
-
-atomic_bool *i4_catch_interrupt(void)
-{
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    return &interrupted;
+    return has_lost_memory(request) ? report_lost_memory(request) : status;
 }

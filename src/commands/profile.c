@@ -51,47 +51,64 @@ static size_t merge_lines(const struct i4_program *program, struct i4_line_count
     return count;
 }
 
-static void show_line(struct i4_request *request, const struct i4_machine *machine,
-                      const struct i4_line_counts *line)
+static json_t *json_of_line(const struct i4_machine *machine, const struct i4_line_counts *line)
 {
-    const uint64_t total = i4_machine_stats(machine).clocks;
-    const double share = total ? (double)line->clocks / (double)total : 0;
+    const struct i4_source *source = &machine->program->sources[line->source];
+    struct i4_text text = {0};
     size_t length = 0;
-    const char *text =
-        i4_source_line(&machine->program->sources[line->source], line->line, &length);
-    i4_print(request, "%12" PRIu64 " %5.1f%% ", line->clocks, 100 * share);
-    i4_print_styled(request, I4_STYLE_ACCENT, "%-*.*s", BAR_WIDTH, (int)(share * BAR_WIDTH + 0.5),
-                    "##########");
-    i4_print(request, " %10" PRIu64, line->steps);
-    if (line->work_instructions)
-        i4_print(request, " %7.0f%%",
-                 100 * (double)line->enabled /
-                     ((double)line->work_instructions * machine->config.pes));
-    else
-        i4_print(request, " %8s", "");
-    i4_print_styled(request, I4_STYLE_DIM, " %5" PRIu32 " |", line->line);
-    i4_print(request, " %.*s\n", (int)length, text);
+    const char *start = i4_source_line(source, line->line, &length);
+    i4_text_append(&text, start, length);
+    const double slots = (double)line->work_instructions * machine->config.pes;
+    json_t *object =
+        json_pack("{so si so so so so so}", "file", i4_json_text(source->name), "line",
+                  (int)line->line, "steps", i4_json_count(line->steps), "clocks",
+                  i4_json_count(line->clocks), "array_clocks", i4_json_count(line->array_clocks),
+                  "utilization", slots > 0 ? json_real((double)line->enabled / slots) : json_null(),
+                  "text", text.failed ? NULL : i4_json_text(text.bytes));
+    i4_text_free(&text);
+    return object;
 }
 
-void i4_show_profile(struct i4_request *request, const struct i4_machine *machine,
-                     struct i4_line_counts *tallies)
+void i4_answer_profile(struct i4_request *request, const struct i4_machine *machine,
+                       struct i4_line_counts *tallies)
 {
-    const struct i4_program *program = machine->program;
-    const size_t count = merge_lines(program, tallies);
+    const size_t count = merge_lines(machine->program, tallies);
     json_t *lines = json_array();
+    for (size_t i = 0; i < count; i++)
+        request->out.failed |=
+            json_array_append_new(lines, json_of_line(machine, &tallies[i])) != 0;
+    i4_answer_set(request, "profile", lines);
+}
+
+static void show_line(struct i4_request *request, const json_t *line, uint64_t total)
+{
+    const uint64_t clocks = i4_json_count_of(line, "clocks");
+    const double share = total ? (double)clocks / (double)total : 0;
+    i4_print(request, "%12" PRIu64 " %5.1f%% ", clocks, 100 * share);
+    i4_print_styled(request, I4_STYLE_ACCENT, "%-*.*s", BAR_WIDTH, (int)(share * BAR_WIDTH + 0.5),
+                    "##########");
+    i4_print(request, " %10" PRIu64, i4_json_count_of(line, "steps"));
+    if (json_is_null(json_object_get(line, "utilization")))
+        i4_print(request, " %8s", "");
+    else
+        i4_print(request, " %7.0f%%", 100 * i4_json_float_of(line, "utilization"));
+    i4_print_styled(request, I4_STYLE_DIM, " %5" PRIu64 " |", i4_json_count_of(line, "line"));
+    i4_print(request, " %s\n", i4_json_string_of(line, "text"));
+}
+
+void i4_show_profile(struct i4_request *request, const json_t *lines, const char *main_file)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        total += i4_json_count_of(json_array_get(lines, i), "clocks");
     i4_print_styled(request, I4_STYLE_BOLD, "%12s %6s %-*s %10s %8s %5s\n", "clocks", "share",
                     BAR_WIDTH, "", "steps", "enabled", "line");
-    for (size_t i = 0; i < count; i++) {
-        const struct i4_line_counts *line = &tallies[i];
-        const char *file = program->sources[line->source].name;
-        if (line->source != (i ? line[-1].source : 0))
-            i4_print_styled(request, I4_STYLE_BOLD, "In %s\n", file);
-        show_line(request, machine, line);
-        json_array_append_new(lines,
-                              json_pack("{so si so so so}", "file", i4_json_text(file), "line",
-                                        (int)line->line, "steps", i4_json_count(line->steps),
-                                        "clocks", i4_json_count(line->clocks), "array_clocks",
-                                        i4_json_count(line->array_clocks)));
+    const char *file = main_file;
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const json_t *line = json_array_get(lines, i);
+        if (strcmp(i4_json_string_of(line, "file"), file) != 0)
+            i4_print_styled(request, I4_STYLE_BOLD, "In %s\n", i4_json_string_of(line, "file"));
+        file = i4_json_string_of(line, "file");
+        show_line(request, line, total);
     }
-    i4_answer_set(request, "profile", lines);
 }

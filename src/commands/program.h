@@ -31,28 +31,40 @@ enum i4_exit i4_request_open_program(struct i4_request *request,
                                      struct i4_session_program *program);
 void i4_request_close_program(struct i4_session_program *program);
 
-/* Shows each --dump, as text or as "dumps" in the answer, and writes each --save. */
+/* ---- places.c: --dump and --save ---- */
+
+/* The PLACE of a --dump or a --save, or NULL for any other option. It is kept in *text. */
+const char *i4_place_option(const struct i4_given_option *given, struct i4_text *text);
+
+/* Checks the places and the files, before the run. */
+enum i4_exit i4_request_check_places(struct i4_request *request, const struct i4_machine *machine);
+
+/* Writes each --save, and makes "dumps" part of the JSON. The machine must last as long as the
+ * request, since the words do not pass through jansson. */
 enum i4_exit i4_request_deliver(struct i4_request *request, const struct i4_machine *machine);
 
-/* For a command that set request->streams_dumps, so that i4_request_deliver noted only the names of
- * the dumps: prints the whole answer, with their words. Nothing may be added to it afterwards. */
-void i4_stream_dumps(struct i4_request *request, const struct i4_machine *machine,
-                     enum i4_exit status);
+/* Prints each --dump, and each --save to standard output. */
+void i4_show_dumps(struct i4_request *request, const struct i4_machine *machine);
 
 /* ---- show.c ---- */
 
 /* Each row as the PE grid. */
 void i4_show_place(struct i4_request *request, const struct i4_machine *machine, const char *title,
                    const struct i4_place *place);
-void i4_show_stats(struct i4_request *request, const struct i4_machine *machine);
 
 /* Adds "all", "none" or a picture of the enabled PEs. */
 void i4_add_mask(struct i4_text *out, const struct i4_machine *machine);
 
 json_t *i4_json_place(const struct i4_machine *machine, const struct i4_place *place);
 json_t *i4_json_shape(struct i4_dimensions shape); /* [rows, columns], or null */
-json_t *i4_json_stats(const struct i4_machine *machine);
 json_t *i4_json_config(const struct i4_config *config);
 json_t *i4_json_fault(const struct i4_machine *machine);
+
+/* ---- stats.c ---- */
+
+json_t *i4_json_stats(const struct i4_machine *machine);
+
+/* From what i4_json_config and i4_json_stats made. */
+void i4_show_stats(struct i4_request *request, const json_t *machine, const json_t *stats);
 
 #endif

@@ -1,12 +1,13 @@
-/* What the commands of `illiac` share: options, output and failure. */
+/* What all commands share: their options, their answer and their text.
+ *
+ *     words → options.c → command->run → request->answer → command->render → text
+ *                                                        ↘ JSON
+ */
 #ifndef I4_COMMANDS_REQUEST_H
 #define I4_COMMANDS_REQUEST_H
 
-#include <jansson.h>
-#include <stdatomic.h>
-
-#include "base/diagnostics.h"
-#include "base/number.h"
+#include "base/json.h"
+#include "base/scope.h"
 
 enum i4_exit {
     I4_EXIT_OK = 0,
@@ -18,7 +19,9 @@ enum i4_exit {
     I4_EXIT_INTERRUPTED = 130,
 };
 
-/* Help, the man page and shell completion all come from these tables. */
+/* Help, the man page and shell completion all come from these tables. An option whose `value` is
+ * "OUT" or "OUT.suffix" names an output file (only .svg is enforced). It is checked before the
+ * command runs: it must be writable, and be neither an input nor another output. */
 struct i4_option {
     const char *name;  /* NULL ends a table */
     const char *value; /* as help shows it; NULL for a flag */
@@ -26,7 +29,7 @@ struct i4_option {
     char letter; /* 0 if it has no short form */
 };
 
-enum { I4_OPTION_TABLES = 4, I4_MANY_ARGUMENTS = -1 };
+enum { I4_OPTION_TABLES = 6, I4_MANY_ARGUMENTS = -1 };
 
 struct i4_request;
 
@@ -39,7 +42,18 @@ struct i4_command {
     int min_arguments;
     int max_arguments;                                 /* or I4_MANY_ARGUMENTS */
     const struct i4_option *options[I4_OPTION_TABLES]; /* --json and --help need no entry */
+    bool is_raw; /* all words after its name are arguments, unless the first is --help */
+
+    /* Does the work, fills request->answer and writes the output files. */
     enum i4_exit (*run)(struct i4_request *request);
+
+    /* Prints the answer as text. It is not called after a refusal or an assembly error, unless
+     * request->has_results is set. */
+    void (*render)(struct i4_request *request, const json_t *answer);
+
+    /* Carries on after `run` has set request->is_open. A NULL line must close it. */
+    enum i4_exit (*resume)(struct i4_request *request, const char *line);
+
     const struct i4_command *const *subcommands; /* in place of `run`; ends with NULL */
 };
 
@@ -48,21 +62,48 @@ struct i4_given_option {
     const char *value; /* "" for a flag */
 };
 
-/* A command fills `answer` if `json` is set, and else `out`; main prints the one that is wanted. */
+/* What a request has printed, if its client has no `write` hook. */
+struct i4_printed {
+    struct i4_text json;
+    struct i4_text text;
+    struct i4_text messages;
+};
+
 struct i4_request {
     const struct i4_command *command;
-    char **argv; /* the whole command line */
     const char **arguments;
     size_t argument_count;
+    size_t passed_count;           /* the last arguments, which came after "--" */
     struct i4_given_option *given; /* in the order typed */
     size_t given_count;
-    bool json;
-    bool colour;        /* of standard output */
-    bool streams_dumps; /* the command ends with i4_stream_dumps */
-    json_t *answer;     /* a command that prints its own JSON lines frees it and sets it to NULL */
-    struct i4_text out;
+    bool json;   /* --json was given, so no text is wanted */
+    bool colour; /* of the text */
+
+    /* The command fills these. */
+    json_t *answer;
     struct i4_diagnostics diagnostics;
+    size_t late_diagnostics; /* this many of the last are printed after the text */
+    bool has_results;        /* render the answer even though the command has failed */
+    bool is_text_replaced;   /* a file went to standard output instead, so do not render */
+    bool is_json_complete;   /* i4_request_send has said it all, so print no more JSON */
+    bool is_open;
+
+    /* What outlives `run`, such as a machine whose words are still to be printed. */
+    void *state;
+    void (*free_state)(void *state);
+
+    /* Adds members that are too large for jansson to request->out, each after a ", ". */
+    void (*add_bulk)(struct i4_request *request, const void *source);
+    const void *bulk_source;
+
+    /* Only output.c uses these, but for `out`, the text that is waiting to be printed. */
+    struct i4_text out;
+    const struct i4_client *client;
+    struct i4_printed *printed;
     size_t diagnostics_shown;
+    bool is_printing_json;
+    bool has_printed_json;
+    bool output_failed;
 };
 
 /* ---- options.c ---- */
@@ -70,17 +111,37 @@ struct i4_request {
 extern const struct i4_option i4_common_options[];
 
 /* Reads the words after the command's name. Reports a failure itself, as do the others below. */
-bool i4_options_parse(struct i4_request *request, int count, char **words);
+bool i4_options_parse(struct i4_request *request, const char *const *words, size_t count);
 
 /* The last value given for an option, or NULL. */
 const char *i4_option_value(const struct i4_request *request, const char *name);
 
 /* These leave the result alone if the option was not given. */
-bool i4_option_count(struct i4_request *request, const char *name, uint64_t least, uint64_t most,
+bool i4_option_count(struct i4_request *request, const char *name, uint64_t min, uint64_t max,
                      uint64_t *count);
 bool i4_option_size(struct i4_request *request, const char *name, uint64_t *bytes);
 
+/* ---- targets.c ---- */
+
+/* Checks the options that name output files. */
+bool i4_options_check_outputs(struct i4_request *request);
+
+/* Checks one output file that is named in another way. `option` is for the message. */
+bool i4_request_check_output(struct i4_request *request, const char *option, const char *path);
+
+/* Writes the file that an output option names, if it was given, from what `format` adds. */
+bool i4_request_save(struct i4_request *request, const char *option,
+                     void (*format)(const json_t *answer, struct i4_text *out));
+
 /* ---- output.c ---- */
+
+#define I4_OUT_OF_MEMORY_MESSAGE "illiac: error: out of memory\n"
+#define I4_OUT_OF_MEMORY_JSON                                                                      \
+    "{\"status\": \"error\", \"diagnostics\": [{\"severity\": \"error\", "                         \
+    "\"message\": \"out of memory\"}]}\n"
+
+/* Takes over the value. */
+void i4_answer_set(struct i4_request *request, const char *key, json_t *value);
 
 /* Both record an error and give the exit status that goes with it. */
 enum i4_exit i4_request_fail(struct i4_request *request, const struct i4_error *error);
@@ -98,61 +159,41 @@ enum i4_style {
     I4_STYLE_ACCENT
 };
 
-/* Changes the style of what follows, if standard output is coloured. */
+/* Changes the style of what follows, if the text is coloured. */
 void i4_style(struct i4_request *request, enum i4_style style);
 void i4_print_styled(struct i4_request *request, enum i4_style style, const char *format, ...)
     I4_PRINTF(3, 4);
 
-/* Writes the new diagnostics to standard error, and then the text output unless JSON is wanted.
- * False if standard output has failed. */
+/* Prints the new diagnostics and then the text so far. False if the client takes no more output. */
 bool i4_request_flush(struct i4_request *request);
 
-/* Writes the text output now if much of it has gathered, unless JSON is wanted. */
-void i4_request_flush_if_long(struct i4_request *request);
+/* The same, but only if much has gathered. A long `render` or `add_bulk` calls it in its loop. */
+bool i4_request_flush_if_long(struct i4_request *request);
 
-/* Prints the answer but for its closing brace, and frees it; the caller prints the rest. False,
- * with nothing printed, if memory has run out. */
-bool i4_begin_answer(struct i4_request *request, enum i4_exit status);
+/* Prints bytes among the messages. */
+void i4_request_print_message(struct i4_request *request, const char *bytes, size_t size);
 
-/* Prints whatever is left, and gives the final exit status. */
+/* Prints the bytes of the file "-", after the text so far. `context` is the request. */
+bool i4_request_print_file(void *context, const char *bytes, size_t size);
+
+/* False if only text is wanted, so that a costly part of the answer can be left out. */
+bool i4_request_wants_json(const struct i4_request *request);
+
+/* For a command that answers several times: prints the text so far, or the answer as one line of
+ * JSON, and then empties the answer and the diagnostics. False if it could not. */
+bool i4_request_send(struct i4_request *request);
+
+/* Renders and prints the answer, and gives the final exit status. */
 enum i4_exit i4_request_finish(struct i4_request *request, enum i4_exit status);
 
-bool i4_wants_colour(int descriptor);
+/* ---- dispatch.c, help.c, table.c ---- */
 
-/* Draws a bar on standard error, if that is a terminal; done == total clears it. */
-void i4_progress(const char *label, uint64_t done, uint64_t total);
+/* Runs request->command, or the one below it that the words name. `path` is "illiac net map". */
+enum i4_exit i4_request_dispatch(struct i4_request *request, const char *path,
+                                 const char *const *words, size_t count);
+void i4_request_free(struct i4_request *request);
 
-/* From now on Ctrl-C raises the flag that is returned, in place of ending the process. */
-atomic_bool *i4_catch_interrupt(void);
-
-/* ---- json.c ---- */
-
-/* After this, a value that jansson failed to allocate makes the command fail as a whole, so no
- * caller need check for one. */
-void i4_json_watch_memory(void);
-bool i4_json_lost_memory(void);
-
-/* Takes over the value. */
-void i4_answer_set(struct i4_request *request, const char *key, json_t *value);
-
-json_t *i4_json_text(const char *text); /* of any bytes */
-json_t *i4_json_float(double value);    /* "nan", "inf" and "-inf" are strings */
-json_t *i4_json_count(uint64_t count);  /* a string above 2⁵³ */
-json_t *i4_json_word(uint64_t word, enum i4_type type);
-json_t *i4_json_diagnostics(const struct i4_diagnostics *diagnostics);
-
-/* The text of i4_json_word, made without allocating. Returns out. */
-char *i4_json_word_text(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);
-
-/* Adds the value on one line, with floats as short as will read back. */
-void i4_json_format(json_t *value, struct i4_text *out);
-
-/* ---- dispatch.c, help.c, commands.c ---- */
-
-/* Runs the command, or the one below it that the arguments name, and gives the exit status. */
-int i4_main(const struct i4_command *command, const char *path, int argc, char **argv);
-
-/* `path` is "illiac net map". */
+/* Prints the help of a command. */
 void i4_help(struct i4_request *request, const struct i4_command *command, const char *path);
 
 extern const struct i4_command i4_root_command;

@@ -1,12 +1,17 @@
 /* illiac run */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "commands/observe.h"
 
 /* Without --dump, a name with more words than this is only mentioned. */
 enum { MAX_WORDS_SHOWN = 1024, MAX_NETWORKS = 32 };
+
+/* It lasts until the words of the machine have been printed. */
+struct run {
+    struct i4_session_program program;
+    struct i4_observer *observer;
+};
 
 static const char *stop_name(enum i4_stop stop)
 {
@@ -30,8 +35,11 @@ static enum i4_exit report_stop(struct i4_request *request, const struct i4_mach
     struct i4_diagnostics *list = &request->diagnostics;
     struct i4_error error;
     enum i4_exit status = I4_EXIT_REFUSED;
+    const size_t earlier = list->count;
     if (stop == I4_STOP_HALT)
         return I4_EXIT_OK;
+    if (stop == I4_STOP_INTERRUPTED && request->output_failed)
+        return I4_EXIT_INTERRUPTED;
     if (stop == I4_STOP_FAULT) {
         i4_diagnostics_add(list, I4_SEVERITY_ERROR, at, "%s fault at step %" PRIu64 ": %s",
                            i4_fault_name(machine->fault.kind), steps + 1, machine->fault.message);
@@ -53,6 +61,7 @@ static enum i4_exit report_stop(struct i4_request *request, const struct i4_mach
     }
     if (has_line)
         i4_program_note_caller(machine->program, pc, list);
+    request->late_diagnostics = list->count - earlier;
     return status;
 }
 
@@ -114,13 +123,9 @@ static bool saves_to_standard_output(const struct i4_request *request)
     return false;
 }
 
-static void show_output(struct i4_request *request, const struct i4_machine *machine)
+static void answer_output(struct i4_request *request, const struct i4_machine *machine)
 {
-    const char *output = i4_text_string(&machine->output);
-    if (request->json)
-        i4_answer_set(request, "output", i4_json_text(output));
-    else
-        i4_print(request, "%s", output);
+    i4_answer_set(request, "output", i4_json_text(i4_text_string(&machine->output)));
     if (machine->output.length >= I4_MAX_OUTPUT)
         i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
                            "the output is cut short: the limit for PRINT is 16 MB");
@@ -135,50 +140,55 @@ static enum i4_stop run_observed(struct i4_observer *observer, uint64_t steps)
     return stop;
 }
 
-static enum i4_exit run_once(struct i4_request *request, struct i4_session_program *program,
-                             bool shows_rows)
+static enum i4_exit run_once(struct i4_request *request)
 {
-    struct i4_machine *machine = program->machine;
-    struct i4_observer *observer = i4_observer_new(request, machine);
-    if (!observer)
+    struct run *run = request->state;
+    struct i4_machine *machine = run->program.machine;
+    run->observer = i4_observer_new(request, machine);
+    if (!run->observer)
         return i4_refuse(request, "out of memory");
     i4_request_flush(request);
     machine->interrupt = i4_catch_interrupt();
     const enum i4_stop stop = i4_observer_is_wanted(request)
-                                  ? run_observed(observer, program->max_steps)
-                                  : i4_machine_run(machine, program->max_steps);
+                                  ? run_observed(run->observer, run->program.max_steps)
+                                  : i4_machine_run(machine, run->program.max_steps);
     i4_answer_set(request, "status", json_string(stop_name(stop)));
     i4_answer_set(request, "machine", i4_json_config(&machine->config));
-    show_output(request, machine);
-    if (shows_rows && !request->json && !i4_option_value(request, "dump") &&
-        !saves_to_standard_output(request))
-        show_written(request, machine);
+    answer_output(request, machine);
     /* A run that the host cut short has no result worth replacing a file with. */
-    const bool host_failed =
-        request->out.failed || ferror(stdout) ||
-        (stop == I4_STOP_MEMORY && machine->touched_bytes <= machine->max_bytes);
+    const bool host_failed = request->out.failed || (stop == I4_STOP_MEMORY &&
+                                                     machine->touched_bytes <= machine->max_bytes);
     const enum i4_exit delivered =
         host_failed ? I4_EXIT_REFUSED : i4_request_deliver(request, machine);
     i4_answer_set(request, "stats", i4_json_stats(machine));
-    i4_observer_report(observer);
-    i4_observer_free(observer);
-    i4_request_flush(request);
+    i4_observer_answer(run->observer);
     const enum i4_exit status = report_stop(request, machine, stop);
+    if (delivered == I4_EXIT_INTERRUPTED)
+        i4_answer_set(request, "status", json_string("interrupted"));
     return delivered == I4_EXIT_OK ? status : delivered;
 }
 
 static void add_comparison(struct i4_request *request, const struct i4_machine *machine)
 {
-    const struct i4_stats stats = i4_machine_stats(machine);
     json_array_append_new(json_object_get(request->answer, "networks"),
                           json_pack("{so so}", "network", i4_json_text(machine->config.network),
                                     "stats", i4_json_stats(machine)));
-    i4_print(request, "%-24s", machine->config.network);
-    if (machine->config.costs[I4_CLASS_HOP])
-        i4_print(request, " %12" PRIu64, stats.route_steps);
-    else
-        i4_print(request, " %12s", "not costed");
-    i4_print(request, " %12" PRIu64 " %9.2f\n", stats.clocks, stats.speedup);
+}
+
+static void show_networks(struct i4_request *request, const json_t *networks)
+{
+    i4_print_styled(request, I4_STYLE_BOLD, "%-24s %12s %12s %17s\n", "network", "route steps",
+                    "clocks", "speed-up at most");
+    for (size_t i = 0; i < json_array_size(networks); i++) {
+        const json_t *stats = json_object_get(json_array_get(networks, i), "stats");
+        i4_print(request, "%-24s", i4_json_string_of(json_array_get(networks, i), "network"));
+        if (json_is_null(json_object_get(stats, "route_steps")))
+            i4_print(request, " %12s", "not costed");
+        else
+            i4_print(request, " %12" PRIu64, i4_json_count_of(stats, "route_steps"));
+        i4_print(request, " %12" PRIu64 " %17.2f\n", i4_json_count_of(stats, "clocks"),
+                 i4_json_float_of(stats, "speedup"));
+    }
 }
 
 /* The program on each of several networks. The first machine is the program's own. */
@@ -211,12 +221,10 @@ static enum i4_exit start_all(struct i4_request *request, struct i4_session_prog
 static enum i4_exit compare(struct i4_request *request, struct i4_session_program *program,
                             const struct comparison *comparison)
 {
-    const enum i4_exit status = run_once(request, program, false);
+    const enum i4_exit status = run_once(request);
     if (status == I4_EXIT_REFUSED || status == I4_EXIT_INTERRUPTED)
         return status;
     i4_answer_set(request, "networks", json_array());
-    i4_print_styled(request, I4_STYLE_BOLD, "%-24s %12s %12s %9s\n", "network", "route steps",
-                    "clocks", "speed-up");
     add_comparison(request, program->machine);
     for (struct i4_machine *const *other = comparison->machines + 1;
          other < comparison->machines + comparison->count && *other; other++) {
@@ -258,26 +266,45 @@ static enum i4_exit run_on_networks(struct i4_request *request, struct i4_sessio
     return status;
 }
 
+static void free_run(void *state)
+{
+    struct run *run = state;
+    i4_observer_free(run->observer);
+    i4_request_close_program(&run->program);
+    free(run);
+}
+
 static enum i4_exit run(struct i4_request *request)
 {
-    struct i4_session_program program = {0};
+    struct run *run = calloc(1, sizeof *run);
+    if (!run)
+        return i4_refuse(request, "out of memory");
+    request->state = run;
+    request->free_state = free_run;
     const char *networks = i4_option_value(request, "net");
-    enum i4_exit status = I4_EXIT_OK;
-    request->streams_dumps = true;
     if (networks && strchr(networks, '/')) {
         char *list = strdup(networks);
-        status =
-            list ? run_on_networks(request, &program, list) : i4_refuse(request, "out of memory");
+        const enum i4_exit status = list ? run_on_networks(request, &run->program, list)
+                                         : i4_refuse(request, "out of memory");
         free(list);
-    } else {
-        program.is_only_machine = true;
-        status = i4_request_open_program(request, &program);
-        if (status == I4_EXIT_OK)
-            status = run_once(request, &program, true);
+        return status;
     }
-    i4_stream_dumps(request, program.machine, status);
-    i4_request_close_program(&program);
-    return status;
+    run->program.is_only_machine = true;
+    const enum i4_exit status = i4_request_open_program(request, &run->program);
+    return status == I4_EXIT_OK ? run_once(request) : status;
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    const struct run *run = request->state;
+    const json_t *networks = json_object_get(answer, "networks");
+    i4_print(request, "%s", i4_json_string_of(answer, "output"));
+    if (!networks && !i4_option_value(request, "dump") && !saves_to_standard_output(request))
+        show_written(request, run->program.machine);
+    i4_show_dumps(request, run->program.machine);
+    i4_observer_render(run->observer, answer);
+    if (networks)
+        show_networks(request, networks);
 }
 
 const struct i4_command i4_run_command = {
@@ -292,4 +319,5 @@ const struct i4_command i4_run_command = {
     .max_arguments = 1,
     .options = {i4_machine_options, i4_data_options, i4_observe_options},
     .run = run,
+    .render = render,
 };

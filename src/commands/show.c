@@ -138,34 +138,6 @@ void i4_show_place(struct i4_request *request, const struct i4_machine *machine,
     }
 }
 
-static bool costs_routes(const struct i4_machine *machine)
-{
-    return machine->config.costs[I4_CLASS_HOP] != 0;
-}
-
-void i4_show_stats(struct i4_request *request, const struct i4_machine *machine)
-{
-    const struct i4_stats stats = i4_machine_stats(machine);
-    i4_print_styled(request, I4_STYLE_BOLD, "Statistics");
-    i4_print(request, " on %s: %" PRIu32 " PEs, %s\n", machine->config.name, machine->config.pes,
-             machine->config.network);
-    i4_print(request, "  steps              %14" PRIu64 "\n", stats.steps);
-    i4_print(request, "  array instructions %14" PRIu64 "\n", stats.array_instructions);
-    i4_print(request, "  routes             %14" PRIu64 "\n", stats.routes);
-    if (costs_routes(machine))
-        i4_print(request, "  route steps        %14" PRIu64 "\n", stats.route_steps);
-    else
-        i4_print(request, "  route steps        %14s\n", "not costed");
-    i4_print(request, "  bank cycles        %14" PRIu64 "\n", stats.bank_cycles);
-    i4_print(request, "  clocks             %14" PRIu64 "  (%.6g µs at 16 MHz)\n", stats.clocks,
-             (double)stats.clocks / 16);
-    i4_print(request, "  array clocks       %14" PRIu64 "\n", stats.array_clocks);
-    i4_print(request, "  serial clocks      %14" PRIu64 "\n", stats.serial_clocks);
-    i4_print(request, "  speed-up           %14.2f  (serial clocks / array clocks)\n",
-             stats.speedup);
-    i4_print(request, "  utilization        %13.1f%%\n", 100 * stats.utilization);
-}
-
 void i4_add_mask(struct i4_text *out, const struct i4_machine *machine)
 {
     const uint32_t pes = machine->config.pes;
@@ -193,24 +165,6 @@ json_t *i4_json_place(const struct i4_machine *machine, const struct i4_place *p
 json_t *i4_json_shape(struct i4_dimensions shape)
 {
     return shape.rows ? json_pack("[ii]", (int)shape.rows, (int)shape.columns) : json_null();
-}
-
-json_t *i4_json_stats(const struct i4_machine *machine)
-{
-    const struct i4_stats stats = i4_machine_stats(machine);
-    json_t *object = json_object();
-    json_object_set_new(object, "steps", i4_json_count(stats.steps));
-    json_object_set_new(object, "array_instructions", i4_json_count(stats.array_instructions));
-    json_object_set_new(object, "routes", i4_json_count(stats.routes));
-    json_object_set_new(object, "route_steps",
-                        costs_routes(machine) ? i4_json_count(stats.route_steps) : json_null());
-    json_object_set_new(object, "bank_cycles", i4_json_count(stats.bank_cycles));
-    json_object_set_new(object, "clocks", i4_json_count(stats.clocks));
-    json_object_set_new(object, "array_clocks", i4_json_count(stats.array_clocks));
-    json_object_set_new(object, "serial_clocks", i4_json_count(stats.serial_clocks));
-    json_object_set_new(object, "speedup", json_real(stats.speedup));
-    json_object_set_new(object, "utilization", json_real(stats.utilization));
-    return object;
 }
 
 json_t *i4_json_config(const struct i4_config *config)

@@ -1,11 +1,7 @@
 /* Reading a table's file a piece at a time, so that memory follows the place and not the file. */
 #include "data/reader.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/unicode.h"
 
@@ -17,37 +13,16 @@ static bool refuse_size(struct reader *reader)
                             "the file is too large: the limit for a data file is 1 GB");
 }
 
-static bool fail_system(const struct reader *reader)
-{
-    return i4_fail(reader->error, "cannot read %s: %s", reader->name, strerror(errno));
-}
-
-static bool fetch_from_file(struct reader *reader, size_t count, struct i4_text *bytes)
-{
-    const size_t end = bytes->length + count;
-    if (!I4_RESERVE(bytes->bytes, bytes->capacity, end + 1))
-        return i4_fail_memory(reader->error);
-    for (ssize_t got = 1; got > 0 && bytes->length < end;) {
-        got = read(reader->file, bytes->bytes + bytes->length, end - bytes->length);
-        if (got < 0)
-            return fail_system(reader);
-        bytes->length += (size_t)got;
-    }
-    bytes->bytes[bytes->length] = '\0';
-    return true;
-}
-
 bool i4_reader_fetch(struct reader *reader, size_t count, struct i4_text *bytes)
 {
-    const size_t before = bytes->length;
-    const size_t left = reader->length - reader->offset;
-    if (reader->file < 0)
-        i4_text_append(bytes, reader->bytes + reader->offset, I4_MIN(count, left));
-    else if (!fetch_from_file(reader, count, bytes))
-        return false;
-    if (bytes->failed)
-        return i4_fail_memory(reader->error);
-    reader->offset += bytes->length - before;
+    const size_t start = bytes->length;
+    size_t before = 0;
+    do {
+        before = bytes->length;
+        if (!i4_input_read(&reader->input, start + count - before, bytes, reader->error))
+            return false;
+    } while (bytes->length > before && bytes->length < start + count);
+    reader->offset += bytes->length - start;
     return reader->offset <= I4_MAX_TABLE_BYTES || refuse_size(reader);
 }
 
@@ -108,20 +83,16 @@ static bool read_table(struct reader *reader)
 bool i4_table_read(const char *path, const char *encoding, struct i4_table *table,
                    struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    const bool is_piped = strcmp(path, "-") == 0;
-    struct reader reader = {.name = is_piped ? "<stdin>" : path,
+    struct reader reader = {.name = strcmp(path, "-") == 0 ? "<stdin>" : path,
                             .encoding = encoding,
                             .table = table,
                             .diagnostics = diagnostics,
-                            .error = error,
-                            .file = is_piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)};
-    if (reader.file < 0)
-        return fail_system(&reader);
-    struct stat status;
-    const bool too_large = fstat(reader.file, &status) == 0 && status.st_size > I4_MAX_TABLE_BYTES;
-    const bool good = too_large ? refuse_size(&reader) : read_table(&reader);
-    if (!is_piped)
-        close(reader.file);
+                            .error = error};
+    if (!i4_input_open(&reader.input, path, error))
+        return false;
+    const bool good =
+        reader.input.size > I4_MAX_TABLE_BYTES ? refuse_size(&reader) : read_table(&reader);
+    i4_input_close(&reader.input);
     return good;
 }
 
@@ -132,7 +103,5 @@ bool i4_table_parse(const char *name, const char *bytes, size_t length, struct i
                                        .table = table,
                                        .diagnostics = diagnostics,
                                        .error = error,
-                                       .file = -1,
-                                       .bytes = bytes,
-                                       .length = length});
+                                       .input = {.file = -1, .bytes = bytes, .size = length}});
 }

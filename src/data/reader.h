@@ -9,6 +9,7 @@
 #define I4_DATA_READER_H
 
 #include "base/array.h"
+#include "base/file.h"
 #include "data/numeral.h"
 #include "data/table.h"
 
@@ -66,9 +67,7 @@ struct reader {
     struct i4_diagnostics *diagnostics;
     struct i4_error *error;
 
-    int file; /* or -1, to read `bytes` */
-    const char *bytes;
-    size_t length;
+    struct i4_input input;
     size_t offset;
 
     struct line *held;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/host.h"
 #include "debug/snapshot.h"
+#include "host/system.h"
 
 /* A checkpoint is due after this many seconds of running, or after so many times what the last one
  * took if that is longer. The first bounds the wait for a step back, the second the cost. */

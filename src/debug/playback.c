@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/host.h"
+#include "host/system.h"
 
 static const double SLICE_SECONDS = 0.002;
 

@@ -6,19 +6,7 @@
 
 #include "base/array.h"
 #include "base/unicode.h"
-
-static void add_escaped(struct i4_text *svg, const char *text)
-{
-    static const char special[] = "&<>\"";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    while (*text) {
-        const size_t plain = strcspn(text, special);
-        i4_text_add_printable(svg, text, plain);
-        text += plain;
-        if (*text)
-            i4_text_add(svg, entities[strchr(special, *text++) - special]);
-    }
-}
+#include "base/xml.h"
 
 /* To a tenth of a pixel, and with a point whatever the locale. */
 static void add_number(struct i4_text *svg, double value)
@@ -59,7 +47,7 @@ static void end_shape(struct i4_text *svg, struct i4_pen pen)
 static void add_title(struct i4_text *svg, const char *title)
 {
     i4_text_add(svg, "<title>");
-    add_escaped(svg, title);
+    i4_xml_add_text(svg, title);
     i4_text_add(svg, "</title>\n");
 }
 
@@ -177,7 +165,7 @@ void i4_svg_text(struct i4_text *svg, struct i4_point at, struct i4_font font, c
         i4_text_add(svg, ")\"");
     }
     i4_text_add(svg, ">");
-    add_escaped(svg, i4_text_string(&text));
+    i4_xml_add_text(svg, i4_text_string(&text));
     i4_text_add(svg, "</text>\n");
     svg->failed |= text.failed;
     i4_text_free(&text);

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "base/host.h"
 #include "engine/jit/jit.h"
 #include "engine/translate/translation.h"
+#include "host/system.h"
 
 /* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
 enum { TILES_TO_GAIN = 128, MIN_TILES = 32 };

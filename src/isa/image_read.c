@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/checksum.h"
-#include "base/pages.h"
 #include "base/unicode.h"
+#include "host/memory.h"
 #include "isa/image.h"
 
 /* The fewest bytes that each kind of record takes. */

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
-#include "base/pages.h"
+#include "host/memory.h"
 #include "machine/plain.h"
 #include "machine/router.h"
 
@@ -17,22 +16,21 @@ static size_t stride_of(size_t mask_words)
 
 /* The registers, the scratch rows, the masks and both memories share one mapping. It reserves
  * nothing, so a page costs only once it is written; calloc refuses the largest machines. */
-static size_t mapped_words(const struct i4_machine *machine)
+static uint64_t mapped_words(const struct i4_machine *machine)
 {
-    return (I4_REGISTERS + I4_SCRATCH_ROWS + (size_t)machine->config.memory) * machine->stride +
+    return (I4_REGISTERS + I4_SCRATCH_ROWS + (uint64_t)machine->config.memory) * machine->stride +
            (I4_BITS + I4_MASK_DEPTH) * machine->mask_words + machine->program->shared_words +
            I4_SHARED_PAGE;
 }
 
 static bool map_state(struct i4_machine *machine, struct i4_error *error)
 {
-    const size_t bytes = mapped_words(machine) * sizeof(uint64_t);
-    uint64_t *next = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (next == MAP_FAILED) {
+    const uint64_t bytes = mapped_words(machine) * sizeof(uint64_t);
+    uint64_t *next = i4_pages_reserve(bytes);
+    if (!next) {
         i4_error_set(error, I4_ERROR_MEMORY,
-                     "the host has no room for %" PRIu32 " PEs of %" PRIu32
-                     " words (%zu MB of addresses); lower --pes or --memory",
+                     "the host has no room for %" PRIu32 " PEs of %" PRIu32 " words (%" PRIu64
+                     " MB of addresses); lower --pes or --memory",
                      machine->config.pes, machine->config.memory, bytes >> 20);
         return false;
     }
@@ -148,7 +146,7 @@ void i4_machine_free(struct i4_machine *machine)
     if (machine->engine)
         machine->engine->free(machine->engine);
     if (machine->registers[0])
-        munmap(machine->registers[0], mapped_words(machine) * sizeof(uint64_t));
+        i4_pages_release(machine->registers[0], mapped_words(machine) * sizeof(uint64_t));
     i4_router_free(machine->router);
     i4_text_free(&machine->output);
     free(machine);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "base/pages.h"
+#include "host/memory.h"
 #include "net/vectorised.h"
 
 static size_t blocks_for(size_t links)

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/host.h"
-#include "base/pages.h"
 #include "data/place.h"
 #include "data/table.h"
 #include "engine/engine.h"
+#include "host/memory.h"
+#include "host/system.h"
 #include "setup/shapes.h"
 
 void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error)

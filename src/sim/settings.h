@@ -88,7 +88,7 @@ bool i4_sim_choose(const char *const *names, const char *what, const char *typed
                    struct i4_error *error);
 
 /* Each use of chance has its own stream, so that two rules are compared on the same packets. */
-enum i4_stream {
+enum i4_random_stream {
     I4_STREAM_ROUTING,
     I4_STREAM_TIMES,
     I4_STREAM_TARGETS,
@@ -96,7 +96,8 @@ enum i4_stream {
     I4_STREAM_PERMUTATION
 };
 
-static inline struct i4_random i4_sim_stream(uint64_t seed, enum i4_stream stream, uint32_t index)
+static inline struct i4_random i4_sim_stream(uint64_t seed, enum i4_random_stream stream,
+                                             uint32_t index)
 {
     return (struct i4_random){
         i4_random_mix(i4_random_mix(seed) + ((uint64_t)stream << 32 | index))};

@@ -2,9 +2,9 @@
 wrapped = ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'strdup', 'strndup', 'mmap', 'mmap64']
 illiac_failing = executable(
   'illiac-failing',
-  ['failing_allocator.c', '../../tools/cli/main.c'],
-  link_whole: commands_library,
-  dependencies: cli_dependencies,
+  'failing_allocator.c',
+  objects: illiac.extract_all_objects(recursive: false),
+  dependencies: [cli, libedit],
   link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
 )
 test_environment += {'ILLIAC_FAILING': illiac_failing.full_path()}

@@ -15,4 +15,4 @@ foreach name : [
   test_programs += {'name': name, 'sources': files(name + '.c')}
 endforeach
 test_programs += {'name': 'layers', 'sources': files('layers.c'), 'suite': 'host'}
-test_programs += {'name': 'session', 'sources': files('session.c', '../../src/setup/session.c')}
+test_programs += {'name': 'session', 'sources': files('session.c')}

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/host.h"
+#include "host/system.h"
 #include "rig.h"
 
 extern char **environ;

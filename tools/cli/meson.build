@@ -1,7 +1,15 @@
+# illiac-view uses the terminal in the same way.
+cli = declare_dependency(
+  link_with: static_library('terminal', 'terminal.c', dependencies: core),
+  dependencies: core,
+)
+
+libedit = dependency('libedit', required: get_option('libedit'))
 illiac = executable(
   'illiac',
   'main.c',
-  link_whole: commands_library,
-  dependencies: cli_dependencies,
+  'launch.c',
+  libedit.found() ? 'editor.c' : 'plain_editor.c',
+  dependencies: [cli, libedit],
   install: true,
 )

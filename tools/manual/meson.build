@@ -1,8 +1,7 @@
 manual = executable(
   'illiac-manual',
   files('commands.c', 'completion.c', 'language.c', 'main.c'),
-  link_whole: commands_library,
-  dependencies: cli_dependencies,
+  dependencies: core,
 )
 
 data = get_option('datadir')

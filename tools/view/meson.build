@@ -32,11 +32,11 @@ view_sources = files(
   'widgets.c',
 )
 view_drawing = declare_dependency(
-  link_with: static_library('view-drawing', view_sources, dependencies: cli),
-  dependencies: cli,
+  link_with: static_library('view-drawing', view_sources, dependencies: core),
+  dependencies: core,
 )
 
 subdir('window')
 if has_view
-  illiac_view = executable('illiac-view', view_main, view_command, dependencies: view, install: true)
+  illiac_view = executable('illiac-view', view_main, dependencies: view, install: true)
 endif

@@ -1,9 +1,9 @@
-/* illiac debug */
-#include <errno.h>
+/* illiac debug. Commands come first from the scripts, and then either from standard input or, one
+ * call each, from the front end. */
+#include "commands/debug/debug.h"
+
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/decode.h"
 #include "base/file.h"
@@ -19,14 +19,15 @@ static const struct i4_option options[] = {
     {0},
 };
 
-struct sitting {
+struct debugging {
     struct i4_request *request;
     struct i4_session_program program;
     struct i4_observer *observer;
     struct i4_console console;
     struct i4_text *scripts; /* one for each option given, empty but for --script */
-    bool at_terminal;
-    bool answered; /* nothing is left that the JSON has not told */
+    size_t script_count;
+    bool is_interactive;
+    bool answered; /* the JSON has reported all that has happened */
     bool over;
     enum i4_exit status;
 };
@@ -36,112 +37,97 @@ static bool is_script(const struct i4_given_option *given)
     return given->option == &options[0];
 }
 
-/* Prints all that has gathered, as one line if it is JSON. */
-static void send(struct sitting *sitting)
+static void send(struct debugging *debugging)
 {
-    struct i4_request *request = sitting->request;
-    bool sent = i4_request_flush(request);
-    if (request->json && sent) {
-        if (request->diagnostics.count > 0)
-            i4_answer_set(request, "diagnostics", i4_json_diagnostics(&request->diagnostics));
-        i4_json_format(request->answer, &request->out);
-        sent = !request->out.failed && !i4_json_lost_memory() && puts(request->out.bytes) >= 0 &&
-               fflush(stdout) == 0;
-        i4_text_truncate(&request->out, 0);
-        json_object_clear(request->answer);
-    }
-    sitting->answered = true;
-    if (!sent || request->out.failed || request->diagnostics.failed) {
-        sitting->over = true;
-        return;
-    }
-    i4_diagnostics_free(&request->diagnostics);
-    request->diagnostics_shown = 0;
+    debugging->answered = true;
+    debugging->over |= !i4_request_send(debugging->request);
 }
 
-static void complain(struct sitting *sitting, struct i4_location at, const struct i4_error *error)
+static void add_error(struct debugging *debugging, struct i4_location at,
+                      const struct i4_error *error)
 {
-    i4_diagnostics_add(&sitting->request->diagnostics, I4_SEVERITY_ERROR, at, "%s", error->message);
-    i4_answer_set(sitting->request, "status", json_string("error"));
+    i4_diagnostics_add(&debugging->request->diagnostics, I4_SEVERITY_ERROR, at, "%s",
+                       error->message);
+    i4_answer_set(debugging->request, "status", json_string("error"));
     if (error->kind == I4_ERROR_MEMORY)
-        sitting->status = I4_EXIT_REFUSED;
+        debugging->status = I4_EXIT_REFUSED;
 }
 
-static void refuse_line(struct sitting *sitting, struct i4_location at,
+static void refuse_line(struct debugging *debugging, struct i4_location at,
                         const struct i4_error *error)
 {
-    i4_debug_answer_position(sitting->request, sitting->console.debugger);
-    complain(sitting, at, error);
-    send(sitting);
+    i4_debug_answer_position(debugging->request, debugging->console.debugger);
+    add_error(debugging, at, error);
+    send(debugging);
 }
 
-/* At a terminal Ctrl-C is a way of working; elsewhere the exit status tells of it. */
-static void note_interrupt(struct sitting *sitting)
+/* In interactive use Ctrl-C only stops a move. Otherwise it also sets the exit status. */
+static void note_interrupt(struct debugging *debugging)
 {
-    if (!sitting->at_terminal && sitting->status == I4_EXIT_OK)
-        sitting->status = I4_EXIT_INTERRUPTED;
+    if (!debugging->is_interactive && debugging->status == I4_EXIT_OK)
+        debugging->status = I4_EXIT_INTERRUPTED;
 }
 
-static void obey(struct sitting *sitting, const char *line, struct i4_location at)
+static void execute(struct debugging *debugging, const char *line, struct i4_location at)
 {
-    struct i4_request *request = sitting->request;
-    struct i4_console *console = &sitting->console;
+    struct i4_request *request = debugging->request;
+    struct i4_console *console = &debugging->console;
     struct i4_error error;
     const bool accepted = i4_console_execute(console, line, &error);
-    i4_observer_flush(sitting->observer);
+    i4_observer_flush(debugging->observer);
     if (!accepted) {
-        refuse_line(sitting, at, &error);
+        refuse_line(debugging, at, &error);
         return;
     }
-    if (request->json) {
+    if (i4_request_wants_json(request)) {
         i4_debug_answer_position(request, console->debugger);
         i4_debug_answer(request, console);
-    } else {
-        i4_debug_show(request, console);
     }
+    if (!request->json)
+        i4_debug_show(request, console);
     if (console->reply.event == I4_EVENT_MEMORY) {
-        i4_setup_explain_memory(sitting->program.machine, &error);
-        complain(sitting, at, &error);
-        sitting->status = I4_EXIT_REFUSED;
+        i4_setup_explain_memory(debugging->program.machine, &error);
+        add_error(debugging, at, &error);
+        debugging->status = I4_EXIT_REFUSED;
     }
     if (console->reply.event == I4_EVENT_INTERRUPTED)
-        note_interrupt(sitting);
-    sitting->over = console->reply.kind == I4_REPLY_QUIT;
-    send(sitting);
+        note_interrupt(debugging);
+    debugging->over = console->reply.kind == I4_REPLY_QUIT;
+    send(debugging);
 }
 
-static bool was_interrupted(struct sitting *sitting)
+static bool was_interrupted(struct debugging *debugging)
 {
-    const bool raised = atomic_exchange(sitting->console.interrupt, false);
+    const bool raised = atomic_exchange(debugging->console.interrupt, false);
     if (raised)
-        note_interrupt(sitting);
-    sitting->answered &= !raised || sitting->at_terminal;
+        note_interrupt(debugging);
+    debugging->answered &= !raised || debugging->is_interactive;
     return raised;
 }
 
 /* `file` is NULL for standard input, where an empty line counts. Gives false if interrupted. */
-static bool obey_all(struct sitting *sitting, const char *file, char *text)
+static bool execute_all(struct debugging *debugging, const char *file, char *text)
 {
     uint32_t number = 0;
-    for (char *line = text, *end = NULL; *line && !sitting->over; line = end + 1) {
+    for (char *line = text, *end = NULL; *line && !debugging->over; line = end + 1) {
         end = strchr(line, '\n');
         *end = '\0';
         number++;
         if (file && i4_console_is_idle(line))
             continue;
-        if (was_interrupted(sitting))
+        if (was_interrupted(debugging))
             return false;
-        obey(sitting, line, (struct i4_location){.file = file, .line = file ? number : 0});
-        if (file && sitting->console.reply.event == I4_EVENT_INTERRUPTED)
+        execute(debugging, line, (struct i4_location){.file = file, .line = file ? number : 0});
+        if (file && debugging->console.reply.event == I4_EVENT_INTERRUPTED)
             return false;
     }
     return true;
 }
 
-static void obey_bytes(struct sitting *sitting, struct i4_text *bytes, size_t limit)
+static void execute_bytes(struct debugging *debugging, struct i4_text *bytes, size_t limit)
 {
     const bool plain = i4_utf8_is_valid(i4_text_string(bytes), bytes->length);
-    const char *encoding = plain ? NULL : sitting->program.setup.assembler.encoding;
+    const char *encoding = plain ? NULL : debugging->program.setup.assembler.encoding;
     struct i4_error error;
     if (bytes->failed)
         i4_fail_memory(&error);
@@ -149,115 +135,127 @@ static void obey_bytes(struct sitting *sitting, struct i4_text *bytes, size_t li
         i4_fail(&error, "the command is too long: the limit is %zu bytes", limit);
     else if (i4_text_decode(bytes, encoding, &error)) {
         char empty[] = "\n";
-        if (!obey_all(sitting, NULL, bytes->length ? bytes->bytes : empty))
-            sitting->over = true;
+        if (!execute_all(debugging, NULL, bytes->length ? bytes->bytes : empty))
+            debugging->over = true;
         return;
     }
-    refuse_line(sitting, (struct i4_location){0}, &error);
+    refuse_line(debugging, (struct i4_location){0}, &error);
 }
 
-static enum i4_line_read read_plainly(const struct sitting *sitting, struct i4_line_input *input,
-                                      bool whole, struct i4_text *line)
+static void execute_input(struct debugging *debugging)
 {
-    if (sitting->at_terminal && !sitting->request->json)
-        fputs(I4_PROMPT, stderr);
-    return i4_input_read(input, whole, whole ? I4_MAX_SCRIPT : I4_MAX_COMMAND, line);
-}
-
-static void converse(struct sitting *sitting)
-{
-    struct i4_request *request = sitting->request;
-    struct i4_line_input input = {0};
-    const bool prompts = sitting->at_terminal && !request->json;
-    const bool whole = !sitting->at_terminal && i4_input_is_wide(&input);
-    struct i4_editor *editor =
-        prompts && isatty(STDOUT_FILENO) ? i4_editor_new(&sitting->console) : NULL;
-    while (!sitting->over && (!was_interrupted(sitting) || sitting->at_terminal)) {
+    struct i4_line_reader reader = {0};
+    struct i4_error error;
+    bool good = i4_input_open(&reader.input, "-", &error);
+    while (good && !debugging->over && !reader.has_ended && !was_interrupted(debugging)) {
         struct i4_text line = {0};
-        const enum i4_line_read outcome =
-            editor ? i4_editor_read(editor, &line) : read_plainly(sitting, &input, whole, &line);
-        if (outcome == I4_READ_FAILED)
-            sitting->status = i4_refuse(request, "cannot read the commands: %s", strerror(errno));
-        if (outcome == I4_READ_ENDLESS)
-            sitting->status =
-                i4_refuse(request, "cannot read the commands: %s runs past the limit of %d MB",
-                          whole ? "the input" : "a line", I4_MAX_SCRIPT >> 20);
-        if (outcome == I4_READ_LINE)
-            obey_bytes(sitting, &line, whole ? I4_MAX_SCRIPT : I4_MAX_COMMAND);
-        else if (prompts)
-            fputc('\n', stderr);
-        sitting->over |= outcome != I4_READ_LINE && outcome != I4_READ_INTERRUPTED;
+        good = i4_line_reader_next(&reader, I4_MAX_COMMAND, &line, &error);
+        if (good && (line.length > 0 || !reader.has_ended))
+            execute_bytes(debugging, &line, reader.is_whole ? I4_MAX_SCRIPT : I4_MAX_COMMAND);
         i4_text_free(&line);
     }
-    i4_editor_free(editor);
+    if (!good && !was_interrupted(debugging))
+        debugging->status = i4_request_fail(debugging->request, &error);
+    i4_text_free(&reader.bytes);
 }
 
-static void greet(const struct sitting *sitting)
+static void greet(const struct debugging *debugging)
 {
-    struct i4_request *request = sitting->request;
-    const struct i4_config *config = &sitting->program.machine->config;
+    struct i4_request *request = debugging->request;
+    const struct i4_config *config = &debugging->program.machine->config;
     i4_print(request, "%s on %s: %" PRIu32 " PEs, %s. 'help' lists the commands.\n",
-             sitting->program.program->sources[0].name, config->name, config->pes, config->network);
-    i4_debug_show_position(request, sitting->program.machine);
-    i4_request_flush(request);
+             debugging->program.program->sources[0].name, config->name, config->pes,
+             config->network);
+    i4_debug_show_position(request, debugging->program.machine);
+    i4_debug_answer_position(request, debugging->console.debugger);
+    /* On the command line, each line of JSON answers a command. */
+    if (request->client->write)
+        i4_request_flush(request);
+    else
+        i4_request_send(request);
 }
 
 /* With --json, what the options ask for afterwards is one more line. */
-static void conclude(struct sitting *sitting)
+static enum i4_exit conclude(struct debugging *debugging)
 {
-    struct i4_request *request = sitting->request;
-    const struct i4_machine *machine = sitting->program.machine;
-    i4_debug_answer_position(request, sitting->console.debugger);
-    if (i4_request_deliver(request, machine) != I4_EXIT_OK)
-        sitting->status = I4_EXIT_REFUSED;
-    if (i4_option_value(request, "stats"))
+    struct i4_request *request = debugging->request;
+    const struct i4_machine *machine = debugging->program.machine;
+    request->is_open = false;
+    i4_debug_answer_position(request, debugging->console.debugger);
+    const enum i4_exit delivered = i4_request_deliver(request, machine);
+    if (delivered != I4_EXIT_OK)
+        debugging->status = delivered;
+    if (i4_option_value(request, "stats")) {
+        i4_answer_set(request, "machine", i4_json_config(&machine->config));
         i4_answer_set(request, "stats", i4_json_stats(machine));
-    i4_observer_report(sitting->observer);
-    if (sitting->status == I4_EXIT_INTERRUPTED)
-        i4_answer_set(request, "status", json_string("interrupted"));
-    if (request->json && sitting->answered && request->diagnostics.count == 0 &&
-        !i4_option_value(request, "dump") && !i4_option_value(request, "stats") &&
-        !i4_option_value(request, "profile")) {
-        i4_text_truncate(&request->out, 0);
-        json_decref(request->answer);
-        request->answer = NULL;
     }
+    i4_observer_answer(debugging->observer);
+    if (debugging->status == I4_EXIT_INTERRUPTED)
+        i4_answer_set(request, "status", json_string("interrupted"));
+    request->is_json_complete = debugging->answered && request->diagnostics.count == 0 &&
+                                !i4_option_value(request, "dump") &&
+                                !i4_option_value(request, "stats") &&
+                                !i4_option_value(request, "profile");
+    return debugging->status;
 }
 
-static void sit(struct sitting *sitting)
+static void render(struct i4_request *request, const json_t *answer)
 {
-    struct i4_request *request = sitting->request;
+    const struct debugging *debugging = request->state;
+    i4_show_dumps(request, debugging->program.machine);
+    i4_observer_render(debugging->observer, answer);
+}
+
+static enum i4_exit resume(struct i4_request *request, const char *line)
+{
+    struct debugging *debugging = request->state;
+    if (line) {
+        struct i4_text bytes = {0};
+        i4_text_add(&bytes, line);
+        execute_bytes(debugging, &bytes, I4_MAX_COMMAND);
+        i4_text_free(&bytes);
+    }
+    return line && !debugging->over ? debugging->status : conclude(debugging);
+}
+
+static enum i4_exit start(struct debugging *debugging)
+{
+    struct i4_request *request = debugging->request;
     const bool batch = i4_option_value(request, "batch");
     bool whole = true;
-    sitting->at_terminal = !batch && isatty(STDIN_FILENO);
-    sitting->console.interrupt = i4_catch_interrupt();
-    sitting->program.machine->interrupt = sitting->console.interrupt;
-    if (sitting->at_terminal && !request->json)
-        greet(sitting);
+    debugging->is_interactive = !batch && !(request->client->flags & I4_DEBUG_FROM_INPUT);
+    debugging->console.interrupt = i4_catch_interrupt();
+    debugging->program.machine->interrupt = debugging->console.interrupt;
+    if (debugging->is_interactive)
+        greet(debugging);
     for (size_t i = 0; i < request->given_count && whole; i++)
-        if (sitting->scripts[i].length > 0)
-            whole = obey_all(sitting, request->given[i].value, sitting->scripts[i].bytes);
-    i4_text_free(&sitting->console.repeat);
-    if (!batch && !sitting->over && (whole || sitting->at_terminal))
-        converse(sitting);
-    conclude(sitting);
+        if (debugging->scripts[i].length > 0)
+            whole = execute_all(debugging, request->given[i].value, debugging->scripts[i].bytes);
+    i4_text_free(&debugging->console.repeat);
+    request->is_open = debugging->is_interactive && !debugging->over;
+    if (request->is_open)
+        return debugging->status;
+    if (!batch && whole)
+        execute_input(debugging);
+    return conclude(debugging);
 }
 
 /* All of them, so that a missing one is found before anything runs. */
-static enum i4_exit read_scripts(struct sitting *sitting)
+static enum i4_exit read_scripts(struct debugging *debugging)
 {
-    struct i4_request *request = sitting->request;
+    struct i4_request *request = debugging->request;
     struct i4_error error;
-    sitting->scripts = calloc(request->given_count + 1, sizeof *sitting->scripts);
-    if (!sitting->scripts)
+    debugging->scripts = calloc(request->given_count + 1, sizeof *debugging->scripts);
+    if (!debugging->scripts)
         return i4_refuse(request, "out of memory");
+    debugging->script_count = request->given_count;
     for (size_t i = 0; i < request->given_count; i++) {
         const char *path = request->given[i].value;
         if (!is_script(&request->given[i]))
             continue;
-        if (!i4_file_read(path, I4_MAX_SCRIPT, "a script", &sitting->scripts[i], &error))
+        if (!i4_file_read(path, I4_MAX_SCRIPT, "a script", &debugging->scripts[i], &error))
             return i4_request_fail(request, &error);
-        if (!i4_text_decode(&sitting->scripts[i], sitting->program.setup.assembler.encoding,
+        if (!i4_text_decode(&debugging->scripts[i], debugging->program.setup.assembler.encoding,
                             &error))
             return i4_refuse(request, "%s: %s", path, error.message);
     }
@@ -269,42 +267,57 @@ static enum i4_stop observe_step(void *observer)
     return i4_observer_step(observer);
 }
 
-static enum i4_exit prepare(struct sitting *sitting)
+static enum i4_exit prepare(struct debugging *debugging)
 {
-    struct i4_request *request = sitting->request;
+    struct i4_request *request = debugging->request;
     struct i4_history_options history = {.bytes = I4_DEFAULT_HISTORY};
     struct i4_error error;
     if (!i4_option_size(request, "history", &history.bytes))
         return I4_EXIT_REFUSED;
-    enum i4_exit status = i4_request_open_program(request, &sitting->program);
+    enum i4_exit status = i4_request_open_program(request, &debugging->program);
     if (status == I4_EXIT_OK)
-        status = read_scripts(sitting);
+        status = read_scripts(debugging);
     if (status != I4_EXIT_OK)
         return status;
-    sitting->observer = i4_observer_new(request, sitting->program.machine);
-    if (!sitting->observer)
+    debugging->observer = i4_observer_new(request, debugging->program.machine);
+    if (!debugging->observer)
         return i4_refuse(request, "out of memory");
     history.stepper = i4_observer_is_wanted(request) ? observe_step : NULL;
-    history.context = sitting->observer;
-    sitting->console.debugger =
-        i4_debugger_new(sitting->program.machine, sitting->program.max_steps, &history, &error);
-    return sitting->console.debugger ? I4_EXIT_OK : i4_request_fail(request, &error);
+    history.context = debugging->observer;
+    debugging->console.debugger =
+        i4_debugger_new(debugging->program.machine, debugging->program.max_steps, &history, &error);
+    return debugging->console.debugger ? I4_EXIT_OK : i4_request_fail(request, &error);
 }
 
-static enum i4_exit debug(struct i4_request *request)
+static void free_debugging(void *state)
 {
-    struct sitting sitting = {.request = request};
-    sitting.status = prepare(&sitting);
-    if (sitting.status == I4_EXIT_OK)
-        sit(&sitting);
-    for (size_t i = 0; sitting.scripts && i < request->given_count; i++)
-        i4_text_free(&sitting.scripts[i]);
-    free(sitting.scripts);
-    i4_debugger_free(sitting.console.debugger);
-    i4_console_free(&sitting.console);
-    i4_observer_free(sitting.observer);
-    i4_request_close_program(&sitting.program);
-    return sitting.status;
+    struct debugging *debugging = state;
+    for (size_t i = 0; i < debugging->script_count; i++)
+        i4_text_free(&debugging->scripts[i]);
+    free(debugging->scripts);
+    i4_debugger_free(debugging->console.debugger);
+    i4_console_free(&debugging->console);
+    i4_observer_free(debugging->observer);
+    i4_request_close_program(&debugging->program);
+    free(debugging);
+}
+
+static enum i4_exit run(struct i4_request *request)
+{
+    struct debugging *debugging = calloc(1, sizeof *debugging);
+    if (!debugging)
+        return i4_refuse(request, "out of memory");
+    debugging->request = request;
+    request->state = debugging;
+    request->free_state = free_debugging;
+    const enum i4_exit status = prepare(debugging);
+    return status == I4_EXIT_OK ? start(debugging) : status;
+}
+
+const struct i4_console *i4_debug_console(const struct i4_request *request)
+{
+    const struct debugging *debugging = request->state;
+    return request->is_open && request->command->resume == resume ? &debugging->console : NULL;
 }
 
 const struct i4_command i4_debug_command = {
@@ -317,5 +330,7 @@ const struct i4_command i4_debug_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .options = {i4_machine_options, i4_data_options, i4_observe_options, options},
-    .run = debug,
+    .run = run,
+    .render = render,
+    .resume = resume,
 };

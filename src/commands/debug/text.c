@@ -526,8 +526,9 @@ static void show_symbols(const struct reply *reply, const json_t *symbols)
 
 static void show_stats(const struct reply *reply, const json_t *stats)
 {
-    (void)stats;
-    i4_show_stats(reply->request, reply->machine);
+    json_t *machine = i4_json_config(&reply->machine->config);
+    i4_show_stats(reply->request, machine, stats);
+    json_decref(machine);
 }
 
 static void show_output(const struct reply *reply, const json_t *output)

@@ -1,4 +1,4 @@
-cli_sources += files(
+library_sources += files(
   'apply.c',
   'banks.c',
   'count.c',

@@ -1,11 +1,10 @@
 #include "commands/grade/export.h"
 
-#include <csv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/unicode.h"
+#include "base/csv.h"
 
 static double score_of(const struct i4_lab *lab, const struct i4_mark *mark)
 {
@@ -76,36 +75,6 @@ json_t *i4_json_marks(const struct i4_batch *batch)
     return results;
 }
 
-/* A spreadsheet runs a cell that begins with = + - or @, and an apostrophe before it prevents that.
- * One that splits at semicolons or commas without heeding quotes begins a cell after each. */
-static void add_defused(struct i4_text *out, const char *text)
-{
-    const size_t length = strlen(text);
-    bool begins_cell = true;
-    for (size_t at = 0; at < length;) {
-        const int32_t character = i4_utf8_next(text, length, &at);
-        const int32_t plain = i4_char_fold(character);
-        if (begins_cell && (plain == '=' || plain == '+' || plain == '-' || plain == '@'))
-            i4_text_add(out, "'");
-        i4_utf8_add(out, character >= ' ' && i4_char_is_printable(character) ? character : 0xFFFD);
-        const bool is_ignored = plain == ' ' || plain == '"' || plain == I4_CHAR_DROPPED;
-        begins_cell = character == ';' || character == ',' || (begins_cell && is_ignored);
-    }
-}
-
-static void add_text_cell(struct i4_text *out, const char *text)
-{
-    struct i4_text safe = {0};
-    add_defused(&safe, text);
-    const size_t start = out->length;
-    const size_t size = csv_write(NULL, 0, i4_text_string(&safe), safe.length);
-    i4_text_repeat(out, ' ', size);
-    out->failed |= safe.failed;
-    if (!out->failed)
-        csv_write(out->bytes + start, size, i4_text_string(&safe), safe.length);
-    i4_text_free(&safe);
-}
-
 void i4_format_marks_csv(const struct i4_batch *batch, struct i4_text *out)
 {
     const struct i4_lab *lab = batch->lab;
@@ -115,7 +84,7 @@ void i4_format_marks_csv(const struct i4_batch *batch, struct i4_text *out)
     i4_text_add(out, "message\n");
     for (const struct i4_mark *mark = batch->marks; mark < batch->marks + batch->count; mark++) {
         char number[I4_NUMBER_SIZE];
-        add_text_cell(out, mark->submission->name);
+        i4_csv_add_text(out, mark->submission->name);
         i4_text_printf(out, ",%s,%s,", i4_verdict_name(mark->verdict),
                        i4_float_format(score_of(lab, mark), number));
         i4_text_printf(out, "%s,%zu,%" PRIu64 ",", i4_float_format(points_of(lab, mark), number),
@@ -125,7 +94,7 @@ void i4_format_marks_csv(const struct i4_batch *batch, struct i4_text *out)
                            has_statistic(lab, mark, i)
                                ? i4_float_format(i4_statistic(&mark->stats, i), number)
                                : "");
-        add_text_cell(out, i4_text_string(&mark->message));
+        i4_csv_add_text(out, i4_text_string(&mark->message));
         i4_text_add(out, "\n");
     }
 }

@@ -3,10 +3,10 @@
 
 #include "base/array.h"
 #include "base/file.h"
-#include "base/host.h"
 #include "base/unicode.h"
 #include "commands/grade/export.h"
 #include "commands/program.h"
+#include "host/system.h"
 
 enum { WIDEST_NAME = 48 };
 

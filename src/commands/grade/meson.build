@@ -1,1 +1,1 @@
-cli_sources += files('export.c', 'grade.c')
+library_sources += files('export.c', 'grade.c')

@@ -1,4 +1,4 @@
-cli_sources += files(
+library_sources += files(
   'collective.c',
   'merge.c',
   'message.c',

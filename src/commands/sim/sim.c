@@ -6,8 +6,8 @@
 
 #include "base/decode.h"
 #include "base/file.h"
-#include "base/host.h"
 #include "commands/sim/sim.h"
+#include "host/system.h"
 #include "net/function.h"
 #include "sim/bound.h"
 #include "sim/sweep.h"

@@ -30,6 +30,15 @@ static const struct i4_option picture_options[] = {
     {0},
 };
 
+/* illiac-view replaces this function with its own. */
+static enum i4_exit refuse(struct i4_request *request)
+{
+    return i4_refuse(request, "illiac-view is not installed; it is built when SDL2, SDL2_ttf, "
+                              "fontconfig and libpng are found. On Debian: apt install libsdl2-dev "
+                              "libsdl2-ttf-dev libfontconfig-dev libpng-dev, then "
+                              "meson configure -Dview=enabled build, and build again");
+}
+
 const struct i4_command i4_view_command = {
     .name = "view",
     .arguments = "FILE",
@@ -40,5 +49,5 @@ const struct i4_command i4_view_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .options = {look_options, picture_options, i4_machine_options, i4_data_options},
-    .run = i4_view_run,
+    .run = refuse,
 };

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/host.h"
+#include "host/system.h"
 #include "setup/setup.h"
 
 extern char **environ;

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/host.h"
 #include "base/random.h"
 #include "data/table.h"
 #include "grade/mark.h"
+#include "host/system.h"
 
 enum { STUDENTS = 1000, VALUES = 10000000, COLUMNS = 1000, DISTINCT_ROWS = 100, PATH_SIZE = 64 };
 

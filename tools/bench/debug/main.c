@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/host.h"
 #include "base/random.h"
 #include "debug/console.h"
+#include "host/system.h"
 #include "setup/setup.h"
 
 enum { ROUNDS = 11, TRIES = 50, WATCHED_SHARE = 10 };

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/host.h"
 #include "engine/engine.h"
+#include "host/system.h"
 #include "setup/setup.h"
 #include "twins.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/host.h"
 #include "base/random.h"
+#include "host/system.h"
 #include "net/multistage/control.h"
 
 static const struct trial {

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "base/host.h"
 #include "base/random.h"
+#include "host/system.h"
 #include "net/facts.h"
 #include "net/function.h"
 

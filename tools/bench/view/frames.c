@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/host.h"
+#include "host/system.h"
 #include "view/view.h"
 #include "view/window/font.h"
 

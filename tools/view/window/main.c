@@ -1,4 +1,8 @@
 /* illiac-view, which `illiac view` starts with the rest of its command line. */
+#include <stdlib.h>
+
+#include "api/session.h"
+#include "cli/terminal.h"
 #include "commands/view/command.h"
 #include "view/window/settings.h"
 
@@ -50,18 +54,39 @@ static enum i4_exit show_document(struct view_document *document)
     return i4_request_deliver(request, view->run->machine) == I4_EXIT_OK ? status : I4_EXIT_REFUSED;
 }
 
-enum i4_exit i4_view_run(struct i4_request *request)
+static void free_document(void *document)
+{
+    view_document_close(document);
+    free(document);
+}
+
+static enum i4_exit run(struct i4_request *request)
 {
     struct i4_error error;
-    struct view_document document = {.request = request};
-    const enum i4_exit status = view_document_open(&document, &error)
-                                    ? show_document(&document)
-                                    : i4_request_fail(request, &error);
-    view_document_close(&document);
-    return status;
+    struct view_document *document = calloc(1, sizeof *document);
+    if (!document)
+        return i4_refuse(request, "out of memory");
+    document->request = request;
+    request->state = document;
+    request->free_state = free_document;
+    return view_document_open(document, &error) ? show_document(document)
+                                                : i4_request_fail(request, &error);
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    const struct view_document *document = request->state;
+    if (json_object_get(answer, "view"))
+        i4_show_dumps(request, document->view->run->machine);
 }
 
 int main(int argc, char **argv)
 {
-    return i4_main(&i4_view_command, "illiac view", argc, argv);
+    struct i4_command command = i4_view_command;
+    command.run = run;
+    command.render = render;
+    struct i4_session *session = terminal_open();
+    const char *const *words = (const char *const *)argv + 1;
+    return terminal_close(
+        i4_session_dispatch(session, &command, "illiac view", words, (size_t)argc - 1)->status);
 }

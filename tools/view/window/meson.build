@@ -15,5 +15,5 @@ view_library = static_library(
   files('document.c', 'font.c', 'pictures.c', 'png.c'),
   dependencies: [view_drawing, view_libraries],
 )
-view = declare_dependency(link_with: view_library, dependencies: [view_drawing, view_libraries])
+view = declare_dependency(link_with: view_library, dependencies: [view_drawing, cli, view_libraries])
 view_main = files('keyboard.c', 'main.c', 'settings.c', 'window.c')

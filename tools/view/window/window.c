@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/host.h"
+#include "host/system.h"
 #include "view/window/keyboard.h"
 #include "view/window/settings.h"
 

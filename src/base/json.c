@@ -1,34 +1,39 @@
-/* JSON values, as every command writes them. */
+#include "base/json.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/scope.h"
 #include "base/unicode.h"
-#include "commands/request.h"
 
-static atomic_bool lost_memory;
+static void note_lost_memory(void)
+{
+    if (i4_scope()->flags)
+        i4_scope()->flags->lost_memory = true;
+}
 
 static void *watched_malloc(size_t size)
 {
     void *memory = malloc(size);
     if (!memory)
-        lost_memory = true;
+        note_lost_memory();
     return memory;
 }
 
-void i4_json_watch_memory(void)
+/* jansson's allocator is global, so it is set once, at load time. A program that has set its own
+ * keeps it. */
+__attribute__((constructor)) static void watch_memory(void)
 {
-    json_set_alloc_funcs(watched_malloc, free);
+    json_malloc_t allocate = NULL;
+    json_get_alloc_funcs(&allocate, NULL);
+    if (allocate == malloc)
+        json_set_alloc_funcs(watched_malloc, free);
 }
 
 bool i4_json_lost_memory(void)
 {
-    return lost_memory;
-}
-
-void i4_answer_set(struct i4_request *request, const char *key, json_t *value)
-{
-    json_object_set_new(request->answer, key, value);
+    return i4_scope()->flags && i4_scope()->flags->lost_memory;
 }
 
 json_t *i4_json_text(const char *text)
@@ -40,7 +45,7 @@ json_t *i4_json_text(const char *text)
     i4_text_add_printable(&clean, text, length);
     json_t *string = json_string(i4_text_string(&clean));
     if (clean.failed)
-        lost_memory = true;
+        note_lost_memory();
     i4_text_free(&clean);
     return string;
 }
@@ -72,8 +77,31 @@ char *i4_json_word_text(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZ
     const bool is_float = type == I4_TYPE_FLOAT;
     const bool is_quoted = is_float ? !isfinite(i4_word_float(word)) : type == I4_TYPE_HEX;
     const char *ending = is_quoted ? "\"" : is_float && !strpbrk(plain, ".e") ? ".0" : "";
-    stpcpy(stpcpy(stpcpy(out, is_quoted ? "\"" : ""), plain), ending);
+    const size_t length = strlen(plain);
+    out[0] = '"';
+    memcpy(out + is_quoted, plain, length + 1);
+    memcpy(out + is_quoted + length, ending, strlen(ending) + 1);
     return out;
+}
+
+const char *i4_json_string_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double i4_json_float_of(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_string(value) ? strtod(json_string_value(value), NULL)
+                                 : json_number_value(value);
+}
+
+uint64_t i4_json_count_of(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
+                                 : (uint64_t)json_integer_value(value);
 }
 
 static json_t *known_number(uint32_t number)

@@ -1,27 +1,10 @@
-/* The functions of illiac.h. */
+/* The functions of illiac.h that run one program and reach its words. */
 #include <stdlib.h>
 
+#include "api/session.h"
 #include "data/place.h"
-#include "setup/setup.h"
 
-struct i4_session {
-    struct i4_setup setup;
-    struct i4_text messages;
-    struct i4_program *program;
-    struct i4_machine *machine;
-};
-
-const char *i4_version(void)
-{
-    return I4_VERSION;
-}
-
-struct i4_session *i4_session_new(void)
-{
-    return calloc(1, sizeof(struct i4_session));
-}
-
-static void close_program(struct i4_session *session)
+void i4_session_close_program(struct i4_session *session)
 {
     i4_machine_free(session->machine);
     i4_program_free(session->program);
@@ -30,50 +13,50 @@ static void close_program(struct i4_session *session)
     session->program = NULL;
 }
 
-void i4_session_free(struct i4_session *session)
-{
-    if (!session)
-        return;
-    close_program(session);
-    i4_setup_free(&session->setup);
-    free(session);
-}
-
 bool i4_session_set(struct i4_session *session, const char *option, const char *value,
                     struct i4_error *error)
 {
-    return i4_setup_set(&session->setup, option, value ? value : "", error);
+    struct i4_scope scope;
+    i4_session_enter(session, &scope);
+    const bool good = i4_setup_set(&session->setup, option, value ? value : "", error);
+    i4_scope_leave(&scope);
+    return good;
 }
 
-/* Takes over the diagnostics. */
-static bool start(struct i4_session *session, struct i4_diagnostics *diagnostics,
-                  struct i4_error *error)
+/* Takes over the diagnostics, and leaves the scope. */
+static bool start(struct i4_session *session, const struct i4_scope *scope,
+                  struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
     if (session->program)
         session->machine = i4_setup_machine(&session->setup, session->program, diagnostics, error);
     for (size_t i = 0; i < diagnostics->count; i++)
         i4_diagnostic_format(&diagnostics->items[i], false, &session->messages);
     i4_diagnostics_free(diagnostics);
+    i4_scope_leave(scope);
     if (!session->messages.failed)
         return session->machine != NULL;
-    close_program(session);
+    i4_session_close_program(session);
     return i4_fail_memory(error);
 }
 
 bool i4_session_open(struct i4_session *session, const char *path, struct i4_error *error)
 {
     struct i4_diagnostics diagnostics = {0};
-    close_program(session);
+    struct i4_scope scope;
+    i4_session_enter(session, &scope);
+    i4_session_close_program(session);
     session->program = i4_setup_program(&session->setup, path, &diagnostics, error);
-    return start(session, &diagnostics, error);
+    return start(session, &scope, &diagnostics, error);
 }
 
 bool i4_session_open_bytes(struct i4_session *session, const char *name, const void *bytes,
                            size_t size, struct i4_error *error)
 {
     struct i4_diagnostics diagnostics = {0};
+    struct i4_scope scope;
     struct i4_text contents = {0};
-    close_program(session);
+    i4_session_enter(session, &scope);
+    i4_session_close_program(session);
     i4_text_append(&contents, bytes, size);
     if (contents.failed)
         i4_fail_memory(error);
@@ -81,7 +64,7 @@ bool i4_session_open_bytes(struct i4_session *session, const char *name, const v
         session->program =
             i4_setup_program_from(&session->setup, name, &contents, &diagnostics, error);
     i4_text_free(&contents);
-    return start(session, &diagnostics, error);
+    return start(session, &scope, &diagnostics, error);
 }
 
 const char *i4_session_messages(const struct i4_session *session)
@@ -91,7 +74,14 @@ const char *i4_session_messages(const struct i4_session *session)
 
 enum i4_stop i4_session_run(struct i4_session *session, uint64_t steps)
 {
-    return session->machine ? i4_machine_run(session->machine, steps) : I4_STOP_HALT;
+    struct i4_scope scope;
+    if (!session->machine)
+        return I4_STOP_HALT;
+    i4_session_enter(session, &scope);
+    session->machine->interrupt = i4_catch_interrupt();
+    const enum i4_stop stop = i4_machine_run(session->machine, steps);
+    i4_scope_leave(&scope);
+    return stop;
 }
 
 static bool find_place(const struct i4_session *session, const char *text, struct i4_place *place,

@@ -1,0 +1,7 @@
+library_sources += files(
+  'cgroup.c',
+  'posix/files.c',
+  'posix/memory.c',
+  'posix/system.c',
+  'posix/threads.c',
+)
