@@ -189,7 +189,7 @@ static void note_preamble(struct reader *reader)
     else if (titles > 1)
         i4_reader_note(reader, reader->held[0].number, "skipped this title and %zu more line%s",
                        titles - 1, i4_plural(titles - 1));
-    if (reader->has_header)
+    if (reader->has_header && !reader->table->name_column)
         i4_reader_note(reader, reader->held[titles].number, "skipped this header row");
     reader->first_line = reader->held[reader->layout.first].number;
 }
@@ -207,6 +207,16 @@ static void warn_of_header(struct reader *reader, const struct profile *header)
         i4_reader_report(reader, I4_SEVERITY_WARNING, line, NULL,
                          "this line is skipped, but holds a number; if that is the first value, "
                          "remove the words beside it");
+}
+
+static void name_columns(const struct reader *reader, size_t skipped)
+{
+    const struct layout *layout = &reader->layout;
+    struct splitter splitter = i4_cells_of(&reader->held[layout->first - 1], layout->separator);
+    struct cell cell;
+    for (size_t i = 0; i4_cells_next(&splitter, &cell); i++)
+        if (i >= skipped)
+            reader->table->name_column(reader->table->context, i - skipped, cell.text, cell.length);
 }
 
 static void find_columns(struct reader *reader)
@@ -229,6 +239,8 @@ static void find_columns(struct reader *reader)
     layout->skipped = column.margin + has_labels;
     reader->has_header = header.width > 0 && header.width + has_labels >= layout->width;
     note_preamble(reader);
+    if (reader->has_header && reader->table->name_column)
+        name_columns(reader, layout->skipped - (header.width < layout->width));
     if (layout->first > 0)
         warn_of_header(reader, &header);
     if (column.margin)

@@ -31,7 +31,12 @@ bool i4_rows_take(struct reader *reader, const struct line *line)
         if (cells > layout->skipped && !i4_cell_take(reader, line, &cell))
             return false;
     }
-    return width == layout->width || refuse_ragged(reader, line, width);
+    if (width != layout->width)
+        return refuse_ragged(reader, line, width);
+    const struct i4_table *table = reader->table;
+    return !table->check_row || table->check_row(table->context, reader->error) ||
+           (reader->error->kind == I4_ERROR_INPUT &&
+            i4_reader_refuse(reader, line, NULL, "%s", reader->error->message));
 }
 
 static double value_at(const struct i4_table *table, size_t index)

@@ -28,6 +28,11 @@ struct i4_table {
     /* If not NULL, a reader tells it now and then how many values it has. Unless the read fails,
      * the table ends with at least that many, or fills its room. */
     void (*progress)(void *context, size_t count);
+
+    /* If not NULL, these are told of a text table's header, cell by cell, and of each row once its
+     * values are in `words`. A row is refused by filling *error, which then gets the line. */
+    void (*name_column)(void *context, size_t column, const char *name, size_t length);
+    bool (*check_row)(void *context, struct i4_error *error);
     void *context;
 };
 

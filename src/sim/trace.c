@@ -1,125 +1,82 @@
 #include "sim/trace.h"
 
-#include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/ascii.h"
-#include "base/number.h"
+#include "data/table.h"
 #include "sim/transport.h"
 
-enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS };
+enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS, NAMES = 4 };
 
-static const char *const column_names[COLUMNS] = {"cycle", "source", "destination", "flits"};
-static const char *const short_names[COLUMNS] = {"time", "src", "dst", "length"};
+static const char *const column_names[COLUMNS][NAMES] = {
+    {"cycle", "time", "cycles", "timestamp"},
+    {"source", "src", "from", "sender"},
+    {"destination", "dst", "to", "dest"},
+    {"flits", "length", "size", "len"},
+};
 
 struct reading {
     struct i4_trace *trace;
     uint32_t ranks;
-    struct csv_parser parser;
-    unsigned field_of[COLUMNS]; /* a heading may give the columns in any order */
+    struct i4_table table;
+    size_t place_of[COLUMNS]; /* a header may give the columns in any order */
+    bool has_header;
+    unsigned named; /* columns, a bit each */
 };
 
-struct row {
-    char fields[COLUMNS][I4_NUMBER_SIZE];
-    size_t count;
-    size_t width; /* up to the last field that is not empty */
-    bool is_garbled;
-};
-
-static void add_field(void *bytes, size_t length, void *context)
+static void name_column(void *context, size_t place, const char *name, size_t length)
 {
-    struct row *row = context;
-    if (length >= I4_NUMBER_SIZE || (length > 0 && memchr(bytes, '\0', length)))
-        row->is_garbled = true;
-    else if (row->count < COLUMNS && length > 0)
-        memcpy(row->fields[row->count], bytes, length);
-    row->count++;
-    row->width = length > 0 ? row->count : row->width;
+    struct reading *reading = context;
+    reading->has_header = true;
+    for (unsigned i = 0; i < COLUMNS * NAMES && place < COLUMNS; i++) {
+        const char *known = column_names[i / NAMES][i % NAMES];
+        if (strlen(known) == length && i4_strncasecmp(name, known, length) == 0) {
+            reading->place_of[i / NAMES] = place;
+            reading->named |= 1U << i / NAMES;
+        }
+    }
 }
 
-/* Unknown names might mean any order, so a row is a heading only if it names every column. */
-static bool take_heading(struct reading *reading, const struct row *row)
+static bool check_columns(const struct reading *reading, struct i4_error *error)
 {
-    unsigned field_of[COLUMNS];
-    for (unsigned column = 0; column < COLUMNS; column++) {
-        unsigned field = 0;
-        while (field < COLUMNS && i4_strcasecmp(row->fields[field], column_names[column]) != 0 &&
-               i4_strcasecmp(row->fields[field], short_names[column]) != 0)
-            field++;
-        if (field == COLUMNS)
-            return false;
-        field_of[column] = field;
-    }
-    memcpy(reading->field_of, field_of, sizeof field_of);
+    const size_t columns = reading->table.columns;
+    if (columns != COLUMNS)
+        return i4_fail(error, "a row is cycle,source,destination,flits, but this has %zu value%s",
+                       columns, i4_plural(columns));
+    for (unsigned i = 0; reading->named + 1 != 1U << COLUMNS && i < COLUMNS; i++)
+        if (reading->place_of[i] != i)
+            return i4_fail(error, "the header changes the order of the columns, so it must name "
+                                  "all four: cycle, source, destination and flits");
     return true;
 }
 
-static bool add_row(const struct reading *reading, const struct row *row, struct i4_error *error)
+/* Takes the first row of the table that is not yet in the trace. */
+static bool add_row(void *context, struct i4_error *error)
 {
+    const struct reading *reading = context;
     struct i4_trace *trace = reading->trace;
-    const uint64_t most[COLUMNS] = {I4_SIM_MAX_CYCLES, reading->ranks - 1, reading->ranks - 1,
-                                    I4_SIM_MAX_FLITS};
-    uint64_t values[COLUMNS] = {0};
+    const uint32_t max[COLUMNS] = {I4_SIM_MAX_CYCLES, reading->ranks - 1, reading->ranks - 1,
+                                   I4_SIM_MAX_FLITS};
+    uint32_t values[COLUMNS];
+    if (!check_columns(reading, error))
+        return false;
     for (unsigned i = 0; i < COLUMNS; i++) {
-        const char *field = row->fields[reading->field_of[i]];
-        if (!i4_count_parse(field, i == FLITS, most[i], &values[i], error)) {
-            i4_error_prefix(error, "%s", column_names[i]);
-            return false;
-        }
+        const uint64_t value = reading->table.words[trace->count * COLUMNS + reading->place_of[i]];
+        if (value > max[i] || (i == FLITS && value == 0))
+            return i4_fail(error, "%s must be from %d to %u, not %lld", column_names[i][0],
+                           i == FLITS, max[i], (long long)value);
+        values[i] = (uint32_t)value;
     }
     if (trace->count == I4_TRACE_MAX_PACKETS)
         return i4_fail(error, "a trace may have at most %d packets", I4_TRACE_MAX_PACKETS);
     if (!I4_RESERVE(trace->packets, trace->capacity, trace->count + 1))
         return i4_fail_memory(error);
-    const struct i4_trace_packet message = {(uint32_t)values[SOURCE], (uint32_t)values[DESTINATION],
-                                            (uint32_t)values[FLITS], (uint32_t)values[CYCLE]};
-    trace->packets[trace->count++] = message;
-    trace->longest = I4_MAX(trace->longest, message.flits);
+    trace->packets[trace->count++] =
+        (struct i4_trace_packet){values[SOURCE], values[DESTINATION], values[FLITS], values[CYCLE]};
+    trace->longest = I4_MAX(trace->longest, values[FLITS]);
     return true;
-}
-
-static char separator_of(const char *line, size_t length)
-{
-    if (memchr(line, ';', length))
-        return ';';
-    return memchr(line, ',', length) ? ',' : '\t';
-}
-
-/* A spreadsheet's #DIV/0!, #NAME?, #N/A or #### is a damaged first field, and not a comment. */
-static bool is_comment(const char *line, size_t length)
-{
-    if (length == 0 || line[0] != '#')
-        return false;
-    const char *end = memchr(line, separator_of(line, length), length);
-    const size_t size = end ? (size_t)(end - line) : 0;
-    if (size < 2 || memchr(line, ' ', size))
-        return true;
-    return !strchr("!?#", end[-1]) && !(size == 4 && memcmp(line, "#N/A", size) == 0);
-}
-
-static bool read_line(struct reading *reading, const char *line, size_t length,
-                      struct i4_error *error)
-{
-    struct csv_parser *parser = &reading->parser;
-    struct row row = {0};
-    if (is_comment(line, length))
-        return true;
-    csv_set_delim(parser, (unsigned char)separator_of(line, length));
-    if (csv_parse(parser, line, length, add_field, NULL, &row) != length ||
-        csv_fini(parser, add_field, NULL, &row) != 0)
-        return csv_error(parser) == CSV_EPARSE ? i4_fail(error, "a quotation mark is out of place")
-                                               : i4_fail_memory(error);
-    if (row.width == 0)
-        return true;
-    if (row.count < COLUMNS || row.width > COLUMNS)
-        return i4_fail(error, "a row is cycle,source,destination,flits, but this has %zu field%s",
-                       row.width, i4_plural(row.width));
-    if (row.is_garbled)
-        return i4_fail(error, "a field is not a number");
-    return (reading->trace->count == 0 && take_heading(reading, &row)) ||
-           add_row(reading, &row, error);
 }
 
 /* A radix sort, since qsort need not keep the order of equals. */
@@ -144,23 +101,35 @@ static bool sort_by_cycle(struct i4_trace *trace)
     return to != NULL;
 }
 
-bool i4_trace_parse(struct i4_trace *trace, const char *text, size_t length, uint32_t ranks,
-                    struct i4_error *error)
+/* An array in brackets or in NumPy's format has no lines, so its rows are taken at the end. */
+static bool add_other_rows(struct reading *reading, const char *name, struct i4_error *error)
 {
-    struct reading reading = {trace, ranks, .field_of = {CYCLE, SOURCE, DESTINATION, FLITS}};
-    bool done =
-        csv_init(&reading.parser, CSV_STRICT | CSV_STRICT_FINI) == 0 || i4_fail_memory(error);
-    for (size_t at = 0, line = 1; done && at < length; line++) {
-        const char *newline = memchr(text + at, '\n', length - at);
-        const size_t end = newline ? (size_t)(newline - text) : length;
-        done = read_line(&reading, text + at, end - at, error);
-        if (!done)
-            i4_error_prefix(error, "line %zu", line);
-        at = end + 1;
+    const struct i4_table *table = &reading->table;
+    while (reading->trace->count * COLUMNS < table->count) {
+        if (table->count % I4_MAX(table->columns, 1) != 0)
+            return i4_fail(error, "%s: the last row is too short", name);
+        if (!add_row(reading, error)) {
+            i4_error_prefix(error, "%s: row %zu", name, reading->trace->count + 1);
+            return false;
+        }
     }
-    csv_free(&reading.parser);
-    if (done && trace->count == 0)
-        return i4_fail(error, "the trace has no packets; a row is cycle,source,destination,flits");
+    return reading->trace->count > 0 || i4_fail(error, "%s has no packets", name);
+}
+
+bool i4_trace_parse(struct i4_trace *trace, const char *name, const struct i4_text *contents,
+                    uint32_t ranks, struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    struct reading reading = {trace, ranks, .place_of = {CYCLE, SOURCE, DESTINATION, FLITS}};
+    reading.table = (struct i4_table){I4_TYPE_INT, .name_column = name_column, .check_row = add_row,
+                                      .context = &reading};
+    const bool done = i4_table_parse(name, i4_text_string(contents), contents->length,
+                                     &reading.table, diagnostics, error) &&
+                      add_other_rows(&reading, name, error);
+    free(reading.table.words);
+    if (done && reading.has_header && reading.named == 0)
+        i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){.file = name},
+                           "the header's names are not known, so the columns are read as cycle, "
+                           "source, destination, flits");
     return done && (sort_by_cycle(trace) || i4_fail_memory(error));
 }
 

@@ -2,6 +2,7 @@
 #ifndef I4_SIM_TRACE_H
 #define I4_SIM_TRACE_H
 
+#include "base/diagnostics.h"
 #include "sim/job.h"
 #include "sim/run.h"
 
@@ -22,11 +23,10 @@ struct i4_trace {
     uint32_t longest; /* flits */
 };
 
-/* Reads UTF-8 text into an empty trace, which is to be freed either way. Blank lines and lines that
- * start with # are skipped, and the first row may name the columns, in any order. Commas,
- * semicolons or tabs part the fields. A message names the line. */
-bool i4_trace_parse(struct i4_trace *trace, const char *text, size_t length, uint32_t ranks,
-                    struct i4_error *error);
+/* Reads a file's bytes, as any table is read, into an empty trace, which is to be freed either way.
+ * A header may name the columns, in any order. */
+bool i4_trace_parse(struct i4_trace *trace, const char *name, const struct i4_text *contents,
+                    uint32_t ranks, struct i4_diagnostics *diagnostics, struct i4_error *error);
 void i4_trace_free(struct i4_trace *trace);
 
 /* A hash of the packets, by which two traces can be told apart. */

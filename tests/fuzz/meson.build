@@ -1,4 +1,4 @@
-foreach target : ['assembler', 'debugger', 'image', 'lab', 'network', 'table']
+foreach target : ['assembler', 'debugger', 'image', 'lab', 'network', 'table', 'traffic']
   sources = files(target + '.c', 'programs.c')
   test_programs += {
     'name': 'fuzz-' + target,

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/decode.h"
 #include "base/file.h"
 #include "commands/sim/sim.h"
 #include "host/system.h"
@@ -136,14 +135,9 @@ static bool read_trace(struct i4_request *request, struct sweep *sweep)
     static const char *const unused[] = {"load", "warmup", "cycles", "packet", NULL};
     struct i4_text text = {0};
     struct i4_error error;
-    bool done = i4_file_read(sweep->pattern, MAX_TRACE_BYTES, "a trace", &text, &error);
-    if (done) {
-        done = i4_text_decode(&text, NULL, &error) &&
-               i4_trace_parse(&sweep->trace, i4_text_string(&text), text.length,
-                              sweep->sim->jobs[0].ranks, &error);
-        if (!done)
-            i4_error_prefix(&error, "%s", sweep->pattern);
-    }
+    const bool done = i4_file_read(sweep->pattern, MAX_TRACE_BYTES, "a trace", &text, &error) &&
+                      i4_trace_parse(&sweep->trace, sweep->pattern, &text,
+                                     sweep->sim->jobs[0].ranks, &request->diagnostics, &error);
     i4_text_free(&text);
     if (!done)
         return i4_sim_fail(request, &error);

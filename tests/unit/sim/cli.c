@@ -235,7 +235,7 @@ static void bad_requests_are_refused_with_the_reason(void **state)
         {"sim mesh:4x4 --traffic hotspot:1,2", "the share must be above 0"},
         {"sim mesh:4x4 --traffic hotspot:00000000000000000000000000000001", "too long"},
         {"sim mesh:4x4 --traffic none.csv", "none.csv"},
-        {"sim line:4 --traffic bad.csv", "bad.csv: line 2: source: "},
+        {"sim line:4 --traffic bad.csv", "bad.csv:2: error: source must be"},
         {"sim line:4 --traffic t.csv --saturation", "--saturation has no use with a trace"},
         {"sim line:4 --traffic t.csv --csv t.csv", "--csv would overwrite the input t.csv"},
         {"sim line:4 --csv none/a.csv", "cannot write none/a.csv"},

@@ -47,9 +47,9 @@ static void a_trace_may_send_the_longest_packet_in_the_last_cycle(void **state)
         test_json(capped(100, "sim line:2 --traffic t.csv --jobs 1"), "points.0.cycles"),
         "1000032770");
     test_write("t.csv", "1000000001,0,1,1\n");
-    expect_refusal(capped(50, "sim line:2 --traffic t.csv"), "outside the range 0 to 1000000000");
+    expect_refusal(capped(50, "sim line:2 --traffic t.csv"), "from 0 to 1000000000");
     test_write("t.csv", "0,0,1,32769\n");
-    expect_refusal(capped(50, "sim line:2 --traffic t.csv"), "outside the range 1 to 32768");
+    expect_refusal(capped(50, "sim line:2 --traffic t.csv"), "from 1 to 32768");
 }
 
 int main(void)

@@ -109,12 +109,26 @@ struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const 
     return (struct i4_task){.outcome = task.outcome, .bound = task.bound};
 }
 
+const char *rig_parse_trace(struct i4_trace *trace, const char *rows, uint32_t ranks)
+{
+    static struct i4_error error;
+    struct i4_diagnostics diagnostics = {0};
+    const struct i4_text text = {(char *)rows, .length = strlen(rows)};
+    const bool done = i4_trace_parse(trace, "t", &text, ranks, &diagnostics, &error);
+    if (diagnostics.errors > 0) {
+        const struct i4_diagnostic *last = &diagnostics.items[diagnostics.count - 1];
+        i4_error_set(&error, I4_ERROR_INPUT, "line %u: %s", last->line, last->message);
+    }
+    i4_diagnostics_free(&diagnostics);
+    return done ? "" : error.message;
+}
+
 struct i4_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher)
 {
     struct i4_trace trace = {0};
     struct i4_outcome outcome;
     struct i4_error error;
-    require(i4_trace_parse(&trace, rows, strlen(rows), rig->job.ranks, &error));
+    assert_string_equal(rig_parse_trace(&trace, rows, rig->job.ranks), "");
     require(i4_trace_run(rig->model, &trace, &rig->job, &(struct i4_monitor){.watcher = watcher},
                          &outcome, &error));
     i4_trace_free(&trace);

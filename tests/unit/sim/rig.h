@@ -31,6 +31,9 @@ bool rig_has_rule(const char *spec, enum i4_routing routing);
 struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const char *pattern,
                        enum i4_task_kind kind, double load);
 
+/* Gives the error with its line, or "". */
+const char *rig_parse_trace(struct i4_trace *trace, const char *rows, uint32_t ranks);
+
 struct i4_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher);
 
 #endif

@@ -97,8 +97,7 @@ static void a_trace_is_sorted_by_cycle_and_keeps_the_order_of_equals(void **stat
     const struct i4_trace_packet expected[] = {
         {3, 2, 32768, 5}, {0, 1, 1, 5}, {1, 2, 3, 70000}, {0, 0, 1, 1000000000}};
     struct i4_trace trace = {0};
-    struct i4_error error;
-    require(i4_trace_parse(&trace, text, strlen(text), 4, &error));
+    assert_string_equal(rig_parse_trace(&trace, text, 4), "");
     require(trace.count == 4);
     assert_memory_equal(trace.packets, expected, sizeof expected);
     assert_int_equal(trace.longest, 32768);
@@ -111,14 +110,17 @@ static void a_trace_may_be_saved_from_a_spreadsheet(void **state)
         "7;1;2;5;\n;;;;\n",
         "# made; by hand!\n####\n#0,0,1,1\n7\t1\t2\t5\n",
         "Flits,dst,src,cycle,\n5,2,1,7,\n",
+        "7 1 2 5  # one packet\n",
+        "sep=;\nMy trace\nfrom;to;time;size\n1;2;7;5\n",
+        ",dst,src,cycle,flits\n0,2,1,7,5\n",
+        "[[7, 1, 2, 5]]",
     };
     (void)state;
     for (size_t i = 0; i < I4_COUNT(texts); i++) {
         const struct i4_trace_packet expected = {
             .source = 1, .destination = 2, .flits = 5, .cycle = 7};
         struct i4_trace trace = {0};
-        struct i4_error error;
-        require(i4_trace_parse(&trace, texts[i], strlen(texts[i]), 4, &error));
+        assert_string_equal(rig_parse_trace(&trace, texts[i], 4), "");
         assert_int_equal(trace.count, 1);
         assert_memory_equal(trace.packets, &expected, sizeof expected);
         i4_trace_free(&trace);
@@ -129,41 +131,39 @@ static void a_bad_trace_is_refused_by_line_and_column(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
-        {"#DIV/0!,0,1,1\n0,0,1,1", "line 1: cycle: '#DIV/0!' is not"},
-        {"0,0,1,1\n#N/A;0;1;1", "line 2: cycle: '#N/A' is not"},
-        {"1,200;0;1;1", "line 1: cycle: '1,200' is not"},
-        {"", "has no packets"},
-        {"0,1,2", "line 1: a row is cycle,source,destination,flits, but this has 3 fields"},
-        {"0,1,2,3\n\n0,1,2,3,4", "line 3: a row is"},
-        {"0,4,2,3", "line 1: source: "},
-        {"0,1,,3", "line 1: destination: "},
-        {"0,1,2,0", "line 1: flits: "},
-        {"0,1,2,32769", "line 1: flits: "},
-        {"1000000001,1,2,1", "line 1: cycle: "},
-        {"0.5,1,2,1", "line 1: cycle: "},
-        {"from,to,cycle,flits\n0,1,2,3", "line 1: cycle: "},
-        {"0,1,2,\"3", "line 1: a quotation mark is out of place"},
-        {"0,1,2,0000000000000000000000000000000003x", "line 1: a field is not a number"},
+        {"#DIV/0!,0,1,1\n0,0,1,1", "line 1: "},
+        {"0;0;1;1\n#N/A;0;1;1", "line 2: "},
+        {"1,200;0;1;1", "line 1: "},
+        {"", "has no values"},
+        {"0,1,2", "line 1: a row is cycle,source,destination,flits, but this has 3 values"},
+        {"0,1,2,3\n0,1,2,3\n\n0,1,2,3,4", "line 4: this row has 5 values"},
+        {"0,4,2,3", "line 1: source must be from 0 to 3, not 4"},
+        {"0,1,,3", "line 1: "},
+        {"0,1,2,3\n0,1,2,0", "line 2: flits must be from 1 to 32768, not 0"},
+        {"0,1,2,32769", "line 1: flits must be"},
+        {"1000000001,1,2,1", "line 1: cycle must be"},
+        {"-1,1,2,1", "line 1: cycle must be from 0 to 1000000000, not -1"},
+        {"0.5,1,2,1", "line 1: "},
+        {"from,to,when,flits\n0,1,2,3", "it must name all four"},
+        {"[[0, 1, 2, 3], [0, 9, 2, 3]]", "row 2: source must be"},
     };
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
         struct i4_trace trace = {0};
-        struct i4_error error;
-        assert_false(i4_trace_parse(&trace, cases[i][0], strlen(cases[i][0]), 4, &error));
-        assert_contains(error.message, cases[i][1]);
+        assert_contains(rig_parse_trace(&trace, cases[i][0], 4), cases[i][1]);
         i4_trace_free(&trace);
     }
 }
 
-/* The trace is all but full beforehand; its pages are never touched. */
 static void a_trace_has_a_limit(void **state)
 {
     (void)state;
     struct i4_trace trace = {0};
-    struct i4_error error;
-    require(I4_RESERVE(trace.packets, trace.capacity, I4_TRACE_MAX_PACKETS));
-    trace.count = I4_TRACE_MAX_PACKETS - 1;
-    assert_false(i4_trace_parse(&trace, "0,0,1,1\n0,0,1,1", 15, 4, &error));
-    assert_string_equal(error.message, "line 2: a trace may have at most 4194304 packets");
+    struct i4_text text = {0};
+    for (uint32_t i = 0; i <= I4_TRACE_MAX_PACKETS; i++)
+        i4_text_add(&text, "0 0 1 1\n");
+    assert_string_equal(rig_parse_trace(&trace, text.bytes, 4),
+                        "line 4194305: a trace may have at most 4194304 packets");
+    i4_text_free(&text);
     i4_trace_free(&trace);
 }
 
