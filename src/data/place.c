@@ -288,14 +288,17 @@ void i4_place_warn_if_unwritten(const struct i4_machine *machine, const struct i
     size_t unwritten = 0;
     for (size_t row = 0; row < rows; row++)
         unwritten += !(machine->row_flags[place->address + row] & I4_ROW_TOUCHED);
+    const struct i4_symbol *owner =
+        i4_program_name_at(machine->program, I4_SPACE_ROWS, place->address);
     if (unwritten > 0 && unwritten == rows)
         i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
                            "%s was never written or loaded, so it is saved as zeros", text);
     else if (unwritten > 0)
         i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
                            "%zu of the %zu memory rows of %s were never written, and are saved as "
-                           "zeros; " I4_ANY_SIZE_HINT,
-                           unwritten, rows, text);
+                           "zeros%s",
+                           unwritten, rows, text,
+                           owner && owner->shape.rows ? "" : "; " I4_ANY_SIZE_HINT);
 }
 
 bool i4_place_accepts_shape(const struct i4_place *place, struct i4_dimensions table,

@@ -44,13 +44,13 @@ void example_load(struct test_program *example, const char *place, const double 
 }
 
 void example_randomize(struct test_program *example, const char *place, double *values,
-                       size_t count, int least, int most)
+                       size_t count, int min, int max)
 {
     struct i4_random random = {count};
     for (const char *letter = place; *letter; letter++)
         random.state = i4_random_mix(random.state) + (unsigned char)*letter;
     for (size_t i = 0; i < count; i++)
-        values[i] = least + (int)i4_random_below(&random, (uint32_t)(most - least + 1));
+        values[i] = min + (int)i4_random_below(&random, (uint32_t)(max - min + 1));
     example_load(example, place, values, count);
 }
 

@@ -3,6 +3,7 @@ test_programs += {
   'sources': files(
     'example.c',
     'main.c',
+    'test_any_size.c',
     'test_grids.c',
     'test_macros.c',
     'test_matrices.c',

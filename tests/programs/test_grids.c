@@ -26,7 +26,7 @@ static struct test_program start(const char *name, struct grid grid, const char 
  * returns the largest change. */
 static double diffuse(struct grid grid, double *t, double rate)
 {
-    double old[MOST];
+    double old[MAX_VALUES];
     double largest = 0;
     memcpy(old, t, cells(grid) * sizeof *t);
     for (int row = 1; row < grid.height - 1; row++) {
@@ -45,7 +45,7 @@ static void laplace_stops_at_the_first_sweep_that_changes_little(void **state)
     (void)state;
     for (size_t i = 0; i < I4_COUNT(grids); i++) {
         struct test_program example = start("laplace", grids[i], "");
-        double u[MOST];
+        double u[MAX_VALUES];
         unsigned sweeps = 1;
         example_randomize(&example, "U", u, cells(grids[i]), -100, 100);
         while (diffuse(grids[i], u, 0.25) > 1e-6)
@@ -62,7 +62,7 @@ static void heat_diffuses_inside_a_fixed_rim(void **state)
     (void)state;
     for (size_t i = 0; i < I4_COUNT(grids); i++) {
         struct test_program example = start("heat", grids[i], "define=STEPS=9 define=RATE=0.15");
-        double t[MOST];
+        double t[MAX_VALUES];
         example_randomize(&example, "T", t, cells(grids[i]), 0, 100);
         for (int step = 0; step < 9; step++)
             diffuse(grids[i], t, 0.15);
@@ -73,7 +73,7 @@ static void heat_diffuses_inside_a_fixed_rim(void **state)
 }
 
 /* `flows` holds the flow through each cell's east side, and then through its south side. */
-static void ripple(struct grid grid, double *h, double flows[2][MOST])
+static void ripple(struct grid grid, double *h, double flows[2][MAX_VALUES])
 {
     const int count = grid.height * grid.width;
     for (int at = 0; at < count; at++) {
@@ -94,8 +94,8 @@ static void shallow_water_reflects_from_all_four_walls(void **state)
     (void)state;
     for (size_t i = 0; i < I4_COUNT(grids); i++) {
         struct test_program example = start("shallow_water", grids[i], "define=STEPS=25");
-        double h[MOST];
-        double flows[2][MOST] = {{0}};
+        double h[MAX_VALUES];
+        double flows[2][MAX_VALUES] = {{0}};
         example_randomize(&example, "H", h, cells(grids[i]), -9, 9);
         for (int step = 0; step < 25; step++)
             ripple(grids[i], h, flows);
@@ -107,7 +107,7 @@ static void shallow_water_reflects_from_all_four_walls(void **state)
 
 static void breed(struct grid grid, double *alive)
 {
-    double old[MOST];
+    double old[MAX_VALUES];
     memcpy(old, alive, cells(grid) * sizeof *alive);
     for (int at = 0; at < grid.height * grid.width; at++) {
         int neighbours = 0;
@@ -125,7 +125,7 @@ static void life_follows_conways_rule_on_a_torus(void **state)
     (void)state;
     for (size_t i = 0; i < I4_COUNT(grids); i++) {
         struct test_program example = start("life", grids[i], "define=GENERATIONS=3");
-        double alive[MOST];
+        double alive[MAX_VALUES];
         example_randomize(&example, "CELLS", alive, cells(grids[i]), 0, 1);
         for (int generation = 0; generation < 3; generation++)
             breed(grids[i], alive);
@@ -163,7 +163,7 @@ static void mandelbrot_counts_the_passes_of_each_point(void **state)
         const double step = 2.75 / grid.width;
         const double complex corner =
             -0.75 - step * (grid.width - 1) / 2 + I * step * (grid.height - 1) / 2;
-        double passes[MOST];
+        double passes[MAX_VALUES];
         for (int row = 0; row < grid.height; row++)
             for (int column = 0; column < grid.width; column++)
                 passes[row * grid.width + column] =

@@ -24,8 +24,8 @@ static struct test_program start(const char *lines, unsigned pes)
 static void check_terms(const char *call, contributes *is_term, unsigned pes)
 {
     char lines[128];
-    double x[MOST];
-    double sums[MOST] = {0};
+    double x[MAX_VALUES];
+    double sums[MAX_VALUES] = {0};
     require(snprintf(lines, sizeof lines, "MASK \"1\"\n%s", call) > 0);
     struct test_program test = start(lines, pes);
     example_randomize(&test, "RGA:int", x, pes, -99999, 99999);

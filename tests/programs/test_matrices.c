@@ -9,8 +9,8 @@ static void matrix_add_adds_element_by_element(void **state)
     for (size_t size = 0; size < I4_COUNT(orders); size++) {
         const unsigned pes = orders[size] * orders[size];
         struct test_program example = example_start("matrix_add", "pes=%u", pes);
-        double a[MOST];
-        double b[MOST];
+        double a[MAX_VALUES];
+        double b[MAX_VALUES];
         example_randomize(&example, "A", a, pes, -999, 999);
         example_randomize(&example, "B", b, pes, -999, 999);
         for (unsigned i = 0; i < pes; i++)
@@ -24,9 +24,9 @@ static void matrix_add_adds_element_by_element(void **state)
 static void check_product(const char *name, unsigned pes, size_t n)
 {
     struct test_program example = example_start(name, "pes=%u", pes);
-    double a[MOST];
-    double b[MOST];
-    double c[MOST] = {0};
+    double a[MAX_VALUES];
+    double b[MAX_VALUES];
+    double c[MAX_VALUES] = {0};
     example_randomize(&example, "A", a, n * n, -99, 99);
     example_randomize(&example, "B", b, n * n, -99, 99);
     for (size_t i = 0; i < n; i++)
@@ -49,8 +49,8 @@ static void both_multiplications_give_the_product(void **state)
 
 static void check_transpose(struct test_program example, size_t height, size_t width)
 {
-    double a[MOST];
-    double t[MOST];
+    double a[MAX_VALUES];
+    double t[MAX_VALUES];
     example_randomize(&example, "A", a, height * width, -9999, 9999);
     for (size_t i = 0; i < height; i++)
         for (size_t j = 0; j < width; j++)
@@ -84,8 +84,8 @@ static void gauss_recovers_the_solution_past_a_zero_pivot(void **state)
     for (size_t size = 0; size < I4_COUNT(orders); size++) {
         const size_t n = orders[size];
         struct test_program example = example_start("gauss", "pes=%zu", n + 1);
-        double a[MOST];
-        double x[MOST];
+        double a[MAX_VALUES];
+        double x[MAX_VALUES];
         example_randomize(&example, "A", a, n * (n + 1), -99, 99);
         a[0] = n == 1 ? 5 : 0;
         for (size_t j = 0; j < n; j++)

@@ -11,7 +11,7 @@ static const unsigned powers_of_two[] = {2, 4, 8, 64, 256};
 static void check_sum(unsigned pes, int cubes)
 {
     struct test_program example = example_start("sum", "pes=%u define=CUBES=%d", pes, cubes);
-    double x[MOST];
+    double x[MAX_VALUES];
     double sum = 0;
     example_randomize(&example, "X", x, pes, -999, 999);
     for (unsigned i = 0; i < pes; i++)
@@ -36,7 +36,7 @@ static void maximum_of_negative_numbers_is_found_with_its_first_place(void **sta
     for (size_t size = 0; size < I4_COUNT(any_sizes); size++) {
         const unsigned pes = any_sizes[size];
         struct test_program example = example_start("maximum", "pes=%u", pes);
-        double x[MOST];
+        double x[MAX_VALUES];
         unsigned best = 0;
         example_randomize(&example, "X", x, pes, -40, -1);
         for (unsigned i = 0; i < pes; i++)
@@ -56,8 +56,8 @@ static void dot_product_covers_every_row(void **state)
         const unsigned terms = rows * any_sizes[size];
         struct test_program example =
             example_start("dot_product", "pes=%u define=ROWS=%u", any_sizes[size], rows);
-        double x[MOST];
-        double y[MOST];
+        double x[MAX_VALUES];
+        double y[MAX_VALUES];
         double sum = 0;
         example_randomize(&example, "X", x, terms, -99, 99);
         example_randomize(&example, "Y", y, terms, -99, 99);
@@ -75,7 +75,7 @@ static void prefix_sum_gives_running_totals(void **state)
     for (size_t size = 0; size < I4_COUNT(any_sizes); size++) {
         const unsigned pes = any_sizes[size];
         struct test_program example = example_start("prefix_sum", "pes=%u", pes);
-        double x[MOST];
+        double x[MAX_VALUES];
         example_randomize(&example, "X", x, pes, -999, 999);
         for (unsigned i = 1; i < pes; i++)
             x[i] += x[i - 1];
@@ -91,8 +91,8 @@ static void pack_keeps_the_positive_numbers_in_order(void **state)
     for (size_t size = 0; size < I4_COUNT(any_sizes); size++) {
         const unsigned pes = any_sizes[size];
         struct test_program example = example_start("pack", "pes=%u", pes);
-        double x[MOST];
-        double packed[MOST] = {0};
+        double x[MAX_VALUES];
+        double packed[MAX_VALUES] = {0};
         unsigned kept = 0;
         example_randomize(&example, "X", x, pes, -9, 9);
         for (unsigned i = 0; i < pes; i++)
@@ -115,7 +115,7 @@ static int ascending(const void *left, const void *right)
 static void check_sort(const char *name, unsigned pes)
 {
     struct test_program example = example_start(name, "pes=%u", pes);
-    double x[MOST];
+    double x[MAX_VALUES];
     example_randomize(&example, "X", x, pes, -50, 50);
     qsort(x, pes, sizeof *x, ascending);
     example_finish(&example);
@@ -139,8 +139,8 @@ static void fft_agrees_with_the_definition(void **state)
     for (size_t size = 0; size < I4_COUNT(powers_of_two); size++) {
         const unsigned pes = powers_of_two[size];
         struct test_program example = example_start("fft", "pes=%u", pes);
-        double x[2][MOST];
-        double spectrum[2][MOST];
+        double x[2][MAX_VALUES];
+        double spectrum[2][MAX_VALUES];
         example_randomize(&example, "RE", x[0], pes, -9, 9);
         example_randomize(&example, "IM", x[1], pes, -9, 9);
         for (unsigned k = 0; k < pes; k++) {
@@ -166,7 +166,7 @@ static void histogram_counts_outliers_in_the_end_bins(void **state)
         struct test_program example =
             example_start("histogram", "pes=%u define=ROWS=%d define=LOW=%d define=HIGH=%d",
                           any_sizes[size], ROWS, LOW, LOW + BINS * BIN_WIDTH);
-        double x[MOST];
+        double x[MAX_VALUES];
         double counts[BINS] = {0};
         example_randomize(&example, "X", x, samples, -20, 40);
         for (unsigned i = 0; i < samples; i++) {
@@ -187,7 +187,7 @@ static void overflow_finds_the_highest_finite_power(void **state)
     for (size_t size = 0; size < I4_COUNT(any_sizes); size++) {
         const unsigned pes = any_sizes[size];
         struct test_program example = example_start("overflow", "pes=%u", pes);
-        double highest[MOST];
+        double highest[MAX_VALUES];
         for (unsigned i = 0; i < pes; i++)
             highest[i] = ceil(1024 / log2(i + 2)) - 1;
         example_finish(&example);
