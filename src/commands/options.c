@@ -12,8 +12,7 @@ const struct i4_option i4_common_options[] = {
     {0},
 };
 
-/* The command's options one by one, and then NULL. */
-static const struct i4_option *option_at(const struct i4_command *command, size_t index)
+const struct i4_option *i4_command_option(const struct i4_command *command, size_t index)
 {
     for (size_t i = 0; i <= I4_OPTION_TABLES; i++)
         for (const struct i4_option *option = i < I4_OPTION_TABLES ? command->options[i]
@@ -29,7 +28,7 @@ static const struct i4_option *find_option(const struct i4_command *command, con
 {
     const size_t length = strcspn(word + 2, "=");
     const struct i4_option *option = NULL;
-    for (size_t i = 0; (option = option_at(command, i)); i++)
+    for (size_t i = 0; (option = i4_command_option(command, i)); i++)
         if (word[1] != '-'
                 ? option->letter == word[1] && (option->value || !word[2])
                 : strlen(option->name) == length && !strncmp(option->name, word + 2, length))
@@ -44,9 +43,9 @@ static void refuse_unknown(struct i4_request *request, const char *word)
     snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
     struct i4_suggestion suggestion = {.typed = name};
     const struct i4_option *option = NULL;
-    for (size_t i = 0; (option = option_at(request->command, i)); i++)
+    for (size_t i = 0; (option = i4_command_option(request->command, i)); i++)
         i4_suggestion_consider(&suggestion, option->name);
-    for (size_t i = 0; !suggestion.best && (option = option_at(request->command, i)); i++)
+    for (size_t i = 0; !suggestion.best && (option = i4_command_option(request->command, i)); i++)
         if (strlen(name) > 1 && strncmp(option->name, name, strlen(name)) == 0)
             suggestion.best = option->name;
     if (suggestion.best)

@@ -110,6 +110,9 @@ struct i4_request {
 
 extern const struct i4_option i4_common_options[];
 
+/* The command's options one by one, the common ones last, and then NULL. */
+const struct i4_option *i4_command_option(const struct i4_command *command, size_t index);
+
 /* Reads the words after the command's name. Reports a failure itself, as do the others below. */
 bool i4_options_parse(struct i4_request *request, const char *const *words, size_t count);
 

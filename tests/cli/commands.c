@@ -86,7 +86,7 @@ static void listing_sets_code_beside_source(void **state)
 static void image_never_replaces_a_source(void **state)
 {
     (void)state;
-    assert_contains(test_illiac("asm ./-a.asm -o ./-a.asm")->err, "would replace its own source");
+    assert_contains(test_illiac("asm ./-a.asm -o ./-a.asm")->err, "would overwrite the input");
     assert_contains(test_illiac("asm - <./-a.asm")->err, "name the image with -o");
     assert_contains(test_illiac("asm ./-a.asm -o - --listing")->err,
                     "cannot share standard output");

@@ -120,7 +120,7 @@ static void profile_adds_up_to_the_clocks(void **state)
     const struct test_result *result = test_illiac("run twice.asm --profile --json");
     assert_string_equal(test_json(result, "profile.0"),
                         "{\"file\": \"twice.asm\", \"line\": 3, \"steps\": 2, \"clocks\": 20, "
-                        "\"array_clocks\": 18}");
+                        "\"array_clocks\": 18, \"utilization\": 1.0, \"text\": \"MLRN =2\"}");
     const json_t *lines = json_object_get(result->json, "profile");
     json_int_t clocks = 0;
     for (size_t i = 0; i < json_array_size(lines); i++)
@@ -158,10 +158,10 @@ static void networks_are_compared_in_one_table(void **state)
     (void)state;
     test_write("shift.asm", "LDA $PE\nRTL $A, 16\n");
     assert_string_equal(test_illiac("run shift.asm --net ring/illiac/omega")->out,
-                        "network                   route steps       clocks  speed-up\n"
-                        "ring:64                            16           36      1.94\n"
-                        "illiac:64                           2            8     12.80\n"
-                        "omega:64                            1            6     21.33\n");
+                        "network                   route steps       clocks  speed-up at most\n"
+                        "ring:64                            16           36              1.94\n"
+                        "illiac:64                           2            8             12.80\n"
+                        "omega:64                            1            6             21.33\n");
     assert_string_equal(test_json(test_illiac("run shift.asm --net ring/bus --json"),
                                   "networks.1.stats.route_steps"),
                         "64");
@@ -201,8 +201,8 @@ static void saving_never_harms_the_program_or_the_json(void **state)
     assert_contains(test_illiac("run - --load A=- <add.asm")->err, "can be read only once");
     assert_contains(test_illiac("run add.asm --dump CC")->err, "did you mean C?");
     assert_int_equal(test_illiac("run add.asm --save B=absent/b.csv --save C=c.csv")->status, 2);
-    assert_string_equal(
-        test_shell("\"$ILLIAC\" run add.asm --save C:int=- | wc -l; wc -l <c.csv")->out, "2\n2\n");
+    assert_int_equal(test_shell("test -e c.csv")->status, 1);
+    assert_string_equal(test_illiac("run add.asm --save C:int=- | wc -l")->out, "2\n");
 }
 
 int main(void)

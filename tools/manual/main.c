@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "manual/manual.h"
 
 static void visit_below(struct i4_text *out, manual_visitor *visit,
@@ -23,14 +22,7 @@ void manual_visit(struct i4_text *out, manual_visitor *visit)
 
 const struct i4_option *manual_option(const struct i4_command *command, size_t index)
 {
-    for (size_t table = 0; table <= I4_OPTION_TABLES && !command->subcommands; table++) {
-        const struct i4_option *option =
-            table < I4_OPTION_TABLES ? command->options[table] : i4_common_options;
-        for (; option && option->name; option++)
-            if (index-- == 0)
-                return option;
-    }
-    return NULL;
+    return command->subcommands ? NULL : i4_command_option(command, index);
 }
 
 void manual_add_escaped(struct i4_text *out, const char *text, const char *specials,
@@ -61,12 +53,11 @@ int main(int argc, char **argv)
         if (strcmp(argv[1], kinds[i].name) != 0)
             continue;
         struct i4_text out = {0};
-        struct i4_error error;
         kinds[i].write(&out);
-        const bool written = i4_file_write("-", &out, &error);
+        const bool written = !out.failed && fputs(out.bytes, stdout) >= 0 && fflush(stdout) == 0;
         i4_text_free(&out);
         if (!written)
-            fprintf(stderr, "illiac-manual: %s\n", error.message);
+            perror("illiac-manual");
         return written ? I4_EXIT_OK : I4_EXIT_REFUSED;
     }
     fputs("usage: illiac-manual commands|instructions|man|bash|zsh|vim|vscode\n", stderr);

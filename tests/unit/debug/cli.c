@@ -243,7 +243,7 @@ static void a_pipe_may_hold_utf16_or_rubbish(void **state)
     assert_contains(r->err, "the command is too long: the limit is 65536 bytes");
     r = test_illiac("debug prefix.asm < .");
     assert_int_equal(r->status, 2);
-    assert_contains(r->err, "cannot read the commands: ");
+    assert_contains(r->err, "cannot read standard input: ");
 }
 
 static void a_line_without_end_is_refused_at_64_mb(void **state)
