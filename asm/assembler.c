@@ -3,6 +3,7 @@
 
 #include "asm/context.h"
 #include "base/file.h"
+#include "base/scope.h"
 
 /* Arithmetic allowed for each statement allowed: enough to FILL a gigabyte. */
 enum { TERMS_A_STATEMENT = 256 };
@@ -141,7 +142,7 @@ static void free_assembler(struct assembler *as)
         as->locals.slots,     as->bare_labels.items,  as->strings.items,    as->stack.items,
         as->data_lines.items, as->instructions.items, as->awaited.items,    as->reports.items,
         as->reported.slots,   as->open_wheres.items,  as->texts.slots,      as->blocks.items,
-        as->computed.items,   as->exported.items,     as->macros.items,
+        as->computed.items,   as->exported.items,     as->macros.items,     as->loaded.slots,
     };
     for (size_t i = 0; i < I4_COUNT(lists); i++)
         free(lists[i]);
@@ -171,6 +172,8 @@ struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
         return NULL;
     }
     run_passes(&as, name, text);
+    if (as.has_shown_progress)
+        i4_progress("assembling", 1, 1);
     i4_asm_deliver(&as, diagnostics);
     if (options->outline)
         i4_asm_outline(&as);

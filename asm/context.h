@@ -5,8 +5,8 @@
  *     layout.c, fill.c               addresses and data
  *     encode.c, operands.c, lint.c   items into instructions
  *
- * A limit or a lack of memory ends the assembly by longjmp, so all that a pass allocates hangs
- * from this structure. */
+ * A limit, an interrupt or a lack of memory ends the assembly by longjmp, so all that a pass
+ * allocates hangs from this structure. */
 #ifndef I4_ASM_CONTEXT_H
 #define I4_ASM_CONTEXT_H
 
@@ -15,6 +15,9 @@
 #include "asm/assembler.h"
 #include "asm/syntax.h"
 #include "base/array.h"
+
+/* For i4_asm_count_work. */
+enum { WORK_A_STATEMENT = 16 };
 
 enum { MAX_BRACKETS = 256, MAX_CALLS = 64, MAX_BLOCKS = 1024, MAX_PARAMETERS = 256 };
 
@@ -162,7 +165,8 @@ struct assembler {
     struct i4_text scratch;
     jmp_buf escape;
 
-    struct file *files; /* the last loaded */
+    struct file *files;  /* the last loaded */
+    struct table loaded; /* the included ones, by identity */
     size_t source_bytes;
     size_t located_bytes;
     struct i4_text included; /* the file being read */
@@ -203,6 +207,8 @@ struct assembler {
     struct i4_arena fill_arena; /* emptied before each FILL */
 
     uint32_t max_statements;
+    uint64_t work; /* since the last look for an interrupt */
+    bool has_shown_progress;
     uint64_t statements;
     uint64_t expansions;
     uint64_t terms_evaluated;
@@ -257,6 +263,10 @@ void i4_asm_note(struct assembler *as, struct site site, const char *message);
 _Noreturn void i4_asm_limit(struct assembler *as, struct site site, const char *format, ...)
     I4_PRINTF(3, 4);
 _Noreturn void i4_asm_out_of_memory(struct assembler *as);
+
+/* Every long loop calls this, with about the number of terms that it could have evaluated
+ * meanwhile. It ends the assembly if the call has been cancelled. */
+void i4_asm_count_work(struct assembler *as, uint64_t work);
 
 /* Sorts the reports into the list. */
 void i4_asm_deliver(struct assembler *as, struct i4_diagnostics *diagnostics);

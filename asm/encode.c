@@ -154,6 +154,7 @@ void i4_asm_encode(struct assembler *as)
     for (uint32_t pc = 0; pc < program->length; pc++) {
         const struct code_line *line = &as->instructions.items[pc];
         struct encoding encoding;
+        i4_asm_count_work(as, WORK_A_STATEMENT);
         program->origins[pc] = origin_of(&line->item);
         if (encode_line(as, line, &encoding)) {
             encoding.pc = pc;

@@ -310,6 +310,7 @@ static struct value evaluate(const struct evaluation *evaluation, const struct i
 {
     struct assembler *as = evaluation->as;
     as->terms_evaluated += expression->count;
+    i4_asm_count_work(as, expression->count);
     if (as->terms_evaluated > as->max_terms)
         i4_asm_limit(as, (struct site){item, expression_span(expression)},
                      "too much arithmetic: the limit is %llu operations",

@@ -25,6 +25,7 @@ void i4_asm_too_many_statements(struct assembler *as, struct site site)
 static void count_expansion(struct assembler *as, const struct item *item, uint64_t count)
 {
     as->expansions += count;
+    i4_asm_count_work(as, WORK_A_STATEMENT * I4_MIN(count, 1024U));
     if (as->expansions > (uint64_t)as->max_statements * EXPANSIONS_A_STATEMENT)
         i4_asm_too_many_statements(as, mnemonic_site(item));
 }
@@ -120,6 +121,7 @@ static void find_closer(struct assembler *as, struct statement *opener, const st
     struct statement *last = opener;
     for (struct statement *at = opener + 1; at < end && !opener->extras->closer; at++) {
         const enum directive directive = directive_of(at->mnemonic.name);
+        i4_asm_count_work(as, 1);
         if (directive == opens)
             depth++;
         else if (directive == closes && depth-- == 0)

@@ -253,6 +253,7 @@ void i4_asm_fill_row(struct assembler *as, const struct item *item, struct i4_se
     for (uint32_t first = 1; first < pes; first += BATCH) {
         const size_t count = I4_MIN(pes - first, (uint32_t)BATCH);
         const uint64_t after = as->terms_evaluated + count * terms_a_pe;
+        i4_asm_count_work(as, count * terms_a_pe / 8);
         if (has_formula && after <= as->max_terms && fill_batch(as->formula, segment, first, count))
             as->terms_evaluated = after;
         else if (!fill_singly(as, item, folded, segment, first, count))

@@ -57,15 +57,6 @@ static const char *nearest_statement(struct assembler *as, const struct name *na
     return i4_asm_nearest(as, name->spelling, is_statement);
 }
 
-static const char *standard_file_with(const struct name *name)
-{
-    for (struct i4_standard_macro macro = {0}; i4_standard_macro_next(&macro);)
-        if (i4_strncasecmp(name->key, macro.syntax, (size_t)macro.name_length) == 0 &&
-            !name->key[macro.name_length])
-            return macro.file;
-    return NULL;
-}
-
 const char *i4_asm_standard_file_like(const char *name)
 {
     for (const struct i4_library_file *file = i4_library; file->name; file++) {
@@ -102,15 +93,15 @@ void i4_asm_report_unknown(struct assembler *as, const struct item *item)
     const struct name *name = i4_asm_substitute(statement->mnemonic.name, &home);
     const struct name *second = i4_asm_second_word(statement);
     const char *nearest = nearest_statement(as, name);
-    const char *standard = standard_file_with(name);
+    struct i4_standard_macro standard;
     const char *word =
         name == statement->mnemonic.name ? i4_asm_format(as, "%.*s", QUOTE(site)) : name->spelling;
     if (name->macro) {
         i4_asm_error(as, site, "the macro %s is used before it is defined", word);
         i4_asm_note(as, mnemonic_site(&name->macro->definition), "it is defined here");
-    } else if (standard) {
+    } else if (i4_standard_macro_find(name->key, &standard)) {
         i4_asm_error(as, site, "%s is a standard macro; write INCLUDE \"%s\" above this line", word,
-                     standard);
+                     standard.file);
     } else if (looks_like_assignment(statement) || (second && second->directive == DIRECTIVE_EQU)) {
         i4_asm_error(as, site, "'%s' is no instruction; for a constant, write: %s EQU value", word,
                      word);

@@ -37,6 +37,7 @@ library_sources += files(
   'encode.c',
   'evaluate.c',
   'expand.c',
+  'explain.c',
   'fill.c',
   'hints.c',
   'layout.c',

@@ -61,6 +61,7 @@ static struct string *encode_text(struct assembler *as, const char *text,
     const size_t length = strlen(text);
     void **slot = i4_asm_table_slot(as, &as->texts, i4_asm_hash(text, length), has_text, text);
     as->terms_evaluated += length;
+    i4_asm_count_work(as, length / 8);
     if (!*slot) {
         struct string *added = i4_asm_alloc(as, sizeof *added);
         *added = (struct string){.text = text, .number = as->strings.count};
@@ -94,6 +95,7 @@ static bool encode_mask(struct assembler *as, struct site site, const struct val
     if (symbols->failed)
         i4_asm_out_of_memory(as);
     as->terms_evaluated += symbols->length;
+    i4_asm_count_work(as, symbols->length);
     if (strspn(i4_text_string(symbols), "01Xx") != symbols->length) {
         i4_asm_error(as, site, "an address mask is made of 0, 1 and X");
         return false;

@@ -173,6 +173,7 @@ static void keep_statement(struct parser *parser)
 
 void i4_parser_end_statement(struct parser *parser)
 {
+    i4_asm_count_work(parser->as, WORK_A_STATEMENT + parser->as->terms.count);
     if (parser->statement.label.name || parser->statement.mnemonic.name || parser->flaw.message)
         keep_statement(parser);
     parser->statement = (struct statement){0};

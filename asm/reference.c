@@ -4,6 +4,7 @@
 
 #include "asm/library.h"
 #include "base/array.h"
+#include "base/ascii.h"
 
 const struct i4_language_word i4_directives[] = {
 #define DIRECTIVE(name, syntax, meaning) {#name, syntax, meaning},
@@ -27,18 +28,6 @@ const struct i4_language_word i4_register_words[] = {
     {"ACAR", "$Cn", "one of the control unit's four registers, ACAR0 to ACAR3"},
     {"$I", "$In", "the index field of ACARn alone"},
     {"$D", "$Dn", "one of the 64 words of the control unit's buffer"},
-    {0},
-};
-
-const struct i4_language_word i4_operand_letters[] = {
-    {"n", "(n)", "an ACAR, 0 to 3, with no space between it and the mnemonic"},
-    {"x", "x", "any operand: a row, a register, $PE, $C0, $I0, $D0 or a literal such as =5"},
-    {"m", "m", "a row of memory: X, X+1, [5], X(0), *X or #X"},
-    {"X", "X", "a row that is the same in every PE, such as X or X(0)"},
-    {"r", "r", "a PE register: $A, $B, $R, $S or $X; a route sends $R by default"},
-    {"k", "k", "a count, such as 3, -1, 1(0) or $I0"},
-    {"w", "w", "a word of the control unit: $C1, $I1, $D0 or a literal such as =5"},
-    {"b", "b", "one mode bit or two, such as I, -J, I.AND.-E or G.OR.H"},
     {0},
 };
 
@@ -92,5 +81,14 @@ bool i4_standard_macro_next(struct i4_standard_macro *macro)
         macro->meaning_length = (int)strcspn(macro->meaning, "\n");
         return true;
     }
+    return false;
+}
+
+bool i4_standard_macro_find(const char *name, struct i4_standard_macro *macro)
+{
+    for (*macro = (struct i4_standard_macro){0}; i4_standard_macro_next(macro);)
+        if (i4_strncasecmp(name, macro->syntax, (size_t)macro->name_length) == 0 &&
+            !name[macro->name_length])
+            return true;
     return false;
 }

@@ -2,8 +2,8 @@
 #ifndef I4_ASM_REFERENCE_H
 #define I4_ASM_REFERENCE_H
 
-#include "base/text.h"
-#include "isa/isa.h"
+#include "base/suggest.h"
+#include "isa/program.h"
 
 struct i4_language_word {
     const char *name;
@@ -15,8 +15,6 @@ struct i4_language_word {
 extern const struct i4_language_word i4_directives[];
 extern const struct i4_language_word i4_builtin_words[];
 extern const struct i4_language_word i4_register_words[];
-extern const struct i4_language_word
-    i4_operand_letters[]; /* x, m, k, … of an instruction's syntax */
 
 /* The heading above an instruction in isa.def. */
 const char *i4_opcode_group(enum i4_opcode opcode);
@@ -41,5 +39,17 @@ struct i4_standard_macro {
 
 /* Moves to the next one, or from a zeroed one to the first. False after the last. */
 bool i4_standard_macro_next(struct i4_standard_macro *macro);
+
+/* In any case. */
+bool i4_standard_macro_find(const char *name, struct i4_standard_macro *macro);
+
+/* ---- explain.c ---- */
+
+/* Adds a few lines about a word of any of these kinds, in any case. False if there is no such word.
+ * Clocks are those of *config. */
+bool i4_explain_word(const char *name, const struct i4_config *config, struct i4_text *out);
+
+/* Considers every instruction and directive. */
+void i4_suggest_word(struct i4_suggestion *suggestion);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "asm/context.h"
 #include "base/random.h"
+#include "base/scope.h"
 
 enum { MAX_REPORTS = 1000, MAX_MESSAGE = 2000 };
 
@@ -119,6 +120,21 @@ void i4_asm_limit(struct assembler *as, struct site site, const char *format, ..
 void i4_asm_out_of_memory(struct assembler *as)
 {
     i4_fail_memory(as->error);
+    longjmp(as->escape, 1);
+}
+
+void i4_asm_count_work(struct assembler *as, uint64_t work)
+{
+    enum { BETWEEN_CHECKS = 1 << 20 };
+    as->work += work;
+    if (as->work < BETWEEN_CHECKS)
+        return;
+    as->work = 0;
+    as->has_shown_progress = true;
+    i4_progress("assembling", as->statements, 0);
+    if (!i4_cancelled())
+        return;
+    i4_error_set(as->error, I4_ERROR_INTERRUPTED, "interrupted");
     longjmp(as->escape, 1);
 }
 

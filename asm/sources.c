@@ -1,13 +1,14 @@
 /* Finding source files, and folding pasted punctuation before they are parsed. */
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "asm/context.h"
 #include "asm/library.h"
 #include "base/file.h"
 #include "base/unicode.h"
+
+/* For what the assembler adds to a source of the greatest size: a newline, and each -D. */
+enum { SOURCE_SLACK = 4096 };
 
 enum quoting { UNQUOTED, PLAIN_QUOTES, FANCY_QUOTES, ESCAPED_PLAIN, ESCAPED_FANCY };
 
@@ -106,12 +107,15 @@ struct file *i4_asm_add_file(struct assembler *as, const char *name, const char 
     return file;
 }
 
-static const struct file *find_loaded(const struct assembler *as, const char *identity)
+static bool has_identity(const void *file, const void *identity)
 {
-    const struct file *file = as->files;
-    while (file && (!file->identity || strcmp(file->identity, identity) != 0))
-        file = file->previous;
-    return file;
+    return strcmp(((const struct file *)file)->identity, identity) == 0;
+}
+
+static void **loaded_slot(struct assembler *as, const char *identity)
+{
+    return i4_asm_table_slot(as, &as->loaded, i4_asm_hash(identity, strlen(identity)), has_identity,
+                             identity);
 }
 
 static const struct file *include_standard(struct assembler *as, const char *path)
@@ -120,13 +124,14 @@ static const struct file *include_standard(struct assembler *as, const char *pat
     for (const struct i4_library_file *entry = i4_library; entry->name; entry++) {
         if (strcmp(entry->name, wanted) != 0)
             continue;
-        const struct file *loaded = find_loaded(as, entry->name);
+        const struct file *loaded = *loaded_slot(as, entry->name);
         if (loaded)
             return loaded;
         struct file *file = i4_asm_add_file(as, i4_asm_format(as, "lib/%s", entry->name),
                                             entry->text, strlen(entry->text), false);
         file->identity = entry->name;
         file->is_standard = true;
+        *loaded_slot(as, entry->name) = file;
         return file;
     }
     return NULL;
@@ -146,11 +151,12 @@ static const struct file *read_included(struct assembler *as, struct site site, 
         i4_asm_error(as, site, "cannot include %s: %s", path, error.message);
         return NULL;
     }
-    if (as->source_bytes + text->length > I4_MAX_SOURCE_BYTES + (size_t)PATH_MAX)
+    if (as->source_bytes + text->length > I4_MAX_SOURCE_BYTES + (size_t)SOURCE_SLACK)
         i4_asm_limit(as, site, "too much is included: the limit for all sources is 64 MB");
     struct file *file =
         i4_asm_add_file(as, path, text->bytes, text->length, i4_source_is_ask(as->options, path));
-    file->identity = i4_asm_copy(as, real_path, strlen(real_path));
+    file->identity = real_path;
+    *loaded_slot(as, real_path) = file;
     return file;
 }
 
@@ -161,24 +167,35 @@ static const char *path_beside(struct assembler *as, const struct file *from, co
     return i4_asm_copy_scratch(as);
 }
 
+/* NULL, with errno set, if there is no such file. */
+static const char *find_real_path(struct assembler *as, const char *path)
+{
+    char *found = i4_file_real_path(path);
+    const int cause = errno;
+    const char *copy = found ? i4_arena_copy(&as->arena, found, strlen(found)) : NULL;
+    const bool is_out_of_memory = found ? !copy : cause == ENOMEM;
+    free(found);
+    if (is_out_of_memory)
+        i4_asm_out_of_memory(as);
+    errno = cause;
+    return copy;
+}
+
 const struct file *i4_asm_include(struct assembler *as, struct site site, const char *name)
 {
     const struct i4_asm_options *options = as->options;
     const struct file *from = site.item->statement->file;
     const char *path = path_beside(as, from, name);
-    char real_path[PATH_MAX];
     errno = ENOENT;
-    const bool exists = !from->is_standard && realpath(path, real_path);
+    const char *real_path = from->is_standard ? NULL : find_real_path(as, path);
+    const bool exists = real_path != NULL;
     const int cause = errno;
     const bool allowed = exists && (!options->may_include ||
                                     options->may_include(options->include_context, real_path));
-    const struct file *file = allowed ? find_loaded(as, real_path) : include_standard(as, name);
-    struct stat status;
+    const struct file *file = allowed ? *loaded_slot(as, real_path) : include_standard(as, name);
     if (file)
         return file;
-    if (!exists && cause == ENOMEM)
-        i4_asm_out_of_memory(as);
-    /* One message for both causes, lest it tell which files exist where they may not be read. */
+    /* One message for both causes, so that it does not reveal which forbidden files exist. */
     if (!allowed && options->may_include)
         i4_asm_error(as, site,
                      "cannot include %s: only your own files and the standard macros may be "
@@ -189,7 +206,7 @@ const struct file *i4_asm_include(struct assembler *as, struct site site, const 
                      strerror(cause), i4_asm_standard_file_like(name));
     else if (!exists)
         i4_asm_error(as, site, "cannot include %s: %s", path, strerror(cause));
-    else if (stat(real_path, &status) != 0 || !S_ISREG(status.st_mode))
+    else if (!i4_file_is(real_path, I4_FILE_REGULAR))
         i4_asm_error(as, site, "cannot include %s: it is not a regular file", path);
     else
         return read_included(as, site, path, real_path);

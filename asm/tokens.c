@@ -63,30 +63,8 @@ static bool read_bits(struct parser *parser, const char *text, int base)
     return fits || malformed(parser, text, "does not fit in 64 bits");
 }
 
-/* Most numbers are a few digits with at most a point. Those digits and the power of ten are both
- * exact as floats, so their quotient is the float that strtod would give. */
-static bool read_short(struct parser *parser, const char *text)
-{
-    enum { EXACT_DIGITS = 15 };
-    int64_t digits = 0;
-    int64_t scale = 0; /* until the point */
-    for (size_t at = 0; text[at]; at++) {
-        if (at == EXACT_DIGITS || !(i4_is_digit(text[at]) || (text[at] == '.' && !scale)))
-            return false;
-        digits = text[at] == '.' ? digits : digits * 10 + text[at] - '0';
-        scale = text[at] == '.' ? 1 : scale * 10;
-    }
-    if (scale)
-        new_leaf(parser, TERM_FLOAT)->real = (double)digits / (double)scale;
-    else
-        new_leaf(parser, TERM_INTEGER)->integer = digits;
-    return true;
-}
-
 bool i4_parser_number(struct parser *parser, const char *text)
 {
-    if (read_short(parser, text))
-        return true;
     if (!is_all_wordlike(parser, text, strlen(text)))
         return false;
     const int letter = text[0] == '0' ? i4_to_lower((unsigned char)text[1]) : 0;

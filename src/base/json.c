@@ -116,9 +116,11 @@ json_t *i4_json_diagnostics(const struct i4_diagnostics *diagnostics)
         const struct i4_diagnostic *item = &diagnostics->items[i];
         json_array_append_new(
             list,
-            json_pack("{ss ss? so so ss}", "severity", i4_severity_name(item->severity), "file",
+            json_pack("{ss ss? so so so ss}", "severity", i4_severity_name(item->severity), "file",
                       *item->file ? item->file : NULL, "line", known_number(item->line), "column",
-                      known_number(item->column), "message", item->message));
+                      known_number(item->column), "end_column",
+                      known_number(item->column ? item->column + item->span : 0), "message",
+                      item->message));
     }
     return list;
 }

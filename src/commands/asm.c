@@ -11,91 +11,133 @@ enum { CODE_WIDTH = 28 };
 static const struct i4_option options[] = {
     {"output", "OUT.img", "where the image goes (default: FILE with the ending .img)", 'o'},
     {"listing", NULL, "show the code beside the source, and the names", 0},
+    {"no-image", NULL, "only check the source; --json then says where each name is defined", 0},
+    {"load", "PLACE=FILE", "the file whose shape a MATRIX takes; its values are not kept", 0},
     {0},
 };
 
-static void list_line(struct i4_request *request, const struct i4_source *source, uint32_t line)
+static void list_line(struct i4_text *out, const struct i4_source *source, uint32_t line)
 {
     size_t length = 0;
     const char *text = i4_source_line(source, line, &length);
-    i4_print_styled(request, I4_STYLE_DIM, " %5" PRIu32 " |", line);
-    i4_print(request, "%s%.*s\n", length ? " " : "", (int)length, text);
+    i4_text_printf(out, " %5" PRIu32 " |%s%.*s\n", line, length ? " " : "", (int)length, text);
 }
 
 /* Lists the lines without code of their own, up to but not including `end`. */
-static void list_until(struct i4_request *request, const struct i4_source *source, uint32_t *next,
+static void list_until(struct i4_text *out, const struct i4_source *source, uint32_t *next,
                        uint32_t end)
 {
     for (; *next < end; ++*next) {
-        i4_print(request, "%*s", CODE_WIDTH + 11, "");
-        list_line(request, source, *next);
+        i4_text_repeat(out, ' ', CODE_WIDTH + 11);
+        list_line(out, source, *next);
     }
 }
 
-static void list_code(struct i4_request *request, const struct i4_program *program)
+static void list_code(struct i4_text *out, const struct i4_program *program)
 {
     struct i4_text code = {0};
-    struct i4_text padded = {0};
     uint32_t next = 1;
-    i4_print_styled(request, I4_STYLE_BOLD, "%6s %-2s  %-*s %5s\n", "pc", "op", CODE_WIDTH,
-                    "instruction", "line");
+    i4_text_printf(out, "%6s %-2s  %-*s %5s\n", "pc", "op", CODE_WIDTH, "instruction", "line");
     for (uint32_t pc = 0; pc < program->length; pc++) {
         const uint32_t line = program->origins[pc].outer_line;
-        list_until(request, program->sources, &next, line);
+        list_until(out, program->sources, &next, line);
         i4_text_truncate(&code, 0);
-        i4_text_truncate(&padded, 0);
         i4_disassemble_instruction(program, pc, &code);
-        i4_text_add_padded(&padded, i4_text_string(&code), CODE_WIDTH);
-        i4_print_styled(request, I4_STYLE_DIM, "%6" PRIu32 " %02x", pc, program->code[pc].opcode);
-        i4_print(request, "  %s", i4_text_string(&padded));
+        i4_text_printf(out, "%6" PRIu32 " %02x  ", pc, program->code[pc].opcode);
+        i4_text_add_padded(out, i4_text_string(&code), CODE_WIDTH);
         if (line == next)
-            list_line(request, program->sources, next++);
+            list_line(out, program->sources, next++);
         else
-            i4_print_styled(request, I4_STYLE_DIM, " %5" PRIu32 " +\n", line);
+            i4_text_printf(out, " %5" PRIu32 " +\n", line);
     }
-    list_until(request, program->sources, &next, program->sources->line_count + 1);
-    request->out.failed |= code.failed || padded.failed;
+    list_until(out, program->sources, &next, program->sources->line_count + 1);
+    out->failed |= code.failed;
     i4_text_free(&code);
-    i4_text_free(&padded);
 }
 
-static const char *const spaces[] = {"label", "rows", "shared"};
+/* By enum i4_definition_kind, and so by enum i4_space too. */
+static const char *const kinds[] = {"label", "rows", "shared", "constant", "macro"};
 static const char *const types[] = {"float", "int"};
 
-static void list_symbols(struct i4_request *request, const struct i4_program *program)
+static void list_symbols(struct i4_text *out, const struct i4_program *program)
 {
     if (program->symbol_count > 0)
-        i4_print_styled(request, I4_STYLE_BOLD, "\n%-6s %8s %8s  %-5s  %s\n", "kind", "address",
-                        "size", "type", "name");
+        i4_text_printf(out, "\n%-6s %8s %8s  %-5s  %s\n", "kind", "address", "size", "type",
+                       "name");
     for (uint32_t i = 0; i < program->symbol_count; i++) {
         const struct i4_symbol *symbol = &program->symbols[i];
-        i4_print(request, "%-6s %8" PRIu32, spaces[symbol->space], symbol->address);
+        i4_text_printf(out, "%-6s %8" PRIu32, kinds[symbol->space], symbol->address);
         if (symbol->space == I4_SPACE_CODE)
-            i4_print(request, " %15s  %s\n", "", symbol->name);
+            i4_text_printf(out, " %15s  %s", "", symbol->name);
         else
-            i4_print(request, " %8" PRIu32 "  %-5s  %s\n", symbol->size, types[symbol->type],
-                     symbol->name);
+            i4_text_printf(out, " %8" PRIu32 "  %-5s  %s", symbol->size, types[symbol->type],
+                           symbol->name);
+        if (symbol->shape.rows)
+            i4_text_printf(out, " (%" PRIu32 "x%" PRIu32 ")", symbol->shape.rows,
+                           symbol->shape.columns);
+        i4_text_add(out, "\n");
     }
+}
+
+static void add_listing(struct i4_request *request, const struct i4_program *program)
+{
+    struct i4_text listing = {0};
+    list_code(&listing, program);
+    list_symbols(&listing, program);
+    i4_answer_set(request, "listing", i4_json_text(i4_text_string(&listing)));
+    request->out.failed |= listing.failed;
+    i4_text_free(&listing);
+}
+
+static json_t *json_symbol(const struct i4_symbol *symbol)
+{
+    return json_pack("{so ss si si ss? so}", "name", i4_json_text(symbol->name), "kind",
+                     kinds[symbol->space], "address", (int)symbol->address, "size",
+                     (int)symbol->size, "type",
+                     symbol->space == I4_SPACE_CODE ? NULL : types[symbol->type], "shape",
+                     i4_json_shape(symbol->shape));
+}
+
+static json_t *json_definition(const struct i4_definition *definition)
+{
+    const struct i4_location *at = &definition->location;
+    const bool is_data =
+        definition->kind == I4_DEFINES_ROWS || definition->kind == I4_DEFINES_SHARED;
+    json_t *object =
+        json_pack("{so ss so si si si so ss*}", "name", i4_json_text(definition->name), "kind",
+                  kinds[definition->kind], "file", i4_json_text(at->file), "line", (int)at->line,
+                  "column", (int)at->column, "end_column", (int)(at->column + at->span), "value",
+                  definition->has_value
+                      ? i4_json_word(definition->value, is_data ? I4_TYPE_INT : definition->type)
+                      : json_null(),
+                  "parameters", definition->parameters);
+    if (is_data)
+        json_object_update_new(object, json_pack("{ss sI so}", "type", types[definition->type],
+                                                 "size", (json_int_t)definition->size, "shape",
+                                                 i4_json_shape(definition->shape)));
+    return object;
+}
+
+static void add_definitions(struct i4_request *request, const struct i4_outline *outline)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < outline->count; i++)
+        json_array_append_new(list, json_definition(&outline->items[i]));
+    i4_answer_set(request, "definitions", list);
 }
 
 static void describe(struct i4_request *request, const struct i4_program *program, const char *path)
 {
     json_t *symbols = json_array();
-    for (uint32_t i = 0; i < program->symbol_count; i++) {
-        const struct i4_symbol *symbol = &program->symbols[i];
-        json_array_append_new(
-            symbols, json_pack("{so ss si si ss?}", "name", i4_json_text(symbol->name), "kind",
-                               spaces[symbol->space], "address", (int)symbol->address, "size",
-                               (int)symbol->size, "type",
-                               symbol->space == I4_SPACE_CODE ? NULL : types[symbol->type]));
-    }
+    for (uint32_t i = 0; i < program->symbol_count && request->json; i++)
+        json_array_append_new(symbols, json_symbol(&program->symbols[i]));
     i4_answer_set(request, "image", path ? i4_json_text(path) : json_null());
     i4_answer_set(request, "machine", i4_json_config(&program->config));
     i4_answer_set(request, "instructions", json_integer(program->length));
     i4_answer_set(request, "rows", json_integer(program->rows));
     i4_answer_set(request, "symbols", symbols);
     if (i4_option_value(request, "listing"))
-        i4_answer_set(request, "listing", i4_json_text(i4_text_string(&request->out)));
+        add_listing(request, program);
 }
 
 /* Leaves *path empty if a listing of standard input is all that is wanted. */
@@ -107,9 +149,8 @@ static enum i4_exit choose_path(struct i4_request *request, const struct i4_prog
     if (chosen) {
         i4_text_add(path, chosen);
     } else if (strcmp(source, "-") != 0) {
-        const char *dot = strrchr(source, '.');
-        i4_text_append(path, source,
-                       dot && !strchr(dot, '/') ? (size_t)(dot - source) : strlen(source));
+        const char *dot = strrchr(i4_path_name(source), '.');
+        i4_text_append(path, source, dot ? (size_t)(dot - source) : strlen(source));
         i4_text_add(path, ".img");
     } else if (i4_option_value(request, "listing")) {
         return I4_EXIT_OK;
@@ -142,24 +183,33 @@ static enum i4_exit write_image(struct i4_request *request, const struct i4_prog
 
 static enum i4_exit run(struct i4_request *request)
 {
+    const bool wants_image = !i4_option_value(request, "no-image");
+    if (!wants_image && i4_option_value(request, "output"))
+        return i4_refuse(request, "--no-image and --output cannot be used together");
+    struct i4_outline outline = {0};
     struct i4_session_program opened = {0};
     struct i4_text path = {0};
     enum i4_exit status = i4_request_configure(request, &opened);
+    opened.setup.assembler.outline = wants_image ? NULL : &outline;
     if (status == I4_EXIT_OK)
         status = i4_request_assemble(request, &opened);
-    if (status == I4_EXIT_OK)
+    if (status == I4_EXIT_OK && wants_image)
         status = choose_path(request, opened.program, &path);
     if (status == I4_EXIT_OK && path.length > 0)
         status = write_image(request, opened.program, path.bytes);
-    if (status == I4_EXIT_OK && i4_option_value(request, "listing")) {
-        list_code(request, opened.program);
-        list_symbols(request, opened.program);
-    }
-    if (status == I4_EXIT_OK && request->json)
+    if (status == I4_EXIT_OK)
         describe(request, opened.program, path.bytes);
+    if (!wants_image)
+        add_definitions(request, &outline);
+    i4_outline_free(&outline);
     i4_text_free(&path);
     i4_request_close_program(&opened);
     return status;
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    i4_print(request, "%s", i4_json_string_of(answer, "listing"));
 }
 
 const struct i4_command i4_asm_command = {
@@ -173,4 +223,5 @@ const struct i4_command i4_asm_command = {
     .max_arguments = 1,
     .options = {options, i4_machine_options},
     .run = run,
+    .render = render,
 };

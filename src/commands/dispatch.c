@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "asm/reference.h"
 #include "base/suggest.h"
 #include "commands/request.h"
 #include "engine/engine.h"
@@ -43,17 +44,35 @@ static enum i4_exit run_command(struct i4_request *request, const char *path,
     return i4_options_check_outputs(request) ? command->run(request) : I4_EXIT_REFUSED;
 }
 
+static const struct i4_command *find_subcommand(const struct i4_command *command, const char *word)
+{
+    const struct i4_command *const *sub = command->subcommands;
+    while (*sub && strcmp((*sub)->name, word) != 0)
+        sub++;
+    return *sub;
+}
+
+/* In `illiac help RTL`, the word names no command but is part of the language. */
+static bool asks_about_language(const struct i4_command *command, const char *word)
+{
+    struct i4_text ignored = {0};
+    const bool is_word = find_subcommand(command, "explain") && !find_subcommand(command, word) &&
+                         i4_explain_word(word, &(struct i4_config){0}, &ignored);
+    i4_text_free(&ignored);
+    return is_word;
+}
+
 static bool descend(struct i4_request *request, char path[PATH_SIZE], const char *word)
 {
-    struct i4_suggestion suggestion = {.typed = word};
-    for (const struct i4_command *const *sub = request->command->subcommands; *sub; sub++) {
-        if (strcmp((*sub)->name, word) == 0) {
-            request->command = *sub;
-            snprintf(path + strlen(path), PATH_SIZE - strlen(path), " %s", word);
-            return true;
-        }
-        i4_suggestion_consider(&suggestion, (*sub)->name);
+    const struct i4_command *found = find_subcommand(request->command, word);
+    if (found) {
+        request->command = found;
+        snprintf(path + strlen(path), PATH_SIZE - strlen(path), " %s", word);
+        return true;
     }
+    struct i4_suggestion suggestion = {.typed = word};
+    for (const struct i4_command *const *sub = request->command->subcommands; *sub; sub++)
+        i4_suggestion_consider(&suggestion, (*sub)->name);
     if (!strchr(path, ' ') && strchr(word, '.'))
         i4_refuse(request, "unknown command '%s'; did you mean 'illiac run %s'?", word, word);
     else if (suggestion.best)
@@ -77,10 +96,15 @@ enum i4_exit i4_request_dispatch(struct i4_request *request, const char *path,
         const char *word = words[at++];
         if (strcmp(word, "--version") == 0)
             return show_version(request);
-        if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help"))
+        if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) {
             wants_help = true;
-        else if (strcmp(word, "--json") != 0 && !descend(request, full_path, word))
+        } else if (wants_help && asks_about_language(request->command, word)) {
+            wants_help = false;
+            at--;
+            descend(request, full_path, "explain");
+        } else if (strcmp(word, "--json") != 0 && !descend(request, full_path, word)) {
             return I4_EXIT_REFUSED;
+        }
     }
     if (wants_help)
         return show_help(request, full_path);

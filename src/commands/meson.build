@@ -3,6 +3,7 @@ library_sources += files(
   'dis.c',
   'dispatch.c',
   'examples.c',
+  'explain.c',
   'help.c',
   'machine.c',
   'observe.c',

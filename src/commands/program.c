@@ -67,7 +67,8 @@ enum i4_exit i4_request_configure(struct i4_request *request, struct i4_session_
     for (size_t i = 0; i < request->given_count; i++) {
         const struct i4_given_option *given = &request->given[i];
         struct i4_error error;
-        if ((is_in(given->option, i4_machine_options) || is_in(given->option, i4_data_options)) &&
+        if ((is_in(given->option, i4_machine_options) || is_in(given->option, i4_data_options) ||
+             is_option(given, "load")) &&
             !apply(&program->setup, given, &error))
             return i4_refuse(request, "--%s: %s", given->option->name, error.message);
     }

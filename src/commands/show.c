@@ -66,11 +66,11 @@ static void show_line(struct i4_request *request, const struct i4_machine *machi
                       const struct i4_place *place, size_t first, size_t count,
                       struct format format)
 {
-    for (size_t i = first; i < first + count && i < place->words; i++) {
+    for (size_t i = first;
+         i < first + count && i < place->words && i4_request_flush_if_long(request); i++) {
         char text[I4_NUMBER_SIZE];
         i4_text_printf(&request->out, "  %*s", format.width,
                        value_text(machine, place, i, format.rounded, text));
-        i4_request_flush_if_long(request);
     }
     i4_text_add(&request->out, "\n");
 }

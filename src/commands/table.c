@@ -6,6 +6,7 @@ extern const struct i4_command i4_debug_command;
 extern const struct i4_command i4_view_command;
 extern const struct i4_command i4_asm_command;
 extern const struct i4_command i4_dis_command;
+extern const struct i4_command i4_explain_command;
 extern const struct i4_command i4_machine_command;
 extern const struct i4_command i4_examples_command;
 extern const struct i4_command i4_grade_command;
@@ -50,6 +51,7 @@ static const struct i4_command *const commands[] = {
     &i4_view_command,
     &i4_asm_command,
     &i4_dis_command,
+    &i4_explain_command,
     &i4_machine_command,
     &i4_examples_command,
     &i4_grade_command,

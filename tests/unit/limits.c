@@ -1,5 +1,6 @@
 /* The assembler's limits, on both sides. Those that take seconds to reach are in
  * tests/cli/sizes.c. */
+#include "base/scope.h"
 #include "support/test.h"
 
 /* Builds head, count × open, middle, count × close; and expects `error`, or success if it is NULL.
@@ -130,6 +131,32 @@ static void one_line_may_hold_a_million_statements(void **state)
     i4_text_free(&source);
 }
 
+static void cancel_at_once(void *flags, const char *label, uint64_t done, uint64_t total)
+{
+    (void)label, (void)done, (void)total;
+    atomic_store(&((struct i4_call_flags *)flags)->cancelled, true);
+}
+
+static void every_long_assembly_can_be_cancelled(void **state)
+{
+    (void)state;
+    static const char *const sources[] = {
+        "REPEAT 3000000\nNOP\nENDR",
+        "PES 1048576\nREPEAT 50\nFILL sin(PE)\nENDR",
+    };
+    for (size_t i = 0; i < 2; i++) {
+        struct i4_call_flags flags = {0};
+        struct i4_scope scope = {
+            .client = &(struct i4_client){.context = &flags, .progress = cancel_at_once},
+            .flags = &flags};
+        i4_scope_enter(&scope);
+        struct test_program test = test_assemble(sources[i], "");
+        i4_scope_leave(&scope);
+        assert_int_equal(test.error.kind, I4_ERROR_INTERRUPTED);
+        test_close(&test);
+    }
+}
+
 static void endless_repetition_is_refused_at_once(void **state)
 {
     (void)state;
@@ -212,6 +239,7 @@ int main(void)
         cmocka_unit_test(long_expressions_and_chains_need_no_stack),
         cmocka_unit_test(tokens_may_be_of_any_length),
         cmocka_unit_test(one_line_may_hold_a_million_statements),
+        cmocka_unit_test(every_long_assembly_can_be_cancelled),
         cmocka_unit_test(endless_repetition_is_refused_at_once),
         cmocka_unit_test(statements_data_and_arithmetic_are_limited_together),
         cmocka_unit_test(rows_and_shared_words_must_fit),
