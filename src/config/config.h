@@ -7,7 +7,7 @@
 /* What one party asks of the machine. A zero or an empty string leaves that setting to others. */
 struct i4_settings {
     char name[64];
-    char network[128];
+    char network[1024];
     uint32_t pes;
     uint32_t width;
     uint32_t memory;

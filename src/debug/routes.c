@@ -12,7 +12,8 @@ bool i4_routes_init(struct i4_routes *routes, const struct i4_machine *machine)
         return true;
     if (shape->family == I4_FAMILY_MULTISTAGE) {
         routes->stages = *i4_network_multistage(network);
-        routes->has_switches = shape->terminals <= I4_MAX_ANIMATED;
+        routes->has_switches = shape->terminals <= I4_MAX_ANIMATED &&
+                               !i4_multistage_is_wide(i4_network_multistage(network));
         return true;
     }
     routes->on_grid = shape->nodes == machine->config.pes && shape->terminals == shape->nodes &&

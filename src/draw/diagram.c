@@ -22,10 +22,11 @@ bool i4_diagram_check_size(const struct i4_network *network, size_t pairs, bool 
     if (pairs > I4_DIAGRAM_MAX_PAIRS)
         return i4_fail(error, "a figure shows at most %d pairs, not %zu", I4_DIAGRAM_MAX_PAIRS,
                        pairs);
-    if ((staged ? shape->terminals : shape->nodes) > nodes)
+    if ((staged ? shape->multistage.lines : shape->nodes) > nodes)
         return i4_fail(error, "%s has at most %" PRIu32 " %s, and %s has more", figure, nodes,
-                       staged ? "inputs" : "nodes", i4_network_spec(network));
-    if (!staged && shape->kind != I4_NET_BUS && has_more_links(network, links))
+                       staged ? "inputs, or links between two stages" : "nodes",
+                       i4_network_spec(network));
+    if (!staged && shape->kind != I4_NET_BUS && has_more_links(i4_network_intact(network), links))
         return i4_fail(error, "%s has at most %" PRIu32 " links, and %s has more", figure, links,
                        i4_network_spec(network));
     return true;

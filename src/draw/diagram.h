@@ -21,6 +21,11 @@ struct i4_diagram {
     const char *caption;          /* shown after the network's name */
     const struct i4_pairs *pairs; /* whose paths are drawn */
 
+    /* For a heat map: how busy each one-way link is, from 0 to 1. On a multistage network the node
+     * is column × rows + row. A bus and a crossbar have no heat map. */
+    double (*heat)(const void *context, uint32_t node, uint32_t port);
+    const void *heat_context;
+
     /* Of a multistage network: */
     const struct i4_multistage *stages;
     const struct i4_plan *plan; /* of `pairs` */

@@ -22,8 +22,10 @@ static void add_escaped(struct i4_text *out, const char *text)
 static void begin(const struct i4_diagram *figure, bool directed, struct i4_text *out)
 {
     const char *spec = i4_network_spec(figure->network);
-    i4_text_printf(out, "%s \"%s\" {\n  labelloc=t;\n  label=\"%s", directed ? "digraph" : "graph",
-                   spec, spec);
+    i4_text_add(out, directed ? "digraph \"" : "graph \"");
+    add_escaped(out, spec);
+    i4_text_add(out, "\" {\n  labelloc=t;\n  label=\"");
+    add_escaped(out, spec);
     if (figure->caption && *figure->caption) {
         i4_text_add(out, " — ");
         add_escaped(out, figure->caption);
@@ -59,9 +61,10 @@ static void add_graph_path(const struct i4_diagram *figure, size_t pair, const c
     end_path(figure, pair, out);
 }
 
-static void add_links(const struct i4_network *network, uint32_t node, const char *edge,
+static void add_links(const struct i4_diagram *figure, uint32_t node, const char *edge,
                       struct i4_text *out)
 {
+    const struct i4_network *network = i4_network_intact(figure->network);
     const struct i4_shape *shape = i4_network_shape(network);
     if (shape->kind == I4_NET_BUS) {
         i4_text_printf(out, "  %" PRIu32 " -- bus;\n", node);
@@ -70,9 +73,11 @@ static void add_links(const struct i4_network *network, uint32_t node, const cha
     for (uint32_t port = 0; port < i4_network_ports(network, node); port++) {
         if (!i4_link_starts_here(network, node, port))
             continue;
+        const bool failed = i4_network_neighbour(figure->network, node, port) == I4_NO_NODE;
         const bool both = shape->one_way && i4_network_back_port(network, node, port) != I4_NO_PORT;
-        i4_text_printf(out, "  %" PRIu32 " %s %" PRIu32 "%s;\n", node, edge,
-                       i4_network_neighbour(network, node, port), both ? " [dir=both]" : "");
+        i4_text_printf(out, "  %" PRIu32 " %s %" PRIu32 "%s%s;\n", node, edge,
+                       i4_network_neighbour(network, node, port), both ? " [dir=both]" : "",
+                       failed ? " [style=dotted, label=failed]" : "");
     }
 }
 
@@ -94,7 +99,7 @@ static bool add_graph(const struct i4_diagram *figure, struct i4_text *out, stru
                        layout.points[node].x * points_per_unit,
                        (layout.extent.y - layout.points[node].y) * points_per_unit);
     for (uint32_t node = 0; node < layout.count; node++)
-        add_links(figure->network, node, edge, out);
+        add_links(figure, node, edge, out);
     for (size_t pair = 0; pair < i4_diagram_pair_count(figure); pair++)
         add_graph_path(figure, pair, edge, out);
     i4_layout_free(&layout);
@@ -110,7 +115,7 @@ static void add_end(const struct i4_multistage *net, const char *before, unsigne
         i4_text_printf(out, "%sout%" PRIu32, before, line);
     else
         i4_text_printf(out, "%s\"%s\"", before,
-                       i4_switch_name(net, column, i4_multistage_row(net, line), name));
+                       i4_switch_name(net, column, i4_multistage_row_at(net, column, line), name));
 }
 
 static void add_switch(const struct i4_diagram *figure, unsigned column, uint32_t row,
@@ -148,7 +153,8 @@ static void add_plan(const struct i4_diagram *figure, struct i4_text *out)
     }
     for (size_t i = 0; figure->pass == 0 && i < figure->plan->conflicts.count; i++) {
         const struct i4_clash *clash = &figure->plan->conflicts.items[i];
-        add_end(net, "  ", clash->column, clash->row * (net->size / net->rows), out);
+        add_end(net, "  ", clash->column, clash->row * i4_multistage_inputs(net, clash->column),
+                out);
         i4_text_add(out, " [color=\"" I4_ALARM "\", penwidth=3, label=\"\\N !\"];\n");
     }
 }
@@ -167,7 +173,7 @@ static void add_stages(const struct i4_diagram *figure, struct i4_text *out)
         i4_text_add(out, ";\n");
     }
     for (unsigned column = 0; column < net->columns; column++)
-        for (uint32_t row = 0; row < net->rows; row++)
+        for (uint32_t row = 0; row < i4_multistage_rows(net, column); row++)
             add_switch(figure, column, row, out);
     if (figure->pairs)
         add_plan(figure, out);

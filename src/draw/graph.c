@@ -17,7 +17,7 @@ struct arc {
 
 struct drawing {
     const struct i4_diagram *figure;
-    const struct i4_network *network;
+    const struct i4_network *network; /* with any failed links still in it */
     const struct i4_shape *shape;
     struct i4_layout layout; /* in pixels */
     struct i4_point least;   /* with `most`, the corners of all that is drawn */
@@ -139,6 +139,8 @@ static bool find_ghost(const struct drawing *drawing, struct arc arc, struct i4_
                       grid->sizes[0] * grid->sizes[1] == drawing->shape->nodes;
     const bool solid = grid->dimensions == 3 && grid->sizes[0] > 1 && grid->sizes[2] > 1;
     struct i4_point way;
+    if (!grid->wraps)
+        return false;
     if (!(flat && wrap_flat(drawing, arc, &way)) && !(solid && wrap_solid(drawing, arc, &way)))
         return false;
     *ghost = (struct i4_point){arc.from.x + way.x, arc.from.y + way.y};
@@ -235,6 +237,24 @@ static void draw_link(struct drawing *drawing, struct arc arc, double aside, str
     draw_arc(drawing->svg, arc, aside, pen, arrow);
 }
 
+/* On a heat map each direction keeps to its own right. */
+static void draw_port(struct drawing *drawing, uint32_t node, uint32_t port)
+{
+    const struct i4_diagram *figure = drawing->figure;
+    const struct arc arc = arc_of(drawing, node, port);
+    const bool one_way = i4_network_back_port(drawing->network, node, port) == I4_NO_PORT;
+    const bool failed = i4_network_neighbour(figure->network, node, port) == I4_NO_NODE;
+    if (figure->heat && !failed)
+        draw_link(drawing, arc, one_way ? 0 : 3, i4_diagram_heat_pen(figure, node, port), one_way);
+    else if (i4_link_starts_here(drawing->network, node, port))
+        draw_link(drawing, arc, 0, failed ? I4_FAILED_PEN : i4_diagram_wire(figure), one_way);
+    if (!failed || !i4_link_starts_here(drawing->network, node, port))
+        return;
+    struct arc shown = arc;
+    find_ghost(drawing, arc, &shown.to);
+    i4_draw_cross(drawing->svg, point_at(shown, 0.5, 0));
+}
+
 static void draw_links(struct drawing *drawing, uint32_t node)
 {
     const struct i4_network *network = drawing->network;
@@ -243,9 +263,7 @@ static void draw_links(struct drawing *drawing, uint32_t node)
         if (next == I4_NO_NODE)
             continue;
         const struct arc arc = arc_of(drawing, node, port);
-        if (i4_link_starts_here(network, node, port))
-            draw_link(drawing, arc, 0, i4_diagram_wire(drawing->figure),
-                      i4_network_back_port(network, node, port) == I4_NO_PORT);
+        draw_port(drawing, node, port);
         /* On an X-Net three stubs share a ghost, which only the square one labels. */
         struct i4_point ghost;
         if (find_ghost(drawing, arc, &ghost) && lround(fabs(ghost.x - arc.from.x)) != UNIT &&
@@ -258,7 +276,7 @@ static void draw_links(struct drawing *drawing, uint32_t node)
 /* Words keep to the right, so those going opposite ways never meet. */
 static void draw_path(struct drawing *drawing, size_t pair)
 {
-    const struct i4_network *network = drawing->network;
+    const struct i4_network *network = drawing->figure->network;
     const uint32_t destination = drawing->figure->pairs->destinations[pair];
     uint32_t node = i4_network_node(network, drawing->figure->pairs->sources[pair]);
     const struct i4_pen pen = i4_diagram_pen(drawing->figure, pair);
@@ -283,14 +301,17 @@ static void label_terminals(struct drawing *drawing, uint32_t node)
     if (drawing->shape->family == I4_FAMILY_DRAGONFLY)
         angle = atan2(at.y + drawing->least.y - drawing->layout.extent.y / 2,
                       at.x + drawing->least.x - drawing->layout.extent.x / 2);
-    at.x += drawing->shape->kind == I4_NET_CM2 ? 28 : 42 * cos(angle);
+    at.x += drawing->shape->grid.dimensions ? 28 : 42 * cos(angle);
     at.y += 26 * sin(angle);
     const struct i4_font font = {.size = 11, .colour = "#555555"};
-    if (drawing->shape->concentration == 1)
+    uint32_t last = first;
+    while (last + 1 < drawing->shape->terminals &&
+           i4_network_node(drawing->network, last + 1) == node)
+        last++;
+    if (last == first)
         i4_svg_text(drawing->svg, at, font, "%" PRIu32, first);
     else
-        i4_svg_text(drawing->svg, at, font, "%" PRIu32 "–%" PRIu32, first,
-                    first + drawing->shape->concentration - 1);
+        i4_svg_text(drawing->svg, at, font, "%" PRIu32 "–%" PRIu32, first, last);
 }
 
 static void draw_node(struct drawing *drawing, uint32_t node)
@@ -309,8 +330,8 @@ bool i4_draw_graph(const struct i4_diagram *figure, struct i4_text *svg, struct 
 {
     struct drawing drawing = {
         .figure = figure,
-        .network = figure->network,
-        .shape = i4_network_shape(figure->network),
+        .network = i4_network_intact(figure->network),
+        .shape = i4_network_shape(i4_network_intact(figure->network)),
         .svg = svg,
     };
     if (!i4_layout_init(&drawing.layout, figure->network, error))

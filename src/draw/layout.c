@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/number.h"
+enum { MAX_NODES_ON_SPRINGS = 1024 };
 
 /* The step from one node to the next along each dimension, the fastest first. */
 struct axes {
@@ -47,14 +47,14 @@ static struct i4_point point_on(const struct axes *axes, uint32_t node)
     return point;
 }
 
-static void place_grid(struct i4_layout *layout, const struct i4_grid_shape *grid)
+static void place_grid(struct i4_layout *layout, const struct i4_grid_shape *grid, double pitch)
 {
     struct axes axes = {.count = grid->dimensions};
     for (unsigned i = 0; i < axes.count; i++)
         axes.sizes[i] = grid->sizes[axes.count - 1 - i];
     choose_steps(&axes);
     for (uint32_t node = 0; node < layout->count; node++)
-        layout->points[node] = point_on(&axes, node);
+        layout->points[node] = moved((struct i4_point){0, 0}, point_on(&axes, node), pitch);
 }
 
 /* A large hypercube as a Karnaugh map: every link lies in a row or a column, and the long ones
@@ -158,7 +158,7 @@ static void place(struct i4_layout *layout, const struct i4_shape *shape)
     else if ((shape->kind == I4_NET_HYPERCUBE || shape->kind == I4_NET_CM2) && shape->order > 4)
         place_gray_grid(layout, shape->order);
     else if (shape->grid.dimensions && !is_ring)
-        place_grid(layout, &shape->grid);
+        place_grid(layout, &shape->grid, shape->kind == I4_NET_HYPERX ? 1.4 : 1);
     else if (shape->kind == I4_NET_CCC)
         place_cycles(layout, shape->order);
     else if (shape->kind == I4_NET_TREE)
@@ -172,6 +172,27 @@ static void place(struct i4_layout *layout, const struct i4_shape *shape)
         place_rows(layout, layout->count, 1.2);
     else
         place_circle(layout->points, layout->count);
+}
+
+/* Each cluster has its own room, and the rows are a little askew so that outer links do not lie on
+ * top of inner ones. */
+static bool place_hybrid(struct i4_layout *layout, const struct i4_shape *shape,
+                         struct i4_error *error)
+{
+    struct i4_layout outer = {0};
+    struct i4_layout inner = {0};
+    const bool placed = i4_layout_init(&outer, shape->parts[0], error) &&
+                        i4_layout_init(&inner, shape->parts[1], error);
+    const double room = hypot(inner.extent.x, inner.extent.y) + 1.3;
+    for (uint32_t node = 0; placed && node < layout->count; node++) {
+        const struct i4_point at = inner.points[node % inner.count];
+        const struct i4_point turned = {at.x * cos(0.3) - at.y * sin(0.3),
+                                        at.x * sin(0.3) + at.y * cos(0.3)};
+        layout->points[node] = moved(turned, outer.points[node / inner.count], room);
+    }
+    i4_layout_free(&outer);
+    i4_layout_free(&inner);
+    return placed;
 }
 
 static void move_to_corner(struct i4_layout *layout)
@@ -191,6 +212,7 @@ static void move_to_corner(struct i4_layout *layout)
 bool i4_layout_init(struct i4_layout *layout, const struct i4_network *network,
                     struct i4_error *error)
 {
+    network = i4_network_intact(network);
     const struct i4_shape *shape = i4_network_shape(network);
     *layout = (struct i4_layout){0};
     if (shape->family == I4_FAMILY_MULTISTAGE)
@@ -201,7 +223,13 @@ bool i4_layout_init(struct i4_layout *layout, const struct i4_network *network,
     if (!layout->points)
         return i4_fail_memory(error);
     layout->count = shape->nodes;
-    place(layout, shape);
+    const bool on_springs = shape->kind == I4_NET_FILE && shape->nodes <= MAX_NODES_ON_SPRINGS;
+    if (shape->kind == I4_NET_HYBRID && !place_hybrid(layout, shape, error)) {
+        i4_layout_free(layout);
+        return false;
+    }
+    if (shape->kind != I4_NET_HYBRID && !(on_springs && i4_layout_by_springs(layout, network)))
+        place(layout, shape);
     move_to_corner(layout);
     return true;
 }

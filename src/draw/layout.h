@@ -2,6 +2,7 @@
 #ifndef I4_DRAW_LAYOUT_H
 #define I4_DRAW_LAYOUT_H
 
+#include "base/number.h"
 #include "draw/svg.h"
 #include "net/network.h"
 
@@ -19,5 +20,8 @@ struct i4_layout {
 bool i4_layout_init(struct i4_layout *layout, const struct i4_network *network,
                     struct i4_error *error);
 void i4_layout_free(struct i4_layout *layout);
+
+/* springs.c: places the points of a network from a file. False if some would overlap. */
+bool i4_layout_by_springs(struct i4_layout *layout, const struct i4_network *network);
 
 #endif

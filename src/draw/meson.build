@@ -5,6 +5,7 @@ library_sources += files(
   'graph.c',
   'layout.c',
   'page.c',
+  'springs.c',
   'stages.c',
   'svg.c',
   'switched.c',

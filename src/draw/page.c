@@ -7,7 +7,7 @@
 #include "base/number.h"
 
 enum { MARGIN = 16, TITLE_SIZE = 15, TITLE_HEIGHT = 30, KEY_LINE = 20, SAMPLE = 40 };
-enum { MAX_IN_KEY = 32, PAIR_NAME_SIZE = 32 };
+enum { MAX_IN_KEY = 32, PAIR_NAME_SIZE = 32, HEAT_LEVELS = 10, HEAT_STEP = 22 };
 
 struct i4_pen i4_diagram_pen(const struct i4_diagram *figure, size_t pair)
 {
@@ -20,6 +20,41 @@ struct i4_pen i4_diagram_pen(const struct i4_diagram *figure, size_t pair)
 struct i4_pen i4_diagram_wire(const struct i4_diagram *figure)
 {
     return (struct i4_pen){.stroke = figure->pairs ? I4_FAINT : I4_INK, .width = 1};
+}
+
+static struct i4_pen heat_pen(size_t level)
+{
+    static const char *const colours[HEAT_LEVELS] = {"#c9d3dd", "#f7dc8a", "#f7c35c", "#f5a53c",
+                                                     "#f08533", "#e4632e", "#d1402e", "#b22234",
+                                                     "#871238", "#520a30"};
+    return (struct i4_pen){.stroke = colours[level], .width = 1.2 + 0.35 * (double)level};
+}
+
+struct i4_pen i4_diagram_heat_pen(const struct i4_diagram *figure, uint32_t node, uint32_t port)
+{
+    const double heat = figure->heat(figure->heat_context, node, port);
+    return heat_pen((size_t)fmin(fmax(heat * HEAT_LEVELS, 0), HEAT_LEVELS - 1));
+}
+
+static void draw_heat_scale(struct i4_point middle, struct i4_text *svg)
+{
+    const double left = middle.x - HEAT_LEVELS * HEAT_STEP / 2.0;
+    for (size_t level = 0; level <= HEAT_LEVELS; level++) {
+        const struct i4_point at = {left + (double)level * HEAT_STEP, middle.y};
+        if (level < HEAT_LEVELS)
+            i4_svg_line(svg, at, (struct i4_point){at.x + HEAT_STEP, at.y}, heat_pen(level));
+        if (level % (HEAT_LEVELS / 2) == 0)
+            i4_svg_text(svg, (struct i4_point){at.x, at.y + 14}, (struct i4_font){.size = 11},
+                        "%zu%%", 100 * level / HEAT_LEVELS);
+    }
+}
+
+void i4_draw_cross(struct i4_text *svg, struct i4_point at)
+{
+    const struct i4_pen pen = {.stroke = I4_ALARM, .width = 2.5};
+    for (int side = -5; side <= 5; side += 10)
+        i4_svg_line(svg, (struct i4_point){at.x - 5, at.y + side},
+                    (struct i4_point){at.x + 5, at.y - side}, pen);
 }
 
 bool i4_diagram_shows(const struct i4_diagram *figure, size_t pair)
@@ -112,16 +147,20 @@ void i4_page_begin(const struct i4_diagram *figure, struct i4_point extent, stru
     if (figure->caption && *figure->caption)
         i4_text_printf(&text, " — %s", figure->caption);
     const char *title = i4_text_string(&text);
-    const double width = fmax(extent.x, i4_svg_text_width(title, TITLE_SIZE));
+    const double width = fmax(fmax(extent.x, i4_svg_text_width(title, TITLE_SIZE)),
+                              figure->heat ? (HEAT_LEVELS + 1) * HEAT_STEP : 0);
     const double left = (extent.x - width) / 2;
     const struct key key = measure_key(figure, width);
-    const size_t key_lines = (key.entries + key.across - 1) / key.across;
+    const size_t key_lines = (key.entries + key.across - 1) / key.across + (figure->heat ? 2 : 0);
     i4_svg_begin(svg, (struct i4_point){left - MARGIN, -MARGIN - TITLE_HEIGHT}, width + 2 * MARGIN,
                  extent.y + TITLE_HEIGHT + 2 * MARGIN + (double)key_lines * KEY_LINE, title);
     i4_svg_text(svg, (struct i4_point){extent.x / 2, 8 - TITLE_HEIGHT},
                 (struct i4_font){.size = TITLE_SIZE, .bold = true}, "%s", title);
     const double used = (double)I4_MIN(key.entries, key.across) * key.pitch;
     draw_key(figure, key, (struct i4_point){(extent.x - used) / 2 + 10, extent.y}, svg);
+    if (figure->heat)
+        draw_heat_scale(
+            (struct i4_point){extent.x / 2, extent.y + ((double)key_lines - 1) * KEY_LINE}, svg);
     svg->failed |= text.failed;
     i4_text_free(&text);
 }

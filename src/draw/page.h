@@ -23,6 +23,13 @@ struct i4_pen i4_diagram_pen(const struct i4_diagram *figure, size_t pair);
 /* The pen of the links: faint if paths are drawn over them. */
 struct i4_pen i4_diagram_wire(const struct i4_diagram *figure);
 
+/* The pen of a link on a heat map. Its width grows with its colour, so that it reads in grey. */
+struct i4_pen i4_diagram_heat_pen(const struct i4_diagram *figure, uint32_t node, uint32_t port);
+
+/* A failed link's pen, and the cross that marks it. */
+#define I4_FAILED_PEN ((struct i4_pen){I4_ALARM, 1, "1 3", NULL})
+void i4_draw_cross(struct i4_text *svg, struct i4_point at);
+
 bool i4_diagram_shows(const struct i4_diagram *figure, size_t pair);
 
 /* Opens a group that is named after the pair. */

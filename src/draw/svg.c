@@ -76,6 +76,11 @@ void i4_svg_begin_group(struct i4_text *svg, const char *title)
     add_title(svg, title);
 }
 
+void i4_svg_begin_switch(struct i4_text *svg, const char *name, const char *state)
+{
+    i4_text_printf(svg, "<g class=\"switch\" data-switch=\"%s\" data-state=\"%s\">", name, state);
+}
+
 void i4_svg_end_group(struct i4_text *svg)
 {
     i4_text_add(svg, "</g>\n");

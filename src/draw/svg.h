@@ -35,6 +35,10 @@ void i4_svg_end(struct i4_text *svg);
 
 /* A group is a set of shapes that an editor moves as one; its title shows as a tooltip. */
 void i4_svg_begin_group(struct i4_text *svg, const char *title);
+
+/* The group of one switch, with the names by which a page can find it and set it. Both names come
+ * from the program. */
+void i4_svg_begin_switch(struct i4_text *svg, const char *name, const char *state);
 void i4_svg_end_group(struct i4_text *svg);
 
 void i4_svg_line(struct i4_text *svg, struct i4_point from, struct i4_point to, struct i4_pen pen);

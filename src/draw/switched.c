@@ -49,24 +49,28 @@ static double crossing(uint32_t terminal)
 
 void i4_draw_crossbar(const struct i4_diagram *figure, struct i4_text *svg)
 {
-    const uint32_t count = i4_network_shape(figure->network)->terminals;
-    const double end = crossing(count);
+    const struct i4_shape *shape = i4_network_shape(figure->network);
+    const struct i4_point end = {crossing(shape->outputs) - CELL / 2.0,
+                                 crossing(shape->inputs) - CELL / 2.0};
     const struct i4_font heading = {.size = 12, .colour = "#555555"};
-    i4_page_begin(figure, (struct i4_point){end, end}, svg);
-    i4_svg_text(svg, (struct i4_point){(EDGE + end - CELL / 2.0) / 2, 6}, heading, "outputs");
-    i4_svg_text(svg, (struct i4_point){6, (EDGE + end - CELL / 2.0) / 2},
+    i4_page_begin(figure, (struct i4_point){end.x + CELL / 2.0, end.y + CELL / 2.0}, svg);
+    i4_svg_text(svg, (struct i4_point){(EDGE + end.x) / 2, 6}, heading, "outputs");
+    i4_svg_text(svg, (struct i4_point){6, (EDGE + end.y) / 2},
                 (struct i4_font){.size = 12, .colour = heading.colour, .upward = true}, "inputs");
-    for (uint32_t terminal = 0; terminal < count; terminal++) {
-        const double at = crossing(terminal);
-        i4_svg_line(svg, (struct i4_point){EDGE - 4, at}, (struct i4_point){end - CELL / 2.0, at},
+    for (uint32_t input = 0; input < shape->inputs; input++) {
+        const double y = crossing(input);
+        i4_svg_line(svg, (struct i4_point){EDGE - 4, y}, (struct i4_point){end.x, y},
                     i4_diagram_wire(figure));
-        i4_svg_line(svg, (struct i4_point){at, EDGE - 4}, (struct i4_point){at, end - CELL / 2.0},
-                    i4_diagram_wire(figure));
-        i4_svg_text(svg, (struct i4_point){EDGE - 17, at}, label, "%" PRIu32, terminal);
-        i4_svg_text(svg, (struct i4_point){at, EDGE - 15}, label, "%" PRIu32, terminal);
+        i4_svg_text(svg, (struct i4_point){EDGE - 17, y}, label, "%" PRIu32, input);
     }
-    for (uint32_t row = 0; row < count; row++)
-        for (uint32_t column = 0; column < count; column++)
+    for (uint32_t output = 0; output < shape->outputs; output++) {
+        const double x = crossing(output);
+        i4_svg_line(svg, (struct i4_point){x, EDGE - 4}, (struct i4_point){x, end.y},
+                    i4_diagram_wire(figure));
+        i4_svg_text(svg, (struct i4_point){x, EDGE - 15}, label, "%" PRIu32, output);
+    }
+    for (uint32_t row = 0; row < shape->inputs; row++)
+        for (uint32_t column = 0; column < shape->outputs; column++)
             i4_svg_circle(svg, (struct i4_point){crossing(column), crossing(row)}, 3, outline);
     for (size_t pair = 0; pair < i4_diagram_pair_count(figure); pair++) {
         const struct i4_point point = {crossing(figure->pairs->destinations[pair]),

@@ -38,7 +38,7 @@ static void show_path(struct i4_text *text, const struct i4_plan *plan, uint32_t
         char name[I4_SWITCH_NAME_SIZE];
         i4_text_printf(text, "  %s %s",
                        i4_switch_name(net, column, i4_multistage_row(net, lines[column]), name),
-                       i4_port_name(net, i4_route_port(net, plan->routes[pair], column)));
+                       i4_port_name(net, i4_route_port(net, plan->routes[pair], column), name));
     }
     i4_text_add(text, "\n");
 }

@@ -20,7 +20,7 @@ enum {
 /* A complete machine description. src/config works it out, and an image records it. */
 struct i4_config {
     char name[64];
-    char network[128]; /* a full spec, such as "illiac:64" */
+    char network[1024]; /* a full spec, such as "illiac:64" */
     uint32_t pes;
     uint32_t width;
     uint32_t memory; /* words a PE */

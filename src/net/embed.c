@@ -170,8 +170,7 @@ static bool check_network(const struct i4_network *network, struct i4_error *err
 {
     const struct i4_shape *shape = i4_network_shape(network);
     const char *spec = i4_network_spec(network);
-    if (shape->family == I4_FAMILY_MULTISTAGE || shape->kind == I4_NET_BUS ||
-        shape->kind == I4_NET_CROSSBAR)
+    if (!i4_network_has_links(network))
         return i4_fail(error,
                        "%s has no fixed links between its terminals, and an embedding needs them",
                        spec);

@@ -103,7 +103,10 @@ static bool search_symmetry(const struct i4_graph *graph, struct i4_facts *facts
 {
     if (knows(facts, I4_FACT_SYMMETRIC) || !knows(facts, I4_FACT_DIAMETER))
         return true;
-    const uint32_t count = affords(graph, graph->kinds, 2 * (uint64_t)MAX_SLOTS) ? graph->kinds : 2;
+    const double visits =
+        facts->of[I4_FACT_DIAMETER].value * graph->kinds * graph->nodes * graph->width;
+    const bool whole = affords(graph, graph->kinds, 2 * (uint64_t)MAX_SLOTS) && visits <= 0x1p30;
+    const uint32_t count = whole ? graph->kinds : 2;
     bool unlike = false;
     if (!i4_graph_has_unlike_nodes(graph, count, (uint32_t)facts->of[I4_FACT_DIAMETER].value,
                                    &unlike))
@@ -156,9 +159,8 @@ static bool wants_search(const struct i4_shape *shape, const struct i4_facts *fa
 }
 
 /* Gives true if there is just one node, and so nothing more to find. */
-static bool start(const struct i4_network *network, struct i4_facts *facts)
+static bool settle_lone_node(const struct i4_network *network, struct i4_facts *facts)
 {
-    *facts = (struct i4_facts){0};
     for (enum i4_fact fact = 0; network->shape.nodes == 1 && fact < I4_FACTS; fact++)
         i4_facts_set(facts, fact, fact == I4_FACT_SYMMETRIC, "there is only one node");
     return network->shape.nodes == 1;
@@ -167,9 +169,13 @@ static bool start(const struct i4_network *network, struct i4_facts *facts)
 bool i4_facts_find(const struct i4_network *network, struct i4_facts *facts, struct i4_error *error)
 {
     const struct i4_shape *shape = &network->shape;
-    if (start(network, facts))
+    *facts = (struct i4_facts){0};
+    if (network->topology->details)
+        network->topology->details(shape, facts);
+    if (settle_lone_node(network, facts))
         return true;
-    network->topology->formulas(shape, facts);
+    if (network->topology->formulas)
+        network->topology->formulas(shape, facts);
     if (shape->family == I4_FAMILY_MULTISTAGE)
         return true;
     if (knows(facts, I4_FACT_SYMMETRIC) && facts->of[I4_FACT_SYMMETRIC].value != 0)
@@ -188,5 +194,6 @@ bool i4_facts_find(const struct i4_network *network, struct i4_facts *facts, str
 bool i4_facts_search(const struct i4_network *network, struct i4_facts *facts,
                      struct i4_error *error)
 {
-    return start(network, facts) || search(network, network->shape.nodes, facts, error);
+    *facts = (struct i4_facts){0};
+    return settle_lone_node(network, facts) || search(network, network->shape.nodes, facts, error);
 }

@@ -22,10 +22,21 @@ struct i4_figure {
     char working[160];
 };
 
+/* A figure that only some kinds of network have, such as "groups". */
+struct i4_fact_detail {
+    const char *key;
+    uint64_t value;
+    char working[160];
+};
+
 struct i4_facts {
     struct i4_figure of[I4_FACTS];
+    struct i4_fact_detail details[6];
+    size_t detail_count;
     uint32_t stages; /* these two are of multistage networks */
     uint64_t switches;
+    const char *blocking; /* of those and crossbars: "blocking", "rearrangeable", "non-blocking" */
+    char blocking_reason[160];
 };
 
 /* Takes each figure from a formula if there is one, and else from a search. Fails only for want of

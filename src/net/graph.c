@@ -130,7 +130,8 @@ static bool augment(struct flows *flows, uint32_t source)
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
         const uint32_t node = flows->queue[head];
         const int8_t *along = flows->along + (size_t)node * graph->width;
-        for (uint32_t port = 0; port < graph->ports; port++) {
+        const uint32_t ports = i4_network_ports(graph->network, node);
+        for (uint32_t port = 0; port < ports; port++) {
             const uint32_t next = i4_graph_row(graph, node)[port];
             if (next == I4_NO_NODE || along[port] > 0 || flows->visits[next].round == flows->round)
                 continue;

@@ -2,7 +2,7 @@
 #include "net/network.h"
 
 #include "net/notation.h"
-#include "net/topologies/topology.h"
+#include "net/stored.h"
 
 const char *i4_network_spec(const struct i4_network *network)
 {
@@ -17,6 +17,30 @@ const struct i4_shape *i4_network_shape(const struct i4_network *network)
 const struct i4_multistage *i4_network_multistage(const struct i4_network *network)
 {
     return network->shape.family == I4_FAMILY_MULTISTAGE ? &network->shape.multistage : NULL;
+}
+
+bool i4_network_has_links(const struct i4_network *network)
+{
+    const struct i4_shape *shape = &network->shape;
+    return shape->family != I4_FAMILY_MULTISTAGE && shape->kind != I4_NET_BUS &&
+           shape->kind != I4_NET_CROSSBAR;
+}
+
+const struct i4_network *i4_network_intact(const struct i4_network *network)
+{
+    const struct i4_stored_graph *stored = network->shape.stored;
+    return stored && stored->intact ? stored->intact : network;
+}
+
+void i4_network_add_notes(const struct i4_network *network, struct i4_diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < network->notes.count; i++) {
+        const struct i4_diagnostic *note = &network->notes.items[i];
+        i4_diagnostics_add(diagnostics, note->severity,
+                           (struct i4_location){.file = note->file, .line = note->line}, "%s",
+                           note->message);
+    }
+    diagnostics->failed |= network->notes.failed;
 }
 
 bool i4_number_parse(const char *text, uint32_t count, uint32_t *number, struct i4_error *error)
@@ -42,9 +66,22 @@ bool i4_network_parse_terminal(const struct i4_network *network, const char *tex
     return false;
 }
 
+bool i4_network_check_pair(const struct i4_network *network, uint32_t source, uint32_t destination,
+                           struct i4_error *error)
+{
+    const struct i4_shape *shape = &network->shape;
+    return (source < shape->inputs && destination < shape->outputs) ||
+           i4_fail(error,
+                   "%s cannot carry %" PRIu32 "->%" PRIu32 ": its inputs are 0 to %" PRIu32
+                   ", and its outputs 0 to %" PRIu32,
+                   network->spec, source, destination, shape->inputs - 1, shape->outputs - 1);
+}
+
 uint32_t i4_network_node(const struct i4_network *network, uint32_t terminal)
 {
     const struct i4_shape *shape = &network->shape;
+    if (shape->stored)
+        return shape->stored->terminal_nodes[terminal];
     const uint32_t leaf = terminal / shape->concentration;
     if (shape->dragonfly.leaves == shape->dragonfly.routers)
         return leaf;
@@ -56,6 +93,8 @@ uint32_t i4_network_first_terminal(const struct i4_network *network, uint32_t no
 {
     const struct i4_shape *shape = &network->shape;
     const struct i4_dragonfly_shape *dragonfly = &shape->dragonfly;
+    if (shape->stored)
+        return shape->stored->first_terminals[node];
     if (dragonfly->leaves != dragonfly->routers) {
         if (node % dragonfly->routers >= dragonfly->leaves)
             return I4_NO_NODE;
@@ -99,6 +138,14 @@ uint32_t i4_network_back_port(const struct i4_network *network, uint32_t node, u
         return I4_NO_PORT;
     return wiring->back_port ? wiring->back_port(&network->shape, node, port)
                              : i4_network_port_to(network, neighbour, node);
+}
+
+uint32_t i4_network_link_delay(const struct i4_network *network, uint32_t node, uint32_t port)
+{
+    const struct i4_wiring *wiring = network->topology->wiring;
+    return wiring && wiring->delay && port < i4_network_ports(network, node)
+               ? wiring->delay(&network->shape, node, port)
+               : 0;
 }
 
 uint32_t i4_network_next_port(const struct i4_network *network, uint32_t node, uint32_t terminal)
@@ -200,7 +247,8 @@ bool i4_network_shift_steps(const struct i4_network *network, uint32_t pes, uint
     if (distance == 0) {
         /* A multistage network takes even a word that stays through its stages. */
         *steps = network->shape.family == I4_FAMILY_MULTISTAGE;
-        return network->shape.kind != I4_NET_BASELINE;
+        return network->shape.kind != I4_NET_BASELINE && network->shape.kind != I4_NET_CLOS &&
+               network->shape.inputs == network->shape.outputs;
     }
     return pes == network->shape.terminals && network->topology->shift_steps &&
            network->topology->shift_steps(&network->shape, distance, steps);

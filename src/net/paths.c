@@ -64,6 +64,9 @@ struct goal {
 
 static uint32_t distance_left(const struct goal *goal, uint32_t node)
 {
+    if (i4_network_shape(goal->network)->stored)
+        return i4_network_distance(goal->network, node,
+                                   i4_network_node(goal->network, goal->terminal));
     return goal->reach.distances ? goal->reach.distances[node]
                                  : i4_network_hops(goal->network, node, goal->terminal);
 }

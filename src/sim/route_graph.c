@@ -5,7 +5,8 @@ uint32_t i4_graph_link(const struct i4_wiring *wiring, struct i4_random *random,
                        uint32_t terminal)
 {
     if (i4_wiring_has_choice(wiring, router))
-        return wiring->first_link[router] + i4_random_below(random, 2);
+        return wiring->first_link[router] +
+               i4_random_below(random, i4_multistage_ports(&wiring->stages, 0));
     return i4_wiring_next(wiring, router, terminal);
 }
 

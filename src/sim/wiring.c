@@ -30,6 +30,8 @@ static uint32_t count_ports(const struct i4_wiring *wiring, uint32_t router)
     const struct i4_multistage *stages = &wiring->stages;
     if (stages->columns) {
         const unsigned column = router / stages->rows;
+        if (router % stages->rows >= i4_multistage_rows(stages, column))
+            return 0;
         return column == stages->columns ? 1 : i4_multistage_ports(stages, column);
     }
     if (is_one_switch(wiring))
@@ -39,7 +41,7 @@ static uint32_t count_ports(const struct i4_wiring *wiring, uint32_t router)
 
 static uint32_t stage_entry(const struct i4_multistage *stages, uint32_t terminal)
 {
-    return i4_multistage_row(stages, i4_multistage_enter(stages, terminal));
+    return i4_multistage_row_at(stages, 0, i4_multistage_enter(stages, terminal));
 }
 
 static uint32_t far_end(const struct i4_wiring *wiring, uint32_t router, uint32_t port)
@@ -57,7 +59,7 @@ static uint32_t far_end(const struct i4_wiring *wiring, uint32_t router, uint32_
         column == stages->columns ? row : i4_multistage_follow(stages, column, row, port);
     if (column == last_column(stages))
         return stage_entry(stages, line);
-    return (column + 1) * stages->rows + i4_multistage_row(stages, line);
+    return (column + 1) * stages->rows + i4_multistage_row_at(stages, column + 1, line);
 }
 
 static void attach_terminals(struct i4_wiring *wiring)
@@ -155,5 +157,6 @@ uint32_t i4_wiring_next(const struct i4_wiring *wiring, uint32_t router, uint32_
 bool i4_wiring_has_choice(const struct i4_wiring *wiring, uint32_t router)
 {
     const struct i4_multistage *stages = &wiring->stages;
-    return wiring->shape->kind == I4_NET_BENES && router < (stages->bits - 1) * stages->rows;
+    return stages->columns && i4_multistage_has_choice(stages, router / stages->rows) &&
+           i4_multistage_ports(stages, 0) > 1;
 }

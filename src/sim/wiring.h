@@ -32,7 +32,7 @@ void i4_wiring_close(struct i4_wiring *wiring);
  * exit of a multistage network it is the link that leads back to the terminal's input. */
 uint32_t i4_wiring_next(const struct i4_wiring *wiring, uint32_t router, uint32_t terminal);
 
-/* Whether both of this switch's outputs are equally good, as in the first half of a Beneš. */
+/* Whether this switch has several outputs, all equally good, as in the first half of a Beneš. */
 bool i4_wiring_has_choice(const struct i4_wiring *wiring, uint32_t router);
 
 static inline bool i4_wiring_is_global(const struct i4_wiring *wiring, uint32_t link)

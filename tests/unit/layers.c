@@ -10,7 +10,7 @@
 static const char *const layers[][2] = {
     {"src/base", "base"},
     {"src/isa", "base isa"},
-    {"src/net", "base net"},
+    {"src/net", "base net data"},
     {"src/config", "base isa net config"},
     {"asm", "base isa net config asm"},
     {"src/machine", MACHINE},

@@ -84,8 +84,9 @@ static void print_clashes(struct i4_request *request, const struct i4_plan *plan
             i4_print(request, " both enter this cell\n");
         else
             i4_print(request, " both want its %s output\n",
-                     i4_port_name(
-                         net, i4_route_port(net, plan->routes[clash->pairs[0]], clash->column)));
+                     i4_port_name(net,
+                                  i4_route_port(net, plan->routes[clash->pairs[0]], clash->column),
+                                  name));
     }
     if (clashes->count > I4_MAX_SHOWN)
         i4_print(request, "  … and %zu more\n", clashes->count - I4_MAX_SHOWN);
@@ -155,7 +156,7 @@ static void print_notes(struct i4_request *request, const struct i4_subject *sub
         char name[I4_SWITCH_NAME_SIZE];
         i4_print(request, "No path uses the failed link %s:%s.\n",
                  i4_switch_name(&plan->net, link->column, link->row, name),
-                 i4_port_name(&plan->net, link->port));
+                 i4_port_name(&plan->net, link->port, (char[I4_SWITCH_NAME_SIZE]){0}));
     }
     if (plan->gave_up)
         i4_print(request, "The search for other paths was cut short: some may yet pass at once.\n");

@@ -38,6 +38,9 @@ bool i4_subject_open(struct i4_request *request, struct i4_subject *subject)
     if (!subject->network)
         return report(request, &error, NULL);
     subject->stages = i4_network_multistage(subject->network);
+    if (subject->stages && i4_multistage_is_wide(subject->stages) && !request->json &&
+        strcmp(request->command->name, "draw") != 0)
+        return i4_refuse(request, "delta and clos need --json here") == I4_EXIT_OK;
     return true;
 }
 

@@ -6,6 +6,19 @@
 #include "net/network.h"
 #include "net/notation.h"
 
+/* ---- open.c ---- */
+
+/* --fail and --routes. */
+extern const struct i4_option i4_network_options[];
+
+/* Opens a network and applies those options. Reports a failure itself, and then returns NULL. */
+struct i4_network *i4_open_network(struct i4_request *request, const char *spec,
+                                   const struct i4_fit *fit);
+
+/* Only applies the options. */
+bool i4_change_network(const struct i4_request *request, struct i4_network *network,
+                       struct i4_error *error);
+
 /* ---- text.c ---- */
 
 extern const struct i4_option i4_net_list_options[];

@@ -25,6 +25,19 @@ static struct i4_amount factorial(uint32_t size)
     return exactly(product);
 }
 
+/* The base is at least 2. */
+static struct i4_amount power(struct i4_amount base, uint64_t exponent)
+{
+    const struct i4_amount rough = {0, (double)exponent * base.log10};
+    uint64_t product = 1;
+    for (; exponent > 0; exponent--) {
+        if (!base.exact || product > (UINT64_C(1) << EXACT_BITS) / base.exact)
+            return rough;
+        product *= base.exact;
+    }
+    return exactly(product);
+}
+
 static uint64_t lucas(uint32_t index)
 {
     uint64_t current = 2;
@@ -64,22 +77,21 @@ struct i4_census i4_multistage_census(const struct i4_multistage *net)
 {
     struct i4_census census = {.permutations = factorial(net->size)};
     const uint64_t switches = (uint64_t)net->columns * net->rows;
-    if (net->kind == I4_MULTISTAGE_BENES) {
-        census.passable = census.permutations;
+    if (net->kind == I4_MULTISTAGE_BENES || net->kind == I4_MULTISTAGE_CLOS) {
+        const bool passes_all = net->kind == I4_MULTISTAGE_BENES || net->middle >= net->radix;
+        census.passable = passes_all ? census.permutations : exactly(0);
     } else if (net->kind == I4_MULTISTAGE_ADM) {
         census.passable = count_data_manipulator(net->size);
         census.lower_bound = net->size > EXACT_SIZE;
-    } else if (switches <= EXACT_BITS) {
-        census.passable = exactly(UINT64_C(1) << switches);
     } else {
-        census.passable.log10 = (double)switches * log10(2);
+        census.passable = power(factorial(net->radix), switches);
     }
     return census;
 }
 
 char *i4_amount_format(struct i4_amount amount, char out[I4_NUMBER_SIZE])
 {
-    if (amount.exact) {
+    if (i4_amount_is_exact(amount)) {
         snprintf(out, I4_NUMBER_SIZE, "%" PRIu64, amount.exact);
         return out;
     }

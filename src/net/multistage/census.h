@@ -10,6 +10,11 @@ struct i4_amount {
     double log10;
 };
 
+static inline bool i4_amount_is_exact(struct i4_amount amount)
+{
+    return amount.exact || amount.log10 < 0;
+}
+
 struct i4_census {
     struct i4_amount passable;
     struct i4_amount permutations;

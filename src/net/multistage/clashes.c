@@ -52,14 +52,14 @@ static void cross_column(struct sweep *sweep, unsigned column, uint32_t pair)
     const uint32_t from = sweep->before[pair];
     const uint32_t to = i4_multistage_step(net, column, from, plan->routes[pair]);
     sweep->after[pair] = to;
-    struct switch_use *use = &sweep->switches[cells ? to : from >> 1];
+    struct switch_use *use = &sweep->switches[cells ? to : i4_multistage_row_at(net, column, from)];
     const uint32_t rival = occupy(sweep, pair, to);
     const bool met_before = rival != I4_NO_PAIR && column > 0 && sweep->before[rival] == from;
     if (rival != I4_NO_PAIR && !met_before && !use->conflict[0]) {
         use->conflict[0] = rival + 1;
         use->conflict[1] = pair + 1;
     }
-    if (cells)
+    if (cells || i4_multistage_is_wide(net))
         return;
     /* One word that asks for both is copied; the next word to come is at odds with it. */
     const bool crosses = (from & 1) != i4_route_port(net, plan->routes[pair], column);
@@ -101,7 +101,7 @@ static bool sweep_columns(struct sweep *sweep)
         occupy(sweep, pair, sweep->before[pair]);
     }
     for (unsigned column = 0; column < net->columns; column++) {
-        memset(sweep->lines, 0, net->size * sizeof *sweep->lines);
+        memset(sweep->lines, 0, net->lines * sizeof *sweep->lines);
         memset(sweep->switches, 0, net->rows * sizeof *sweep->switches);
         for (size_t i = 0; i < plan->pairs.count; i++)
             cross_column(sweep, column, sweep->by_word[i]);
@@ -120,7 +120,7 @@ bool i4_plan_find_clashes(struct i4_plan *plan, const uint32_t *by_word)
         .by_word = by_word,
         .before = calloc(plan->pairs.count + 1, sizeof *sweep.before),
         .after = calloc(plan->pairs.count + 1, sizeof *sweep.after),
-        .lines = calloc(plan->net.size, sizeof *sweep.lines),
+        .lines = calloc(plan->net.lines, sizeof *sweep.lines),
         .switches = calloc(plan->net.rows, sizeof *sweep.switches),
     };
     const bool done =

@@ -1,5 +1,6 @@
 /* Setting the switches by hand or by control word, and seeing where the inputs then arrive.
- * `states` is always one enum i4_switch_state for each switch, at states[column * rows + row]. */
+ * `states` is always one enum i4_switch_state for each switch, at states[column * rows + row].
+ * Only i4_links_parse and i4_port_name take wide switches. */
 #ifndef I4_NET_MULTISTAGE_CONTROL_H
 #define I4_NET_MULTISTAGE_CONTROL_H
 
@@ -47,6 +48,9 @@ void i4_signals_states(const struct i4_multistage *net, const struct i4_signals 
 
 /* ---- settings.c ---- */
 
+/* Whether a switch can be set to this state, a number below I4_SWITCH_STATES. */
+bool i4_switch_has_state(const struct i4_multistage *net, unsigned state);
+
 /* Reads "C=upper,E=lower" into states that are all 0. */
 bool i4_states_parse(const struct i4_multistage *net, const char *text, uint8_t *states,
                      struct i4_error *error);
@@ -68,7 +72,8 @@ struct i4_stage_links {
 bool i4_links_parse(const struct i4_multistage *net, const char *text, struct i4_stage_links *links,
                     struct i4_error *error);
 
-/* "upper" or "lower"; for a cell, "straight", "plus" or "minus". */
-const char *i4_port_name(const struct i4_multistage *net, unsigned port);
+/* "upper" or "lower"; for a cell, "straight", "plus" or "minus"; for a wide switch, its number. */
+const char *i4_port_name(const struct i4_multistage *net, unsigned port,
+                         char out[I4_SWITCH_NAME_SIZE]);
 
 #endif

@@ -41,7 +41,7 @@ static void find_windows(const struct i4_plan *plan, uint32_t pair, struct windo
     uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     i4_multistage_trace(&plan->net, plan->pairs.sources[pair], plan->routes[pair], lines);
     for (unsigned column = 0; column <= plan->net.columns; column++)
-        found[column] = &windows[(size_t)column * plan->net.size + lines[column]];
+        found[column] = &windows[(size_t)column * plan->net.lines + lines[column]];
 }
 
 static void place_word(struct i4_plan *plan, const uint32_t *pairs, size_t count,
@@ -69,7 +69,7 @@ static void place_word(struct i4_plan *plan, const uint32_t *pairs, size_t count
 bool i4_plan_split_first_fit(struct i4_plan *plan, const uint32_t *by_word)
 {
     struct window *windows =
-        calloc((size_t)(plan->net.columns + 1) * plan->net.size, sizeof *windows);
+        calloc((size_t)(plan->net.columns + 1) * plan->net.lines, sizeof *windows);
     if (!windows)
         return false;
     size_t first = 0;

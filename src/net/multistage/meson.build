@@ -1,6 +1,8 @@
 library_sources += files(
   'census.c',
   'clashes.c',
+  'clos.c',
+  'colouring.c',
   'control.c',
   'fewest.c',
   'first_fit.c',
@@ -13,5 +15,4 @@ library_sources += files(
   'settings.c',
   'states.c',
   'switches.c',
-  'terminals.c',
 )

@@ -25,6 +25,13 @@ static bool loop_each_pass(struct i4_plan *plan)
     return true;
 }
 
+/* Beneš passes any partial permutation, so words need only be kept apart at the terminals. */
+static bool split_by_terminals(struct i4_plan *plan)
+{
+    plan->pass_count = (uint32_t)plan->steps;
+    return i4_colour_edges(&plan->pairs, plan->net.size, plan->pass_count, plan->passes);
+}
+
 static bool split(struct i4_plan *plan, bool all_links_work)
 {
     const size_t count = plan->pairs.count;
@@ -32,14 +39,18 @@ static bool split(struct i4_plan *plan, bool all_links_work)
     if (!i4_plan_find_clashes(plan, plan->order))
         return false;
     const bool rearrange = plan->blocked && plan->net.kind == I4_MULTISTAGE_BENES && all_links_work;
+    const bool is_clos = plan->net.kind == I4_MULTISTAGE_CLOS;
     if (!plan->blocked)
         plan->pass_count = count > 0;
-    else if (!(rearrange ? i4_plan_split_by_terminals(plan)
-                         : i4_plan_split_first_fit(plan, plan->order)))
+    else if (!(rearrange                   ? split_by_terminals(plan)
+               : is_clos && all_links_work ? i4_plan_split_clos(plan, plan->order)
+                                           : i4_plan_split_first_fit(plan, plan->order)))
         return false;
     plan->fewest = plan->pass_count == plan->steps;
     if (!plan->fewest && !i4_plan_improve_split(plan))
         return false;
+    /* The search keeps each word's middle switch, and other choices might do better. */
+    plan->fewest &= !is_clos || plan->pass_count == plan->steps;
     i4_sort_by_key(plan->passes, count, plan->pass_count, plan->order, plan->starts);
     memcpy(plan->pass_routes, plan->routes, count * sizeof *plan->routes);
     return !rearrange || loop_each_pass(plan);
@@ -47,7 +58,7 @@ static bool split(struct i4_plan *plan, bool all_links_work)
 
 static bool has_spare_paths(const struct i4_multistage *net)
 {
-    return net->kind == I4_MULTISTAGE_ADM || net->kind == I4_MULTISTAGE_BENES;
+    return net->kind == I4_MULTISTAGE_ADM || i4_multistage_has_choice(net, 0);
 }
 
 static bool fill(struct i4_plan *plan, const struct i4_plan_options *options,
@@ -82,9 +93,10 @@ struct i4_plan *i4_plan_new(const struct i4_multistage *net, const struct i4_sta
     static const struct i4_plan_options defaults;
     if (!options)
         options = &defaults;
-    if (net->size > I4_PLAN_MAX || pairs->count > I4_PLAN_MAX) {
+    if (net->lines > I4_PLAN_MAX || pairs->count > I4_PLAN_MAX) {
         i4_error_set(error, I4_ERROR_INPUT,
-                     "switch settings are worked out for at most %d terminals and as many pairs",
+                     "switch settings are worked out for at most %d terminals, pairs, and links "
+                     "between two stages",
                      I4_PLAN_MAX);
         return NULL;
     }

@@ -61,7 +61,9 @@ struct i4_plan *i4_plan_new(const struct i4_multistage *net, const struct i4_sta
                             const struct i4_plan_options *options, struct i4_error *error);
 void i4_plan_free(struct i4_plan *plan);
 
-/* Stores the state of each switch in a pass, at states[column * rows + row]. */
+/* This and the next are not for wide switches.
+ *
+ * Stores the state of each switch in a pass, at states[column * rows + row]. */
 void i4_plan_states(const struct i4_plan *plan, uint32_t pass, uint8_t *states);
 
 struct i4_setting {

@@ -19,10 +19,18 @@ bool i4_plan_reroute(struct i4_plan *plan, const struct i4_plan_options *options
  * together. */
 bool i4_plan_find_clashes(struct i4_plan *plan, const uint32_t *by_word);
 
-/* These fill in passes and pass_count. The first keeps to `routes`. The second only keeps words
- * apart at the terminals, which is all that Beneš needs, and takes exactly `steps` passes. */
+/* These fill in passes and pass_count, and keep to `routes`. The second is for a Clos network with
+ * no failed link, and takes exactly `steps` passes if no terminal has two words. */
 bool i4_plan_split_first_fit(struct i4_plan *plan, const uint32_t *by_word);
-bool i4_plan_split_by_terminals(struct i4_plan *plan);
+bool i4_plan_split_clos(struct i4_plan *plan, const uint32_t *by_word);
+
+/* Gives each edge a colour below `degree`, the most edges at one vertex, so that edges with a
+ * common source or destination differ. There is at least one edge. */
+bool i4_colour_edges(const struct i4_stage_pairs *edges, uint32_t vertices, uint32_t degree,
+                     uint32_t *colours);
+
+bool i4_clos_route(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
+                   uint64_t *routes);
 
 /* Searches for fewer passes if the transfer is small, and sets `fewest` if there are none. */
 bool i4_plan_improve_split(struct i4_plan *plan);

@@ -1,4 +1,6 @@
-/* Using the redundant paths of the data manipulator and of Beneš. */
+/* Finds paths that avoid failed links and each other, where a pair has several: on the data
+ * manipulator, Beneš and Clos. Words are first placed greedily. If two still meet, a backtracking
+ * search places them again, always taking next the word that has the fewest free paths. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +8,7 @@
 #include "net/multistage/planning.h"
 
 /* The effort counts switches looked at, and takes under half a second. */
-enum { MAX_EFFORT = 60000000 };
+enum { MAX_EFFORT = 60000000, MAX_LINKS_A_LINE = 3 };
 
 struct line {
     uint32_t users;
@@ -24,17 +26,24 @@ struct search {
     struct i4_plan *plan;
     struct traveller *travellers;
     struct line *lines; /* that enter each column, and the outputs */
-    uint8_t *failed;    /* of each switch, a bit for each port */
+    bool *failed;       /* by link_number */
     uint64_t effort;
 };
+
+static size_t link_number(const struct i4_multistage *net, struct i4_stage_link link)
+{
+    return (size_t)link.column * MAX_LINKS_A_LINE * net->lines +
+           (size_t)link.row * i4_multistage_ports(net, link.column) + link.port;
+}
 
 static bool is_whole(const struct search *search, uint32_t pair, uint64_t route)
 {
     const struct i4_multistage *net = &search->plan->net;
     uint32_t line = i4_multistage_enter(net, search->plan->pairs.sources[pair]);
     for (unsigned column = 0; column < net->columns; column++) {
-        const unsigned failed = search->failed[column * net->rows + i4_multistage_row(net, line)];
-        if (failed >> i4_route_port(net, route, column) & 1)
+        const struct i4_stage_link link = {column, i4_multistage_row_at(net, column, line),
+                                           i4_route_port(net, route, column)};
+        if (search->failed[link_number(net, link)])
             return false;
         line = i4_multistage_step(net, column, line, route);
     }
@@ -69,7 +78,7 @@ static uint32_t crowding(struct search *search, uint32_t pair, uint64_t route, u
     uint32_t line = i4_multistage_enter(net, search->plan->pairs.sources[pair]);
     uint32_t met = 0;
     for (unsigned column = 0;; column++, search->effort++) {
-        const struct line *use = &search->lines[column * net->size + line];
+        const struct line *use = &search->lines[column * net->lines + line];
         met += use->word == i4_plan_word(search->plan, pair) ? 0 : use->users;
         if (met >= enough || column == net->columns)
             return met;
@@ -83,7 +92,7 @@ static void set_placed(struct search *search, uint32_t pair, uint64_t route, boo
     uint32_t lines[I4_MULTISTAGE_MAX_COLUMNS + 1];
     i4_multistage_trace(net, search->plan->pairs.sources[pair], route, lines);
     for (unsigned column = 0; column <= net->columns; column++) {
-        struct line *use = &search->lines[column * net->size + lines[column]];
+        struct line *use = &search->lines[column * net->lines + lines[column]];
         use->users = placed ? use->users + 1 : use->users - 1;
         use->word = i4_plan_word(search->plan, pair);
     }
@@ -174,10 +183,8 @@ static bool run_search(struct search *search, const struct i4_plan_options *opti
                        struct i4_error *error)
 {
     struct i4_plan *plan = search->plan;
-    for (size_t i = 0; i < options->failed_count; i++) {
-        const struct i4_stage_link *link = &options->failed[i];
-        search->failed[link->column * plan->net.rows + link->row] |= (uint8_t)(1U << link->port);
-    }
+    for (size_t i = 0; i < options->failed_count; i++)
+        search->failed[link_number(&plan->net, options->failed[i])] = true;
     for (uint32_t pair = 0; pair < plan->pairs.count; pair++)
         if (!list_choices(search, pair, error))
             return false;
@@ -197,14 +204,17 @@ bool i4_plan_reroute(struct i4_plan *plan, const struct i4_plan_options *options
                      struct i4_error *error)
 {
     const struct i4_multistage *net = &plan->net;
-    if (net->size > I4_REROUTE_MAX || plan->pairs.count > I4_REROUTE_MAX)
-        return i4_fail(error, "other paths are searched for at most %d terminals and as many pairs",
+    if (net->lines > I4_REROUTE_MAX || plan->pairs.count > I4_REROUTE_MAX)
+        return i4_fail(error,
+                       "other paths are searched for at most %d terminals, pairs, and links "
+                       "between two stages",
                        I4_REROUTE_MAX);
     struct search search = {
         .plan = plan,
         .travellers = calloc(plan->pairs.count + 1, sizeof *search.travellers),
-        .lines = calloc((size_t)(net->columns + 1) * net->size, sizeof *search.lines),
-        .failed = calloc(net->columns, net->rows),
+        .lines = calloc((size_t)(net->columns + 1) * net->lines, sizeof *search.lines),
+        .failed =
+            calloc((size_t)net->columns * MAX_LINKS_A_LINE * net->lines, sizeof *search.failed),
     };
     const bool done = search.travellers && search.lines && search.failed
                           ? run_search(&search, options, error)

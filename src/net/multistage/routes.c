@@ -1,4 +1,5 @@
 #include "net/multistage/looping.h"
+#include "net/multistage/planning.h"
 
 /* The bit of the destination that a column settles. */
 static unsigned tag_bit(const struct i4_multistage *net, unsigned column)
@@ -6,8 +7,22 @@ static unsigned tag_bit(const struct i4_multistage *net, unsigned column)
     return net->kind == I4_MULTISTAGE_CUBE ? column : net->columns - 1 - column;
 }
 
+/* From the last column back, each takes the next digit of the destination. */
+static uint64_t route_by_digits(const struct i4_multistage *net, uint32_t destination)
+{
+    uint64_t route = 0;
+    for (unsigned column = net->columns; destination > 0;) {
+        const unsigned ports = i4_multistage_ports(net, --column);
+        route |= i4_route_of_port(net, column, destination % ports);
+        destination /= ports;
+    }
+    return route;
+}
+
 uint64_t i4_multistage_route(const struct i4_multistage *net, uint32_t source, uint32_t destination)
 {
+    if (i4_multistage_is_wide(net))
+        return route_by_digits(net, destination);
     uint64_t route = 0;
     for (unsigned column = net->columns - net->bits; column < net->columns; column++) {
         const unsigned bit = tag_bit(net, column);
@@ -54,7 +69,9 @@ uint64_t i4_multistage_list_routes(const struct i4_multistage *net, uint32_t sou
                                    uint32_t destination, uint64_t *routes, size_t most)
 {
     const uint64_t first = i4_multistage_route(net, source, destination);
-    const uint64_t count = UINT64_C(1) << (net->columns - net->bits);
+    uint64_t count = 1;
+    for (unsigned column = 0; i4_multistage_has_choice(net, column); column++)
+        count *= i4_multistage_ports(net, column);
     for (uint64_t choice = 0; choice < count && choice < most; choice++)
         routes[choice] = first | choice;
     if (net->kind != I4_MULTISTAGE_ADM)
@@ -77,6 +94,8 @@ bool i4_multistage_route_all(const struct i4_multistage *net, const struct i4_st
 {
     if (net->kind == I4_MULTISTAGE_BENES)
         return i4_looping_route(net, pairs, NULL, pairs->count, routes);
+    if (net->kind == I4_MULTISTAGE_CLOS)
+        return i4_clos_route(net, pairs, routes);
     for (size_t i = 0; i < pairs->count; i++)
         routes[i] = i4_multistage_route(net, pairs->sources[i], pairs->destinations[i]);
     return true;

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,11 +8,12 @@
 #include "net/multistage/control.h"
 #include "net/multistage/items.h"
 
-static bool has_state(const struct i4_multistage *net, unsigned state)
+bool i4_switch_has_state(const struct i4_multistage *net, unsigned state)
 {
     if (net->kind == I4_MULTISTAGE_ADM)
-        return !(state & (I4_SWITCH_CROSS | I4_SWITCH_UPPER | I4_SWITCH_LOWER));
-    return state <= (net->kind == I4_MULTISTAGE_OMEGA ? I4_SWITCH_LOWER : I4_SWITCH_CROSS);
+        return state && !(state & (I4_SWITCH_CROSS | I4_SWITCH_UPPER | I4_SWITCH_LOWER));
+    return __builtin_popcount(state) == 1 &&
+           state <= (net->kind == I4_MULTISTAGE_OMEGA ? I4_SWITCH_LOWER : I4_SWITCH_CROSS);
 }
 
 static bool parse_state(const struct i4_multistage *net, const char *name, uint8_t *found,
@@ -19,8 +21,9 @@ static bool parse_state(const struct i4_multistage *net, const char *name, uint8
 {
     const char *wanted = i4_strcasecmp(name, "exchange") == 0 ? "cross" : name;
     const bool unused = i4_strcasecmp(name, i4_switch_state_name(0)) == 0;
-    for (unsigned state = 1; !unused && state < 2 * I4_SWITCH_MINUS; state++) {
-        if (has_state(net, state) && i4_strcasecmp(wanted, i4_switch_state_name(state)) == 0) {
+    for (unsigned state = 1; !unused && state < I4_SWITCH_STATES; state++) {
+        if (i4_switch_has_state(net, state) &&
+            i4_strcasecmp(wanted, i4_switch_state_name(state)) == 0) {
             *found = (uint8_t)state;
             return true;
         }
@@ -116,8 +119,13 @@ bool i4_states_apply(const struct i4_multistage *net, const uint8_t *states, uin
     return good;
 }
 
-const char *i4_port_name(const struct i4_multistage *net, unsigned port)
+const char *i4_port_name(const struct i4_multistage *net, unsigned port,
+                         char out[I4_SWITCH_NAME_SIZE])
 {
+    if (i4_multistage_is_wide(net)) {
+        snprintf(out, I4_SWITCH_NAME_SIZE, "%u", port);
+        return out;
+    }
     if (net->kind == I4_MULTISTAGE_ADM)
         return i4_switch_state_name(i4_switch_state_for(net, 0, port));
     return port ? "lower" : "upper";
@@ -127,12 +135,16 @@ static bool find_named_port(const struct i4_multistage *net, const char *name,
                             struct i4_stage_link *link, struct i4_error *error)
 {
     const bool cells = net->kind == I4_MULTISTAGE_ADM;
-    for (unsigned port = 0; port < (cells ? 3U : 2U); port++) {
-        if (i4_strcasecmp(name, i4_port_name(net, port)) == 0) {
-            link->port = port == I4_ADM_MINUS && link->column == 0 ? I4_ADM_PLUS : port;
+    const unsigned ports = cells ? 3 : i4_multistage_ports(net, link->column);
+    for (unsigned port = 0; port < ports; port++) {
+        char text[I4_SWITCH_NAME_SIZE];
+        if (i4_strcasecmp(name, i4_port_name(net, port, text)) == 0) {
+            link->port = cells && port == I4_ADM_MINUS && link->column == 0 ? I4_ADM_PLUS : port;
             return true;
         }
     }
+    if (i4_multistage_is_wide(net))
+        return i4_fail(error, "a port is a number from 0 to %u, not '%s'", ports - 1, name);
     return i4_fail(error, "a port is %s, not '%s'",
                    cells ? "straight, plus or minus" : "upper or lower", name);
 }
@@ -146,7 +158,7 @@ static bool find_port_to(const struct i4_multistage *net, const char *from, cons
         return false;
     for (link->port = 0; link->port < i4_multistage_ports(net, link->column); link->port++) {
         const uint32_t line = i4_multistage_follow(net, link->column, link->row, link->port);
-        if (column == link->column + 1 && row == i4_multistage_row(net, line))
+        if (column == link->column + 1 && row == i4_multistage_row_at(net, column, line))
             return true;
     }
     return i4_fail(error, "no link leads from %s to %s", from, to);

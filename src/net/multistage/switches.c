@@ -7,7 +7,7 @@
 
 static bool is_lettered(const struct i4_multistage *net)
 {
-    return net->size == 8 && net->kind != I4_MULTISTAGE_ADM;
+    return net->size == 8 && net->kind != I4_MULTISTAGE_ADM && !i4_multistage_is_wide(net);
 }
 
 char *i4_switch_name(const struct i4_multistage *net, unsigned column, uint32_t row,
@@ -45,16 +45,18 @@ bool i4_switch_parse(const struct i4_multistage *net, const char *name, unsigned
     const unsigned last_column = net->kind == I4_MULTISTAGE_ADM ? net->columns : net->columns - 1;
     unsigned long across;
     unsigned long down;
-    if (read_place(net, name, &across, &down) && across <= last_column && down < net->rows) {
+    if (read_place(net, name, &across, &down) && across <= last_column &&
+        down < i4_multistage_rows(net, (unsigned)across)) {
         *column = (unsigned)across;
         *row = (uint32_t)down;
         return true;
     }
     char first[I4_SWITCH_NAME_SIZE];
     char last[I4_SWITCH_NAME_SIZE];
-    return i4_fail(error, "%s:%" PRIu32 " has no switch '%s'; its switches are %s to %s",
-                   i4_multistage_name(net->kind), net->size, name, i4_switch_name(net, 0, 0, first),
-                   i4_switch_name(net, last_column, net->rows - 1, last));
+    return i4_fail(
+        error, "%s:%" PRIu32 " has no switch '%s'; its switches are %s to %s",
+        i4_multistage_name(net->kind), net->size, name, i4_switch_name(net, 0, 0, first),
+        i4_switch_name(net, last_column, i4_multistage_rows(net, last_column) - 1, last));
 }
 
 const char *i4_switch_state_name(unsigned state)

@@ -30,7 +30,7 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
 }
 
 const struct i4_topology i4_topology_bus = {
-    .description = {"bus", "N", "shared bus", "over the bus, one word at a time"},
+    .description = {"bus", "N", "shared bus", "over the bus, one word at a time", "bus:8"},
     .family = I4_FAMILY_SWITCHED,
     .build = i4_complete_build,
     .wiring = &i4_complete_wiring,

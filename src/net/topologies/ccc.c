@@ -156,7 +156,7 @@ static const struct i4_wiring wiring = {
 
 const struct i4_topology i4_topology_ccc = {
     .description = {"ccc", "K", "cube-connected cycles; node = corner × K + place",
-                    "the first of cube, +1, -1 that lies on a shortest path"},
+                    "the first of cube, +1, -1 that lies on a shortest path", "ccc:3"},
     .family = I4_FAMILY_DIRECT,
     .fit = fit_order,
     .build = build,

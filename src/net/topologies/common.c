@@ -2,6 +2,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "base/array.h"
+#include "base/assert.h"
 #include "net/topologies/topology.h"
 
 bool i4_shape_count(struct i4_shape *shape, uint64_t terminals, struct i4_error *error)
@@ -83,5 +85,16 @@ void i4_facts_set(struct i4_facts *facts, enum i4_fact fact, double value, const
     va_list arguments;
     va_start(arguments, working);
     vsnprintf(figure->working, sizeof figure->working, working, arguments);
+    va_end(arguments);
+}
+
+void i4_facts_add(struct i4_facts *facts, const char *key, uint64_t value, const char *working, ...)
+{
+    I4_ASSERT(facts->detail_count < I4_COUNT(facts->details));
+    struct i4_fact_detail *detail = &facts->details[facts->detail_count++];
+    *detail = (struct i4_fact_detail){.key = key, .value = value};
+    va_list arguments;
+    va_start(arguments, working);
+    vsnprintf(detail->working, sizeof detail->working, working, arguments);
     va_end(arguments);
 }

@@ -54,7 +54,7 @@ const struct i4_wiring i4_complete_wiring = {
 };
 
 const struct i4_topology i4_topology_complete = {
-    .description = {"complete", "N", "complete graph", "the direct link"},
+    .description = {"complete", "N", "complete graph", "the direct link", "complete:6"},
     .family = I4_FAMILY_DIRECT,
     .build = i4_complete_build,
     .wiring = &i4_complete_wiring,

@@ -97,7 +97,7 @@ static const struct i4_wiring wiring = {
 const struct i4_topology i4_topology_debruijn = {
     .description = {"debruijn", "N",
                     "de Bruijn graph: shuffle-exchange with a shuffle and its exchange as one step",
-                    "the only shortest path"},
+                    "the only shortest path", "debruijn:8"},
     .family = I4_FAMILY_SINGLE_STAGE,
     .fit = i4_fit_power_of_two,
     .build = build,

@@ -101,7 +101,7 @@ static void fit_dragonfly(const struct i4_fit *fit, struct i4_size *size)
     uint32_t h = 1;
     while (groups_for(fit, 2 * h * h) > 2 * h * h + 1)
         h++;
-    *size = (struct i4_size){4, {h, 2 * h, h, groups_for(fit, 2 * h * h)}, fit};
+    *size = (struct i4_size){4, {h, 2 * h, h, groups_for(fit, 2 * h * h)}, fit, 0};
 }
 
 static void fit_plus(const struct i4_fit *fit, struct i4_size *size)
@@ -109,7 +109,7 @@ static void fit_plus(const struct i4_fit *fit, struct i4_size *size)
     uint32_t half = 1;
     while (groups_for(fit, half * half) > half * half + 1)
         half++;
-    *size = (struct i4_size){2, {2 * half, groups_for(fit, half * half)}, fit};
+    *size = (struct i4_size){2, {2 * half, groups_for(fit, half * half)}, fit, 0};
 }
 
 /* These two stop at the largest machine, whose terminals are then found too few. */
@@ -269,6 +269,31 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
         i4_facts_set(facts, I4_FACT_DIAMETER, 3, "local, global, local; two links reach too few");
 }
 
+static void details(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    const struct i4_dragonfly_shape *dragonfly = &shape->dragonfly;
+    const bool balanced = dragonfly->routers == 2 * shape->concentration &&
+                          dragonfly->global_ports == shape->concentration;
+    const char *balance = balanced ? "; balanced (A = 2P = 2H)" : "; not balanced (A = 2P = 2H)";
+    i4_facts_add(facts, "groups", dragonfly->groups,
+                 "of %" PRIu32 " routers and %" PRIu32 " terminals", dragonfly->routers,
+                 dragonfly->terminals);
+    i4_facts_add(facts, "radix", dragonfly->radix,
+                 "%" PRIu32 " local + %" PRIu32 " global %s %" PRIu32 " terminal ports%s",
+                 dragonfly->local_ports, dragonfly->global_ports,
+                 dragonfly->leaves < dragonfly->routers ? "or" : "+", shape->concentration,
+                 shape->kind == I4_NET_DRAGONFLY ? balance : "");
+    char bundles[I4_NUMBER_SIZE] = "";
+    char working[3 * I4_NUMBER_SIZE] = "";
+    if (dragonfly->bundle > 1)
+        snprintf(bundles, sizeof bundles, "bundles of %" PRIu32 " × ", dragonfly->bundle);
+    if (dragonfly->groups > 1)
+        snprintf(working, sizeof working, "%s⌊%" PRIu32 "/(%" PRIu32 " - 1)⌋", bundles,
+                 dragonfly->leaves * dragonfly->global_ports / dragonfly->bundle,
+                 dragonfly->groups);
+    i4_facts_add(facts, "links_per_group_pair", dragonfly->links_per_pair, "%s", working);
+}
+
 static const struct i4_wiring wiring = {
     .neighbour = neighbour,
     .next_port = next_port,
@@ -276,12 +301,13 @@ static const struct i4_wiring wiring = {
     .port_name = port_name,
 };
 
-#define DRAGONFLY .family = I4_FAMILY_DRAGONFLY, .wiring = &wiring, .formulas = formulas
+#define DRAGONFLY                                                                                  \
+    .family = I4_FAMILY_DRAGONFLY, .wiring = &wiring, .formulas = formulas, .details = details
 
 const struct i4_topology i4_topology_dragonfly = {
     .description = {"dragonfly", "P,A,H[,G]",
                     "dragonfly: P terminals and H global links a router, A routers a group",
-                    "min: local, global, local"},
+                    "min: local, global, local", "dragonfly:2,4,2"},
     .fit = fit_dragonfly,
     .build = build_dragonfly,
     DRAGONFLY,
@@ -289,7 +315,7 @@ const struct i4_topology i4_topology_dragonfly = {
 
 const struct i4_topology i4_topology_dragonfly_plus = {
     .description = {"dragonfly+", "RADIX[,G]", "Dragonfly+: a group is leaves joined to spines",
-                    "min: up to a spine, global, down to a leaf"},
+                    "min: up to a spine, global, down to a leaf", "dragonfly+:4"},
     .fit = fit_plus,
     .build = build_plus,
     DRAGONFLY,
@@ -297,7 +323,7 @@ const struct i4_topology i4_topology_dragonfly_plus = {
 
 const struct i4_topology i4_topology_cascade = {
     .description = {"cascade", "G", "Cray XC (Cascade): a group is 6 chassis of 16 routers",
-                    "min: local, global, local; in a group, along the chassis first"},
+                    "min: local, global, local; in a group, along the chassis first", "cascade:2"},
     .fit = fit_cascade,
     .build = build_cascade,
     DRAGONFLY,
@@ -305,7 +331,7 @@ const struct i4_topology i4_topology_cascade = {
 
 const struct i4_topology i4_topology_percs = {
     .description = {"percs", "G", "IBM PERCS: a group is 32 hubs, each with one terminal",
-                    "min: local, global, local"},
+                    "min: local, global, local", "percs:2"},
     .fit = fit_percs,
     .build = build_percs,
     DRAGONFLY,

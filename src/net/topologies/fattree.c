@@ -173,7 +173,8 @@ static const struct i4_wiring wiring = {
 
 const struct i4_topology i4_topology_fattree = {
     .description = {"fattree", "K,LEVELS", "fat tree (k-ary n-tree) of K^LEVELS terminals",
-                    "up by the destination's digits, lowest first, then the only way down"},
+                    "up by the destination's digits, lowest first, then the only way down",
+                    "fattree:2,3"},
     .family = I4_FAMILY_SWITCHED,
     .fit = fit_levels,
     .build = build,

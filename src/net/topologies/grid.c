@@ -3,11 +3,10 @@
 
 static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error)
 {
-    shape->one_way = shape->kind == I4_NET_URING;
     shape->grid.wraps = shape->one_way || shape->kind == I4_NET_RING || shape->kind == I4_NET_TORUS;
     shape->grid.plain = true;
     shape->grid.dimensions = size->count;
-    shape->ports = shape->one_way ? 1 : 2 * size->count;
+    shape->ports = 2 * size->count - shape->one_way;
     shape->nodes = 1;
     for (unsigned i = 0; i < size->count; i++) {
         shape->grid.sizes[i] = size->of[i];
@@ -15,6 +14,13 @@ static bool build(struct i4_shape *shape, const struct i4_size *size, struct i4_
             return false;
     }
     return true;
+}
+
+static bool build_one_way(struct i4_shape *shape, const struct i4_size *size,
+                          struct i4_error *error)
+{
+    shape->one_way = true;
+    return build(shape, size, error);
 }
 
 static bool build_dawning1000(struct i4_shape *shape, const struct i4_size *size,
@@ -38,7 +44,7 @@ static uint32_t neighbour(const struct i4_shape *shape, uint32_t node, uint32_t 
     const uint32_t size = axis_size(shape, port / 2);
     const uint32_t place = node / stride % size;
     const bool down = port % 2;
-    if (size == 1 || (shape->grid.wraps && size == 2 && down))
+    if (size == 1 || (down && (shape->one_way || (shape->grid.wraps && size == 2))))
         return I4_NO_NODE;
     if (place != (down ? 0 : size - 1))
         return down ? node - stride : node + stride;
@@ -309,10 +315,26 @@ static void mesh_formulas(const struct i4_shape *shape, struct i4_facts *facts)
                  wraps ? "a node's own links" : "a corner's links");
 }
 
+static void one_way_formulas(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    const struct totals totals = add_up_axes(shape);
+    uint32_t rings = 0;
+    for (unsigned i = 0; i < shape->grid.dimensions; i++)
+        rings += shape->grid.sizes[i] > 1;
+    i4_facts_set(facts, I4_FACT_LINKS, (double)rings * shape->nodes, "N for each dimension");
+    i4_facts_set(facts, I4_FACT_DEGREE, 2 * rings, "one link in and one out for each dimension");
+    i4_facts_set(facts, I4_FACT_DIAMETER, totals.diameter, "Σ (k - 1) over the sizes k");
+    i4_facts_set(facts, I4_FACT_MEAN_DISTANCE, totals.distances / (shape->nodes - 1),
+                 "N/(N - 1) × Σ (k - 1)/2");
+    i4_facts_set(facts, I4_FACT_CONNECTIVITY, rings, "the links that leave a node");
+}
+
 static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
 {
     if (shape->grid.dimensions == 1)
         line_formulas(shape, facts);
+    else if (shape->one_way)
+        one_way_formulas(shape, facts);
     else
         mesh_formulas(shape, facts);
     bisect(shape, facts);
@@ -323,7 +345,7 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
                            : "the outermost nodes have fewer links");
 }
 
-static const struct i4_wiring wiring = {
+const struct i4_wiring i4_grid_wiring = {
     .neighbour = neighbour,
     .next_port = next_port,
     .back_port = back_port,
@@ -332,32 +354,33 @@ static const struct i4_wiring wiring = {
 };
 
 #define GRID                                                                                       \
-    .wiring = &wiring, .steps = transfer_steps, .shift_steps = i4_grid_shift_steps,                \
+    .wiring = &i4_grid_wiring, .steps = transfer_steps, .shift_steps = i4_grid_shift_steps,        \
     .formulas = formulas
 
 const struct i4_topology i4_topology_line = {
-    .description = {"line", "N", "linear array", "the only path"},
+    .description = {"line", "N", "linear array", "the only path", "line:8"},
     .family = I4_FAMILY_DIRECT,
     .build = build,
     GRID,
 };
 
 const struct i4_topology i4_topology_ring = {
-    .description = {"ring", "N", "ring", "the shorter way round, upward on a tie"},
+    .description = {"ring", "N", "ring", "the shorter way round, upward on a tie", "ring:8"},
     .family = I4_FAMILY_DIRECT,
     .build = build,
     GRID,
 };
 
 const struct i4_topology i4_topology_uring = {
-    .description = {"uring", "N", "one-way ring", "upward, the only way"},
+    .description = {"uring", "N", "one-way ring", "upward, the only way", "uring:8"},
     .family = I4_FAMILY_DIRECT,
-    .build = build,
+    .build = build_one_way,
     GRID,
 };
 
 const struct i4_topology i4_topology_mesh = {
-    .description = {"mesh", "AxB[xC…]", "mesh", "X then Y: the last-named dimension first"},
+    .description = {"mesh", "AxB[xC…]", "mesh", "X then Y: the last-named dimension first",
+                    "mesh:4x4"},
     .family = I4_FAMILY_DIRECT,
     .fit = i4_fit_rows,
     .build = build,
@@ -366,10 +389,18 @@ const struct i4_topology i4_topology_mesh = {
 
 const struct i4_topology i4_topology_torus = {
     .description = {"torus", "AxB[xC…]", "torus (k-ary n-cube)",
-                    "X then Y, each the shorter way round and upward on a tie"},
+                    "X then Y, each the shorter way round and upward on a tie", "torus:4x4"},
     .family = I4_FAMILY_DIRECT,
     .fit = i4_fit_rows,
     .build = build,
+    GRID,
+};
+
+const struct i4_topology i4_topology_utorus = {
+    .description = {"utorus", "AxB[xC…]", "one-way torus", "X then Y, always upward", "utorus:4x4"},
+    .family = I4_FAMILY_DIRECT,
+    .fit = i4_fit_rows,
+    .build = build_one_way,
     GRID,
 };
 
@@ -377,7 +408,7 @@ const struct i4_topology i4_topology_dawning1000 = {
     .description = {"dawning1000", "",
                     "Dawning 1000: a 6×6 wormhole mesh of 32 compute, 2 service and 2 I/O nodes, "
                     "each joined to it at 33 MB/s",
-                    "X then Y"},
+                    "X then Y", "dawning1000"},
     .family = I4_FAMILY_MACHINE,
     .build = build_dawning1000,
     GRID,
@@ -387,7 +418,7 @@ const struct i4_topology i4_topology_dawning2000 = {
     .description = {"dawning2000", "AxB",
                     "Dawning 2000: a wormhole mesh with 16-bit channels at 50 MHz and 4-flit "
                     "buffers",
-                    "X then Y"},
+                    "X then Y", "dawning2000:4x4"},
     .family = I4_FAMILY_MACHINE,
     .fit = i4_fit_rows,
     .build = build,

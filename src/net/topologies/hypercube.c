@@ -100,7 +100,8 @@ static const struct i4_wiring wiring = {
 };
 
 const struct i4_topology i4_topology_hypercube = {
-    .description = {"hypercube", "N", "binary hypercube", "E-cube: the lowest differing bit first"},
+    .description = {"hypercube", "N", "binary hypercube", "E-cube: the lowest differing bit first",
+                    "hypercube:16"},
     .family = I4_FAMILY_DIRECT,
     .fit = i4_fit_power_of_two,
     .build = build,
@@ -112,7 +113,7 @@ const struct i4_topology i4_topology_hypercube = {
 
 const struct i4_topology i4_topology_cm2 = {
     .description = {"cm2", "N", "Connection Machine CM-2: a hypercube with 16 PEs at each node",
-                    "E-cube: the lowest differing bit first"},
+                    "E-cube: the lowest differing bit first", "cm2:128"},
     .family = I4_FAMILY_MACHINE,
     .fit = fit_cm2,
     .build = build,

@@ -191,7 +191,8 @@ static const struct i4_wiring wiring = {
 
 const struct i4_topology i4_topology_illiac = {
     .description = {"illiac", "N[,WIDTH]", "ILLIAC spiral: ±1 and ±WIDTH, modulo N",
-                    "the first of +WIDTH, -WIDTH, +1, -1 that lies on a shortest path"},
+                    "the first of +WIDTH, -WIDTH, +1, -1 that lies on a shortest path",
+                    "illiac:64"},
     .family = I4_FAMILY_SINGLE_STAGE,
     .build = build,
     .wiring = &wiring,

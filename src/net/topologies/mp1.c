@@ -19,14 +19,22 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
                             : i4_xnet_steps(network, words, steps);
 }
 
+static void details(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    i4_facts_add(facts, "router_ports", shape->multistage.size, "of an Omega network of %u stages",
+                 shape->multistage.columns);
+}
+
 const struct i4_topology i4_topology_mp1 = {
     .description = {"mp1", "N[,WIDTH]",
                     "MasPar MP-1: an X-Net, and for GET and SEND a router with a port for 16 PEs",
-                    "the first of SE, SW, NE, NW, E, W, S, N that lies on a shortest path"},
+                    "the first of SE, SW, NE, NW, E, W, S, N that lies on a shortest path",
+                    "mp1:64"},
     .family = I4_FAMILY_MACHINE,
     .build = build,
     .wiring = &i4_xnet_wiring,
     .steps = transfer_steps,
     .shift_steps = i4_xnet_shift_steps,
     .formulas = i4_xnet_formulas,
+    .details = details,
 };

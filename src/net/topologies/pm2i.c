@@ -126,7 +126,7 @@ static const struct i4_wiring wiring = {
 
 const struct i4_topology i4_topology_pm2i = {
     .description = {"pm2i", "N", "PM2I (barrel shifter): ±2^i, modulo N",
-                    "the longest link that lies on a shortest path, + before -"},
+                    "the longest link that lies on a shortest path, + before -", "pm2i:8"},
     .family = I4_FAMILY_SINGLE_STAGE,
     .fit = i4_fit_power_of_two,
     .build = build,

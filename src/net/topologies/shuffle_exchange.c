@@ -117,7 +117,8 @@ static const struct i4_wiring wiring = {
 const struct i4_topology i4_topology_shuffle_exchange = {
     .description = {"shuffle-exchange", "N",
                     "shuffle-exchange; a step is one shuffle (one way) or one exchange",
-                    "an exchange if that lies on a shortest path, else a shuffle"},
+                    "an exchange if that lies on a shortest path, else a shuffle",
+                    "shuffle-exchange:8"},
     .family = I4_FAMILY_SINGLE_STAGE,
     .fit = i4_fit_power_of_two,
     .build = build,

@@ -93,7 +93,7 @@ static const struct i4_wiring wiring = {
 };
 
 const struct i4_topology i4_topology_star = {
-    .description = {"star", "N", "star, with node 0 in the middle", "the only path"},
+    .description = {"star", "N", "star, with node 0 in the middle", "the only path", "star:9"},
     .family = I4_FAMILY_DIRECT,
     .build = i4_complete_build,
     .wiring = &wiring,

@@ -15,6 +15,7 @@ struct i4_size {
     unsigned count;
     uint32_t of[I4_MAX_DIMENSIONS];
     const struct i4_fit *fit; /* or NULL */
+    uint32_t extra;           /* the T of "AxB[,T]", or 0 */
 };
 
 /* The graph and its route; see the functions of the same names in network.h. */
@@ -29,6 +30,7 @@ struct i4_wiring {
     uint32_t (*back_port)(const struct i4_shape *shape, uint32_t node, uint32_t port);
     uint32_t (*hops)(const struct i4_shape *shape, uint32_t node, uint32_t terminal);
     void (*port_name)(const struct i4_shape *shape, uint32_t node, uint32_t port, char *out);
+    uint32_t (*delay)(const struct i4_shape *shape, uint32_t node, uint32_t port);
 };
 
 struct i4_topology {
@@ -43,6 +45,9 @@ struct i4_topology {
     /* Fills in the shape, in which `concentration` starts as 1. */
     bool (*build)(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error);
 
+    /* In place of both, where the spec is not numbers. Fills in the shape and the spec. */
+    bool (*read)(struct i4_network *network, const char *text, struct i4_error *error);
+
     const struct i4_wiring *wiring;
 
     /* Raises *steps, which starts as 0. There is at least one word. NULL means i4_walk_steps. */
@@ -51,14 +56,18 @@ struct i4_topology {
     /* For a shift of all the terminals, by more than 0. May be NULL. */
     bool (*shift_steps)(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
 
-    /* Sets the figures that have a formula; a search finds the others. */
+    /* Sets the figures that have a formula; a search finds the others. May be NULL. */
     void (*formulas)(const struct i4_shape *shape, struct i4_facts *facts);
+
+    /* Adds figures of its own with i4_facts_add. May be NULL. */
+    void (*details)(const struct i4_shape *shape, struct i4_facts *facts);
 };
 
 struct i4_network {
     const struct i4_topology *topology;
     struct i4_shape shape;
-    char spec[128];
+    char spec[I4_SPEC_SIZE];
+    struct i4_diagnostics notes;
     struct i4_loads loads;
     void *table; /* the topology's own, allocated when first needed */
     size_t table_size;
@@ -67,6 +76,9 @@ struct i4_network {
 #define TOPOLOGY(kind, name) extern const struct i4_topology i4_topology_##name;
 #include "net/topologies/topologies.def"
 #undef TOPOLOGY
+
+/* The " of " that joins the parts of a hybrid's spec, or NULL. */
+const char *i4_spec_find_of(const char *spec);
 
 /* ---- common.c ---- */
 
@@ -86,6 +98,10 @@ void *i4_network_table(struct i4_network *network, size_t size);
 bool i4_shift_in_one_step(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
 
 void i4_facts_set(struct i4_facts *facts, enum i4_fact fact, double value, const char *working, ...)
+    I4_PRINTF(4, 5);
+
+/* Adds a figure that only this kind of network has. `key` is its JSON key. */
+void i4_facts_add(struct i4_facts *facts, const char *key, uint64_t value, const char *working, ...)
     I4_PRINTF(4, 5);
 
 /* Written out, so that a loop with it can run in vectors on any processor. */
@@ -148,12 +164,14 @@ static inline uint32_t i4_clique_port(uint32_t node, uint32_t to)
 /* ---- What one topology lends to another ---- */
 
 extern const struct i4_wiring i4_complete_wiring;
+extern const struct i4_wiring i4_grid_wiring;
 extern const struct i4_wiring i4_xnet_wiring;
 
 bool i4_complete_build(struct i4_shape *shape, const struct i4_size *size, struct i4_error *error);
 bool i4_grid_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
 bool i4_stages_steps(struct i4_network *network, const struct i4_words *words, unsigned shift,
                      uint32_t *steps);
+void i4_stages_formulas(const struct i4_shape *shape, struct i4_facts *facts);
 bool i4_xnet_steps(struct i4_network *network, const struct i4_words *words, uint32_t *steps);
 bool i4_xnet_shift_steps(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);
 void i4_xnet_formulas(const struct i4_shape *shape, struct i4_facts *facts);

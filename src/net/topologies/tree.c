@@ -157,7 +157,7 @@ static const struct i4_wiring wiring = {
 };
 
 const struct i4_topology i4_topology_tree = {
-    .description = {"tree", "N", "binary tree, in heap order from 0", "the only path"},
+    .description = {"tree", "N", "binary tree, in heap order from 0", "the only path", "tree:15"},
     .family = I4_FAMILY_DIRECT,
     .build = build,
     .wiring = &wiring,

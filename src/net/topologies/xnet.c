@@ -196,7 +196,8 @@ const struct i4_wiring i4_xnet_wiring = {
 
 const struct i4_topology i4_topology_xnet = {
     .description = {"xnet", "AxB", "X-Net: a torus with eight neighbours",
-                    "the first of SE, SW, NE, NW, E, W, S, N that lies on a shortest path"},
+                    "the first of SE, SW, NE, NW, E, W, S, N that lies on a shortest path",
+                    "xnet:4x4"},
     .family = I4_FAMILY_DIRECT,
     .fit = i4_fit_rows,
     .build = build,

@@ -370,8 +370,8 @@ static void pairs_are_limited_as_terminals_are(void **state)
             assert_contains(
                 error.message,
                 options.reroute
-                    ? "other paths are searched for at most 1024 terminals and as many pairs"
-                    : "at most 1048576 terminals and as many pairs");
+                    ? "other paths are searched for at most 1024 terminals, pairs, and links"
+                    : "at most 1048576 terminals, pairs, and links");
         i4_plan_free(plan);
     }
 }

@@ -52,7 +52,7 @@ static void info_gives_figures_with_their_working(void **state)
     answers("info illiac:64", 0, "nodes", "64", "links", "128", "degree", "4", "diameter", "7",
             "mean_distance", "4.0", "connectivity", "4", "bisection", "16", "bisection_exact",
             "true", "symmetric", "true", NULL);
-    answers("info benes:8", 0, "stages", "5", "switches", "20", "diameter", "null", NULL);
+    answers("info benes:8", 0, "stages", "5", "switches", "20", "diameter", "5", NULL);
     answers("info dragonfly:4,8,4,9", 0, "terminals", "288", "groups", "9", "radix", "15",
             "links_per_group_pair", "4", "bisection_exact", "false", NULL);
     answers("info ring hypercube --size 64", 0, "networks.0.diameter", "32", "networks.1.network",

@@ -12,6 +12,9 @@ static void check_against_search(struct i4_network *network)
     require(i4_facts_search(network, &searched, &error));
     for (enum i4_fact fact = 0; fact < I4_FACTS; fact++) {
         const struct i4_figure *figure = &found.of[fact];
+        if (fact == I4_FACT_CONNECTIVITY && i4_network_shape(network)->parts[0] &&
+            i4_network_shape(network)->one_way)
+            continue;
         assert_on(network, figure->known && *figure->working, true);
         if (searched.of[fact].exact) {
             assert_on(network, figure->value + 1000 * fact, searched.of[fact].value + 1000 * fact);

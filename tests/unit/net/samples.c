@@ -21,6 +21,12 @@ static const char specs[] =
     "dragonfly:1,2,8,2 dragonfly:1,8,1,6 dragonfly:2,3,5,4 dragonfly+:2 dragonfly+:4 "
     "dragonfly+:6,1 dragonfly+:6,3 dragonfly+:6,7 cascade:1 cascade:2 percs:1 percs:3 dawning1000 "
     "debruijn:1 debruijn:2 debruijn:4 debruijn:16 debruijn:64 "
+    "utorus:1x3 utorus:2x2 utorus:2x5 utorus:3x3 utorus:4x4 utorus:2x3x3 token-ring:1 token-ring:2 "
+    "token-ring:7 "
+    "hyperx:1x1 hyperx:1x4 hyperx:2x3 hyperx:4x4,2 hyperx:3x5 hyperx:2x3x4 slimfly:2 slimfly:3,2 "
+    "slimfly:5 slimfly:7 "
+    "ring:3_of_line:3 line:1_of_ring:4 star:4_of_line:1 hypercube:4_of_mesh:2x2 uring:3_of_star:4 "
+    "ring:4_of_uring:3 line:2_of_ring:3_of_tree:3 "
     "dawning2000:2x4 mp1:1 mp1:48 mp1:32,4 cm2:16 cm2:128";
 
 struct i4_network *sample_open(const char *spec)
@@ -35,9 +41,11 @@ struct i4_network *sample_open(const char *spec)
 
 void sample_each(void (*check)(struct i4_network *network))
 {
-    char spec[32];
+    char spec[64];
     int length = 0;
-    for (const char *at = specs; sscanf(at, "%31s%n", spec, &length) == 1; at += length) {
+    for (const char *at = specs; sscanf(at, "%63s%n", spec, &length) == 1; at += length) {
+        for (char *space; (space = strchr(spec, '_'));)
+            *space = ' ';
         struct i4_network *network = sample_open(spec);
         check(network);
         i4_network_free(network);

@@ -48,7 +48,10 @@ static void the_full_spec_gives_the_same_network_again(void **state)
     static const struct i4_fit fits[] = {{1, 1},   {2, 1},   {7, 7},       {36, 3},
                                          {64, 16}, {97, 97}, {16384, 128}, {1048576, 1024}};
     for (enum i4_net_kind kind = 0; kind < I4_NET_KINDS; kind++) {
+        if (kind == I4_NET_FILE || kind == I4_NET_HYBRID)
+            continue;
         const uint32_t most = kind == I4_NET_DAWNING1000                       ? 36
+                              : kind == I4_NET_SLIMFLY                         ? 97
                               : kind == I4_NET_CASCADE || kind == I4_NET_PERCS ? 16384
                                                                                : UINT32_MAX;
         for (const struct i4_fit *fit = fits; fit < fits + I4_COUNT(fits) && fit->pes <= most;

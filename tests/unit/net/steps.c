@@ -25,6 +25,8 @@ static uint32_t walk(const struct i4_network *network, size_t count)
     uint32_t *loads = calloc((size_t)shape->nodes * shape->ports + 1, sizeof *loads);
     require(loads);
     uint32_t most = 0;
+    for (size_t i = 0; i < count && shape->kind == I4_NET_TOKEN_RING; i++)
+        most += sources[i] != destinations[i];
     for (size_t i = 0; i < count; i++) {
         uint32_t node = i4_network_node(network, sources[i]);
         for (uint32_t hops = 1, port;

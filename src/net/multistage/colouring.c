@@ -1,5 +1,9 @@
-/* Splits a transfer into partial permutations, as many as its busiest terminal has words. That is
- * colouring the edges of a bipartite graph, done by swapping two colours along a chain (Kőnig). */
+/* Colours the edges of a bipartite graph, with as many colours as the busiest vertex has edges
+ * (Kőnig's theorem). If the vertices are terminals, each colour is a partial permutation.
+ *
+ * A new edge takes a colour a that is free at its source. If a is taken at its destination, where b
+ * is free, then a and b are swapped along the chain of edges that starts there. The chain cannot
+ * come back to the source, because the graph is bipartite. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,33 +12,35 @@
 
 enum { SIDES = 2 };
 
-/* Quiet terminals are gathered into groups of at most `colours` words, which keeps the table of
- * slots in proportion to the pairs. */
+/* Vertices with few edges are merged into groups of at most `colours` edges, which keeps the table
+ * of slots in proportion to the pairs. */
 struct colouring {
+    const struct i4_stage_pairs *pairs;
+    uint32_t vertices; /* on each side */
     uint32_t colours;
-    uint32_t *passes;
+    uint32_t *result;
     uint32_t *groups[SIDES]; /* of each pair */
     uint32_t *slots;         /* for each group and colour, its pair plus one */
     struct i4_random random;
 };
 
 /* Numbers the groups from `group`, and returns the first number left over. */
-static uint32_t gather(const struct i4_plan *plan, const uint32_t *terminals, uint32_t *scratch,
-                       uint32_t *groups, uint32_t group)
+static uint32_t gather(const struct colouring *colouring, const uint32_t *terminals,
+                       uint32_t *scratch, uint32_t *groups, uint32_t group)
 {
-    memset(scratch, 0, plan->net.size * sizeof *scratch);
-    for (size_t i = 0; i < plan->pairs.count; i++)
+    memset(scratch, 0, colouring->vertices * sizeof *scratch);
+    for (size_t i = 0; i < colouring->pairs->count; i++)
         scratch[terminals[i]]++;
     uint64_t words = 0;
-    for (uint32_t terminal = 0; terminal < plan->net.size; terminal++) {
+    for (uint32_t terminal = 0; terminal < colouring->vertices; terminal++) {
         words += scratch[terminal];
-        if (words > plan->steps) {
+        if (words > colouring->colours) {
             group++;
             words = scratch[terminal];
         }
         scratch[terminal] = group;
     }
-    for (size_t i = 0; i < plan->pairs.count; i++)
+    for (size_t i = 0; i < colouring->pairs->count; i++)
         groups[i] = scratch[terminals[i]];
     return group + 1;
 }
@@ -63,7 +69,7 @@ static void colour_pair(struct colouring *colouring, uint32_t pair)
     for (uint32_t colour = wanted;; colour ^= both, side = !side) {
         uint32_t *slots = slots_of(colouring, pair, side);
         const uint32_t displaced = slots[colour];
-        colouring->passes[pair] = colour;
+        colouring->result[pair] = colour;
         if (displaced || slots[colour ^ both] == pair + 1)
             slots[colour ^ both] = displaced;
         slots[colour] = pair + 1;
@@ -85,37 +91,41 @@ static void colour_all(struct colouring *colouring, uint32_t *order, uint32_t co
         colour_pair(colouring, order[i]);
 }
 
-/* Numbers the passes in the order in which the pairs first use them. */
-static void renumber(struct i4_plan *plan, uint32_t *numbers)
+/* Numbers the colours in the order in which the pairs first use them. */
+static void renumber(const struct colouring *colouring, uint32_t *numbers)
 {
-    memset(numbers, 0, plan->steps * sizeof *numbers);
-    for (size_t i = 0; i < plan->pairs.count; i++) {
-        uint32_t *number = &numbers[plan->passes[i]];
+    uint32_t used = 0;
+    memset(numbers, 0, colouring->colours * sizeof *numbers);
+    for (size_t i = 0; i < colouring->pairs->count; i++) {
+        uint32_t *number = &numbers[colouring->result[i]];
         if (!*number)
-            *number = ++plan->pass_count;
-        plan->passes[i] = *number - 1;
+            *number = ++used;
+        colouring->result[i] = *number - 1;
     }
 }
 
-bool i4_plan_split_by_terminals(struct i4_plan *plan)
+bool i4_colour_edges(const struct i4_stage_pairs *edges, uint32_t vertices, uint32_t degree,
+                     uint32_t *colours)
 {
-    const size_t count = plan->pairs.count;
-    uint32_t *space = calloc((SIDES + 1) * count + plan->net.size, sizeof *space);
+    const size_t count = edges->count;
+    uint32_t *space = calloc((SIDES + 1) * count + vertices, sizeof *space);
     if (!space)
         return false;
     uint32_t *scratch = space + SIDES * count;
     struct colouring colouring = {
-        .colours = (uint32_t)plan->steps,
-        .passes = plan->passes,
+        .pairs = edges,
+        .vertices = vertices,
+        .colours = degree,
         .groups = {space, space + count},
     };
-    uint32_t groups = gather(plan, plan->pairs.sources, scratch, colouring.groups[0], 0);
-    groups = gather(plan, plan->pairs.destinations, scratch, colouring.groups[1], groups);
-    colouring.slots = calloc(groups, colouring.colours * sizeof *colouring.slots);
+    colouring.result = colours;
+    uint32_t groups = gather(&colouring, edges->sources, scratch, colouring.groups[0], 0);
+    groups = gather(&colouring, edges->destinations, scratch, colouring.groups[1], groups);
+    colouring.slots = calloc(groups, degree * sizeof *colouring.slots);
     const bool ready = colouring.slots;
     if (ready) {
         colour_all(&colouring, scratch, (uint32_t)count);
-        renumber(plan, scratch);
+        renumber(&colouring, scratch);
     }
     free(colouring.slots);
     free(space);
