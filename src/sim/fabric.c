@@ -1,9 +1,9 @@
 #include "sim/fabric.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/array.h"
+#include "host/memory.h"
 #include "sim/stages.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MIN_REACH = 255, DELAYED_CREDIT_REACH = 4095 };
@@ -58,8 +58,7 @@ static struct i4_channel idle_channel(const struct i4_model *model, uint32_t num
     struct i4_channel channel = {
         .unowned = model->all_vcs, .first_waiter = I4_SIM_NONE, .credit_delay = 1};
     if (number < wiring->links) {
-        const uint32_t delay =
-            i4_wiring_is_global(wiring, number) ? settings->global_delay : settings->link_delay;
+        const uint32_t delay = i4_model_link_delay(model, number);
         channel.router = wiring->to[number];
         channel.flight = (uint16_t)(delay + settings->router_delay);
         channel.credit_delay = (uint16_t)I4_MAX(delay, 1);
@@ -75,7 +74,8 @@ static uint32_t calendar_reach(const struct i4_model *model)
     const struct i4_sim_settings *settings = &model->settings;
     const uint32_t output_queue = settings->speedup > 1 ? settings->vcs * settings->buffer : 0;
     const uint32_t flight =
-        I4_MAX(settings->link_delay, settings->global_delay) + settings->router_delay + 1;
+        I4_MAX(I4_MAX(settings->link_delay, settings->global_delay), model->longest_delay) +
+        settings->router_delay + 1;
     return output_queue + flight + (model->delays_credits ? DELAYED_CREDIT_REACH : MIN_REACH);
 }
 
@@ -84,11 +84,9 @@ void *i4_lines_allocate(size_t size)
 {
     const size_t alignment = size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
     size = (size + alignment - 1) / alignment * alignment;
-    void *memory = aligned_alloc(alignment, size);
-#ifdef MADV_HUGEPAGE
-    if (memory && alignment == HUGE_PAGE)
-        madvise(memory, size, MADV_HUGEPAGE);
-#endif
+    void *memory = i4_aligned_alloc(alignment, size);
+    if (alignment == HUGE_PAGE)
+        i4_pages_expect(memory, size);
     return memory;
 }
 
@@ -151,9 +149,9 @@ void i4_fabric_free(struct i4_fabric *fabric)
     if (!fabric)
         return;
     i4_calendar_close(&fabric->calendar);
-    free(fabric->channels.items);
-    free(fabric->channels.lanes);
-    free(fabric->packets);
+    i4_aligned_free(fabric->channels.items);
+    i4_aligned_free(fabric->channels.lanes);
+    i4_aligned_free(fabric->packets);
     free(fabric->alarms);
     free(fabric->requests);
     free(fabric->hops);

@@ -22,6 +22,7 @@ library_sources += files(
   'sweep.c',
   'tally.c',
   'terminals.c',
+  'theory.c',
   'token.c',
   'trace.c',
   'traffic.c',

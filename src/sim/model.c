@@ -136,6 +136,9 @@ struct i4_model *i4_model_new(const struct i4_network *network,
         return NULL;
     }
     share_vcs(model);
+    for (uint32_t link = 0; link < model->wiring.links; link++)
+        if (model->wiring.to[link] != model->wiring.from[link])
+            model->longest_delay = I4_MAX(model->longest_delay, i4_model_link_delay(model, link));
     return model;
 }
 
@@ -149,6 +152,18 @@ void i4_model_free(struct i4_model *model)
     free(model->dragonfly.gates);
     free(model->dragonfly.local_routes);
     free(model);
+}
+
+uint32_t i4_model_link_delay(const struct i4_model *model, uint32_t link)
+{
+    return i4_wiring_is_global(&model->wiring, link) ? model->settings.global_delay
+                                                     : model->settings.link_delay;
+}
+
+uint32_t i4_model_round_trip(const struct i4_model *model)
+{
+    const uint32_t delay = model->longest_delay;
+    return model->wiring.links ? delay + model->settings.router_delay + I4_MAX(delay, 1) : 0;
 }
 
 bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct i4_error *error)

@@ -62,6 +62,7 @@ struct i4_model {
     uint32_t leg_classes;                 /* that one minimal route needs, outside dragonflies */
     uint32_t class_vcs[I4_ANY_CLASS + 1]; /* the VCs of each of the `vcs_needed` classes */
     uint32_t all_vcs;
+    uint32_t longest_delay; /* of a link */
     unsigned lane_bits;
     bool needs_room_for_packet;
     bool delays_credits;
@@ -77,6 +78,12 @@ struct i4_model *i4_model_new(const struct i4_network *network,
 void i4_model_free(struct i4_model *model);
 
 bool i4_network_has_routing(const struct i4_network *network, enum i4_routing routing);
+
+uint32_t i4_model_link_delay(const struct i4_model *model, uint32_t link);
+
+/* The cycles from sending a flit over the longest link until its credit is back; 0 without links.
+ */
+uint32_t i4_model_round_trip(const struct i4_model *model);
 
 /* Refuses a packet that the switching mode cannot carry through these buffers. */
 bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct i4_error *error);

@@ -52,7 +52,7 @@ static inline uint32_t queue_lane(const struct i4_fabric *fabric, uint32_t termi
 
 /* ---- fabric.c ---- */
 
-/* Uninitialised memory that starts a cache line, to be freed with free; or NULL. */
+/* Uninitialised memory that starts a cache line, to be freed with i4_aligned_free; or NULL. */
 void *i4_lines_allocate(size_t size);
 
 /* ---- heads.c: lanes for packets ---- */

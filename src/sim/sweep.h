@@ -22,23 +22,15 @@ struct i4_task {
     const struct i4_job *job;
     double load;
     double bound; /* or NaN; a load above it is saturated, however short the run */
+    struct i4_watcher watcher;
 
     struct i4_outcome outcome;
     double limit; /* of a search: see search.h */
     bool is_done;
 };
 
-struct i4_sweep {
-    struct i4_task *tasks;
-    size_t count;
-    unsigned threads;
-    const atomic_bool *interrupt; /* may be NULL; tasks that it stops are not `is_done` */
-
-    /* Optional. Called now and then on the caller's thread, and last with 100. */
-    void (*progress)(unsigned percent);
-};
-
-/* The caller frees each outcome's deadlock, even if this fails. */
-bool i4_sweep_run(const struct i4_sweep *sweep, struct i4_error *error);
+/* 0 threads is one for each core. Tasks that are cancelled are not `is_done`. The caller frees each
+ * outcome's deadlock, even if this fails. */
+bool i4_sweep_run(struct i4_task *tasks, size_t count, unsigned threads, struct i4_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* Where packets enter and leave the network. */
-#include <stdlib.h>
 #include <string.h>
 
+#include "host/memory.h"
 #include "sim/stages.h"
 
 static inline __attribute__((always_inline)) void prefetch_terminal(const struct i4_fabric *fabric,
@@ -36,13 +36,14 @@ void i4_fabric_wake(struct i4_fabric *fabric, uint32_t terminal, uint32_t cycle)
 static bool grow_packets(struct i4_fabric *fabric)
 {
     const size_t capacity = fabric->packet_capacity ? 2 * fabric->packet_capacity : 256;
-    struct i4_packet *packets =
-        capacity < I4_SIM_NONE ? i4_lines_allocate(capacity * sizeof *packets) : NULL;
+    struct i4_packet *packets = capacity < I4_MIN(I4_SIM_NONE, SIZE_MAX / 2 / sizeof *packets)
+                                    ? i4_lines_allocate(capacity * sizeof *packets)
+                                    : NULL;
     if (!packets)
         return false;
     if (fabric->packets)
         memcpy(packets, fabric->packets, fabric->packet_count * sizeof *packets);
-    free(fabric->packets);
+    i4_aligned_free(fabric->packets);
     fabric->packets = packets;
     fabric->packet_capacity = capacity;
     return true;
@@ -103,13 +104,15 @@ static void ring_alarm(struct i4_fabric *fabric, uint32_t terminal)
     }
 }
 
-/* The word that a circuit stands goes back over the links, but through no router's pipeline. */
-static void acknowledge(struct i4_fabric *fabric, const struct i4_packet *packet)
+/* The acknowledgement of a circuit goes back over its links, but through no router's pipeline. */
+static void acknowledge(struct i4_fabric *fabric, const struct i4_lane *lane, uint32_t source)
 {
-    const struct i4_sim_settings *settings = &fabric->model->settings;
-    const uint64_t cycle = fabric->now + (uint64_t)packet->global_hops * settings->global_delay +
-                           (uint64_t)(packet->hops - packet->global_hops) * settings->link_delay;
-    set_alarm(fabric, packet->source, cycle < I4_SIM_NONE ? (uint32_t)cycle + 1 : I4_SIM_NONE - 1);
+    const unsigned bits = fabric->channels.lane_bits;
+    uint64_t cycle = fabric->now;
+    for (; lane->owner >> bits < fabric->model->wiring.links;
+         lane = &fabric->channels.lanes[lane->owner])
+        cycle += i4_model_link_delay(fabric->model, lane->owner >> bits);
+    set_alarm(fabric, source, cycle < I4_SIM_NONE ? (uint32_t)cycle + 1 : I4_SIM_NONE - 1);
 }
 
 static void leave_network(struct i4_fabric *fabric, struct i4_lane *lane)
@@ -121,7 +124,7 @@ static void leave_network(struct i4_fabric *fabric, struct i4_lane *lane)
     lane->left = (uint16_t)((is_head ? packet->length : lane->left) - 1);
     return_credit(&fabric->movers, lane);
     if (settings->switching == I4_SWITCHING_CIRCUIT && is_head && lane->left)
-        acknowledge(fabric, packet);
+        acknowledge(fabric, lane, packet->source);
     /* The way in takes a cycle even where routers take none; that cycle is not counted. */
     fabric->workload.deliver(fabric->workload.context, packet,
                              fabric->now - (settings->router_delay == 0), lane->left == 0);

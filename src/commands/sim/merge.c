@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "commands/sim/sim.h"
 
-enum { MAX_SHARD_BYTES = 64 << 20, MAX_TASKS = 100000 };
+enum { MAX_SHARD_BYTES = 64 << 20 };
 
 struct merger {
     json_t *first; /* the answer of the first shard */
@@ -16,15 +16,16 @@ static json_t *load(const char *path, struct i4_error *error)
 {
     struct i4_text text = {0};
     json_t *answer = NULL;
-    json_error_t flaw;
+    json_error_t problem;
     if (i4_file_read(path, MAX_SHARD_BYTES, "a shard", &text, error)) {
         if (i4_text_decode(&text, NULL, error)) {
-            answer = json_loadb(i4_text_string(&text), text.length, JSON_REJECT_DUPLICATES, &flaw);
+            answer =
+                json_loadb(i4_text_string(&text), text.length, JSON_REJECT_DUPLICATES, &problem);
             if (!answer)
                 (void)i4_fail(error,
                               "line %d: %s; a shard is what 'net sim --shard I/N --json' "
                               "prints",
-                              flaw.line, flaw.text);
+                              problem.line, problem.text);
         }
         if (!answer)
             i4_error_prefix(error, "%s", path);
@@ -43,13 +44,13 @@ static bool check_form(json_t *answer, struct i4_error *error)
     const json_int_t index = shard_field(answer, "index");
     const json_int_t tasks = shard_field(answer, "tasks");
     const double version = i4_sim_number(answer, "version");
-    if (strcmp(i4_sim_string(answer, "status"), "interrupted") == 0)
+    if (strcmp(i4_json_string_of(answer, "status"), "interrupted") == 0)
         return i4_fail(error, "this shard was interrupted; run it again");
     if (version > I4_SIM_FORMAT)
         return i4_fail(error, "its format is version %g, and this illiac reads version %d", version,
                        I4_SIM_FORMAT);
     if (version != I4_SIM_FORMAT || index < 1 || index > shard_field(answer, "count") ||
-        shard_field(answer, "count") > I4_SIM_MAX_SHARDS || tasks < 1 || tasks > MAX_TASKS ||
+        shard_field(answer, "count") > I4_SIM_MAX_SHARDS || tasks < 1 || tasks > I4_SIM_MAX_RUNS ||
         !json_is_object(json_object_get(answer, "settings")))
         return i4_fail(error, "this is not the answer of 'net sim --shard I/N --json'");
     return true;
@@ -86,11 +87,11 @@ static bool take_points(struct merger *merger, json_t *answer, const char *list,
         json_t *point = json_array_get(points, i);
         json_t *task = json_object_get(point, "task");
         const size_t number = (size_t)json_integer_value(task);
-        const char *flaw = i4_sim_point_flaw(point);
+        const char *invalid = i4_sim_invalid_key(point);
         if (!json_is_integer(task) || !json_is_null(json_array_get(merger->tasks, number)))
-            flaw = "task";
-        if (flaw)
-            return i4_fail(error, "item %zu of \"%s\" has no valid \"%s\"", i + 1, list, flaw);
+            invalid = "task";
+        if (invalid)
+            return i4_fail(error, "item %zu of \"%s\" has no valid \"%s\"", i + 1, list, invalid);
         json_object_del(point, "task");
         json_array_set(merger->tasks, number, point);
     }
@@ -114,7 +115,7 @@ static bool take_shard(struct merger *merger, json_t *answer, const char *path,
     i4_word_format((uint64_t)shard_field(answer, "index"), I4_TYPE_INT, key);
     if (json_object_get(merger->seen, key))
         return i4_fail(error, "shard %s came already, in %s", key,
-                       i4_sim_string(merger->seen, key));
+                       i4_json_string_of(merger->seen, key));
     json_object_set_new(merger->seen, key, i4_json_text(path));
     return take_points(merger, answer, "points", error) &&
            take_points(merger, answer, "saturation", error);
@@ -162,8 +163,6 @@ static bool merge(struct i4_request *request, struct merger *merger, struct i4_e
 
 static enum i4_exit run(struct i4_request *request)
 {
-    if (!i4_sim_check_outputs(request))
-        return I4_EXIT_REFUSED;
     struct merger merger = {.seen = json_object(), .tasks = json_array()};
     struct i4_error error;
     const bool is_merged = merge(request, &merger, &error);
@@ -172,7 +171,7 @@ static enum i4_exit run(struct i4_request *request)
     json_decref(merger.tasks);
     if (i4_json_lost_memory())
         return i4_refuse(request, "out of memory");
-    return is_merged ? i4_sim_report(request) : i4_request_fail(request, &error);
+    return is_merged ? i4_sim_finish_sweep(request) : i4_request_fail(request, &error);
 }
 
 const struct i4_command i4_net_merge_command = {
@@ -186,4 +185,5 @@ const struct i4_command i4_net_merge_command = {
     .max_arguments = I4_MANY_ARGUMENTS,
     .options = {i4_sim_output_options},
     .run = run,
+    .render = i4_sim_render_sweep,
 };

@@ -5,30 +5,84 @@
 #include "commands/sim/sim.h"
 #include "draw/chart.h"
 
-enum { LATENCY, ACCEPTED, PANELS };
-
-/* Each array has room for every point, since each might be a series of its own. */
-struct curves {
-    struct i4_chart_series *series[PANELS];
-    struct i4_chart_point *points[PANELS];
-    struct i4_text *names;
-    size_t count;
-    size_t used;
+/* A chart's data lives in one arena. Running out of memory marks the picture as failed. */
+struct drawing {
+    const json_t *answer;
+    const json_t *settings;
+    struct i4_text *svg;
+    struct i4_arena arena;
 };
 
-static int compare_loads(const void *a, const void *b)
+static void *allocate(struct drawing *drawing, size_t count, size_t size)
+{
+    void *items = i4_arena_alloc(&drawing->arena, (count + 1) * size);
+    drawing->svg->failed |= !items;
+    return items;
+}
+
+/* Frees the text, and gives a copy. */
+static const char *keep(struct drawing *drawing, struct i4_text *text)
+{
+    const char *copy = i4_arena_copy(&drawing->arena, i4_text_string(text), text->length);
+    drawing->svg->failed |= !copy || text->failed;
+    i4_text_free(text);
+    return copy ? copy : "";
+}
+
+static void draw(const json_t *answer, struct i4_text *svg, void (*add)(struct drawing *))
+{
+    struct drawing drawing = {answer, json_object_get(answer, "settings"), .svg = svg};
+    add(&drawing);
+    i4_arena_free(&drawing.arena);
+}
+
+static int compare_x(const void *a, const void *b)
 {
     const struct i4_chart_point *first = a;
     const struct i4_chart_point *second = b;
     return (first->x > second->x) - (first->x < second->x);
 }
 
+/* ---- Sweeps ---- */
+
+static size_t count_runs(const json_t *answer)
+{
+    return json_array_size(json_object_get(answer, "points")) +
+           json_array_size(json_object_get(answer, "saturation"));
+}
+
+static const json_t *run_at(const json_t *answer, size_t index)
+{
+    const json_t *points = json_object_get(answer, "points");
+    return index < json_array_size(points) ? json_array_get(points, index)
+                                           : json_array_get(json_object_get(answer, "saturation"),
+                                                            index - json_array_size(points));
+}
+
+static const char *sweep_title(struct drawing *drawing)
+{
+    struct i4_text title = {0};
+    if (!json_object_get(drawing->settings, "networks"))
+        i4_text_printf(&title, "%s, ", i4_json_string_of(drawing->settings, "network"));
+    i4_text_printf(&title, "%s traffic", i4_json_string_of(drawing->settings, "traffic"));
+    return keep(drawing, &title);
+}
+
+enum { LATENCY, ACCEPTED, PANELS };
+
+struct curves {
+    struct i4_chart_series *series[PANELS];
+    struct i4_chart_point *points[PANELS];
+    bool *is_taken; /* by run */
+    size_t count;
+    size_t used;
+};
+
 /* The latency of a saturated run says only how long it ran, so it is left out. */
-static void add_point(struct curves *curves, json_t *point)
+static void add_point(struct curves *curves, const json_t *point)
 {
     const double offered = i4_sim_number(point, "offered");
-    const bool is_steady = !json_is_true(json_object_get(point, "saturated")) &&
-                           !json_is_true(json_object_get(point, "deadlock"));
+    const bool is_steady = !i4_sim_flag(point, "saturated") && !i4_sim_flag(point, "deadlock");
     if (isnan(offered))
         return;
     curves->points[LATENCY][curves->used] =
@@ -38,36 +92,31 @@ static void add_point(struct curves *curves, json_t *point)
         offered, i4_sim_number(point, "accepted"), i4_sim_number(point, "accepted_ci"), !is_steady};
 }
 
-/* Moves the first point's series out of the list. */
-static void take_series(struct curves *curves, json_t *points, json_t *settings)
+static void take_series(struct drawing *drawing, struct curves *curves, size_t from)
 {
-    json_t *first = json_incref(json_array_get(points, 0));
-    struct i4_text *name = &curves->names[curves->count];
+    const json_t *first = run_at(drawing->answer, from);
     const size_t start = curves->used;
-    for (size_t i = 0; i < json_array_size(points);) {
-        if (i4_sim_is_same_series(first, json_array_get(points, i))) {
-            add_point(curves, json_array_get(points, i));
-            json_array_remove(points, i);
-        } else {
-            i++;
+    for (size_t i = from, runs = count_runs(drawing->answer); i < runs; i++) {
+        if (!curves->is_taken[i] && i4_sim_is_same_series(first, run_at(drawing->answer, i))) {
+            curves->is_taken[i] = true;
+            add_point(curves, run_at(drawing->answer, i));
         }
     }
-    i4_text_add(name, i4_sim_string(first, "routing"));
-    if (json_array_size(json_object_get(settings, "placements")) > 1)
-        i4_text_printf(name, ", %s", i4_sim_string(first, "placement"));
+    struct i4_text text = {0};
+    i4_sim_add_series_name(drawing->answer, first, &text);
+    const char *name = keep(drawing, &text);
     for (unsigned i = 0; i < PANELS; i++) {
-        qsort(curves->points[i] + start, curves->used - start, sizeof *curves->points[i],
-              compare_loads);
-        curves->series[i][curves->count] = (struct i4_chart_series){
-            i4_text_string(name), curves->points[i] + start, curves->used - start,
-            .limit = i == LATENCY ? i4_sim_number(first, "bound") : 0};
+        struct i4_chart_point *points = curves->points[i] + start;
+        qsort(points, curves->used - start, sizeof *points, compare_x);
+        curves->series[i][curves->count] =
+            (struct i4_chart_series){name, points, curves->used - start,
+                                     .limit = i == LATENCY ? i4_sim_number(first, "bound") : 0};
     }
     curves->count++;
-    json_decref(first);
 }
 
 /* The latencies near saturation are cut off, so that they do not flatten the rest. */
-static void draw_curves(const struct curves *curves, const char *title, struct i4_text *svg)
+static void draw_curves(struct drawing *drawing, const struct curves *curves)
 {
     struct i4_chart_axis load = {.label = "offered load (flits per terminal per cycle)"};
     double slowest = 0;
@@ -85,79 +134,169 @@ static void draw_curves(const struct curves *curves, const char *title, struct i
     };
     const char *note = "Dotted verticals: channel-load bounds. Bars: 95% confidence. Hollow "
                        "points: saturated or deadlocked.";
-    i4_chart_lines(&(struct i4_line_chart){title, note, panels, PANELS}, svg);
+    i4_chart_lines(&(struct i4_line_chart){sweep_title(drawing), note, panels, PANELS},
+                   drawing->svg);
 }
 
-void i4_sim_plot_sweep(json_t *answer, struct i4_text *svg)
+static void add_sweep(struct drawing *drawing)
 {
-    json_t *settings = json_object_get(answer, "settings");
-    json_t *points = json_array();
-    json_array_extend(points, json_object_get(answer, "points"));
-    json_array_extend(points, json_object_get(answer, "saturation"));
-    const size_t room = json_array_size(points) + 1;
-    struct curves curves = {.names = calloc(room, sizeof *curves.names)};
-    svg->failed |= !curves.names;
+    const size_t runs = count_runs(drawing->answer);
+    struct curves curves = {.is_taken = allocate(drawing, runs, sizeof(bool))};
     for (unsigned i = 0; i < PANELS; i++) {
-        curves.series[i] = calloc(room, sizeof *curves.series[i]);
-        curves.points[i] = calloc(room, sizeof *curves.points[i]);
-        svg->failed |= !curves.series[i] || !curves.points[i];
+        curves.series[i] = allocate(drawing, runs, sizeof *curves.series[i]);
+        curves.points[i] = allocate(drawing, runs, sizeof *curves.points[i]);
     }
-    while (!svg->failed && json_array_size(points) > 0)
-        take_series(&curves, points, settings);
+    for (size_t i = 0; i < runs && !drawing->svg->failed; i++)
+        if (!curves.is_taken[i])
+            take_series(drawing, &curves, i);
+    draw_curves(drawing, &curves);
+}
+
+void i4_sim_plot_sweep(const json_t *answer, struct i4_text *svg)
+{
+    draw(answer, svg, add_sweep);
+}
+
+/* ---- Histograms ---- */
+
+enum packets { MINIMAL = 1, DETOURED = 2, ALL_PACKETS = MINIMAL | DETOURED };
+
+/* The outline of the bars. Their height is for one cycle, so that runs with wider bins compare. */
+static struct i4_chart_series outline(struct drawing *drawing, const json_t *point,
+                                      enum packets packets)
+{
+    const json_t *histogram = json_object_get(point, "histogram");
+    const json_t *minimal = json_object_get(histogram, "minimal");
+    const json_t *detoured = json_object_get(histogram, "detoured");
+    const size_t bins = json_array_size(minimal);
+    const double width = i4_sim_number(histogram, "width");
+    struct i4_chart_point *corners = allocate(drawing, 2 * bins + 1, sizeof *corners);
+    for (size_t i = 0; corners && i < bins; i++) {
+        const double count =
+            (packets & MINIMAL ? json_number_value(json_array_get(minimal, i)) : 0) +
+            (packets & DETOURED ? json_number_value(json_array_get(detoured, i)) : 0);
+        corners[2 * i + 1].y = corners[2 * i + 2].y =
+            100 * count / i4_sim_number(point, "packets") / width;
+        corners[2 * i + 2].x = corners[2 * i + 3].x = (double)(i + 1) * width;
+    }
+    struct i4_text name = {0};
+    i4_sim_add_series_name(drawing->answer, point, &name);
+    i4_text_printf(&name, ", load %.3g%s", i4_sim_number(point, "offered"),
+                   packets == ALL_PACKETS ? ""
+                   : packets == MINIMAL   ? ": minimal packets"
+                                          : ": detoured packets");
+    return (struct i4_chart_series){keep(drawing, &name), corners, corners ? 2 * bins + 2 : 0,
+                                    .style = I4_CHART_LINE};
+}
+
+static void add_histograms(struct drawing *drawing)
+{
+    const size_t runs = count_runs(drawing->answer);
+    struct i4_chart_series *series = allocate(drawing, 2 * runs, sizeof *series);
+    size_t count = 0;
+    for (size_t i = 0; series && i < runs; i++) {
+        const json_t *point = run_at(drawing->answer, i);
+        const double detoured = i4_sim_number(point, "detoured");
+        const bool is_mixed = detoured > 0 && detoured < 1;
+        series[count++] = outline(drawing, point, is_mixed ? MINIMAL : ALL_PACKETS);
+        if (is_mixed)
+            series[count++] = outline(drawing, point, DETOURED);
+    }
+    const struct i4_chart_panel panel = {{.label = "latency (cycles)"},
+                                         {.label = "% of packets, per cycle of latency"},
+                                         series,
+                                         count};
+    const char *note = "The last bar also holds the slowest 0.1% of the packets.";
+    i4_chart_lines(&(struct i4_line_chart){sweep_title(drawing), note, &panel, 1}, drawing->svg);
+}
+
+void i4_sim_plot_histograms(const json_t *answer, struct i4_text *svg)
+{
+    draw(answer, svg, add_histograms);
+}
+
+/* ---- Collectives ---- */
+
+static const char *result_name(struct drawing *drawing, const json_t *result)
+{
+    struct i4_text name = {0};
+    i4_text_printf(&name, "%s, %s, %s", i4_json_string_of(result, "algorithm"),
+                   i4_json_string_of(result, "routing"), i4_json_string_of(result, "placement"));
+    return keep(drawing, &name);
+}
+
+static const char *collective_title(struct drawing *drawing, bool with_size)
+{
     struct i4_text title = {0};
-    i4_text_printf(&title, "%s, %s traffic", i4_sim_string(settings, "network"),
-                   i4_sim_string(settings, "traffic"));
-    draw_curves(&curves, i4_text_string(&title), svg);
-    svg->failed |= title.failed;
-    for (size_t i = 0; i < curves.count; i++) {
-        svg->failed |= curves.names[i].failed;
-        i4_text_free(&curves.names[i]);
-    }
-    for (unsigned i = 0; i < PANELS; i++) {
-        free(curves.series[i]);
-        free(curves.points[i]);
-    }
-    free(curves.names);
-    i4_text_free(&title);
-    json_decref(points);
+    i4_text_printf(&title, "%s, %s", i4_json_string_of(drawing->settings, "network"),
+                   i4_json_string_of(drawing->settings, "operation"));
+    if (with_size)
+        i4_text_printf(&title, " of %.0f flits", i4_sim_number(drawing->settings, "flits"));
+    i4_text_printf(&title, " among %.0f ranks", i4_sim_number(drawing->settings, "ranks"));
+    return keep(drawing, &title);
 }
 
-void i4_sim_plot_collectives(json_t *answer, struct i4_text *svg)
+static bool has_same(const json_t *a, const json_t *b, const char *key)
 {
-    json_t *settings = json_object_get(answer, "settings");
-    json_t *results = json_object_get(answer, "results");
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+static void add_bars(struct drawing *drawing)
+{
+    const json_t *results = json_object_get(drawing->answer, "results");
     const size_t rows = json_array_size(results);
-    double *values = calloc(2 * rows + 1, sizeof *values);
-    const char **labels = calloc(rows + 1, sizeof *labels);
-    json_t *names = json_array();
-    svg->failed |= !values || !labels;
-    struct i4_bar_chart chart = {.labels = labels, .rows = rows, .column_count = 2};
-    for (size_t i = 0; values && labels && i < rows; i++) {
-        json_t *result = json_array_get(results, i);
-        const char *algorithm = i4_sim_string(result, "algorithm");
-        json_array_append_new(names, json_sprintf("%s, %s, %s", algorithm,
-                                                  i4_sim_string(result, "routing"),
-                                                  i4_sim_string(result, "placement")));
-        labels[i] = json_string_value(json_array_get(names, i));
-        svg->failed |= !labels[i];
-        values[i] = i4_sim_number(result, "cycles");
-        values[rows + i] = i4_sim_number(result, "global_flits");
-        chart.colours +=
-            strcmp(algorithm, i4_sim_string(json_array_get(results, 0), "algorithm")) == 0;
+    double *cycles = allocate(drawing, rows, sizeof *cycles);
+    double *flits = allocate(drawing, rows, sizeof *flits);
+    const char **labels = allocate(drawing, rows, sizeof *labels);
+    if (!cycles || !flits || !labels)
+        return;
+    const struct i4_bar_column columns[] = {{"cycles", cycles}, {"flits on global links", flits}};
+    struct i4_bar_chart chart = {collective_title(drawing, true), labels, rows, columns, 1, 0};
+    for (size_t i = 0; i < rows; i++) {
+        const json_t *result = json_array_get(results, i);
+        labels[i] = result_name(drawing, result);
+        cycles[i] = i4_sim_number(result, "cycles");
+        flits[i] = i4_sim_number(result, "global_flits");
+        chart.column_count = flits[i] > 0 ? 2 : chart.column_count;
+        chart.colours += has_same(result, json_array_get(results, 0), "algorithm");
     }
-    struct i4_text title = {0};
-    i4_text_printf(&title, "%s, %s of %.0f flits among %.0f ranks",
-                   i4_sim_string(settings, "network"), i4_sim_string(settings, "operation"),
-                   i4_sim_number(settings, "flits"), i4_sim_number(settings, "ranks"));
-    svg->failed |= title.failed;
-    if (!svg->failed) {
-        chart.title = title.bytes;
-        chart.columns =
-            (struct i4_bar_column[]){{"cycles", values}, {"flits on global links", values + rows}};
-        i4_chart_bars(&chart, svg);
+    i4_chart_bars(&chart, drawing->svg);
+}
+
+/* The results come size by size, each with the same series in the same order. */
+static void add_sizes(struct drawing *drawing)
+{
+    const json_t *results = json_object_get(drawing->answer, "results");
+    const json_t *first = json_array_get(results, 0);
+    const size_t rows = json_array_size(results);
+    size_t count = 1;
+    while (count < rows && !(has_same(first, json_array_get(results, count), "algorithm") &&
+                             i4_sim_is_same_series(first, json_array_get(results, count))))
+        count++;
+    struct i4_chart_series *series = allocate(drawing, count, sizeof *series);
+    struct i4_chart_point *points = allocate(drawing, rows, sizeof *points);
+    if (!series || !points)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        series[i].name = result_name(drawing, json_array_get(results, i));
+        series[i].points = points;
+        for (size_t row = i; row < rows; row += count)
+            points[series[i].count++] = (struct i4_chart_point){
+                .x = i4_sim_number(json_array_get(results, row), "block_flits"),
+                .y = i4_sim_number(json_array_get(results, row), "cycles")};
+        qsort(points, series[i].count, sizeof *points, compare_x);
+        points += series[i].count;
     }
-    i4_text_free(&title);
-    json_decref(names);
-    free(labels);
-    free(values);
+    const struct i4_chart_panel panel = {{"flits in a block", .scale = I4_SCALE_LOG2},
+                                         {"cycles", .scale = I4_SCALE_LOG10},
+                                         series,
+                                         count};
+    i4_chart_lines(&(struct i4_line_chart){collective_title(drawing, false), NULL, &panel, 1},
+                   drawing->svg);
+}
+
+void i4_sim_plot_collectives(const json_t *answer, struct i4_text *svg)
+{
+    const json_t *sizes = json_object_get(json_object_get(answer, "settings"), "sizes");
+    draw(answer, svg, json_array_size(sizes) > 1 ? add_sizes : add_bars);
 }

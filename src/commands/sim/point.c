@@ -1,52 +1,17 @@
-/* One point of a sweep, as JSON and as a row of CSV. */
+/* One point of a sweep, as JSON. */
 #include <math.h>
 
-#include "base/array.h"
 #include "commands/sim/sim.h"
 
-enum type { NAME, NUMBER, NUMBER_IN_UNITS, FLAG };
-
-/* The columns of the CSV, in their order. A number may be null. */
-static const struct column {
-    const char *key;
-    enum type type;
-} columns[] = {
-    {"routing", NAME},
-    {"placement", NAME},
-    {"vcs", NUMBER},
-    {"offered", NUMBER},
-    {"generated", NUMBER},
-    {"accepted", NUMBER},
-    {"accepted_ci", NUMBER},
-    {"accepted_min", NUMBER},
-    {"bound", NUMBER},
-    {"latency", NUMBER},
-    {"latency_ci", NUMBER},
-    {"latency_p99", NUMBER},
-    {"latency_max", NUMBER},
-    {"hops", NUMBER},
-    {"detoured", NUMBER},
-    {"packets", NUMBER},
-    {"flit_hops", NUMBER},
-    {"cycles", NUMBER},
-    {"saturated", FLAG},
-    {"starved", NUMBER},
-    {"deadlock", FLAG},
-    {"latency_us", NUMBER_IN_UNITS},
-    {"latency_p99_us", NUMBER_IN_UNITS},
-    {"accepted_mb_per_s", NUMBER_IN_UNITS},
-};
-
-double i4_sim_number(json_t *object, const char *key)
+double i4_sim_number(const json_t *object, const char *key)
 {
-    json_t *value = json_object_get(object, key);
+    const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-const char *i4_sim_string(json_t *object, const char *key)
+bool i4_sim_flag(const json_t *object, const char *key)
 {
-    const char *string = json_string_value(json_object_get(object, key));
-    return string ? string : "";
+    return json_is_true(json_object_get(object, key));
 }
 
 static void set_number(json_t *object, const char *key, double value)
@@ -67,22 +32,36 @@ json_t *i4_sim_json_deadlock(const struct i4_deadlock *deadlock)
     return list;
 }
 
-json_t *i4_sim_json_point(struct i4_series series, const struct i4_outcome *outcome)
+json_t *i4_sim_json_histogram(const struct i4_histogram *histogram)
 {
-    const struct i4_sim_settings *settings = &series.model->settings;
+    json_t *lists[] = {json_array(), json_array()};
+    for (uint32_t i = 0; i < 2 * histogram->bins; i++)
+        json_array_append_new(lists[i % 2], i4_json_count(histogram->counts[i % 2][i / 2]));
+    return json_pack("{si so so}", "width", (int)histogram->width, "minimal", lists[0], "detoured",
+                     lists[1]);
+}
+
+json_t *i4_sim_json_outcome(const struct i4_model *model, enum i4_placement placement, double bound,
+                            const struct i4_outcome *outcome)
+{
+    const struct i4_sim_settings *settings = &model->settings;
     json_t *point =
         json_pack("{ss ss si}", "routing", i4_routing_names[settings->routing], "placement",
-                  i4_placement_names[series.placement], "vcs", (int)settings->vcs);
+                  i4_placement_names[placement], "vcs", (int)settings->vcs);
+    json_object_set_new(point, "network", i4_json_text(i4_network_spec(model->wiring.network)));
+    json_object_set_new(point, "seed", i4_json_count(settings->seed));
     set_number(point, "offered", outcome->offered);
     set_number(point, "generated", outcome->generated);
     set_number(point, "accepted", outcome->accepted);
     set_number(point, "accepted_ci", outcome->accepted_ci);
     set_number(point, "accepted_min", outcome->accepted_min);
-    set_number(point, "bound", series.bound);
+    set_number(point, "bound", bound);
     set_number(point, "latency", outcome->latency);
     set_number(point, "latency_ci", outcome->latency_ci);
     set_number(point, "latency_p99", outcome->latency_p99);
     set_number(point, "latency_max", outcome->latency_max);
+    set_number(point, "latency_minimal", outcome->latency_minimal);
+    set_number(point, "latency_detoured", outcome->latency_detoured);
     set_number(point, "hops", outcome->hops);
     set_number(point, "detoured", outcome->detoured);
     json_object_set_new(point, "packets", i4_json_count(outcome->packets));
@@ -93,7 +72,7 @@ json_t *i4_sim_json_point(struct i4_series series, const struct i4_outcome *outc
     json_object_set_new(point, "deadlock", json_boolean(outcome->deadlock.count > 0));
     if (outcome->deadlock.count > 0)
         json_object_set_new(point, "deadlock_cycle", i4_sim_json_deadlock(&outcome->deadlock));
-    const struct i4_sim_units units = i4_sim_units(series.model->wiring.network);
+    const struct i4_sim_units units = i4_sim_units(model->wiring.network);
     if (units.flit_bytes) {
         set_number(point, "latency_us", outcome->latency * units.microseconds);
         set_number(point, "latency_p99_us", outcome->latency_p99 * units.microseconds);
@@ -103,62 +82,37 @@ json_t *i4_sim_json_point(struct i4_series series, const struct i4_outcome *outc
     return point;
 }
 
-/* A name from a file goes into the CSV as it is, so it must be one of ours. */
-static bool is_one_of(const char *const *names, const char *name)
+const json_t *i4_sim_settings_of(const json_t *answer, const json_t *point)
 {
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names != NULL;
+    const json_t *settings = json_object_get(answer, "settings");
+    const json_t *networks = json_object_get(settings, "networks");
+    for (size_t i = 0; i < json_array_size(networks); i++)
+        if (json_equal(json_object_get(json_array_get(networks, i), "network"),
+                       json_object_get(point, "network")))
+            return json_array_get(networks, i);
+    return settings;
 }
 
-const char *i4_sim_point_flaw(json_t *point)
+bool i4_sim_is_same_series(const json_t *a, const json_t *b)
 {
-    for (size_t i = 0; i < I4_COUNT(columns); i++) {
-        const char *key = columns[i].key;
-        const char *name = i4_sim_string(point, key);
-        json_t *value = json_object_get(point, key);
-        const bool fits =
-            columns[i].type == NAME
-                ? is_one_of(i4_routing_names, name) || is_one_of(i4_placement_names, name)
-            : columns[i].type == FLAG ? json_is_boolean(value)
-                                      : json_is_number(value) || json_is_null(value) ||
-                                            (!value && columns[i].type == NUMBER_IN_UNITS);
-        if (!fits)
-            return key;
+    static const char *const keys[] = {"routing", "placement", "seed", "network", NULL};
+    for (const char *const *key = keys; *key; key++) {
+        const json_t *first = json_object_get(a, *key);
+        const json_t *second = json_object_get(b, *key);
+        if (first && second && !json_equal(first, second))
+            return false;
     }
-    return NULL;
+    return true;
 }
 
-void i4_sim_add_cell(json_t *value, struct i4_text *csv)
+void i4_sim_add_series_name(const json_t *answer, const json_t *point, struct i4_text *name)
 {
-    if (json_is_string(value))
-        i4_text_add(csv, json_string_value(value));
-    else if (value && !json_is_null(value))
-        i4_json_format(value, csv);
-}
-
-static void add_rows(json_t *points, const char *kind, bool has_units, struct i4_text *csv)
-{
-    for (size_t row = 0; row < json_array_size(points); row++) {
-        i4_text_add(csv, kind);
-        for (size_t i = 0; i < I4_COUNT(columns); i++) {
-            if (columns[i].type == NUMBER_IN_UNITS && !has_units)
-                continue;
-            i4_text_add(csv, ",");
-            i4_sim_add_cell(json_object_get(json_array_get(points, row), columns[i].key), csv);
-        }
-        i4_text_add(csv, "\n");
-    }
-}
-
-void i4_sim_add_csv(json_t *answer, struct i4_text *csv)
-{
-    const bool has_units = json_object_get(json_object_get(answer, "settings"), "cycle_us");
-    i4_text_add(csv, "kind");
-    for (size_t i = 0; i < I4_COUNT(columns); i++)
-        if (columns[i].type != NUMBER_IN_UNITS || has_units)
-            i4_text_printf(csv, ",%s", columns[i].key);
-    i4_text_add(csv, "\n");
-    add_rows(json_object_get(answer, "points"), "point", has_units, csv);
-    add_rows(json_object_get(answer, "saturation"), "carried", has_units, csv);
+    const json_t *settings = json_object_get(answer, "settings");
+    if (json_object_get(settings, "networks"))
+        i4_text_printf(name, "%s, ", i4_json_string_of(point, "network"));
+    i4_text_add(name, i4_json_string_of(point, "routing"));
+    if (json_array_size(json_object_get(settings, "placements")) > 1)
+        i4_text_printf(name, ", %s", i4_json_string_of(point, "placement"));
+    if (json_object_get(settings, "seeds"))
+        i4_text_printf(name, ", seed %llu", (unsigned long long)i4_json_count_of(point, "seed"));
 }

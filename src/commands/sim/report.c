@@ -1,31 +1,33 @@
 /* A sweep as text, and its files. */
-#include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
-#include "base/file.h"
 #include "commands/sim/sim.h"
 
-static bool is_set(json_t *object, const char *key)
+static bool drops(const json_t *settings)
 {
-    return json_is_true(json_object_get(object, key));
+    return strcmp(i4_json_string_of(settings, "switching"), "drop") == 0;
 }
 
-void i4_sim_print_routers(struct i4_request *request, json_t *settings)
+void i4_sim_print_routers(struct i4_request *request, const json_t *settings)
 {
     i4_style(request, I4_STYLE_DIM);
-    i4_print(request, "%s switching, %.0f-flit packets, %.0f-flit buffers",
-             i4_sim_string(settings, "switching"), i4_sim_number(settings, "packet"),
-             i4_sim_number(settings, "buffer"));
+    i4_print(request, "%s switching, %.0f-flit packets", i4_json_string_of(settings, "switching"),
+             i4_sim_number(settings, "packet"));
+    if (!drops(settings))
+        i4_print(request, ", %.0f-flit buffers", i4_sim_number(settings, "buffer"));
     if (i4_sim_number(settings, "speedup") > 1)
         i4_print(request, ", speedup %.0f", i4_sim_number(settings, "speedup"));
-    if (strcmp(i4_sim_string(settings, "arbitration"), "local") == 0)
+    if (strcmp(i4_json_string_of(settings, "arbitration"), "local") == 0)
         i4_print(request, ", local arbitration");
     i4_print(request, "; delays: router %.0f, link %.0f", i4_sim_number(settings, "router_delay"),
              i4_sim_number(settings, "link_delay"));
     if (i4_sim_number(settings, "global_delay") != i4_sim_number(settings, "link_delay"))
         i4_print(request, ", global link %.0f", i4_sim_number(settings, "global_delay"));
     i4_print(request, "\n");
+    if (json_object_get(settings, "failed"))
+        i4_print(request, "failed links: %s\n", i4_json_string_of(settings, "failed"));
+    if (json_object_get(settings, "routes"))
+        i4_print(request, "routing table: %s\n", i4_json_string_of(settings, "routes"));
     if (json_object_get(settings, "cycle_us"))
         i4_print(request, "a flit is %.0f byte%s, and a cycle %.3g µs\n",
                  i4_sim_number(settings, "flit_bytes"),
@@ -34,14 +36,14 @@ void i4_sim_print_routers(struct i4_request *request, json_t *settings)
     i4_style(request, I4_STYLE_PLAIN);
 }
 
-void i4_sim_print_deadlock(struct i4_request *request, json_t *result)
+void i4_sim_print_deadlock(struct i4_request *request, const json_t *result)
 {
-    json_t *cycle = json_object_get(result, "deadlock_cycle");
+    const json_t *cycle = json_object_get(result, "deadlock_cycle");
     i4_print_styled(request, I4_STYLE_BAD, "\nDeadlock, found in cycle %.0f.",
                     i4_sim_number(result, "cycles"));
     i4_print(request, " Each channel waits for the next, and the last for the first:\n");
     for (size_t i = 0; i < json_array_size(cycle); i++) {
-        json_t *channel = json_array_get(cycle, i);
+        const json_t *channel = json_array_get(cycle, i);
         i4_print(request, "  router %4.0f → %-4.0f VC %.0f   holds a packet from %.0f to %.0f\n",
                  i4_sim_number(channel, "from"), i4_sim_number(channel, "to"),
                  i4_sim_number(channel, "vc"), i4_sim_number(channel, "source"),
@@ -49,16 +51,20 @@ void i4_sim_print_deadlock(struct i4_request *request, json_t *result)
     }
 }
 
-static void print_heading(struct i4_request *request, json_t *settings)
+static void print_heading(struct i4_request *request, const json_t *settings)
 {
-    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_sim_string(settings, "network"));
-    i4_print(request, ", %s traffic", i4_sim_string(settings, "traffic"));
+    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_json_string_of(settings, "network"));
+    i4_print(request, ", %s traffic", i4_json_string_of(settings, "traffic"));
     if (i4_sim_number(settings, "ranks") != i4_sim_number(settings, "terminals"))
         i4_print(request, " among %.0f of its", i4_sim_number(settings, "ranks"));
     else
         i4_print(request, " among");
     i4_print(request, " %.0f terminals", i4_sim_number(settings, "terminals"));
-    if (json_object_get(settings, "cycles"))
+    if (json_object_get(settings, "burst"))
+        i4_print(request, ", in bursts of %.0f packets", i4_sim_number(settings, "burst"));
+    if (drops(settings))
+        i4_print(request, ", %.0f cycles", i4_sim_number(settings, "cycles"));
+    else if (json_object_get(settings, "cycles"))
         i4_print(request, ", %.0f + %.0f cycles", i4_sim_number(settings, "warmup"),
                  i4_sim_number(settings, "cycles"));
     i4_print(request, "\n");
@@ -73,25 +79,27 @@ static void print_cell(struct i4_request *request, int width, int decimals, doub
         i4_print(request, "%*.*f", width, decimals, value);
 }
 
-static void print_verdict(struct i4_request *request, json_t *point)
+static void print_verdict(struct i4_request *request, const json_t *point)
 {
     const double starved = i4_sim_number(point, "starved");
-    if (is_set(point, "deadlock"))
+    if (i4_sim_flag(point, "deadlock"))
         i4_print_styled(request, I4_STYLE_BAD, "  deadlock");
-    else if (is_set(point, "saturated"))
+    else if (i4_sim_flag(point, "saturated"))
         i4_print_styled(request, I4_STYLE_BAD, "  saturated");
     if (starved > 0)
         i4_print_styled(request, I4_STYLE_BAD, "; %.0f terminal%s", starved,
                         starved == 1 ? " starves" : "s starve");
 }
 
-static void print_point(struct i4_request *request, json_t *point)
+static void print_point(struct i4_request *request, const json_t *point)
 {
     print_cell(request, 9, 4, i4_sim_number(point, "offered"));
     print_cell(request, 10, 4, i4_sim_number(point, "accepted"));
+    if (json_object_get(point, "formula"))
+        print_cell(request, 8, 4, i4_sim_number(point, "theory"));
     print_cell(request, 8, 4, i4_sim_number(point, "accepted_min"));
     print_cell(request, 10, 1, i4_sim_number(point, "latency"));
-    if (isnan(i4_sim_number(point, "latency_ci")) || is_set(point, "saturated"))
+    if (isnan(i4_sim_number(point, "latency_ci")) || i4_sim_flag(point, "saturated"))
         i4_print(request, "%8s", "");
     else
         i4_print_styled(request, I4_STYLE_DIM, " ± %-5.1f", i4_sim_number(point, "latency_ci"));
@@ -107,126 +115,136 @@ static void print_point(struct i4_request *request, json_t *point)
     i4_print(request, "\n");
 }
 
-bool i4_sim_is_same_series(json_t *a, json_t *b)
+/* A star marks a bound that the last line explains. */
+static const char *bound_mark(const json_t *point, const char *otherwise)
 {
-    return strcmp(i4_sim_string(a, "routing"), i4_sim_string(b, "routing")) == 0 &&
-           strcmp(i4_sim_string(a, "placement"), i4_sim_string(b, "placement")) == 0;
+    return i4_sim_flag(point, "bound_ignores_local_links") ? "*" : otherwise;
 }
 
-static void print_series_heading(struct i4_request *request, json_t *point)
+static void print_series_heading(struct i4_request *request, const json_t *answer,
+                                 const json_t *point)
 {
+    const json_t *settings = json_object_get(answer, "settings");
     const double vcs = i4_sim_number(point, "vcs");
-    i4_print_styled(request, I4_STYLE_ACCENT, "\n%s routing", i4_sim_string(point, "routing"));
-    i4_print(request, ", %.0f VC%s", vcs, vcs == 1 ? "" : "s");
-    if (strcmp(i4_sim_string(point, "placement"), i4_placement_names[0]) != 0)
-        i4_print(request, ", %s placement", i4_sim_string(point, "placement"));
+    i4_print(request, "\n");
+    if (json_object_get(settings, "networks"))
+        i4_print_styled(request, I4_STYLE_ACCENT, "%s, ", i4_json_string_of(point, "network"));
+    i4_print_styled(request, I4_STYLE_ACCENT, "%s routing", i4_json_string_of(point, "routing"));
+    if (!drops(settings))
+        i4_print(request, ", %.0f VC%s", vcs, vcs == 1 ? "" : "s");
+    if (strcmp(i4_json_string_of(point, "placement"), i4_placement_names[0]) != 0)
+        i4_print(request, ", %s placement", i4_json_string_of(point, "placement"));
+    if (json_object_get(settings, "seeds"))
+        i4_print(request, ", seed %llu", (unsigned long long)i4_json_count_of(point, "seed"));
     if (!isnan(i4_sim_number(point, "bound")))
-        i4_print(request, "; channel-load bound %.4g", i4_sim_number(point, "bound"));
+        i4_print(request, "; channel-load bound %.4g%s", i4_sim_number(point, "bound"),
+                 bound_mark(point, ""));
+    if (json_object_get(point, "formula"))
+        i4_print(request, "\ntheory: %s", i4_json_string_of(point, "formula"));
     i4_print_styled(request, I4_STYLE_BOLD,
-                    "\n  offered  accepted   worst   latency (95%%)     p99   hops  detoured%s\n",
+                    "\n  offered  accepted%s   worst   latency (95%%)     p99   hops  detoured%s\n",
+                    json_object_get(point, "formula") ? "  theory" : "",
                     json_object_get(point, "latency_us") ? "       µs   MB/s" : "");
 }
 
-static void print_points(struct i4_request *request, json_t *points)
+static void print_completion(struct i4_request *request, const json_t *settings,
+                             const json_t *point)
 {
+    if (!json_object_get(settings, "trace_packets") || i4_sim_flag(point, "deadlock"))
+        return;
+    i4_print(request, "the last packet arrives in cycle ");
+    i4_print_styled(request, I4_STYLE_BOLD, "%.0f", i4_sim_number(point, "cycles"));
+    if (json_object_get(settings, "cycle_us"))
+        i4_print(request, ", after %.6g µs",
+                 i4_sim_number(point, "cycles") * i4_sim_number(settings, "cycle_us"));
+    i4_print(request, "\n");
+}
+
+static void print_points(struct i4_request *request, const json_t *answer)
+{
+    const json_t *points = json_object_get(answer, "points");
     for (size_t i = 0; i < json_array_size(points); i++) {
-        json_t *point = json_array_get(points, i);
+        const json_t *point = json_array_get(points, i);
         if (i == 0 || !i4_sim_is_same_series(point, json_array_get(points, i - 1)))
-            print_series_heading(request, point);
+            print_series_heading(request, answer, point);
         print_point(request, point);
+        print_completion(request, i4_sim_settings_of(answer, point), point);
     }
 }
 
-static void print_searches(struct i4_request *request, json_t *searches)
+static void print_search(struct i4_request *request, const json_t *point, bool has_seeds)
 {
-    if (json_array_size(searches) > 0)
-        i4_print_styled(request, I4_STYLE_BOLD, "\n%-12s%-13s%4s%9s%8s%10s\n", "routing",
-                        "placement", "VCs", "carried", "bound", "latency");
+    i4_print(request, "%-12s%-13s", i4_json_string_of(point, "routing"),
+             i4_json_string_of(point, "placement"));
+    print_cell(request, 4, 0, i4_sim_number(point, "vcs"));
+    print_cell(request, 9, 3, i4_sim_number(point, "carried"));
+    print_cell(request, 8, 3, i4_sim_number(point, "carried_limit"));
+    print_cell(request, 8, 3, i4_sim_number(point, "bound"));
+    i4_print(request, "%s", bound_mark(point, " "));
+    print_cell(request, 9, 1, i4_sim_number(point, "latency"));
+    if (has_seeds)
+        i4_print(request, "  seed %llu", (unsigned long long)i4_json_count_of(point, "seed"));
+    if (json_object_get(point, "formula"))
+        i4_print(request, "  theory %.3f: %s", i4_sim_number(point, "theory"),
+                 i4_json_string_of(point, "formula"));
+    print_verdict(request, point);
+    i4_print(request, "\n");
+}
+
+static void print_searches(struct i4_request *request, const json_t *answer)
+{
+    const json_t *settings = json_object_get(answer, "settings");
+    const json_t *searches = json_object_get(answer, "saturation");
+    const json_t *shown = NULL;
     for (size_t i = 0; i < json_array_size(searches); i++) {
-        json_t *point = json_array_get(searches, i);
-        i4_print(request, "%-12s%-13s", i4_sim_string(point, "routing"),
-                 i4_sim_string(point, "placement"));
-        print_cell(request, 4, 0, i4_sim_number(point, "vcs"));
-        print_cell(request, 9, 3, i4_sim_number(point, "carried"));
-        print_cell(request, 8, 3, i4_sim_number(point, "bound"));
-        print_cell(request, 10, 1, i4_sim_number(point, "latency"));
-        print_verdict(request, point);
-        i4_print(request, "\n");
+        const json_t *point = json_array_get(searches, i);
+        const json_t *own = i4_sim_settings_of(answer, point);
+        if (own != shown && own != settings)
+            i4_print_styled(request, I4_STYLE_ACCENT, "\n%s", i4_json_string_of(own, "network"));
+        if (own != shown)
+            i4_print_styled(request, I4_STYLE_BOLD, "\n%-12s%-13s%4s%9s%8s%8s%10s\n", "routing",
+                            "placement", "VCs", "carried", "limit", "bound", "latency");
+        shown = own;
+        print_search(request, point, json_object_get(settings, "seeds") != NULL);
     }
 }
 
-static json_t *first_deadlock(json_t *points)
+/* The first point or search that has this flag, or NULL. */
+static const json_t *find_flagged(const json_t *answer, const char *key)
 {
-    for (size_t i = 0; i < json_array_size(points); i++)
-        if (is_set(json_array_get(points, i), "deadlock"))
-            return json_array_get(points, i);
+    const json_t *lists[] = {json_object_get(answer, "points"),
+                             json_object_get(answer, "saturation")};
+    for (unsigned list = 0; list < 2; list++)
+        for (size_t i = 0; i < json_array_size(lists[list]); i++)
+            if (i4_sim_flag(json_array_get(lists[list], i), key))
+                return json_array_get(lists[list], i);
     return NULL;
 }
 
-bool i4_sim_save(struct i4_request *request, const char *option,
-                 void (*add)(json_t *, struct i4_text *))
+void i4_sim_render_sweep(struct i4_request *request, const json_t *answer)
 {
-    const char *path = i4_option_value(request, option);
-    if (!path)
-        return true;
-    struct i4_text contents = {0};
-    struct i4_error error;
-    add(request->answer, &contents);
-    contents.failed |= i4_json_lost_memory();
-    const bool done = i4_file_write(path, &contents, &error) || i4_sim_fail(request, &error);
-    i4_text_free(&contents);
-    if (strcmp(path, "-") == 0) /* the file is the output */
-        i4_text_truncate(&request->out, 0);
-    return done;
+    const json_t *settings = json_object_get(answer, "settings");
+    const json_t *networks = json_object_get(settings, "networks");
+    for (size_t i = 0; i < I4_MAX(json_array_size(networks), 1); i++)
+        print_heading(request, networks ? json_array_get(networks, i) : settings);
+    print_points(request, answer);
+    print_searches(request, answer);
+    if (find_flagged(answer, "bound_ignores_local_links"))
+        i4_print_styled(request, I4_STYLE_DIM,
+                        "\n* This bound ignores local links, which may fill at a lower load.\n");
+    if (find_flagged(answer, "deadlock"))
+        i4_sim_print_deadlock(request, find_flagged(answer, "deadlock"));
+    if (strcmp(i4_json_string_of(answer, "status"), "interrupted") == 0)
+        i4_print(request, "\nInterrupted: these are the runs that had finished.\n");
 }
 
-static bool check_output(struct i4_request *request, const char *option)
+enum i4_exit i4_sim_finish_sweep(struct i4_request *request)
 {
-    const char *path = i4_option_value(request, option);
-    if (!path)
-        return true;
-    const char *trace = i4_option_value(request, "traffic");
-    bool is_input = trace && i4_path_is_same(path, trace);
-    for (size_t i = 0; i < request->argument_count; i++)
-        is_input = is_input || i4_path_is_same(path, request->arguments[i]);
-    struct i4_text folder = {0};
-    i4_path_add_beside(&folder, path, ".");
-    if (is_input)
-        i4_refuse(request, "--%s would overwrite the input %s", option, path);
-    else if (request->json && strcmp(path, "-") == 0)
-        i4_refuse(request, "--%s and --json cannot both have standard output", option);
-    else if (!folder.failed && access(i4_text_string(&folder), X_OK) != 0)
-        i4_refuse(request, "cannot write %s: %s", path, strerror(errno));
-    i4_text_free(&folder);
-    return request->diagnostics.errors == 0;
-}
-
-bool i4_sim_check_outputs(struct i4_request *request)
-{
-    const char *plot = i4_option_value(request, "plot");
-    const char *csv = i4_option_value(request, "csv");
-    if (plot && csv && strcmp(plot, csv) == 0)
-        i4_refuse(request, "--csv and --plot both name %s", plot);
-    else if (plot && strcmp(plot, "-") != 0 && !i4_path_has_suffix(plot, ".svg"))
-        i4_refuse(request, "--plot draws SVG, so the name must end in .svg: %s", plot);
-    return request->diagnostics.errors == 0 && check_output(request, "csv") &&
-           check_output(request, "plot");
-}
-
-enum i4_exit i4_sim_report(struct i4_request *request)
-{
-    json_t *points = json_object_get(request->answer, "points");
-    json_t *searches = json_object_get(request->answer, "saturation");
-    json_t *deadlocked = first_deadlock(points) ? first_deadlock(points) : first_deadlock(searches);
-    print_heading(request, json_object_get(request->answer, "settings"));
-    print_points(request, points);
-    print_searches(request, searches);
-    if (deadlocked) {
-        i4_sim_print_deadlock(request, deadlocked);
+    const bool has_deadlock = find_flagged(request->answer, "deadlock") != NULL;
+    if (has_deadlock)
         i4_answer_set(request, "status", json_string("deadlock"));
-    }
-    if (!i4_sim_save(request, "csv", i4_sim_add_csv) ||
-        !i4_sim_save(request, "plot", i4_sim_plot_sweep))
+    const bool has_table = i4_request_save(request, "csv", i4_sim_sweep_csv);
+    if (!i4_request_save(request, "plot", i4_sim_plot_sweep) || !has_table)
         return I4_EXIT_REFUSED;
-    return deadlocked ? I4_EXIT_FAULT : I4_EXIT_OK;
+    return has_deadlock ? I4_EXIT_FAULT : I4_EXIT_OK;
 }

@@ -1,15 +1,15 @@
 /* The options that describe the network, its routers and the job. */
-#include <stdlib.h>
+#include <math.h>
 
 #include "base/array.h"
 #include "commands/sim/sim.h"
 
 const struct i4_option i4_sim_router_options[] = {
     {"routing", "RULE[,RULE…]",
-     "min (default), valiant, adaptive; on dragonflies ugal-l, ugal-g, ugal-sum, ugal-l-vc, "
-     "ugal-l-vch, ugal-l-cr, par, t-ugal, t-par, cascade",
+     "min (default), valiant, ugal-l, ugal-g; on meshes adaptive, o1turn, romm, west-first; on "
+     "dragonflies ugal-sum, ugal-l-vc, ugal-l-vch, ugal-l-cr, par, t-ugal, t-par, cascade; or all",
      0},
-    {"switching", "MODE", "wormhole (default), cut-through, store-and-forward or circuit", 0},
+    {"switching", "MODE", "wormhole (default), cut-through, store-and-forward, circuit or drop", 0},
     {"arbitration", "WHO",
      "gets a virtual channel: the oldest packet (default), or local, the first to come", 0},
     {"vcs", "N", "virtual channels (default: what the routing needs, at least 2)", 0},
@@ -21,7 +21,7 @@ const struct i4_option i4_sim_router_options[] = {
     {"speedup", "S", "flits a cycle from each input and to each output (default 1)", 0},
     {"threshold", "T", "how much more a minimal path may cost than a detour (default 0)", 0},
     {"allow-deadlock", NULL, "run with fewer virtual channels than the routing needs", 0},
-    {"seed", "N", "of all random choices (default 1)", 0},
+    {"seed", "N", "of all random choices (default 1); net sim takes a list, or FROM:TO", 0},
     {0},
 };
 
@@ -114,13 +114,13 @@ static bool read_name(struct i4_request *request, const char *option, const char
            i4_sim_fail(request, &error);
 }
 
-bool i4_sim_read_settings(struct i4_request *request, struct i4_sim_settings *settings)
+static bool read_routers(struct i4_request *request, struct i4_sim_settings *settings)
 {
     const struct {
         const char *option;
         uint32_t *value;
-        uint32_t least;
-        uint32_t most;
+        uint32_t min;
+        uint32_t max;
     } counts[] = {
         {"vcs", &settings->vcs, 1, I4_SIM_MAX_VCS},
         {"buffer", &settings->buffer, 1, I4_SIM_MAX_FLITS},
@@ -129,12 +129,13 @@ bool i4_sim_read_settings(struct i4_request *request, struct i4_sim_settings *se
         {"link-delay", &settings->link_delay, 0, I4_SIM_MAX_DELAY},
         {"global-delay", &settings->global_delay, 0, I4_SIM_MAX_DELAY},
         {"speedup", &settings->speedup, 1, I4_SIM_MAX_SPEEDUP},
+        {"burst", &settings->burst, 1, I4_SIM_MAX_BURST},
         {"warmup", &settings->warmup, 0, I4_SIM_MAX_CYCLES},
         {"cycles", &settings->cycles, 1, I4_SIM_MAX_CYCLES},
     };
     for (size_t i = 0; i < I4_COUNT(counts); i++) {
         uint64_t value = *counts[i].value;
-        if (!i4_option_count(request, counts[i].option, counts[i].least, counts[i].most, &value))
+        if (!i4_option_count(request, counts[i].option, counts[i].min, counts[i].max, &value))
             return false;
         *counts[i].value = (uint32_t)value;
     }
@@ -148,8 +149,39 @@ bool i4_sim_read_settings(struct i4_request *request, struct i4_sim_settings *se
         return false;
     settings->switching = (enum i4_switching)switching;
     settings->arbitration = (enum i4_arbitration)arbitration;
-    return i4_option_count(request, "seed", 0, UINT64_MAX, &settings->seed) &&
-           read_threshold(request, &settings->threshold);
+    return read_threshold(request, &settings->threshold);
+}
+
+bool i4_sim_read_settings(struct i4_request *request, struct i4_sim_settings *settings)
+{
+    return read_routers(request, settings) &&
+           i4_option_count(request, "seed", 0, UINT64_MAX, &settings->seed);
+}
+
+static bool read_routings(struct i4_request *request, struct i4_sim_request *sim)
+{
+    const char *typed = i4_option_value(request, "routing");
+    if (!typed || i4_strcasecmp(typed, "all") != 0)
+        return i4_sim_choices(request, "routing", i4_routing_names, "routing rule", I4_ROUTING_MIN,
+                              &sim->routings);
+    for (enum i4_routing routing = 0; routing < I4_ROUTINGS; routing++)
+        if (i4_network_has_routing(sim->network, routing))
+            sim->routings.items[sim->routings.count++] = routing;
+    return true;
+}
+
+static void note_small_buffers(struct i4_request *request, const struct i4_model *model)
+{
+    const struct i4_sim_settings *settings = &model->settings;
+    const uint32_t round_trip = i4_model_round_trip(model);
+    const bool is_one_packet = i4_option_value(request, "message") != NULL;
+    if (settings->buffer < round_trip && settings->switching != I4_SWITCHING_DROP &&
+        !(is_one_packet && settings->packet <= settings->buffer))
+        i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                           "a credit's round trip on %s takes up to %u cycles, so one virtual "
+                           "channel can use only %g%% of such a link; --buffer %u would fill it",
+                           i4_network_spec(model->wiring.network), round_trip,
+                           floor(1000.0 * settings->buffer / round_trip) / 10, round_trip);
 }
 
 static bool make_models(struct i4_request *request, struct i4_sim_request *sim)
@@ -167,38 +199,34 @@ static bool make_models(struct i4_request *request, struct i4_sim_request *sim)
                                "%s has no third group, so %s routing makes no detours",
                                i4_network_spec(sim->network), i4_routing_names[settings.routing]);
     }
+    note_small_buffers(request, sim->models[0]);
     return true;
 }
 
-bool i4_sim_open(struct i4_request *request, struct i4_sim_request *sim)
+bool i4_sim_open(struct i4_request *request, const char *spec, uint64_t seed,
+                 struct i4_sim_request *sim)
 {
     struct i4_error error;
-    sim->network = i4_network_new(request->arguments[0], NULL, &error);
+    sim->network = i4_network_new(spec, NULL, &error);
     if (!sim->network)
         return i4_sim_fail(request, &error);
     sim->settings = i4_sim_defaults(sim->network);
-    uint64_t ranks = 0;
-    if (!i4_sim_read_settings(request, &sim->settings) ||
-        !i4_option_count(request, "ranks", 1, I4_MAX_TERMINALS, &ranks) ||
-        !i4_sim_choices(request, "routing", i4_routing_names, "routing rule", I4_ROUTING_MIN,
-                        &sim->routings) ||
-        !i4_sim_choices(request, "placement", i4_placement_names, "placement",
-                        I4_PLACEMENT_CONTIGUOUS, &sim->placements) ||
-        !i4_sim_check_outputs(request) || !make_models(request, sim))
+    sim->settings.seed = seed;
+    uint64_t ranks = i4_network_shape(sim->network)->terminals;
+    if (!read_routers(request, &sim->settings) ||
+        !i4_option_count(request, "ranks", 1, I4_MAX_TERMINALS, &ranks))
         return false;
-    for (size_t i = 0; i < sim->placements.count; i++)
-        if (!i4_job_open(&sim->jobs[i], sim->network, (uint32_t)ranks,
-                         (enum i4_placement)sim->placements.items[i], sim->settings.seed, &error))
-            return i4_sim_fail(request, &error);
-    return true;
+    sim->ranks = (uint32_t)ranks;
+    return read_routings(request, sim) &&
+           i4_sim_choices(request, "placement", i4_placement_names, "placement",
+                          I4_PLACEMENT_CONTIGUOUS, &sim->placements) &&
+           make_models(request, sim);
 }
 
 void i4_sim_close(struct i4_sim_request *sim)
 {
-    for (size_t i = 0; i < I4_SIM_MAX_CHOICES; i++) {
+    for (size_t i = 0; i < I4_SIM_MAX_CHOICES; i++)
         i4_model_free(sim->models[i]);
-        i4_job_close(&sim->jobs[i]);
-    }
     i4_network_free(sim->network);
 }
 
@@ -207,9 +235,9 @@ json_t *i4_sim_json_settings(const struct i4_sim_request *sim)
     const struct i4_sim_settings *settings = &sim->settings;
     const struct i4_shape *shape = i4_network_shape(sim->network);
     json_t *object = json_pack(
-        "{ss si si ss ss si si si si si si sI so}", "network", i4_network_spec(sim->network),
-        "terminals", (int)shape->terminals, "ranks", (int)sim->jobs[0].ranks, "switching",
-        i4_switching_names[settings->switching], "arbitration",
+        "{so si si ss ss si si si si si si sI so}", "network",
+        i4_json_text(i4_network_spec(sim->network)), "terminals", (int)shape->terminals, "ranks",
+        (int)sim->ranks, "switching", i4_switching_names[settings->switching], "arbitration",
         i4_arbitration_names[settings->arbitration], "buffer", (int)settings->buffer, "packet",
         (int)settings->packet, "router_delay", (int)settings->router_delay, "link_delay",
         (int)settings->link_delay, "global_delay", (int)settings->global_delay, "speedup",

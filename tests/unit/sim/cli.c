@@ -39,7 +39,7 @@ static void the_dawning_meshes_answer_in_microseconds(void **state)
     const struct test_result *result =
         test_illiac("net sim dawning1000 --traffic '(0 1)' --load 1 --packet 1 --csv d.csv --json");
     assert_int_equal((int)(test_json_number(result, "points.0.accepted_mb_per_s") + 0.5), 33);
-    assert_contains(test_read("d.csv"), "deadlock,latency_us,latency_p99_us,accepted_mb_per_s\n");
+    assert_contains(test_read("d.csv"), "deadlock,latency_us,latency_p99_us,accepted_mb_per_s,");
     assert_contains(test_illiac("net sim dawning1000 --load 0.1" SHORT)->out, "µs   MB/s\n");
     assert_contains(test_illiac("net collective dawning2000:2x1 broadcast")->out, "0.36  verified");
 }
@@ -58,7 +58,7 @@ static void a_sweep_is_a_table_with_its_bound_and_verdicts(void **state)
     assert_contains(result->out, "min routing, 2 VCs; channel-load bound 0.1111\n");
     assert_contains(result->out, "2 VCs, random placement;");
     assert_contains(result->out, " terminals starve\n");
-    assert_contains(result->out, "VCs  carried   bound");
+    assert_contains(result->out, "VCs  carried   limit   bound");
     assert_contains(test_read("a.csv"), "kind,routing,placement,vcs,offered,generated,accepted,");
     assert_contains(test_read("a.csv"), "\npoint,min,random,2,0.9,");
     assert_contains(test_read("a.csv"), "\ncarried,min,contiguous,2,");
@@ -82,7 +82,8 @@ static void a_table_can_go_to_standard_output(void **state)
         test_illiac("net sim line:2 --load 1e-9 --csv - | tail -n 1");
     assert_string_equal(
         result->out,
-        "point,min,contiguous,2,1e-09,0.0,0.0,0.0,0.0,1.0,,,,,,,0,0,5000,false,0,false\n");
+        "point,min,contiguous,2,1e-09,0.0,0.0,0.0,0.0,1.0,,,,,,,0,0,5000,false,0,false,"
+        ",,,,\"uniform\",,1000,4000,\"line:2\",,,2,2,1,\"wormhole\",\"oldest\",8,4,1,1,1,1,0\n");
 }
 
 static void a_deadlock_prints_its_cycle_and_exits_4(void **state)
@@ -130,7 +131,8 @@ static void collectives_are_compared(void **state)
     assert_contains(
         result->out,
         "tree        min         contiguous          32         7             0  verified\n");
-    assert_contains(test_read("c.csv"), "\nlinear,min,contiguous,70,7,70,0,0,true,false\n");
+    assert_contains(test_read("c.csv"),
+                    "\nlinear,min,contiguous,70,7,70,0,0,true,false,\"broadcast\",10,");
     assert_contains(test_read("c.svg"), ">tree, min, contiguous</text>");
 }
 

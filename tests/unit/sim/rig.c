@@ -101,7 +101,7 @@ struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const 
     rig_open(&rig, spec, settings);
     require(i4_traffic_open(&traffic, &rig.job, pattern, 1, &error));
     struct i4_task task = {kind, rig.model, &traffic, .load = load, .bound = NAN};
-    require(i4_sweep_run(&(struct i4_sweep){&task, 1, .threads = 0}, &error));
+    require(i4_sweep_run(&task, 1, 1, &error));
     /* Only now, so that what is measured can be held against it. */
     require(i4_bound_find(rig.model, &traffic, &task.bound, &error));
     i4_traffic_close(&traffic);
