@@ -1,4 +1,4 @@
-/* The arithmetic of expressions. Nothing overflows or is truncated in silence. */
+/* The arithmetic of expressions. Every overflow and truncation is reported. */
 #include <inttypes.h>
 
 #include "asm/numbers.h"
@@ -62,15 +62,15 @@ bool i4_asm_whole(struct assembler *as, struct site site, struct value *value)
     return true;
 }
 
-bool i4_asm_within(struct assembler *as, struct site site, struct value *value, int64_t least,
-                   int64_t most, const char *what)
+bool i4_asm_within(struct assembler *as, struct site site, struct value *value, int64_t min,
+                   int64_t max, const char *what)
 {
     if (!i4_asm_whole(as, site, value))
         return false;
-    if (value->integer >= least && value->integer <= most)
+    if (value->integer >= min && value->integer <= max)
         return true;
-    i4_asm_error(as, site, "%s must lie from %" PRId64 " to %" PRId64 ", and %" PRId64 " does not",
-                 what, least, most, value->integer);
+    i4_asm_error(as, site, "%s must be from %" PRId64 " to %" PRId64 ", not %" PRId64, what, min,
+                 max, value->integer);
     return false;
 }
 
@@ -184,25 +184,6 @@ struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kin
         return bad_value();
     carry_address(kind, &left, &right, &result);
     return result;
-}
-
-static bool is_plain(const struct value *value)
-{
-    return (value->kind == VALUE_INTEGER || value->kind == VALUE_FLOAT) && !value->address &&
-           !value->prefix && !value->indexed && !(value->is_bits && value->integer < 0);
-}
-
-bool i4_asm_binary_in_place(enum term_kind kind, enum wanted wanted, struct value *left,
-                            const struct value *right)
-{
-    struct number result = number_of(left);
-    if (kind < TERM_ADD || !is_plain(left) || !is_plain(right) ||
-        !number_binary(kind, wanted, &result, number_of(right)))
-        return false;
-    left->integer = result.integer;
-    left->kind = result.is_float ? VALUE_FLOAT : VALUE_INTEGER;
-    left->is_bits = false;
-    return true;
 }
 
 struct value i4_asm_unary(struct assembler *as, struct site site, enum term_kind kind,

@@ -6,7 +6,7 @@
 #include "base/scope.h"
 
 /* Arithmetic allowed for each statement allowed: enough to FILL a gigabyte. */
-enum { TERMS_A_STATEMENT = 256 };
+enum { TERMS_PER_STATEMENT = 256 };
 
 /* Each -D is a one-line source, so that its value is an expression with the usual messages. */
 static void add_define(struct assembler *as, const char *define)
@@ -17,7 +17,7 @@ static void add_define(struct assembler *as, const char *define)
         line = i4_asm_format(as, "%.*s EQU %s\n", (int)(equals - define), define, equals + 1);
     const struct file *file = line ? i4_asm_add_file(as, "-D", line, strlen(line), false) : NULL;
     const struct statement *statement = file && file->count == 1 ? file->statements : NULL;
-    if (!statement || statement->extras->flaw || !statement->label.name ||
+    if (!statement || statement->extras->syntax_error || !statement->label.name ||
         !statement->mnemonic.name || statement->mnemonic.name->directive != DIRECTIVE_EQU ||
         statement->operand_count != 1) {
         i4_fail(as->error, "-D %s: write NAME=value, such as -D N=8", define);
@@ -138,11 +138,13 @@ static void run_passes(struct assembler *as, const char *name, const struct i4_t
 static void free_assembler(struct assembler *as)
 {
     void *const lists[] = {
-        as->terms.items,      as->operands.items,     as->aside.statements, as->names.slots,
-        as->locals.slots,     as->bare_labels.items,  as->strings.items,    as->stack.items,
-        as->data_lines.items, as->instructions.items, as->awaited.items,    as->reports.items,
-        as->reported.slots,   as->open_wheres.items,  as->texts.slots,      as->blocks.items,
-        as->computed.items,   as->exported.items,     as->macros.items,     as->loaded.slots,
+        as->terms.items,        as->operands.items,    as->comment_file.statements,
+        as->names.slots,        as->locals.slots,      as->bare_labels.items,
+        as->strings.items,      as->stack.items,       as->data_lines.items,
+        as->instructions.items, as->awaited.items,     as->reports.items,
+        as->reported.slots,     as->open_wheres.items, as->texts.slots,
+        as->blocks.items,       as->computed.items,    as->exported.items,
+        as->macros.items,       as->loaded.slots,
     };
     for (size_t i = 0; i < I4_COUNT(lists); i++)
         free(lists[i]);
@@ -165,7 +167,7 @@ struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
         .layers = options->layers,
         .max_statements = options->max_statements ? options->max_statements : I4_MAX_STATEMENTS,
     };
-    as.max_terms = (uint64_t)as.max_statements * TERMS_A_STATEMENT;
+    as.max_terms = (uint64_t)as.max_statements * TERMS_PER_STATEMENT;
     *error = (struct i4_error){0};
     if (!as.program) {
         i4_fail_memory(error);

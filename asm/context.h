@@ -5,8 +5,8 @@
  *     layout.c, fill.c               addresses and data
  *     encode.c, operands.c, lint.c   items into instructions
  *
- * A limit, an interrupt or a lack of memory ends the assembly by longjmp, so all that a pass
- * allocates hangs from this structure. */
+ * A limit, an interrupt or a lack of memory ends the assembly by longjmp, so this structure owns
+ * all that a pass allocates. */
 #ifndef I4_ASM_CONTEXT_H
 #define I4_ASM_CONTEXT_H
 
@@ -17,7 +17,7 @@
 #include "base/array.h"
 
 /* For i4_asm_count_work. */
-enum { WORK_A_STATEMENT = 16 };
+enum { WORK_PER_STATEMENT = 16 };
 
 enum { MAX_BRACKETS = 256, MAX_CALLS = 64, MAX_BLOCKS = 1024, MAX_PARAMETERS = 256 };
 
@@ -55,7 +55,7 @@ struct value {
     uint8_t acar;
     bool indexed;
     bool sealed;  /* the index lies inside brackets, so it is no longer the last thing written */
-    bool is_bits; /* a hex number, or made from one, whose top bit is no sign */
+    bool is_bits; /* a hex number, or made from one, so its top bit is not a sign */
     bool negated; /* -"1X0" */
 };
 
@@ -103,7 +103,7 @@ struct symbol {
     struct block *block;
     const void *owner; /* the scope or label that an @name is local to */
     uint32_t number;   /* of a name among the program's symbols, from 1; or 0 */
-    bool overrides;    /* given by -D, and not yet met in the source */
+    bool overrides;    /* given by -D, and not yet seen in the source */
     bool implicit;
 };
 
@@ -173,7 +173,7 @@ struct assembler {
     LIST(struct term) terms;
     LIST(struct expression) operands;
     struct extras no_extras;
-    struct file aside; /* parsed from a comment */
+    struct file comment_file; /* parsed from a comment */
 
     struct table names;
     struct table locals;
@@ -219,7 +219,7 @@ struct assembler {
     LIST(struct report) reports;
     struct table reported;
     size_t errors;
-    bool takes_note; /* the last error or warning was kept */
+    bool last_was_kept; /* the last error or warning was kept */
 };
 
 /* ---- report.c ---- */
@@ -254,7 +254,7 @@ static inline struct site label_site(const struct item *item)
 void i4_asm_error(struct assembler *as, struct site site, const char *format, ...) I4_PRINTF(3, 4);
 void i4_asm_warn(struct assembler *as, struct site site, const char *format, ...) I4_PRINTF(3, 4);
 
-/* Whether an error there would be passed over, so that the work of wording it can be saved. */
+/* Whether that place already has an error, so that a second message need not be built. */
 bool i4_asm_was_reported(struct assembler *as, struct site site);
 
 /* Adds a second place to the error or warning just given. */
@@ -361,20 +361,15 @@ struct value i4_asm_evaluate_for(struct assembler *as, const struct item *item,
                                  const struct expression *expression, enum wanted wanted,
                                  int64_t pe);
 
-/* These report what does not suit, and pass over a BAD value in silence. */
+/* These report a value of the wrong kind. A BAD value has been reported already. */
 bool i4_asm_number(struct assembler *as, struct site site, const struct value *value);
 bool i4_asm_acar(struct assembler *as, struct site site, struct value *value);
 bool i4_asm_whole(struct assembler *as, struct site site, struct value *value);
-bool i4_asm_within(struct assembler *as, struct site site, struct value *value, int64_t least,
-                   int64_t most, const char *what);
+bool i4_asm_within(struct assembler *as, struct site site, struct value *value, int64_t min,
+                   int64_t max, const char *what);
 
 struct value i4_asm_binary(struct assembler *as, struct site site, enum term_kind kind,
                            enum wanted wanted, struct value left, struct value right);
-
-/* The common case of i4_asm_binary, which copies no value. False, with nothing
- * changed, unless both are plain numbers and all goes well. */
-bool i4_asm_binary_in_place(enum term_kind kind, enum wanted wanted, struct value *left,
-                            const struct value *right);
 
 struct value i4_asm_unary(struct assembler *as, struct site site, enum term_kind kind,
                           struct value value);
@@ -417,7 +412,7 @@ static inline enum wanted wanted_in(const struct i4_segment *segment)
 
 /* ---- hints.c ---- */
 
-void i4_asm_report_flaw(struct assembler *as, const struct item *item);
+void i4_asm_report_syntax_error(struct assembler *as, const struct item *item);
 void i4_asm_report_unknown(struct assembler *as, const struct item *item);
 void i4_asm_report_undefined(struct assembler *as, struct site site, const struct name *name,
                              enum wanted wanted);
@@ -432,7 +427,7 @@ void i4_asm_expand(struct assembler *as, const struct file *file);
 _Noreturn void i4_asm_too_many_statements(struct assembler *as, struct site site);
 
 /* Reports, and returns false, unless the directive parsed and has that many operands. */
-bool i4_asm_takes(struct assembler *as, const struct item *item, uint32_t least, uint32_t most);
+bool i4_asm_takes(struct assembler *as, const struct item *item, uint32_t min, uint32_t max);
 
 /* The text of an operand, or NULL after an error. */
 const char *i4_asm_text(struct assembler *as, const struct item *item, size_t operand);

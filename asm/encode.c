@@ -35,7 +35,7 @@ static bool encode_loop_word(struct assembler *as, struct encoding *encoding)
 {
     static const struct {
         const char *name;
-        int64_t most;
+        int64_t max;
         unsigned shift;
     } fields[] = {{"the increment", INT16_MAX, I4_INCREMENT_SHIFT},
                   {"the limit", I4_FIELD_MAX, I4_LIMIT_SHIFT},
@@ -45,9 +45,8 @@ static bool encode_loop_word(struct assembler *as, struct encoding *encoding)
     for (size_t i = 0; i < I4_COUNT(fields); i++) {
         const struct site site = operand_site(encoding->item, i + 1);
         struct value field = i4_asm_evaluate(as, encoding->item, i + 1, WANT_EXACT);
-        good &=
-            i4_asm_number(as, site, &field) &&
-            i4_asm_within(as, site, &field, -fields[i].most - 1, fields[i].most, fields[i].name);
+        good &= i4_asm_number(as, site, &field) &&
+                i4_asm_within(as, site, &field, -fields[i].max - 1, fields[i].max, fields[i].name);
         word->value |= ((uint64_t)field.integer & I4_FIELD_MASK) << fields[i].shift;
     }
     word->kind = I4_OPERAND_INTEGER;
@@ -120,8 +119,8 @@ static bool encode_line(struct assembler *as, const struct code_line *line,
         i4_asm_report_unknown(as, &line->item);
         return false;
     }
-    if (statement->extras->flaw || !mnemonic) {
-        i4_asm_report_flaw(as, &line->item);
+    if (statement->extras->syntax_error || !mnemonic) {
+        i4_asm_report_syntax_error(as, &line->item);
         return false;
     }
     *encoding = (struct encoding){.item = &line->item,
@@ -154,7 +153,7 @@ void i4_asm_encode(struct assembler *as)
     for (uint32_t pc = 0; pc < program->length; pc++) {
         const struct code_line *line = &as->instructions.items[pc];
         struct encoding encoding;
-        i4_asm_count_work(as, WORK_A_STATEMENT);
+        i4_asm_count_work(as, WORK_PER_STATEMENT);
         program->origins[pc] = origin_of(&line->item);
         if (encode_line(as, line, &encoding)) {
             encoding.pc = pc;

@@ -15,7 +15,7 @@ struct encoding {
     bool is_loop_word;
 };
 
-/* What the lines above have left in each register, as far as a straight reading tells. */
+/* The type inferred for each register from the lines above. */
 struct lint {
     struct holding {
         enum { HOLDS_UNKNOWN, HOLDS_INTEGER, HOLDS_FLOAT, HOLDS_LOOP_WORD, HOLDS_PATTERN } kind;

@@ -1,7 +1,11 @@
 /* The values of operands and symbols.
  *
  * A symbol is resolved when it is first needed. An evaluation that meets unresolved ones lists them
- * and is tried again after them, so that no chain of forward references can exhaust the stack. */
+ * and is tried again after them, so that no chain of forward references can exhaust the stack. With
+ * A EQU B+1 and B EQU 2, the list of awaited symbols goes [A], [A B], [A], []. A symbol that is
+ * needed while it is on the list is a cycle.
+ *
+ * Expressions are in postfix order, and are evaluated on a stack of values. */
 #include <math.h>
 
 #include "asm/context.h"
@@ -168,6 +172,14 @@ static struct value leaf_value(const struct evaluation *evaluation, struct site 
                                const struct term *term)
 {
     switch (term->kind) {
+    case TERM_INTEGER:
+        return integer_value(term->integer);
+    case TERM_FLOAT:
+        return float_value(term->real);
+    case TERM_VALUE:
+        return *term->value;
+    case TERM_PE:
+        return integer_value(evaluation->pe);
     case TERM_BITS:
         return (struct value){.kind = VALUE_INTEGER, .integer = term->integer, .is_bits = true};
     case TERM_NAME:
@@ -184,27 +196,6 @@ static struct value leaf_value(const struct evaluation *evaluation, struct site 
                      QUOTE(site));
         return bad_value();
     }
-}
-
-/* The commonest leaves go straight to their place on the stack. False for any other. */
-static bool place_leaf(const struct evaluation *evaluation, const struct item *item,
-                       const struct term *term, struct value *place)
-{
-    if (term->kind == TERM_INTEGER) {
-        *place = integer_value(term->integer);
-    } else if (term->kind == TERM_FLOAT) {
-        *place = float_value(term->real);
-    } else if (term->kind == TERM_VALUE || term->kind == TERM_PE) {
-        *place = *term->value;
-        place->integer += term->kind == TERM_PE ? evaluation->pe : 0;
-    } else if (term->kind == TERM_NAME && !item->scope && term->name->bit < 0 &&
-               term->name->symbol && term->name->symbol->state == RESOLVED) {
-        *place = term->name->symbol->value;
-        place->sealed = true;
-    } else {
-        return false;
-    }
-    return true;
 }
 
 static struct value negate_condition(struct value value)
@@ -320,9 +311,7 @@ static struct value evaluate(const struct evaluation *evaluation, const struct i
     for (uint32_t i = 0; i < expression->count; i++) {
         const struct term *term = &expression->terms[i];
         struct value *top = as->stack.items + as->stack.count;
-        if (place_leaf(evaluation, item, term, top)) {
-            as->stack.count++;
-        } else if (term->kind < TERM_NEGATE) {
+        if (term->kind < TERM_NEGATE) {
             /* An argument's own evaluation may move the stack. */
             const struct value value =
                 leaf_value(evaluation, (struct site){item, term->span}, term);
@@ -331,9 +320,8 @@ static struct value evaluate(const struct evaluation *evaluation, const struct i
             if (term->kind != TERM_GROUP || top[-1].indexed)
                 top[-1] = unary_value(as, (struct site){item, term->span}, term->kind, top[-1]);
         } else {
-            if (!i4_asm_binary_in_place(term->kind, evaluation->wanted, top - 2, top - 1))
-                top[-2] = binary_value(evaluation, (struct site){item, term->span}, term->kind,
-                                       top[-2], top[-1]);
+            top[-2] = binary_value(evaluation, (struct site){item, term->span}, term->kind, top[-2],
+                                   top[-1]);
             as->stack.count--;
         }
     }

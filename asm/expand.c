@@ -1,10 +1,15 @@
-/* The first pass: expands macros, blocks and includes, and defines every symbol. */
+/* The first pass: expands macros, blocks and includes, and defines every symbol.
+ *
+ * No text is copied or substituted. A macro call makes a scope that binds each parameter to the
+ * argument's expression, and each statement of the body becomes an item: the statement and that
+ * scope. After `M MACRO a` / `LDA a` / `ENDM`, the call `M X+1` gives the item (LDA a, {a: X+1}).
+ * Later passes look `a` up in the scope, and evaluate X+1 in the caller's. */
 #include <inttypes.h>
 
 #include "asm/context.h"
 
 /* Calls, passes and conditions allowed for each statement allowed. */
-enum { EXPANSIONS_A_STATEMENT = 4 };
+enum { EXPANSIONS_PER_STATEMENT = 4 };
 
 /* The statements still to be expanded in one file, block or macro. */
 struct range {
@@ -25,8 +30,8 @@ void i4_asm_too_many_statements(struct assembler *as, struct site site)
 static void count_expansion(struct assembler *as, const struct item *item, uint64_t count)
 {
     as->expansions += count;
-    i4_asm_count_work(as, WORK_A_STATEMENT * I4_MIN(count, 1024U));
-    if (as->expansions > (uint64_t)as->max_statements * EXPANSIONS_A_STATEMENT)
+    i4_asm_count_work(as, WORK_PER_STATEMENT * I4_MIN(count, 1024U));
+    if (as->expansions > (uint64_t)as->max_statements * EXPANSIONS_PER_STATEMENT)
         i4_asm_too_many_statements(as, mnemonic_site(item));
 }
 
@@ -37,25 +42,25 @@ static void count_statement(struct assembler *as, const struct item *item)
         i4_asm_too_many_statements(as, mnemonic_site(item));
 }
 
-static bool is_sound(struct assembler *as, const struct item *item)
+static bool is_valid(struct assembler *as, const struct item *item)
 {
-    if (item->statement->extras->flaw)
-        i4_asm_report_flaw(as, item);
-    return !item->statement->extras->flaw;
+    if (item->statement->extras->syntax_error)
+        i4_asm_report_syntax_error(as, item);
+    return !item->statement->extras->syntax_error;
 }
 
-bool i4_asm_takes(struct assembler *as, const struct item *item, uint32_t least, uint32_t most)
+bool i4_asm_takes(struct assembler *as, const struct item *item, uint32_t min, uint32_t max)
 {
     const struct statement *statement = item->statement;
     const uint32_t count = statement->operand_count;
-    if (!is_sound(as, item))
+    if (!is_valid(as, item))
         return false;
-    if (count >= least && count <= most && !statement->has_leading_comma)
+    if (count >= min && count <= max && !statement->has_leading_comma)
         return true;
     const struct item *home = item;
     const struct name *name = i4_asm_substitute(statement->mnemonic.name, &home);
-    i4_asm_error(as, count > most ? operand_site(item, most) : mnemonic_site(item), "%s; write: %s",
-                 count > most ? "too many operands" : "an operand is missing",
+    i4_asm_error(as, count > max ? operand_site(item, max) : mnemonic_site(item), "%s; write: %s",
+                 count > max ? "too many operands" : "an operand is missing",
                  i4_asm_directive_syntax(name->directive ? name->directive
                                                          : statement->mnemonic.name->directive));
     return false;
@@ -102,10 +107,10 @@ static bool has_name(struct assembler *as, const struct item *item, enum directi
 
 static void define_constant(struct assembler *as, const struct item *item)
 {
-    const bool sound = i4_asm_takes(as, item, 1, 1);
+    const bool valid = i4_asm_takes(as, item, 1, 1);
     struct symbol *constant =
         has_name(as, item, DIRECTIVE_EQU) ? i4_asm_define(as, item, SYMBOL_CONSTANT) : NULL;
-    if (constant && !sound)
+    if (constant && !valid)
         constant->state = RESOLVED;
 }
 
@@ -202,7 +207,7 @@ static void define_macro(struct assembler *as, const struct item *item, struct r
         i4_asm_limit(as, operand_site(item, MAX_PARAMETERS), "too many parameters: the limit is %d",
                      MAX_PARAMETERS);
     count_expansion(as, item, item->statement->operand_count);
-    const bool sound = i4_asm_takes(as, item, 0, MAX_PARAMETERS) && names_parameters(as, item, 0);
+    const bool valid = i4_asm_takes(as, item, 0, MAX_PARAMETERS) && names_parameters(as, item, 0);
     if (!has_name(as, item, DIRECTIVE_MACRO))
         return;
     const struct item *home = item;
@@ -218,7 +223,7 @@ static void define_macro(struct assembler *as, const struct item *item, struct r
         return;
     }
     struct macro *macro = i4_asm_alloc(as, sizeof *macro);
-    *macro = (struct macro){*item, sound ? body.next : NULL, body.end};
+    *macro = (struct macro){*item, valid ? body.next : NULL, body.end};
     if (!first)
         APPEND(as, as->macros, name);
     name->macro = macro;
@@ -237,7 +242,7 @@ static void call_macro(struct assembler *as, const struct item *item, const stru
 {
     const struct statement *definition = macro->definition.statement;
     const uint32_t count = definition->operand_count;
-    if (!is_sound(as, item) || !macro->first)
+    if (!is_valid(as, item) || !macro->first)
         return;
     if (item->statement->operand_count != count) {
         i4_asm_error(as, mnemonic_site(item),
@@ -397,7 +402,7 @@ static const struct name *mnemonic_of(const struct item *item)
 }
 
 /* After "X DATA 1", each use of X would otherwise be a second error. */
-static void spare_missing_label(const struct item *item, const struct name *mnemonic)
+static void note_missing_colon(const struct item *item, const struct name *mnemonic)
 {
     const struct name *second =
         mnemonic && !mnemonic->opcode ? i4_asm_second_word(item->statement) : NULL;
@@ -428,10 +433,10 @@ static void expand_statement(struct assembler *as, struct item *item, struct ran
             expand_directive(as, item, range, directive);
         } else if (is_hidden) {
             call_macro(as, item, mnemonic->macro);
-        } else if (mnemonic || item->statement->extras->flaw) {
+        } else if (mnemonic || item->statement->extras->syntax_error) {
             count_statement(as, item);
             APPEND(as, as->instructions, ((struct code_line){*item, mnemonic}));
-            spare_missing_label(item, mnemonic);
+            note_missing_colon(item, mnemonic);
             as->bare_labels.count = 0;
         }
     }

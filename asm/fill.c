@@ -1,6 +1,9 @@
-/* FILL and IFILL. The evaluator works out PE 0, which shows that the expression is a number in
- * every PE. The rest go a batch at a time, each operator over the whole batch. A batch in which
- * anything is out of the ordinary goes back to the evaluator, which alone reports errors. */
+/* FILL and IFILL.
+ *
+ * First the parts that do not depend on PE are folded: sin(2*PI*PE/NPE) becomes sin(6.28…*PE/64).
+ * The evaluator then computes PE 0, which shows that the expression is a number. The other PEs are
+ * computed in batches, one operator at a time. A batch with an overflow or any other special case
+ * is computed again by the evaluator, which reports the errors. */
 #include <inttypes.h>
 
 #include "asm/numbers.h"
@@ -248,12 +251,12 @@ void i4_asm_fill_row(struct assembler *as, const struct item *item, struct i4_se
     segment->count = pes;
     if (!fill_singly(as, item, folded, segment, 0, 1))
         return;
-    const uint64_t terms_a_pe = as->terms_evaluated - before;
+    const uint64_t terms_per_pe = as->terms_evaluated - before;
     const bool has_formula = make_formula(as, item, folded, wanted_in(segment));
     for (uint32_t first = 1; first < pes; first += BATCH) {
         const size_t count = I4_MIN(pes - first, (uint32_t)BATCH);
-        const uint64_t after = as->terms_evaluated + count * terms_a_pe;
-        i4_asm_count_work(as, count * terms_a_pe / 8);
+        const uint64_t after = as->terms_evaluated + count * terms_per_pe;
+        i4_asm_count_work(as, count * terms_per_pe / 8);
         if (has_formula && after <= as->max_terms && fill_batch(as->formula, segment, first, count))
             as->terms_evaluated = after;
         else if (!fill_singly(as, item, folded, segment, first, count))

@@ -72,8 +72,8 @@ const char *i4_asm_standard_file_like(const char *name)
 
 const struct name *i4_asm_second_word(const struct statement *statement)
 {
-    if (statement->extras->flaw)
-        return statement->extras->flaw->second_word;
+    if (statement->extras->syntax_error)
+        return statement->extras->syntax_error->second_word;
     return statement->operand_count ? expression_name(statement->operands) : NULL;
 }
 
@@ -103,14 +103,15 @@ void i4_asm_report_unknown(struct assembler *as, const struct item *item)
         i4_asm_error(as, site, "%s is a standard macro; write INCLUDE \"%s\" above this line", word,
                      standard.file);
     } else if (looks_like_assignment(statement) || (second && second->directive == DIRECTIVE_EQU)) {
-        i4_asm_error(as, site, "'%s' is no instruction; for a constant, write: %s EQU value", word,
-                     word);
+        i4_asm_error(as, site, "'%s' is not an instruction; for a constant, write: %s EQU value",
+                     word, word);
     } else if (second && is_statement(second) && !second->symbol) {
-        i4_asm_error(as, site, "'%s' is no instruction; if it is a label, write '%s:'", word, word);
-    } else if (!statement->operand_count && !statement->extras->flaw &&
+        i4_asm_error(as, site, "'%s' is not an instruction; if it is a label, write '%s:'", word,
+                     word);
+    } else if (!statement->operand_count && !statement->extras->syntax_error &&
                (name->symbol || !nearest)) {
         i4_asm_error(as, site,
-                     "'%s' is no instruction; an operand goes on the same line as its "
+                     "'%s' is not an instruction; an operand goes on the same line as its "
                      "instruction, and a label ends in ':'",
                      word);
     } else if (nearest) {
@@ -153,20 +154,20 @@ void i4_asm_report_undefined(struct assembler *as, struct site site, const struc
     if (name->lacks_colon || i4_asm_was_reported(as, site))
         return;
     if (wanted == WANT_CONDITION)
-        i4_asm_error(as, site, "'%.*s' is no mode bit; they are E E1 F F1 G H I J", QUOTE(site));
+        i4_asm_error(as, site, "'%.*s' is not a mode bit; they are E E1 F F1 G H I J", QUOTE(site));
     else
         i4_asm_error(as, site, "'%.*s' is not defined; %s", QUOTE(site),
                      hint_for_name(as, site.item, name));
 }
 
 /* The form of an instruction often explains a syntax error better than the place where it broke. */
-void i4_asm_report_flaw(struct assembler *as, const struct item *item)
+void i4_asm_report_syntax_error(struct assembler *as, const struct item *item)
 {
     const struct statement *statement = item->statement;
     const struct name *mnemonic = statement->mnemonic.name;
     const struct i4_form *form =
         mnemonic && !mnemonic->macro ? i4_opcodes[mnemonic->opcode].form : NULL;
-    const struct site site = {item, statement->extras->flaw->span};
+    const struct site site = {item, statement->extras->syntax_error->span};
     const char *rest = statement->text + statement->mnemonic.span.end;
     rest += strspn(rest, " \t");
     if (form && form->unit == I4_UNIT_ACAR && !statement->has_unit && *rest == '(' &&
@@ -185,5 +186,5 @@ void i4_asm_report_flaw(struct assembler *as, const struct item *item)
     else if (mnemonic && mnemonic->directive == DIRECTIVE_MACRO && !statement->label.name)
         i4_asm_error(as, mnemonic_site(item), "the name comes first; write: NAME MACRO a, b");
     else
-        i4_asm_error(as, site, "%s", statement->extras->flaw->message);
+        i4_asm_error(as, site, "%s", statement->extras->syntax_error->message);
 }

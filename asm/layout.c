@@ -12,7 +12,7 @@
 #include "host/memory.h"
 
 /* Words of data allowed for each statement allowed: about a gigabyte in all. */
-enum { WORDS_A_STATEMENT = 34 };
+enum { WORDS_PER_STATEMENT = 34 };
 
 static bool is_list(enum directive directive)
 {
@@ -340,7 +340,7 @@ static struct i4_segment *add_segment(struct assembler *as, const struct data_li
     struct i4_program *program = as->program;
     const struct block *block = line->block;
     const uint64_t count = is_fill(block->directive) ? program->config.pes : block->values;
-    const uint64_t max_words = (uint64_t)as->max_statements * WORDS_A_STATEMENT;
+    const uint64_t max_words = (uint64_t)as->max_statements * WORDS_PER_STATEMENT;
     *total += count;
     if (*total > max_words)
         i4_asm_limit(as, mnemonic_site(&line->item),

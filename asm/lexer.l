@@ -21,9 +21,9 @@
 #define TOKEN(token) do { PLACE(); BEGIN(OPERANDS); return (token); } while (0)
 #define VALUE(token, good) do { \
         PLACE(); BEGIN(OPERANDS); yyextra->after_value = true; \
-        return (good) ? (token) : FLAWED; \
+        return (good) ? (token) : BAD_TOKEN; \
     } while (0)
-#define FLAW(...) do { i4_parser_flaw(yyextra, PLACE(), __VA_ARGS__); TOKEN(FLAWED); } while (0)
+#define FAIL(...) do { i4_parser_syntax_error(yyextra, PLACE(), __VA_ARGS__); TOKEN(BAD_TOKEN); } while (0)
 #define END_STATEMENT(state) do { \
         PLACE(); BEGIN(state); yyextra->at_end = true; return END_OF_STATEMENT; \
     } while (0)
@@ -60,26 +60,26 @@ register  RG[ABRSX]|ACAR[0-3]
 }
 "%"            {
     if (!yyextra->file->is_ask)
-        FLAW("'%%' is no operator: write ';' to open a comment, or 'mod' for a remainder");
+        FAIL("'%%' is not an operator: write ';' to open a comment, or 'mod' for a remainder");
     BEGIN(COMMENT);
 }
-"//"           { FLAW("'//' is no operator: write ';' to open a comment, or 'div' to divide"); }
-"/*"           { FLAW("a comment opens with ';' and runs to the end of the line"); }
-"&&"|"||"|"!"  { FLAW("'%s' is no operator: join comparisons with & or |, and negate one with == 0", yytext); }
+"//"           { FAIL("'//' is not an operator: write ';' to open a comment, or 'div' to divide"); }
+"/*"           { FAIL("a comment opens with ';' and runs to the end of the line"); }
+"&&"|"||"|"!"  { FAIL("'%s' is not an operator: join comparisons with & or |, and negate one with == 0", yytext); }
 "^"|"**"       {
-    FLAW("'%s' is no operator: write 'xor' for exclusive or, or 1 << n for a power of two", yytext);
+    FAIL("'%s' is not an operator: write 'xor' for exclusive or, or 1 << n for a power of two", yytext);
 }
 
 <INITIAL,LABELLED>({name}){blank}*":" {
     yyleng = (int)strcspn(yytext, " \t\f\v:");
     PLACE();
     BEGIN(LABELLED);
-    return WORD() ? LABEL : FLAWED;
+    return WORD() ? LABEL : BAD_TOKEN;
 }
 <INITIAL,LABELLED>{name} {
     PLACE();
     BEGIN(SECOND);
-    return WORD() ? MNEMONIC : FLAWED;
+    return WORD() ? MNEMONIC : BAD_TOKEN;
 }
 <SECOND>"("    {
     const bool touches = yytext == yyextra->line_text + yyextra->token.end;
@@ -113,9 +113,9 @@ register  RG[ABRSX]|ACAR[0-3]
 {name}                  { VALUE(ATOM, i4_parser_name(yyextra, yytext, LENGTH)); }
 {number}|{exponent}     { VALUE(ATOM, i4_parser_number(yyextra, yytext)); }
 \"([^"\\\n]|\\.)*\"     { VALUE(ATOM, i4_parser_string(yyextra, yytext, LENGTH)); }
-\"([^"\\\n]|\\.)*       { FLAW("this text has no closing quote"); }
-"'"                     { FLAW("text goes between double quotes"); }
-.                       { TOKEN(FLAWED); }
+\"([^"\\\n]|\\.)*       { FAIL("this text has no closing quote"); }
+"'"                     { FAIL("text goes between double quotes"); }
+.                       { TOKEN(BAD_TOKEN); }
 
 %%
 

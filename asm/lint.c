@@ -1,5 +1,10 @@
-/* Warnings about programs that assemble but are unlikely to mean what they say. Words carry no
- * type, so most of them follow what a straight reading of the lines leaves in each register. */
+/* Warnings about programs that assemble but are unlikely to mean what they say. Words have no type,
+ * so most checks use a type that is inferred for each register, by reading the instructions in
+ * order and forgetting everything after a jump:
+ *
+ *     LDA  $PE     RGA holds an integer
+ *     ADRN =1      warning: ADRN works on floats
+ */
 #include <inttypes.h>
 
 #include "asm/encode.h"

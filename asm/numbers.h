@@ -1,5 +1,5 @@
 /* The common case of arithmetic: plain numbers, and nothing goes wrong. It is inline because a FILL
- * meets it millions of times. What it declines is for arithmetic.c to work out or to report. */
+ * runs it millions of times. arithmetic.c handles or reports every other case. */
 #ifndef I4_ASM_NUMBERS_H
 #define I4_ASM_NUMBERS_H
 
@@ -63,7 +63,8 @@ static inline double real_result(enum term_kind kind, double a, double b)
     }
 }
 
-/* For all but shifts and comparisons; no divisor is 0. False if the result is no 64-bit integer. */
+/* For all but shifts and comparisons; no divisor is 0. False if the result is not a 64-bit integer.
+ */
 static inline bool exact_result(enum term_kind kind, int64_t a, int64_t b, int64_t *result)
 {
     switch (kind) {
@@ -97,7 +98,7 @@ static inline bool plain_shift(enum term_kind kind, int64_t a, int64_t b, int64_
     return true;
 }
 
-/* Puts the result of an operator from + on into *left; or gives false and changes nothing. */
+/* Puts the result of an operator from + on into *left; or returns false and changes nothing. */
 static inline bool number_binary(enum term_kind kind, enum wanted wanted, struct number *left,
                                  struct number right)
 {

@@ -178,7 +178,8 @@ static bool encode_number(struct assembler *as, struct encoding *encoding, size_
     }
     if (takes_rows && takes_literals && !value->prefix)
         return refuse_bare_number(as, site, value);
-    /* A row's name as a count or a control-unit word is a slip, unless '=' asks for its number. */
+    /* A row's name as a count or a control-unit word is a mistake, unless '=' asks for its number.
+     */
     const bool is_row = value->address == ROW_ADDRESS && value->prefix != '=' &&
                         slot != I4_SLOT_LITERAL && slot != I4_SLOT_INDEX;
     if (!takes_literals || is_row || (value->prefix && value->prefix != '=') ||

@@ -1,4 +1,4 @@
-/* Records statements for the grammar, and words its syntax errors. */
+/* Records statements for the grammar, and builds the messages for syntax errors. */
 #include "asm/parse.h"
 
 #include <stdio.h>
@@ -30,17 +30,17 @@ void i4_parser_open_bracket(struct parser *parser)
         i4_parser_too_deep(parser);
 }
 
-void i4_parser_flaw(struct parser *parser, struct span span, const char *format, ...)
+void i4_parser_syntax_error(struct parser *parser, struct span span, const char *format, ...)
 {
-    if (parser->flaw.message)
+    if (parser->syntax_error.message)
         return;
     va_list arguments;
     va_start(arguments, format);
     i4_text_truncate(&parser->as->scratch, 0);
     i4_text_vprintf(&parser->as->scratch, format, arguments);
     va_end(arguments);
-    parser->flaw.message = i4_asm_copy_scratch(parser->as);
-    parser->flaw.span = span;
+    parser->syntax_error.message = i4_asm_copy_scratch(parser->as);
+    parser->syntax_error.span = span;
 }
 
 void i4_parser_unexpected(struct parser *parser)
@@ -50,37 +50,40 @@ void i4_parser_unexpected(struct parser *parser)
     const char *text = parser->line_text + token.start;
     const int length = (int)(token.end - token.start);
     if (!parser->statement.mnemonic.name)
-        i4_parser_flaw(parser, token,
-                       "a statement begins with a mnemonic or a label, not '%.*s'; an operand "
-                       "goes on the same line as its instruction%s",
-                       length, text,
-                       i4_is_digit(*text) || *text == '(' ? ", and lines are not numbered" : "");
+        i4_parser_syntax_error(
+            parser, token,
+            "a statement begins with a mnemonic or a label, not '%.*s'; an operand "
+            "goes on the same line as its instruction%s",
+            length, text, i4_is_digit(*text) || *text == '(' ? ", and lines are not numbered" : "");
     else if (parser->at_end && parser->previous_after_value)
-        i4_parser_flaw(parser, (struct span){before.end, before.end},
-                       "a closing bracket is missing");
+        i4_parser_syntax_error(parser, (struct span){before.end, before.end},
+                               "a closing bracket is missing");
     else if (parser->at_end)
-        i4_parser_flaw(parser, before, "a value is missing after '%.*s'",
-                       (int)(before.end - before.start), parser->line_text + before.start);
+        i4_parser_syntax_error(parser, before, "a value is missing after '%.*s'",
+                               (int)(before.end - before.start), parser->line_text + before.start);
     else if (parser->previous_after_value && *text == '=')
-        i4_parser_flaw(parser, token,
-                       "unexpected '='; compare with ==, or put a comma before a literal");
+        i4_parser_syntax_error(parser, token,
+                               "unexpected '='; compare with ==, or put a comma before a literal");
     else if (parser->previous_after_value && *text == '[')
-        i4_parser_flaw(
+        i4_parser_syntax_error(
             parser, token,
             "unexpected '['; write X+1 for the next row, or X(0) to add an ACAR's index");
     else if (*text == ',' && parser->brackets > 0)
-        i4_parser_flaw(parser, token,
-                       "unexpected ','; a bracket is open, and a function takes one argument");
+        i4_parser_syntax_error(
+            parser, token, "unexpected ','; a bracket is open, and a function takes one argument");
     else if (parser->previous_after_value && *text == '#')
-        i4_parser_flaw(parser, token, "after a statement, a comment opens with ';', not '#'");
+        i4_parser_syntax_error(parser, token,
+                               "after a statement, a comment opens with ';', not '#'");
     else if (parser->previous_after_value && parser->after_value && !strchr(")]", *text))
-        i4_parser_flaw(parser, token,
-                       "unexpected '%.*s'; put a comma between operands, or ';' before a comment",
-                       length, text);
+        i4_parser_syntax_error(
+            parser, token,
+            "unexpected '%.*s'; put a comma between operands, or ';' before a comment", length,
+            text);
     else if (!i4_char_is_printable((unsigned char)*text) && length == 1)
-        i4_parser_flaw(parser, token, "unexpected control character 0x%02X", (unsigned char)*text);
+        i4_parser_syntax_error(parser, token, "unexpected control character 0x%02X",
+                               (unsigned char)*text);
     else
-        i4_parser_flaw(parser, token, "unexpected '%.*s'", length, text);
+        i4_parser_syntax_error(parser, token, "unexpected '%.*s'", length, text);
 }
 
 void i4_parser_label(struct parser *parser, struct word label)
@@ -90,10 +93,10 @@ void i4_parser_label(struct parser *parser, struct word label)
     parser->statement.label = label;
     label.name->is_label = true;
     if (label.name->is_reserved)
-        i4_parser_flaw(parser, label.span,
-                       "'%.*s' is reserved for a register or an operator; choose another name",
-                       (int)(label.span.end - label.span.start),
-                       parser->line_text + label.span.start);
+        i4_parser_syntax_error(
+            parser, label.span,
+            "'%.*s' is reserved for a register or an operator; choose another name",
+            (int)(label.span.end - label.span.start), parser->line_text + label.span.start);
 }
 
 void i4_parser_definition(struct parser *parser, struct word definer)
@@ -148,12 +151,12 @@ static void keep_statement(struct parser *parser)
     statement->extras = &as->no_extras;
     if (parser->comment.end > 0)
         i4_asm_extras(as, statement)->comment = parser->comment;
-    if (parser->flaw.message) {
-        struct flaw *flaw = i4_asm_alloc(as, sizeof *flaw);
-        *flaw = parser->flaw;
+    if (parser->syntax_error.message) {
+        struct syntax_error *syntax_error = i4_asm_alloc(as, sizeof *syntax_error);
+        *syntax_error = parser->syntax_error;
         if (as->terms.count > 0 && as->terms.items->kind == TERM_NAME)
-            flaw->second_word = as->terms.items->name;
-        i4_asm_extras(as, statement)->flaw = flaw;
+            syntax_error->second_word = as->terms.items->name;
+        i4_asm_extras(as, statement)->syntax_error = syntax_error;
     } else if (as->operands.count > 0) {
         const size_t size = as->operands.count * sizeof *statement->operands;
         statement->operands = memcpy(i4_asm_alloc(as, size), as->operands.items, size);
@@ -173,12 +176,13 @@ static void keep_statement(struct parser *parser)
 
 void i4_parser_end_statement(struct parser *parser)
 {
-    i4_asm_count_work(parser->as, WORK_A_STATEMENT + parser->as->terms.count);
-    if (parser->statement.label.name || parser->statement.mnemonic.name || parser->flaw.message)
+    i4_asm_count_work(parser->as, WORK_PER_STATEMENT + parser->as->terms.count);
+    if (parser->statement.label.name || parser->statement.mnemonic.name ||
+        parser->syntax_error.message)
         keep_statement(parser);
     parser->statement = (struct statement){0};
     parser->comment = (struct span){0};
-    parser->flaw = (struct flaw){0};
+    parser->syntax_error = (struct syntax_error){0};
     parser->as->terms.count = parser->as->operands.count = parser->first_term = 0;
     parser->brackets = 0;
     parser->at_end = false;
@@ -195,7 +199,7 @@ static int hidden_definers(struct assembler *as)
     return i4_asm_name(as, "EQU", 3)->is_label + i4_asm_name(as, "MACRO", 5)->is_label;
 }
 
-/* "JUMP MACRO" reads as a definition until a label MACRO is met, so such a file is read twice. */
+/* "JUMP MACRO" reads as a definition until a label MACRO is seen, so such a file is read twice. */
 void i4_asm_parse(struct assembler *as, struct file *file, char *text, size_t length)
 {
     for (int hidden = -1; hidden != hidden_definers(as);) {
@@ -215,13 +219,13 @@ bool i4_asm_comment_is_code(struct assembler *as, const struct statement *statem
     char *text = i4_asm_alloc(as, length + 3);
     memcpy(text, statement->text + statement->extras->comment.start, length);
     text[length] = '\n';
-    as->aside.is_ask = true;
-    i4_asm_parse(as, &as->aside, text, length + 1);
-    for (size_t i = 0; i < as->aside.count; i++) {
-        const struct name *mnemonic = as->aside.statements[i].mnemonic.name;
-        if (as->aside.statements[i].extras->flaw || !mnemonic ||
+    as->comment_file.is_ask = true;
+    i4_asm_parse(as, &as->comment_file, text, length + 1);
+    for (size_t i = 0; i < as->comment_file.count; i++) {
+        const struct name *mnemonic = as->comment_file.statements[i].mnemonic.name;
+        if (as->comment_file.statements[i].extras->syntax_error || !mnemonic ||
             !(mnemonic->opcode || mnemonic->macro || mnemonic->directive))
             return false;
     }
-    return as->aside.count > 0;
+    return as->comment_file.count > 0;
 }

@@ -11,7 +11,7 @@ struct parser {
     uint32_t line;
     struct statement statement;
     struct span comment;
-    struct flaw flaw;
+    struct syntax_error syntax_error;
     size_t first_term; /* of the operand being read */
 
     /* The scanner's memory of the statement so far. */
@@ -39,17 +39,17 @@ static inline struct span i4_parser_token(struct parser *parser, const char *tex
 
 void i4_parser_open_bracket(struct parser *parser);
 
-/* The first flaw of a statement is the one that is kept. */
-void i4_parser_flaw(struct parser *parser, struct span span, const char *format, ...)
+/* The first syntax error of a statement is the one that is kept. */
+void i4_parser_syntax_error(struct parser *parser, struct span span, const char *format, ...)
     I4_PRINTF(3, 4);
 void i4_parser_unexpected(struct parser *parser);
 _Noreturn void i4_parser_too_deep(struct parser *parser);
 
-/* NULL, having noted the flaw, for a malformed name. */
+/* NULL, after recording the error, for a malformed name. */
 struct name *i4_parser_word(struct parser *parser, const char *text, size_t length);
 
-/* Each begins a term for the last token, which i4_parser_leaf then takes. They give false, having
- * noted the flaw, for a malformed token. */
+/* Each begins a term for the last token, which i4_parser_leaf then takes. They return false, after
+ * recording the error, for a malformed token. */
 bool i4_parser_name(struct parser *parser, const char *text, size_t length);
 bool i4_parser_number(struct parser *parser, const char *text);
 bool i4_parser_register(struct parser *parser, const char *text);

@@ -36,7 +36,7 @@ static void i4_asm_yyerror(const struct span *span, void *scanner, struct parser
 }
 }
 
-%token LABEL MNEMONIC DEFINER UNIT_OPEN ATOM END_OF_STATEMENT FLAWED
+%token LABEL MNEMONIC DEFINER UNIT_OPEN ATOM END_OF_STATEMENT BAD_TOKEN
 
 %nonassoc BOTH_BITS EITHER_BIT
 %left '|'

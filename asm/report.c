@@ -71,12 +71,12 @@ static void record(struct assembler *as, enum i4_severity severity, struct site 
     };
     APPEND(as, as->reports, report);
     as->errors += severity == I4_SEVERITY_ERROR;
-    as->takes_note = true;
+    as->last_was_kept = true;
 }
 
 void i4_asm_error(struct assembler *as, struct site site, const char *format, ...)
 {
-    as->takes_note = false;
+    as->last_was_kept = false;
     if (!is_new(as, I4_SEVERITY_ERROR, site))
         return;
     if (as->errors == MAX_REPORTS)
@@ -89,7 +89,7 @@ void i4_asm_error(struct assembler *as, struct site site, const char *format, ..
 
 void i4_asm_warn(struct assembler *as, struct site site, const char *format, ...)
 {
-    as->takes_note = false;
+    as->last_was_kept = false;
     if (as->reports.count - as->errors >= MAX_REPORTS || !is_new(as, I4_SEVERITY_WARNING, site))
         return;
     va_list arguments;
@@ -100,7 +100,7 @@ void i4_asm_warn(struct assembler *as, struct site site, const char *format, ...
 
 void i4_asm_note(struct assembler *as, struct site site, const char *message)
 {
-    if (!as->takes_note)
+    if (!as->last_was_kept)
         return;
     struct report *report = &as->reports.items[as->reports.count - 1];
     report->note_item = *site.item;
@@ -159,7 +159,7 @@ static int compare_reports(const void *first, const void *second)
     return order ? order : compare_numbers(a->order, b->order);
 }
 
-/* Shows the innermost call and the outermost one: those between seldom help. */
+/* Shows the innermost call and the outermost one: those between rarely help. */
 static void add_calls(struct assembler *as, const struct item *item,
                       struct i4_diagnostics *diagnostics)
 {

@@ -19,7 +19,7 @@ static bool is_in_force(const struct assembler *as, enum directive directive)
                                         : strcmp(source->network, config->network) == 0;
 }
 
-/* A directive is blamed if it is wrong without the options too. */
+/* The error is reported at the directive if it also occurs without the options. */
 static void resolve(struct assembler *as, resolver *attempt, enum directive suspect)
 {
     if (attempt(&as->layers, &as->program->config, as->error))

@@ -30,13 +30,13 @@ enum builtin {
 /* There is one for each distinct word, whatever its case, and it holds all that the word means. */
 struct name {
     const char *key;
-    const char *spelling; /* the first one met */
+    const char *spelling; /* the first one seen */
     struct symbol *symbol;
     const struct macro *macro;
     enum directive directive;
     enum builtin builtin;
-    uint8_t opcode; /* 0 if it is no mnemonic */
-    int8_t bit;     /* -1 if it is no mode bit */
+    uint8_t opcode; /* 0 if it is not a mnemonic */
+    int8_t bit;     /* -1 if it is not a mode bit */
     bool is_reserved;
     bool is_ask_alias;
     bool is_label;     /* the parser has seen it as one */
@@ -117,9 +117,9 @@ struct expression {
 
 /* What few statements have. The others share one that is empty. */
 struct extras {
-    struct span comment;      /* set only if it may be a statement of the ASK dialect */
-    const struct flaw *flaw;  /* set if it does not parse */
-    struct statement *middle; /* once found: a block's next ELSE, and its end */
+    struct span comment; /* set only if it may be a statement of the ASK dialect */
+    const struct syntax_error *syntax_error; /* set if it does not parse */
+    struct statement *middle;                /* once found: a block's next ELSE, and its end */
     struct statement *closer;
 };
 
@@ -136,7 +136,7 @@ struct statement {
     struct extras *extras;
 };
 
-struct flaw {
+struct syntax_error {
     const char *message;
     struct span span;
     const struct name *second_word; /* the one after the mnemonic, for a hint */

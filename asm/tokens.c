@@ -20,9 +20,10 @@ static bool is_all_wordlike(struct parser *parser, const char *text, size_t leng
         if (i4_char_is_wordlike(character))
             continue;
         const uint32_t offset = (uint32_t)(text - parser->line_text);
-        i4_parser_flaw(parser, (struct span){offset + (uint32_t)start, offset + (uint32_t)at},
-                       "the character '%.*s' (U+%04X) has no meaning here", (int)(at - start),
-                       text + start, (unsigned)character);
+        i4_parser_syntax_error(parser,
+                               (struct span){offset + (uint32_t)start, offset + (uint32_t)at},
+                               "the character '%.*s' (U+%04X) has no meaning here",
+                               (int)(at - start), text + start, (unsigned)character);
         return false;
     }
     return true;
@@ -47,7 +48,7 @@ bool i4_parser_name(struct parser *parser, const char *text, size_t length)
 
 static bool malformed(struct parser *parser, const char *text, const char *cause)
 {
-    i4_parser_flaw(parser, parser->token, "'%s' %s", text, cause);
+    i4_parser_syntax_error(parser, parser->token, "'%s' %s", text, cause);
     return false;
 }
 
@@ -91,13 +92,13 @@ bool i4_parser_number(struct parser *parser, const char *text)
 static bool numbered_register(struct parser *parser, const char *text, struct term *term)
 {
     const int letter = i4_to_upper((unsigned char)text[1]);
-    const unsigned long most = letter == 'D' ? I4_BUFFER_WORDS - 1 : I4_ACARS - 1;
+    const unsigned long max = letter == 'D' ? I4_BUFFER_WORDS - 1 : I4_ACARS - 1;
     char *end = NULL;
     const unsigned long number = strtoul(text + 2, &end, 10);
-    if (*end || end == text + 2 || number > most) {
-        i4_parser_flaw(parser, parser->token,
-                       "there is no register %s; these run from $%c0 to $%c%lu", text, letter,
-                       letter, most);
+    if (*end || end == text + 2 || number > max) {
+        i4_parser_syntax_error(parser, parser->token,
+                               "there is no register %s; these run from $%c0 to $%c%lu", text,
+                               letter, letter, max);
         return false;
     }
     term->reg.kind = letter == 'C'   ? I4_OPERAND_ACAR
@@ -126,7 +127,7 @@ bool i4_parser_register(struct parser *parser, const char *text)
         return numbered_register(parser, text, term);
     } else {
         return malformed(parser, text,
-                         "is no register; there are $A $B $R $S $X, $PE, $C0–$C3, $I0–$I3 and "
+                         "is not a register; there are $A $B $R $S $X, $PE, $C0–$C3, $I0–$I3 and "
                          "$D0–$D63");
     }
     return true;

@@ -6,7 +6,7 @@
 
 #include "machine/router.h"
 
-enum slip { UNWRITTEN = 1, STRAYED = 2, DROPPED_BITS = 4, STALE = 8, MIXED_FLOATS = 16 };
+enum mistake { UNWRITTEN = 1, OUTSIDE_NAME = 2, DROPPED_BITS = 4, STALE = 8, MIXED_FLOATS = 16 };
 
 /* A stale word that the last route brought to an enabled PE. */
 struct arrival {
@@ -19,13 +19,13 @@ struct arrival {
 struct i4_checker {
     const struct i4_machine *machine;
     struct i4_diagnostics *warnings;
-    uint8_t *warned;    /* the slips of each instruction */
+    uint8_t *warned;    /* for each instruction, the mistakes already reported */
     bool *loaded;       /* the rows that held data at the start */
     uint64_t **written; /* for each other row, NULL or a mask of the PEs that have stored there */
     uint64_t *shared_written;
     struct arrival arrival;
     bool rgr_loaded;
-    /* For each register, the PEs that a load passed over and that have been disabled ever since. */
+    /* For each register, the PEs that were disabled during a load and have stayed disabled. */
     uint64_t *stale;
 };
 
@@ -73,18 +73,18 @@ void i4_checker_free(struct i4_checker *checker)
     free(checker);
 }
 
-static bool has_warned(const struct i4_checker *checker, enum slip slip)
+static bool has_warned(const struct i4_checker *checker, enum mistake mistake)
 {
-    return checker->warned[checker->machine->control.pc] & slip;
+    return checker->warned[checker->machine->control.pc] & mistake;
 }
 
 I4_PRINTF(3, 4)
-static void warn(struct i4_checker *checker, enum slip slip, const char *format, ...)
+static void warn(struct i4_checker *checker, enum mistake mistake, const char *format, ...)
 {
     const struct i4_machine *machine = checker->machine;
-    if (has_warned(checker, slip))
+    if (has_warned(checker, mistake))
         return;
-    checker->warned[machine->control.pc] |= (uint8_t)slip;
+    checker->warned[machine->control.pc] |= (uint8_t)mistake;
     va_list arguments;
     va_start(arguments, format);
     i4_diagnostics_vadd(checker->warnings, I4_SEVERITY_WARNING,
@@ -101,13 +101,13 @@ static void check_extent(struct i4_checker *checker, uint32_t pe, uint32_t row)
     const struct i4_operand *operand = program->code[pc].operands;
     const uint32_t name = program->origins[pc].name;
     if (!name || (!operand->indexed && operand->kind == I4_OPERAND_ROW) ||
-        has_warned(checker, STRAYED))
+        has_warned(checker, OUTSIDE_NAME))
         return;
     const struct i4_symbol *base = &program->symbols[name - 1];
     if (row - base->address < base->size)
         return;
     const struct i4_symbol *other = i4_program_name_at(program, I4_SPACE_ROWS, row);
-    warn(checker, STRAYED,
+    warn(checker, OUTSIDE_NAME,
          "the index takes PE %" PRIu32 " to %s%+" PRId64 ", but %s has %" PRIu32
          " row%s; that is %s%s",
          pe, base->name, (int64_t)row - base->address, base->name, base->size,
@@ -200,7 +200,7 @@ static uint64_t operand_value(const struct i4_machine *machine, const struct i4_
     }
 }
 
-/* A small negative offset is kept whole, since addresses wrap at 16 bits. */
+/* A small negative offset is correct, since addresses wrap at 16 bits. */
 static void inspect_ldx(struct i4_checker *checker, const struct i4_operand *operand)
 {
     const struct i4_machine *machine = checker->machine;
@@ -214,7 +214,7 @@ static void inspect_ldx(struct i4_checker *checker, const struct i4_operand *ope
     }
 }
 
-/* Words have no type, but integers and bit patterns seldom fall in this range as floats. */
+/* Words have no type, but integers and bit patterns rarely fall in this range as floats. */
 static bool looks_like_float(uint64_t word)
 {
     const double size = fabs(i4_word_float(word));
@@ -245,7 +245,7 @@ static void inspect_ldc(struct i4_checker *checker, enum i4_register r)
              first, other);
 }
 
-/* A stale word is a slip only if it is used under the mask that made it stale. */
+/* A stale word is a mistake only if it is used under the mask that made it stale. */
 static void inspect_use(struct i4_checker *checker, const struct i4_instruction *instruction)
 {
     const bool reads_rgr = (i4_instruction_reads(instruction) & I4_STATE_RGR) &&
@@ -280,7 +280,7 @@ static void inspect_route(struct i4_checker *checker, const struct i4_instructio
     checker->arrival.is_stale = false;
     if (!has_stale(checker, instruction->unit))
         return;
-    /* A fault is left for the step itself to meet, so only a copy takes note of it. */
+    /* The step itself must raise any fault, so this one is recorded in a copy of the machine. */
     struct i4_machine copy = *checker->machine;
     if (!i4_router_transfer(&copy, instruction, &transfer))
         return;

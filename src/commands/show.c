@@ -6,8 +6,8 @@
 #include "commands/program.h"
 
 /* Shared words are shown a line of banks at a time, if that is no wider than this. */
-enum { WIDEST_BANKS = 32, WORDS_A_LINE = 8, MAX_PICTURED = 64 };
-enum { LONGEST_LINE = 100, ROUNDED_DIGITS = 6 };
+enum { MAX_BANKS_SHOWN = 32, WORDS_PER_LINE = 8, MAX_PICTURED = 64 };
+enum { MAX_LINE_WIDTH = 100, ROUNDED_DIGITS = 6 };
 
 static int digits_of(size_t number)
 {
@@ -52,7 +52,7 @@ static struct format choose_format(struct i4_request *request, const struct i4_m
     struct format format = measure(machine, place, false);
     if (place->type != I4_TYPE_FLOAT)
         return format;
-    if (format.width > 2 * ROUNDED_DIGITS && across * (size_t)(format.width + 2) > LONGEST_LINE) {
+    if (format.width > 2 * ROUNDED_DIGITS && across * (size_t)(format.width + 2) > MAX_LINE_WIDTH) {
         format = measure(machine, place, true);
         i4_print_styled(request, I4_STYLE_DIM, "  (to %d digits; --json and --save are exact)",
                         ROUNDED_DIGITS);
@@ -118,8 +118,9 @@ void i4_show_place(struct i4_request *request, const struct i4_machine *machine,
     }
     /* The rows of a matrix on a few PEs read best as one line each. */
     const bool many = !shared && place->words > config->pes;
-    const bool by_rows = many && config->pes <= 2 * WORDS_A_LINE;
-    const size_t across = shared    ? (config->banks <= WIDEST_BANKS ? config->banks : WORDS_A_LINE)
+    const bool by_rows = many && config->pes <= 2 * WORDS_PER_LINE;
+    const size_t across = shared
+                              ? (config->banks <= MAX_BANKS_SHOWN ? config->banks : WORDS_PER_LINE)
                           : by_rows ? config->pes
                                     : config->width;
     const size_t period = shared || by_rows ? place->words : config->pes;

@@ -11,10 +11,10 @@ static const uint32_t default_costs[I4_COSTS] = {
     [I4_CLASS_MUL] = 9, [I4_CLASS_DIV] = 56, [I4_CLASS_MEM] = 7,  [I4_CLASS_HOP] = 2,
 };
 
-static bool set_number(uint32_t *setting, const char *text, uint32_t most, struct i4_error *error)
+static bool set_number(uint32_t *setting, const char *text, uint32_t max, struct i4_error *error)
 {
     uint64_t value = 0;
-    if (!i4_count_parse(text, 1, most, &value, error))
+    if (!i4_count_parse(text, 1, max, &value, error))
         return false;
     *setting = (uint32_t)value;
     return true;
@@ -99,7 +99,7 @@ static void overlay(struct i4_config *config, const struct i4_settings *settings
         memcpy(config->name, settings->name, sizeof config->name);
     if (settings->network[0])
         memcpy(config->network, settings->network, sizeof config->network);
-    /* A weaker party's width was meant for its own number of PEs. */
+    /* A width from a lower layer was meant for that layer's number of PEs. */
     if (settings->pes && config->pes != settings->pes && config->width &&
         settings->pes % config->width != 0)
         config->width = 0;
@@ -118,7 +118,7 @@ bool i4_config_size(const struct i4_layers *layers, struct i4_config *config,
     *config = (struct i4_config){0};
     memcpy(config->costs, default_costs, sizeof default_costs);
     overlay(config, &i4_presets[0].settings);
-    /* A whole machine displaces the source's, whose banks would otherwise show through. */
+    /* --machine replaces the source's MACHINE completely, including its banks. */
     for (size_t layer = I4_LAYERS - (layers->of[I4_LAYER_MACHINE].pes != 0); layer-- > 0;)
         overlay(config, &layers->of[layer]);
     if (!config->width)

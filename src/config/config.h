@@ -4,7 +4,7 @@
 
 #include "isa/program.h"
 
-/* What one party asks of the machine. A zero or an empty string leaves that setting to others. */
+/* The settings of one layer. A zero or an empty string leaves that setting to the other layers. */
 struct i4_settings {
     char name[64];
     char network[1024];
@@ -16,8 +16,8 @@ struct i4_settings {
     bool cost_given[I4_COSTS];
 };
 
-/* The parties, strongest first. Each setting comes from the first that gives it, or else from the
- * default machine. */
+/* The layers, in order of priority. Each setting comes from the first that gives it, or else from
+ * the default machine. */
 enum i4_layer {
     I4_LAYER_OPTIONS,
     I4_LAYER_MACHINE, /* --machine */

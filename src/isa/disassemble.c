@@ -6,7 +6,7 @@
 #include "base/ascii.h"
 #include "base/unicode.h"
 
-enum { LABEL_WIDTH = 8, MNEMONIC_WIDTH = 9, VALUES_A_LINE = 8 };
+enum { LABEL_WIDTH = 8, MNEMONIC_WIDTH = 9, VALUES_PER_LINE = 8 };
 
 struct writer {
     const struct i4_program *program;
@@ -220,7 +220,7 @@ static void add_number_line(struct i4_text *out, const char *label, const char *
     i4_text_printf(out, "%" PRIu32 "\n", number);
 }
 
-/* The last row is padded, lest data without a label of its own continue in it. */
+/* The last row is padded, so that unlabelled data after it starts a new row. */
 static uint32_t add_segment(const struct writer *writer, const char *label,
                             const struct i4_segment *segment)
 {
@@ -232,16 +232,16 @@ static uint32_t add_segment(const struct writer *writer, const char *label,
                               !i4_program_name_at(writer->program, I4_SPACE_ROWS, next->row);
     const size_t count = is_continued ? rows * pes : segment->count;
     for (size_t i = 0; i < count; i++) {
-        if (i % VALUES_A_LINE == 0)
+        if (i % VALUES_PER_LINE == 0)
             begin_line(writer->out, i ? NULL : label,
                        segment->type == I4_TYPE_INT ? "INT" : "DATA");
         add_word(writer->out, i < segment->count ? segment->words[i] : 0, segment->type);
-        i4_text_add(writer->out, (i + 1) % VALUES_A_LINE == 0 || i + 1 == count ? "\n" : ", ");
+        i4_text_add(writer->out, (i + 1) % VALUES_PER_LINE == 0 || i + 1 == count ? "\n" : ", ");
     }
     return rows;
 }
 
-static const char *reserver(enum i4_space space, enum i4_type type)
+static const char *reserve_directive(enum i4_space space, enum i4_type type)
 {
     if (space == I4_SPACE_SHARED)
         return type == I4_TYPE_INT ? "ISHARED" : "SHARED";
@@ -279,8 +279,8 @@ static const struct i4_symbol *add_storage(const struct writer *writer, enum i4_
         if (here && here->size > 0 && at + here->size < next)
             next = at + here->size;
         next = I4_MAX(next, at);
-        add_number_line(writer->out, label, reserver(space, here ? here->type : I4_TYPE_FLOAT),
-                        next - at);
+        add_number_line(writer->out, label,
+                        reserve_directive(space, here ? here->type : I4_TYPE_FLOAT), next - at);
         at = next;
     }
     return symbol;

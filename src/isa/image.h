@@ -15,7 +15,7 @@ enum {
     I4_IMAGE_NO_ACAR = 0xFF,
 };
 
-/* Whether the bytes are meant as an image, whole or not. */
+/* Whether the bytes are meant as an image, even a damaged one. */
 bool i4_image_is(const void *bytes, size_t size);
 
 /* Fills the empty *image. */

@@ -1,5 +1,5 @@
-/* An image may come from anywhere, so a right checksum vouches for nothing: each field is checked
- * before the machine may index with it. */
+/* An image may come from anywhere, so a correct checksum proves nothing: each field is checked
+ * before the machine uses it as an index. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@
 /* The fewest bytes that each kind of record takes. */
 enum { TEXT_SIZE = 4, SHAPE_SIZE = 12, SYMBOL_SIZE = 15, SEGMENT_SIZE = 9, INSTRUCTION_SIZE = 46 };
 
-/* Bytes that have been read are let go in runs of this length. */
+/* Bytes that have been read are released in runs of this length. */
 enum { DISCARDED_RUN = 1 << 20 };
 
 /* After the first failure every read gives 0, so the readers need no checks of their own. */
@@ -58,11 +58,11 @@ static uint64_t get(struct reader *reader, size_t size)
     return load(reader->bytes + reader->at - size, size);
 }
 
-static uint32_t get_within(struct reader *reader, size_t size, uint32_t least, uint32_t most,
+static uint32_t get_within(struct reader *reader, size_t size, uint32_t min, uint32_t max,
                            const char *what)
 {
     const uint64_t value = get(reader, size);
-    return expect(reader, value >= least && value <= most, what) ? (uint32_t)value : 0;
+    return expect(reader, value >= min && value <= max, what) ? (uint32_t)value : 0;
 }
 
 /* No more records than the bytes that are left could hold. */
@@ -77,7 +77,10 @@ static uint32_t get_count(struct reader *reader, size_t record_size)
 static void *get_list(struct reader *reader, size_t record_size, size_t item_size, uint32_t *count)
 {
     *count = get_count(reader, record_size);
-    void *items = got_memory(reader, i4_arena_alloc(&reader->program->arena, *count * item_size));
+    void *items =
+        got_memory(reader, *count > SIZE_MAX / item_size
+                               ? NULL
+                               : i4_arena_alloc(&reader->program->arena, *count * item_size));
     if (!items)
         *count = 0;
     return items;
@@ -181,7 +184,7 @@ static uint32_t get_segment(struct reader *reader, struct i4_segment *segment, u
     return segment->row + (uint32_t)((count + pes - 1) / pes);
 }
 
-static bool is_sound(const struct i4_program *program, const struct i4_operand *operand)
+static bool is_valid(const struct i4_program *program, const struct i4_operand *operand)
 {
     const uint64_t value = operand->value;
     if (i4_operand_is_memory(operand))
@@ -225,7 +228,7 @@ static void get_operands(struct reader *reader, struct i4_instruction *instructi
         ended |= i == form->required && operand->kind == I4_OPERAND_NONE;
         expect(reader,
                i4_slot_takes(ended ? I4_SLOT_NONE : form->slots[i], operand->kind) &&
-                   operand->acar < I4_ACARS && is_sound(reader->program, operand),
+                   operand->acar < I4_ACARS && is_valid(reader->program, operand),
                "operand");
     }
 }

@@ -1,4 +1,4 @@
-/* An assembled program: an image in memory. The assembler and the machine meet only here. */
+/* An assembled program: an image in memory. It is all that the assembler and the machine share. */
 #ifndef I4_ISA_PROGRAM_H
 #define I4_ISA_PROGRAM_H
 

@@ -8,8 +8,7 @@ bool i4_plain_call(struct i4_machine *machine, uint32_t label, uint32_t *next)
     struct i4_control *control = &machine->control;
     if (control->call_depth == I4_CALL_DEPTH)
         return i4_machine_fault(machine, I4_FAULT_STACK, I4_NO_PE,
-                                "the call stack is full at %d; does a routine miss its RET?",
-                                I4_CALL_DEPTH);
+                                "the call stack is full at %d; is a RET missing?", I4_CALL_DEPTH);
     control->calls[control->call_depth++] = *next;
     *next = label;
     return true;

@@ -29,8 +29,8 @@ static bool map_state(struct i4_machine *machine, struct i4_error *error)
     uint64_t *next = i4_pages_reserve(bytes);
     if (!next) {
         i4_error_set(error, I4_ERROR_MEMORY,
-                     "the host has no room for %" PRIu32 " PEs of %" PRIu32 " words (%" PRIu64
-                     " MB of addresses); lower --pes or --memory",
+                     "the host does not have enough memory for %" PRIu32 " PEs of %" PRIu32
+                     " words (%" PRIu64 " MB of addresses); lower --pes or --memory",
                      machine->config.pes, machine->config.memory, bytes >> 20);
         return false;
     }
@@ -56,7 +56,7 @@ static void load_segment(struct i4_machine *machine, const struct i4_segment *se
     }
 }
 
-/* Rows that are about to be filled, one after another, lose nothing by lying in large pages. */
+/* Consecutive rows that are about to be filled can use large pages without wasting memory. */
 static void expect_segments(const struct i4_machine *machine)
 {
     const struct i4_program *program = machine->program;

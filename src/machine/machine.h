@@ -67,13 +67,14 @@ static inline uint64_t i4_counters_clocks(const struct i4_counters *counters)
 enum {
     I4_ROW_TOUCHED = 1, /* it may hold something other than zeros */
     I4_ROW_WRITTEN = 2, /* the program has stored into it */
-    I4_ROW_DIRTY = 4,   /* it was touched since whoever watches this flag last cleared it */
+    I4_ROW_DIRTY = 4,   /* it was touched since the debugger last cleared this flag */
 };
 
 struct i4_machine;
 
-/* Stands in for the plain engine. It reads the machine's state afresh at each call, and leaves it
- * whole. `run` is called only on a running machine, and keeps the contract of i4_machine_run. */
+/* Replaces the reference interpreter. It rereads the machine's state at each call, and writes all
+ * of it back. `run` is called only on a running machine, and keeps the contract of i4_machine_run.
+ */
 struct i4_engine {
     enum i4_stop (*run)(struct i4_engine *engine, struct i4_machine *machine, uint64_t steps);
     void (*free)(struct i4_engine *engine);
@@ -106,7 +107,7 @@ struct i4_machine {
     uint64_t max_bytes;
     const atomic_bool *interrupt; /* or NULL */
     const bool *breakpoints;      /* one for each instruction, or NULL */
-    bool mute;                    /* PRINT faults as ever, but writes nothing */
+    bool mute;                    /* PRINT can still fault, but writes nothing */
     struct i4_engine *engine;     /* owned; NULL for the plain engine */
 
     bool out_of_memory; /* the host refused what the next instruction needs */
@@ -139,7 +140,7 @@ static inline uint64_t *i4_machine_row(const struct i4_machine *machine, size_t 
     return machine->memory + row * machine->stride;
 }
 
-/* Whoever changes a row or a shared word says so. `flags` is I4_ROW_WRITTEN for the program. */
+/* Call after changing a row or a shared word. `flags` is I4_ROW_WRITTEN for the program. */
 static inline void i4_machine_touch_row(struct i4_machine *machine, size_t row, uint8_t flags)
 {
     if (!(machine->row_flags[row] & I4_ROW_TOUCHED))

@@ -33,7 +33,7 @@ bool i4_plain_mask(struct i4_machine *machine, const struct i4_instruction *inst
     uint32_t *depth = &machine->control.mask_depth;
     if (opcode == I4_OP_WHERE && *depth == I4_MASK_DEPTH)
         return i4_machine_fault(machine, I4_FAULT_STACK, I4_NO_PE,
-                                "the mask stack is full at %d; does a loop miss its ENDWHERE?",
+                                "the mask stack is full at %d; is an ENDWHERE missing in a loop?",
                                 I4_MASK_DEPTH);
     if ((opcode == I4_OP_ELSEWHERE || opcode == I4_OP_ENDWHERE) && *depth == 0)
         return i4_machine_fault(machine, I4_FAULT_STACK, I4_NO_PE, "%s has no WHERE to match",

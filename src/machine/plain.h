@@ -1,4 +1,5 @@
-/* The plain engine, which goes one PE at a time. It is the reference for any other. */
+/* The reference interpreter (--engine plain), which runs one PE at a time. The fast engine is
+ * tested against it. */
 #ifndef I4_MACHINE_PLAIN_H
 #define I4_MACHINE_PLAIN_H
 
@@ -8,11 +9,11 @@
  * changed nothing but the status, on a fault or when the host is out of memory. */
 bool i4_plain_step(struct i4_machine *machine);
 
-/* Whether the run must stop after a step, and why. The budget is the caller's affair. */
+/* Whether the run must stop after a step, and why. The caller checks the budget. */
 bool i4_machine_must_stop(const struct i4_machine *machine, enum i4_stop *stop);
 
-/* The parts of a step. Each gives false on a fault, and leaves the clocks to the caller. `next` is
- * the instruction to run afterwards; `units` are route steps or bank cycles. */
+/* The parts of a step. Each returns false on a fault, and leaves the clocks to the caller. `next`
+ * is the instruction to run afterwards; `units` are route steps or bank cycles. */
 bool i4_plain_work(struct i4_machine *machine, const struct i4_instruction *instruction,
                    uint32_t *next);
 bool i4_plain_shared(struct i4_machine *machine, const struct i4_instruction *instruction,
@@ -29,7 +30,7 @@ bool i4_plain_print(struct i4_machine *machine, const struct i4_instruction *ins
 /* Charges for the instruction at `pc`, which has done its work, and moves on. */
 void i4_plain_complete(struct i4_machine *machine, uint32_t next, uint64_t units);
 
-/* Records a fault and gives false. */
+/* Records a fault and returns false. */
 bool i4_machine_fault(struct i4_machine *machine, enum i4_fault_kind kind, int64_t pe,
                       const char *format, ...) I4_PRINTF(4, 5);
 

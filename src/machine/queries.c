@@ -3,24 +3,24 @@
 
 #include "machine/plain.h"
 
-struct census {
+struct mask_count {
     uint64_t count;
     int64_t first;
     uint64_t pattern;
 };
 
-static struct census take_census(const struct i4_machine *machine,
-                                 const struct i4_operand *condition)
+static struct mask_count count_mask(const struct i4_machine *machine,
+                                    const struct i4_operand *condition)
 {
-    struct census census = {.first = -1};
+    struct mask_count found = {.first = -1};
     for (uint32_t pe = machine->config.pes; pe-- > 0;) {
         if (i4_plain_condition(machine, condition, pe)) {
-            census.count++;
-            census.first = pe;
-            census.pattern |= 1ULL << (63 - pe % 64);
+            found.count++;
+            found.first = pe;
+            found.pattern |= 1ULL << (63 - pe % 64);
         }
     }
-    return census;
+    return found;
 }
 
 static uint64_t or_of_enabled(const struct i4_machine *machine, const uint64_t *values)
@@ -74,17 +74,17 @@ bool i4_plain_query(struct i4_machine *machine, const struct i4_instruction *ins
     uint64_t *acar = &machine->control.acars[instruction->unit];
     switch (instruction->opcode) {
     case I4_OP_SETC:
-        *acar = take_census(machine, operands).pattern;
+        *acar = count_mask(machine, operands).pattern;
         return true;
     case I4_OP_COUNT:
-        *acar = take_census(machine, operands).count;
+        *acar = count_mask(machine, operands).count;
         return true;
     case I4_OP_FIRST:
-        *acar = (uint64_t)take_census(machine, operands).first;
+        *acar = (uint64_t)count_mask(machine, operands).first;
         return true;
     case I4_OP_ANY:
     case I4_OP_NONE:
-        if ((take_census(machine, operands).count > 0) == (instruction->opcode == I4_OP_ANY))
+        if ((count_mask(machine, operands).count > 0) == (instruction->opcode == I4_OP_ANY))
             *next = (uint32_t)operands[1].value;
         return true;
     case I4_OP_LDC:

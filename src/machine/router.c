@@ -1,3 +1,7 @@
+/* Routing instructions. Each becomes a transfer: a list of source PEs and one of destinations. On 4
+ * PEs, RTL 1 is 0 1 2 3 → 1 2 3 0. The network counts the steps of a transfer, which is slow, so
+ * the counts are cached: for RTL, GRID, CUBE and ROUTE in an array, by the number of the pattern;
+ * for GET and SEND, whose partners are data, by comparing with the last few transfers. */
 #include "machine/router.h"
 
 #include <inttypes.h>
@@ -9,7 +13,7 @@
 #include "net/vectorised.h"
 
 /* A loop often goes through a few GETs or SENDs whose partners never change. */
-enum { RECENT_TRANSFERS = 8, RECENT_PES = 1 << 19, PATIENCE = 17 };
+enum { RECENT_TRANSFERS = 8, RECENT_PES = 1 << 19, MAX_MISSES = 17 };
 
 struct recent {
     uint32_t *lists; /* the sources, and then the destinations */
@@ -63,7 +67,7 @@ struct i4_network *i4_router_network(const struct i4_router *router)
     return router->network;
 }
 
-static bool want_memory(struct i4_machine *machine)
+static bool fail_memory(struct i4_machine *machine)
 {
     machine->out_of_memory = true;
     return false;
@@ -184,10 +188,10 @@ static void list_pattern(const struct i4_machine *machine, struct i4_pattern pat
     transfer->count = pes;
 }
 
-/* Lists the enabled PEs and their partners, and gives how many they are. Sets the sign bit of
- * *signs if a partner is no PE. */
+/* Lists the enabled PEs and their partners, and returns their count. Sets the sign bit of *signs if
+ * a partner is out of range. */
 I4_VECTORISED static size_t list_enabled(const struct i4_machine *machine,
-                                         uint32_t *restrict askers, uint32_t *restrict partners,
+                                         uint32_t *restrict requesters, uint32_t *restrict partners,
                                          uint64_t *signs)
 {
     const uint64_t last = machine->config.pes - 1;
@@ -199,7 +203,7 @@ I4_VECTORISED static size_t list_enabled(const struct i4_machine *machine,
         if (enabled == UINT64_MAX) {
             for (uint32_t i = 0; i < 64; i++) {
                 seen |= rgs[i] | (last - rgs[i]);
-                askers[count + i] = first + i;
+                requesters[count + i] = first + i;
                 partners[count + i] = (uint32_t)rgs[i];
             }
             count += 64;
@@ -208,7 +212,7 @@ I4_VECTORISED static size_t list_enabled(const struct i4_machine *machine,
         for (; enabled; enabled &= enabled - 1) {
             const uint32_t i = (uint32_t)__builtin_ctzll(enabled);
             seen |= rgs[i] | (last - rgs[i]);
-            askers[count] = first + i;
+            requesters[count] = first + i;
             partners[count++] = (uint32_t)rgs[i];
         }
     }
@@ -230,7 +234,7 @@ static bool list_partners(struct i4_machine *machine, bool reads, struct i4_tran
             pe++;
         return i4_machine_fault(machine, I4_FAULT_ROUTE, pe,
                                 "RGS of PE %" PRIu32 " holds %" PRId64
-                                ", which is no PE number from 0 to %" PRIu32,
+                                ", which is not a PE number from 0 to %" PRIu32,
                                 pe, (int64_t)rgs[pe], pes - 1);
     }
     transfer->count = count;
@@ -252,7 +256,7 @@ static bool read_or_fault(struct i4_machine *machine, uint32_t text)
     if (i4_router_read_function(machine, text, &error))
         return true;
     if (error.kind == I4_ERROR_MEMORY)
-        return want_memory(machine);
+        return fail_memory(machine);
     return i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE, "%s", error.message);
 }
 
@@ -265,7 +269,7 @@ bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction 
         return list_partners(machine, opcode == I4_OP_GET, transfer);
     if (opcode == I4_OP_CUBE && !i4_cube_exists(&machine->config, k))
         return i4_machine_fault(machine, I4_FAULT_ROUTE, I4_NO_PE,
-                                "%" PRIu32 " PEs do not pair off along cube dimension %" PRId64,
+                                "%" PRIu32 " PEs cannot be paired along cube dimension %" PRId64,
                                 machine->config.pes, k);
     if (opcode == I4_OP_ROUTE && !read_or_fault(machine, (uint32_t)k))
         return false;
@@ -295,11 +299,11 @@ bool i4_pattern_steps(struct i4_machine *machine, struct i4_pattern pattern, uin
         router->costs =
             calloc(i4_pattern_count(&machine->config, machine->program), sizeof *router->costs);
     if (!router->costs)
-        return want_memory(machine);
+        return fail_memory(machine);
     uint32_t *cost = &router->costs[i4_pattern_number(&machine->config, pattern)];
     if (*cost == 0) {
         if (!cost_pattern(machine, pattern, steps))
-            return want_memory(machine);
+            return fail_memory(machine);
         *cost = (uint32_t)*steps + 1;
     }
     *steps = *cost - 1;
@@ -314,8 +318,8 @@ static bool is_same(const struct recent *recent, const struct i4_transfer *trans
            memcmp(recent->lists + recent->count, transfer->destinations, size) == 0;
 }
 
-/* The larger the array, the fewer are kept, so that they never take more than 4 MB. When
- * they have long been of no use, only a few are kept, in case the program settles down. */
+/* The larger the array, the fewer are kept, so that they never take more than 4 MB. After many
+ * misses in a row only a few are stored, in case the program starts to repeat itself. */
 static bool remember(struct i4_machine *machine, const struct i4_transfer *transfer, uint64_t steps)
 {
     struct i4_router *router = machine->router;
@@ -323,7 +327,7 @@ static bool remember(struct i4_machine *machine, const struct i4_transfer *trans
     const size_t kept = I4_MIN(RECENT_PES / pes, RECENT_TRANSFERS);
     struct recent *recent = &router->recent[router->oldest];
     router->misses++;
-    if (kept == 0 || (router->misses > PATIENCE && router->misses % PATIENCE != 0))
+    if (kept == 0 || (router->misses > MAX_MISSES && router->misses % MAX_MISSES != 0))
         return true;
     if (!recent->lists)
         recent->lists = malloc(2 * pes * sizeof *recent->lists);
@@ -355,7 +359,7 @@ bool i4_router_steps(struct i4_machine *machine, const struct i4_instruction *in
     }
     return (i4_network_steps(router->network, transfer, steps) &&
             remember(machine, transfer, *steps)) ||
-           want_memory(machine);
+           fail_memory(machine);
 }
 
 bool i4_plain_route(struct i4_machine *machine, const struct i4_instruction *instruction,

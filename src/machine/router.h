@@ -13,8 +13,8 @@ void i4_router_free(struct i4_router *router);
 struct i4_network *i4_router_network(const struct i4_router *router);
 
 /* The words that the instruction would move now, in the order of the PEs that send (for GET, that
- * read). The lists last until the next call or step. Gives false on a fault or for want of memory,
- * which it records in the machine. */
+ * read). The lists last until the next call or step. Returns false on a fault or when out of
+ * memory, which it records in the machine. */
 bool i4_router_transfer(struct i4_machine *machine, const struct i4_instruction *instruction,
                         struct i4_transfer *transfer);
 
@@ -89,7 +89,7 @@ uint32_t i4_pattern_destination(const struct i4_machine *machine, struct i4_patt
 uint32_t i4_pattern_source(const struct i4_machine *machine, struct i4_pattern pattern,
                            uint32_t pe);
 
-/* 0 if routes are not costed. Fails only for want of memory, which it records in the machine. */
+/* 0 if routes are not costed. Fails only when out of memory, which it records in the machine. */
 bool i4_pattern_steps(struct i4_machine *machine, struct i4_pattern pattern, uint64_t *steps);
 
 #endif

@@ -171,8 +171,8 @@ static bool load_all(const struct i4_setup *setup, struct i4_machine *machine,
     return true;
 }
 
-static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
-                  struct i4_diagnostics *diagnostics, struct i4_error *error)
+static bool prepare(const struct i4_setup *setup, struct i4_machine *machine,
+                    struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
     machine->max_bytes = setup->max_bytes ? setup->max_bytes : i4_host_memory() / 2;
     if (!load_all(setup, machine, diagnostics, error))
@@ -186,10 +186,10 @@ static bool equip(const struct i4_setup *setup, struct i4_machine *machine,
     return setup->plain || i4_engine_attach(machine, setup->threads, error);
 }
 
-static struct i4_machine *equipped(const struct i4_setup *setup, struct i4_machine *machine,
+static struct i4_machine *prepared(const struct i4_setup *setup, struct i4_machine *machine,
                                    struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    if (machine && !equip(setup, machine, diagnostics, error)) {
+    if (machine && !prepare(setup, machine, diagnostics, error)) {
         i4_machine_free(machine);
         return NULL;
     }
@@ -199,14 +199,14 @@ static struct i4_machine *equipped(const struct i4_setup *setup, struct i4_machi
 struct i4_machine *i4_setup_machine(const struct i4_setup *setup, const struct i4_program *program,
                                     struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    return equipped(setup, i4_machine_new(program, &program->config, error), diagnostics, error);
+    return prepared(setup, i4_machine_new(program, &program->config, error), diagnostics, error);
 }
 
 struct i4_machine *i4_setup_last_machine(const struct i4_setup *setup, struct i4_program *program,
                                          struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
     struct i4_machine *machine =
-        equipped(setup, i4_machine_new_taking_data(program, error), diagnostics, error);
+        prepared(setup, i4_machine_new_taking_data(program, error), diagnostics, error);
     i4_preloads_free(program->preloads);
     program->preloads = NULL;
     return machine;

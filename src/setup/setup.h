@@ -36,7 +36,7 @@ bool i4_setup_set(struct i4_setup *setup, const char *key, const char *value,
                   struct i4_error *error);
 void i4_setup_free(struct i4_setup *setup);
 
-/* Reads a source or an image, told apart by content. These three return NULL and fill *error on
+/* Reads a source or an image, distinguished by content. These three return NULL and fill *error on
  * failure; *diagnostics gets what has a place in a file. */
 struct i4_program *i4_setup_program(const struct i4_setup *setup, const char *path,
                                     struct i4_diagnostics *diagnostics, struct i4_error *error);
@@ -60,7 +60,7 @@ struct i4_machine *i4_setup_last_machine(const struct i4_setup *setup, struct i4
                                          struct i4_diagnostics *diagnostics,
                                          struct i4_error *error);
 
-/* Words the failure behind I4_STOP_MEMORY. */
+/* Fills *error with the cause of I4_STOP_MEMORY. */
 void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error);
 
 #endif

@@ -25,8 +25,9 @@ static const struct i4_preload *read_file(struct i4_shape_finder *finder, const 
         i4_fail_memory(error);
         return NULL;
     }
-    struct i4_table table = {
-        .type = type, .row_words = 1, .room = I4_MAX_ELEMENTS, .sizes_place = true};
+    /* The reader multiplies the room by the bytes of a value, which must not overflow. */
+    const size_t room = I4_MIN((size_t)I4_MAX_ELEMENTS, SIZE_MAX / 64);
+    struct i4_table table = {.type = type, .row_words = 1, .room = room, .sizes_place = true};
     const bool good = i4_table_read(path, finder->setup->assembler.encoding, &table,
                                     finder->diagnostics, error) &&
                       (table.count <= I4_MAX_ELEMENTS ||

@@ -75,7 +75,7 @@ static void wrong_declarations_give_one_error(void **state)
         {"A: MATRIX 2, nrows(A)", "in terms of itself"},
         {"A: BLK extent(A)", "in terms of itself"},
         {"A: BLK 1\nLDA =nrows(A)", "A has no shape"},
-        {"A: BLK 2\nLDA =extent(A + 1)", "take the name of data"},
+        {"A: BLK 2\nLDA =extent(A + 1)", "take a name alone"},
         {"L: LDA =extent(L)", "take the name of data"},
         {"A: MATRIX 512, 512\nB: BLK 9\nLDA B", "write MEMORY 4105"},
         {"A: MATRIX 4096, 4096\nB: BLK 9\nLDA B\nSTA B", "use more PEs"},

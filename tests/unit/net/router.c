@@ -66,9 +66,9 @@ static void a_route_that_cannot_be_made_is_a_fault(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"LIT(0) 2\nCUBE 0(0)\n", "132 PEs do not pair off along cube dimension 2"},
+        {"LIT(0) 2\nCUBE 0(0)\n", "132 PEs cannot be paired along cube dimension 2"},
         {"X: IFILL 2 * PE\nLDS X\nGET $A\n",
-         "RGS of PE 66 holds 132, which is no PE number from 0 to 131"},
+         "RGS of PE 66 holds 132, which is not a PE number from 0 to 131"},
         {"X: IFILL 130 - PE\nLDS X\nSEND $A\n", "RGS of PE 131 holds -1, which"},
     };
     for (size_t i = 0; i < I4_COUNT(cases); i++) {

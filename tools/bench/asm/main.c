@@ -12,7 +12,7 @@
 
 extern char **environ;
 
-enum { STARTS = 100, LINES = 1000000, FILL_ROWS = 8 };
+enum { STARTS = 100, LINES = 100000, FILL_ROWS = 8 };
 
 static bool time_start_up(char *illiac, char *program)
 {
@@ -46,16 +46,6 @@ static void add_mixed(struct i4_text *out, int line)
             "K%d EQU %d mod 50\nL%d: LDA X+K%d(1) ; a comment\n ADRN =%d.5/4\n RTL $A, 2*WIDTH-1\n"
             " MLRN $R\n IAG =0\n WHERE I\n STA *X+1\n ENDWHERE\n TXLTM(0) ,L%d\n",
             group, group, group, group, group, (group + 7) % (LINES / 10));
-}
-
-static void add_near_jump(struct i4_text *out, int line)
-{
-    i4_text_printf(out, "L%d: JUMP L%d\n", line, (line + 7) % LINES);
-}
-
-static void add_far_jump(struct i4_text *out, int line)
-{
-    i4_text_printf(out, "L%d: JUMP L%d\n", line, (int)(line * 7919LL % LINES));
 }
 
 static void add_call(struct i4_text *out, int line)
@@ -95,8 +85,6 @@ static bool time_long_sources(void)
         void (*add_line)(struct i4_text *out, int line);
     } shapes[] = {
         {"mixed code", add_mixed},
-        {"labels, jumps nearby", add_near_jump},
-        {"labels, jumps anywhere", add_far_jump},
         {"macro calls", add_call},
         {"data", add_data},
         {"expressions", add_expression},
@@ -109,7 +97,7 @@ static bool time_long_sources(void)
         for (int line = 0; line < LINES; line++)
             shapes[i].add_line(&source, line);
         seconds = seconds_for(&source);
-        printf("%d lines of %s: %.2f s\n", LINES, shapes[i].name, seconds);
+        printf("%d lines of %s: %.3f s\n", LINES, shapes[i].name, seconds);
     }
     return seconds >= 0;
 }
