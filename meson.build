@@ -34,7 +34,9 @@ strict = cc.get_supported_arguments(
 )
 
 includes = include_directories('.', 'src', 'tools')
+libarchive = dependency('libarchive', version: '>=3.4', required: get_option('archives'))
 libraries = [
+  libarchive,
   cc.find_library('m', required: false),
   cc.find_library('csv', has_headers: 'csv.h'),
   dependency('iconv'),

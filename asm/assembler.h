@@ -37,6 +37,16 @@ struct i4_outline {
 
 void i4_outline_free(struct i4_outline *outline);
 
+/* Takes the place of the disk for INCLUDE. */
+struct i4_include_provider {
+    /* The lasting name of the file that a path leads to, or NULL if there is none. */
+    const char *(*find)(void *context, const char *path);
+
+    /* Adds the file's bytes. It is called once for each name that is used. */
+    bool (*read)(void *context, const char *name, struct i4_text *contents);
+    void *context;
+};
+
 /* A zeroed one gives the defaults. */
 struct i4_asm_options {
     struct i4_layers layers; /* the source fills its own two */
@@ -58,10 +68,7 @@ struct i4_asm_options {
                        struct i4_dimensions *shape, struct i4_error *error);
     void *shape_context;
 
-    /* Asked about each file that INCLUDE would read, by its real path. NULL allows all. The
-     * standard macros need no permission. */
-    bool (*may_include)(void *context, const char *real_path);
-    void *include_context;
+    const struct i4_include_provider *provider; /* or NULL */
 
     /* If not NULL, it is filled whether or not the assembly succeeds. */
     struct i4_outline *outline;

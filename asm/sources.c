@@ -137,13 +137,22 @@ static const struct file *include_standard(struct assembler *as, const char *pat
     return NULL;
 }
 
+static bool read_bytes(const struct i4_include_provider *provider, const char *path,
+                       struct i4_text *text, struct i4_error *error)
+{
+    if (!provider)
+        return i4_file_read(path, I4_MAX_SOURCE_BYTES, "a source", text, error);
+    return (provider->read(provider->context, path, text) || i4_fail(error, "it is refused")) &&
+           (!text->failed || i4_fail_memory(error));
+}
+
 static const struct file *read_included(struct assembler *as, struct site site, const char *path,
                                         const char *real_path)
 {
     struct i4_error error;
     struct i4_text *text = &as->included;
     i4_text_free(text);
-    if (!i4_file_read(real_path, I4_MAX_SOURCE_BYTES, "a source", text, &error) ||
+    if (!read_bytes(as->options->provider, real_path, text, &error) ||
         !i4_source_decode(text, as->options->encoding, i4_source_is_ask(as->options, path),
                           &error)) {
         if (error.kind == I4_ERROR_MEMORY)
@@ -181,27 +190,41 @@ static const char *find_real_path(struct assembler *as, const char *path)
     return copy;
 }
 
+static const struct file *include_provided(struct assembler *as, struct site site, const char *name,
+                                           const char *path)
+{
+    const struct i4_include_provider *provider = as->options->provider;
+    const char *found =
+        site.item->statement->file->is_standard ? NULL : provider->find(provider->context, path);
+    const struct file *file = found ? *loaded_slot(as, found) : include_standard(as, name);
+    if (file || found)
+        return file ? file : read_included(as, site, found, found);
+    if (i4_asm_standard_file_like(name))
+        i4_asm_error(as, site, "cannot include %s; did you mean the standard \"%s\"?", name,
+                     i4_asm_standard_file_like(name));
+    else
+        i4_asm_error(as, site,
+                     "cannot include %s: it was not handed in, and only your own files and the "
+                     "standard macros may be included",
+                     name);
+    return NULL;
+}
+
 const struct file *i4_asm_include(struct assembler *as, struct site site, const char *name)
 {
     const struct i4_asm_options *options = as->options;
     const struct file *from = site.item->statement->file;
     const char *path = path_beside(as, from, name);
+    if (options->provider)
+        return include_provided(as, site, name, path);
     errno = ENOENT;
     const char *real_path = from->is_standard ? NULL : find_real_path(as, path);
     const bool exists = real_path != NULL;
     const int cause = errno;
-    const bool allowed = exists && (!options->may_include ||
-                                    options->may_include(options->include_context, real_path));
-    const struct file *file = allowed ? *loaded_slot(as, real_path) : include_standard(as, name);
+    const struct file *file = exists ? *loaded_slot(as, real_path) : include_standard(as, name);
     if (file)
         return file;
-    /* One message for both causes, so that it does not reveal which forbidden files exist. */
-    if (!allowed && options->may_include)
-        i4_asm_error(as, site,
-                     "cannot include %s: only your own files and the standard macros may be "
-                     "included",
-                     name);
-    else if (!exists && i4_asm_standard_file_like(name))
+    if (!exists && i4_asm_standard_file_like(name))
         i4_asm_error(as, site, "cannot include %s: %s; did you mean the standard \"%s\"?", path,
                      strerror(cause), i4_asm_standard_file_like(name));
     else if (!exists)

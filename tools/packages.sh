@@ -2,9 +2,9 @@
 # The Debian packages that the project needs, and how to install them.
 
 build_packages="gcc libc6-dev meson ninja-build pkg-config flex bison libcsv-dev libedit-dev \
-libjansson-dev libutf8proc-dev"
+libjansson-dev libutf8proc-dev libarchive-dev"
 view_packages="libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libpng-dev fonts-dejavu-core"
-test_packages="libcmocka-dev xvfb xdotool parallel"
+test_packages="libcmocka-dev xvfb xdotool parallel zip unzip"
 
 # Shows a command's output only if it fails.
 quietly() {

@@ -181,6 +181,13 @@ bool i4_input_read(struct i4_input *input, size_t count, struct i4_text *out,
     return got >= 0 || fail_system(error, "read", input->name);
 }
 
+bool i4_input_seek(struct i4_input *input, uint64_t offset, struct i4_error *error)
+{
+    input->offset = (size_t)offset;
+    return input->file < 0 || i4_host_seek(input->file, offset) ||
+           fail_system(error, "read", input->name);
+}
+
 static bool read_all(struct i4_input *input, size_t limit, const char *kind,
                      struct i4_text *contents, struct i4_error *error)
 {

@@ -42,6 +42,9 @@ void i4_input_close(const struct i4_input *input);
 bool i4_input_read(struct i4_input *input, size_t count, struct i4_text *out,
                    struct i4_error *error);
 
+/* Goes to an offset that is not past the end. */
+bool i4_input_seek(struct i4_input *input, uint64_t offset, struct i4_error *error);
+
 /* Reads the whole file into the empty *contents, which the caller frees either way. More than
  * `limit` bytes is refused; `kind` names the file in that message: "a source". */
 bool i4_file_read(const char *path, size_t limit, const char *kind, struct i4_text *contents,

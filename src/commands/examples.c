@@ -10,11 +10,6 @@ static const struct i4_option options[] = {
     {0},
 };
 
-static bool exists(const char *path)
-{
-    return i4_file_begins_with(path, "", 0);
-}
-
 /* What lies between the prefix and the suffix of a path, if that names no subfolder; or NULL. */
 static json_t *name_between(const char *path, const char *prefix, const char *suffix)
 {
@@ -53,12 +48,6 @@ static void list_all(struct i4_request *request)
     i4_answer_set(request, "mpi", list_of("mpi/", ".c", "summary"));
 }
 
-static const char *string_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static enum i4_exit refuse_unknown(struct i4_request *request, const char *wanted)
 {
     static const char *const lists[] = {"examples", "labs", "mpi"};
@@ -67,7 +56,7 @@ static enum i4_exit refuse_unknown(struct i4_request *request, const char *wante
     for (size_t i = 0; i < I4_COUNT(lists); i++) {
         const json_t *list = json_object_get(request->answer, lists[i]);
         for (size_t j = 0; j < json_array_size(list); j++)
-            i4_suggestion_consider(&suggestion, string_of(json_array_get(list, j), "name"));
+            i4_suggestion_consider(&suggestion, i4_json_string_of(json_array_get(list, j), "name"));
     }
     return suggestion.best
                ? i4_refuse(request, "there is no example '%s'; did you mean %s?", wanted,
@@ -78,11 +67,12 @@ static enum i4_exit refuse_unknown(struct i4_request *request, const char *wante
 
 static enum i4_exit check_target(struct i4_request *request, const char *path)
 {
-    return exists(path) ? i4_refuse(request,
-                                    "%s exists already, and may hold your work; name another "
-                                    "with -o",
-                                    path)
-                        : I4_EXIT_OK;
+    return i4_file_is(path, I4_FILE_REGULAR)
+               ? i4_refuse(request,
+                           "%s exists already, and may hold your work; name another "
+                           "with -o",
+                           path)
+               : I4_EXIT_OK;
 }
 
 static enum i4_exit write_copy(struct i4_request *request, const char *path, const char *source)
@@ -147,14 +137,16 @@ static enum i4_exit copy_lab(struct i4_request *request, const struct i4_builtin
         if (strncmp(file->path, lab_file->path, start) == 0)
             json_object_set_new(sources, file->path + start, i4_json_text(file->text));
     i4_answer_set(request, "lab", name);
-    folder = folder ? folder : string_of(request->answer, "lab");
+    folder = folder ? folder : i4_json_string_of(request->answer, "lab");
     if (strcmp(folder, "-") == 0) {
         i4_answer_set(request, "sources", sources);
         return I4_EXIT_OK;
     }
     enum i4_exit status = visit_targets(request, sources, folder, false);
+    struct i4_error error;
     if (status == I4_EXIT_OK)
-        status = visit_targets(request, sources, folder, true);
+        status = i4_folder_make(folder, &error) ? visit_targets(request, sources, folder, true)
+                                                : i4_request_fail(request, &error);
     json_decref(sources);
     return status;
 }
@@ -182,12 +174,12 @@ static const struct i4_builtin *find_lab(const char *name)
     return find("labs/", name, "/lab.json");
 }
 
-static enum i4_exit answer(struct i4_request *request)
+static enum i4_exit run(struct i4_request *request)
 {
     static const char *const forms[][2] = {{"", ".asm"},   {"", ""},     {"data/", ""},
                                            {"mpi/", ".c"}, {"mpi/", ""}, {"", ".c"}};
     i4_answer_set(request, "folder",
-                  exists(I4_DATA_FOLDER "/illiac/programs/README.md")
+                  i4_file_is(I4_DATA_FOLDER "/illiac/programs", I4_FILE_FOLDER)
                       ? i4_json_text(I4_DATA_FOLDER "/illiac/programs")
                       : json_null());
     if (request->argument_count == 0) {
@@ -211,12 +203,12 @@ static void render_list(struct i4_request *request, const json_t *list, const ch
         i4_print_styled(request, I4_STYLE_BOLD, "\n%s\n", heading);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
-        i4_print_styled(request, I4_STYLE_ACCENT, "%-18s", string_of(item, "name"));
-        i4_print(request, " %s\n", string_of(item, line_key));
+        i4_print_styled(request, I4_STYLE_ACCENT, "%-18s", i4_json_string_of(item, "name"));
+        i4_print(request, " %s\n", i4_json_string_of(item, line_key));
     }
 }
 
-static void render(struct i4_request *request, json_t *answer)
+static void render(struct i4_request *request, const json_t *answer)
 {
     const json_t *files = json_object_get(answer, "files");
     json_t *sources = json_object_get(answer, "sources");
@@ -225,21 +217,13 @@ static void render(struct i4_request *request, json_t *answer)
     render_list(request, json_object_get(answer, "examples"), NULL, "summary");
     render_list(request, json_object_get(answer, "labs"), "Labs", "title");
     render_list(request, json_object_get(answer, "mpi"), "Message-passing programs", "summary");
-    i4_print(request, "%s", string_of(answer, "source"));
+    i4_print(request, "%s", i4_json_string_of(answer, "source"));
     json_object_foreach (sources, name, source)
         i4_print(request, "==> %s <==\n%s", name, json_string_value(source));
-    if (*string_of(answer, "file"))
-        i4_print(request, "Wrote %s\n", string_of(answer, "file"));
+    if (*i4_json_string_of(answer, "file"))
+        i4_print(request, "Wrote %s\n", i4_json_string_of(answer, "file"));
     for (size_t i = 0; i < json_array_size(files); i++)
         i4_print(request, "Wrote %s\n", json_string_value(json_array_get(files, i)));
-}
-
-static enum i4_exit run(struct i4_request *request)
-{
-    const enum i4_exit status = answer(request);
-    if (status == I4_EXIT_OK)
-        render(request, request->answer);
-    return status;
 }
 
 const struct i4_command i4_examples_command = {
@@ -252,4 +236,5 @@ const struct i4_command i4_examples_command = {
     .max_arguments = 1,
     .options = {options},
     .run = run,
+    .render = render,
 };

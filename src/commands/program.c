@@ -1,5 +1,7 @@
 #include "commands/program.h"
 
+#include "commands/grade/replay.h"
+
 const struct i4_option i4_machine_options[] = {
     {"machine", "NAME", "a preset (default illiac4), or a machine file FILE.json", 0},
     {"pes", "N", "the number of PEs, 1 to 1048576", 0},
@@ -18,6 +20,9 @@ const struct i4_option i4_data_options[] = {
     {"load", "PLACE=FILE", "fill a place from a table or .npy file; repeatable", 0},
     {"dump", "PLACE", "show a place afterwards; repeatable", 0},
     {"save", "PLACE=FILE", "write a place afterwards, as .csv or .npy; repeatable", 0},
+    {"lab", "LAB.json", "use the machine and the inputs of one of this lab's trials", 0},
+    {"trial", "K", "with --lab, the trial that the feedback names (default 1)", 0},
+    {"seed", "S", "with --lab, the seed that it was marked with, if not its own", 0},
     {"max-steps", "K", "stop after K instructions (default 1e9; 0 for no limit)", 0},
     {"max-memory", "SIZE", "the most that written rows may take (default half the host's)", 0},
     {"engine", "plain|fast", "the reference engine, or the tuned one (default)", 0},
@@ -40,7 +45,8 @@ static bool is_option(const struct i4_given_option *given, const char *name)
 static bool apply(struct i4_setup *setup, const struct i4_given_option *given,
                   struct i4_error *error)
 {
-    if (is_option(given, "max-steps"))
+    if (is_option(given, "max-steps") || is_option(given, "lab") || is_option(given, "trial") ||
+        is_option(given, "seed"))
         return true;
     if (!is_option(given, "dump") && !is_option(given, "save"))
         return i4_setup_set(setup, given->option->name, given->value, error);
@@ -64,6 +70,10 @@ static bool reads_input_twice(const struct i4_request *request, const struct i4_
 
 enum i4_exit i4_request_configure(struct i4_request *request, struct i4_session_program *program)
 {
+    program->max_steps = I4_DEFAULT_MAX_STEPS;
+    const enum i4_exit status = i4_replay_configure(request, program);
+    if (status != I4_EXIT_OK)
+        return status;
     for (size_t i = 0; i < request->given_count; i++) {
         const struct i4_given_option *given = &request->given[i];
         struct i4_error error;
@@ -74,7 +84,6 @@ enum i4_exit i4_request_configure(struct i4_request *request, struct i4_session_
     }
     if (reads_input_twice(request, &program->setup))
         return i4_refuse(request, "--load: standard input can be read only once");
-    program->max_steps = I4_DEFAULT_MAX_STEPS;
     if (!i4_option_count(request, "max-steps", 0, UINT64_MAX, &program->max_steps))
         return I4_EXIT_REFUSED;
     if (program->max_steps == 0)
@@ -116,5 +125,6 @@ void i4_request_close_program(struct i4_session_program *program)
     i4_machine_free(program->machine);
     i4_program_free(program->program);
     i4_setup_free(&program->setup);
+    i4_replay_free(program->replay);
     *program = (struct i4_session_program){0};
 }

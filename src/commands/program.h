@@ -15,8 +15,9 @@ struct i4_session_program {
     struct i4_setup setup;
     struct i4_program *program;
     struct i4_machine *machine;
-    bool is_only_machine; /* set by the caller, so that the declared data is not held twice */
-    uint64_t max_steps;   /* UINT64_MAX for no limit */
+    struct i4_replay *replay; /* with --lab */
+    bool is_only_machine;     /* set by the caller, so that the declared data is not held twice */
+    uint64_t max_steps;       /* UINT64_MAX for no limit */
 };
 
 /* The three stages of opening the first argument; each reports its own failure. The first reads the

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "commands/grade/replay.h"
 #include "commands/observe.h"
 
 /* Without --dump, a name with more words than this is only mentioned. */
@@ -163,6 +164,7 @@ static enum i4_exit run_once(struct i4_request *request)
     i4_answer_set(request, "stats", i4_json_stats(machine));
     i4_observer_answer(run->observer);
     const enum i4_exit status = report_stop(request, machine, stop);
+    i4_replay_judge(request, &run->program, stop);
     if (delivered == I4_EXIT_INTERRUPTED)
         i4_answer_set(request, "status", json_string("interrupted"));
     return delivered == I4_EXIT_OK ? status : delivered;

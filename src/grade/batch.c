@@ -1,136 +1,267 @@
-/* Marking many submissions at once. */
-#include <pthread.h>
+/* Marking each student's work: which files are programs, and which of those counts. */
 #include <stdlib.h>
 
+#include "base/pool.h"
+#include "base/scope.h"
 #include "grade/mark.h"
+#include "grade/wrapping.h"
 
-/* The assembler recurses as deep on a thread as it does in `illiac run`. */
-enum { STACK_BYTES = 8 << 20 };
+enum { NAMES_LISTED = 5 };
 
-struct pool {
-    struct i4_batch *batch;
-    pthread_mutex_t lock;
-    size_t next;
-    size_t done;
-    struct i4_error failure; /* of the host */
+/* One student's turn. */
+struct turn {
+    const struct i4_marking *marking;
+    struct i4_student *student;
+    struct i4_confinement confinement;
+    size_t *includers; /* for each file, the number of a mark that includes it, from 1; or 0 */
+    double effort;
 };
 
-static bool is_interrupted(const struct i4_lab *lab)
+static struct i4_mark *add_refusal(struct i4_student *student, const char *path, const char *why)
 {
-    return lab->interrupt && atomic_load(lab->interrupt);
+    struct i4_mark *mark = &student->marks[student->mark_count++];
+    *mark = (struct i4_mark){.path = path, .verdict = I4_VERDICT_ERROR, .is_unreadable = true};
+    i4_text_add(&mark->message, why);
+    return mark;
 }
 
-static void *work(void *context)
+/* An image is the by-product of a source beside it. */
+static bool has_source(const struct i4_student *student, const struct i4_submission *image)
 {
-    struct pool *pool = context;
-    struct i4_batch *batch = pool->batch;
-    pthread_mutex_lock(&pool->lock);
-    while (pool->next < batch->count && !pool->failure.kind && !is_interrupted(batch->lab)) {
-        const size_t index = pool->next++;
-        struct i4_error error;
-        pthread_mutex_unlock(&pool->lock);
-        const bool good = i4_mark_submission(batch->lab, &batch->submissions->items[index],
-                                             &batch->marks[index], &error);
-        if (!good)
-            i4_mark_free(&batch->marks[index]);
-        pthread_mutex_lock(&pool->lock);
-        if (!good && error.kind == I4_ERROR_MEMORY)
-            pool->failure = error;
-        if (batch->progress)
-            batch->progress(++pool->done, batch->count);
+    const size_t stem = i4_file_stem_length(image->alias);
+    for (const struct i4_submission *file = student->files;
+         file < student->files + student->file_count; file++)
+        if (file->is_program && i4_file_role(file->alias) == I4_ROLE_SOURCE &&
+            i4_file_stem_length(file->alias) == stem &&
+            strncmp(file->alias, image->alias, stem) == 0)
+            return true;
+    return false;
+}
+
+static bool mark_file(struct turn *turn, const struct i4_submission *file, struct i4_error *error)
+{
+    struct i4_student *student = turn->student;
+    if (file->refusal || turn->effort >= I4_STUDENT_SHARES) {
+        add_refusal(student, file->path,
+                    file->refusal ? file->refusal
+                                  : "it was not marked: the student's other programs used all the "
+                                    "work that is allowed")
+            ->submission = file;
+        return true;
     }
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    struct i4_mark *mark = &student->marks[student->mark_count++];
+    *mark = (struct i4_mark){0};
+    if (!i4_mark_submission(turn->marking, &turn->confinement, file, mark, error))
+        return false;
+    turn->effort += mark->effort;
+    for (size_t i = 0; i < turn->confinement.included_count; i++)
+        turn->includers[turn->confinement.included[i] - student->files] = student->mark_count;
+    return true;
 }
 
-/* The caller is one of the workers, so it does no harm if no thread can be had. */
-static void run_pool(struct pool *pool)
+static bool looks_like_program(const struct turn *turn, const struct i4_submission *file,
+                               bool *is_program, struct i4_error *error)
 {
-    const struct i4_batch *batch = pool->batch;
-    pthread_t threads[I4_MAX_JOBS];
-    pthread_attr_t attributes;
-    size_t started = 0;
-    if (pthread_attr_init(&attributes) == 0) {
-        pthread_attr_setstacksize(&attributes, STACK_BYTES);
-        while (started + 1 < batch->jobs && started + 1 < batch->count && started < I4_MAX_JOBS &&
-               pthread_create(&threads[started], &attributes, work, pool) == 0)
-            started++;
-        pthread_attr_destroy(&attributes);
-    }
-    work(pool);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
+    const char *encoding = turn->marking->lab->setup.assembler.encoding;
+    struct i4_text text = {0};
+    *error = (struct i4_error){0};
+    i4_source_unwrap(&text, file->bytes, file->size, encoding);
+    *is_program = !text.failed && i4_source_decode(&text, encoding, false, error) &&
+                  i4_source_looks_like_program(i4_text_string(&text));
+    const bool good = !text.failed && error->kind != I4_ERROR_MEMORY;
+    i4_text_free(&text);
+    return good || i4_fail_memory(error);
 }
 
-/* Only now is it known what a source in a student's folder is. One that runs by itself may be
- * another student's, if the folder is really a class's; one that does not is a helper. */
-static void settle_include(struct i4_mark *mark, struct i4_mark *included,
-                           struct i4_diagnostics *diagnostics)
+/* A text file under any name is a program if it assembles, or if it only has mistakes. */
+static bool mark_texts(struct turn *turn, struct i4_error *error)
 {
-    const char *path = included->submission->path;
-    if (!included->has_run) {
-        i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE, (struct i4_location){.file = path},
-                           "not marked by itself, as %s includes it", mark->submission->path);
-        i4_mark_free(included);
-        return;
-    }
-    mark->verdict = I4_VERDICT_ERROR;
-    mark->passed = 0;
-    i4_text_truncate(&mark->message, 0);
-    i4_text_printf(&mark->message,
-                   "it includes %s, a whole program that may be another student's; if that is "
-                   "your own, give it a name that ends in .inc",
-                   path);
-}
-
-/* Sorting by path has brought the files of one folder together. */
-static void settle_includes(struct i4_batch *batch, struct i4_diagnostics *diagnostics)
-{
-    const struct i4_submission *items = batch->submissions->items;
-    for (size_t i = 0; i < batch->count; i++) {
-        struct i4_mark *mark = &batch->marks[i];
-        const char *folder = items[i].own_folder;
-        if (!folder || !mark->submission || mark->included.count == 0)
+    struct i4_student *student = turn->student;
+    size_t tried = 0;
+    for (const struct i4_submission *file = student->files;
+         file < student->files + student->file_count; file++) {
+        if (!file->bytes || file->is_program || i4_file_role(file->path) == I4_ROLE_MACROS)
             continue;
-        const size_t length = strlen(folder);
-        size_t first = i;
-        while (first > 0 && strncmp(items[first - 1].path, folder, length) == 0)
-            first--;
-        for (size_t j = first; j < batch->count && !strncmp(items[j].path, folder, length); j++)
-            if (j != i && batch->marks[j].submission && !items[j].refusal &&
-                i4_file_ids_have(&mark->included, items[j].path))
-                settle_include(mark, &batch->marks[j], diagnostics);
-        diagnostics->failed |= mark->message.failed;
+        if (tried++ == I4_MAX_STUDENT_PROGRAMS || turn->effort >= I4_STUDENT_SHARES)
+            break;
+        if (!mark_file(turn, file, error))
+            return false;
+        struct i4_mark *mark = &student->marks[student->mark_count - 1];
+        bool is_program = mark->has_code;
+        if (!is_program && !looks_like_program(turn, file, &is_program, error))
+            return false;
+        if (!is_program)
+            i4_mark_free(&student->marks[--student->mark_count]);
+    }
+    return true;
+}
+
+/* Only now is it known what an included source is. One that does not run by itself is a helper. One
+ * that does may be another student's, if nothing shows that the folder is not a class's. */
+static void settle_includes(struct turn *turn)
+{
+    struct i4_student *student = turn->student;
+    for (struct i4_mark *included = student->marks; included < student->marks + student->mark_count;
+         included++) {
+        const size_t includer = turn->includers[included->submission - student->files];
+        if (includer == 0 || includer > student->mark_count)
+            continue;
+        struct i4_mark *mark = &student->marks[includer - 1];
+        if (!included->has_run) {
+            included->includer = mark->path;
+        } else if (student->folder && !student->platform && !student->id) {
+            mark->verdict = I4_VERDICT_ERROR;
+            mark->passed = mark->over_budget = mark->trial = 0;
+            i4_text_truncate(&mark->message, 0);
+            i4_text_printf(
+                &mark->message,
+                "it includes %s, a whole program that may be another student's; if that is "
+                "your own, give it a name that ends in .inc",
+                included->path);
+        }
     }
 }
 
-bool i4_batch_mark(struct i4_batch *batch, struct i4_diagnostics *diagnostics,
-                   struct i4_error *error)
+bool i4_mark_is_better(const struct i4_lab *lab, const struct i4_mark *mark,
+                       const struct i4_mark *other)
 {
-    struct pool pool = {.batch = batch, .lock = PTHREAD_MUTEX_INITIALIZER};
-    batch->marks = calloc(batch->submissions->count + 1, sizeof *batch->marks);
-    if (!batch->marks)
-        return i4_fail_memory(error);
-    batch->count = batch->submissions->count;
-    run_pool(&pool);
-    pthread_mutex_destroy(&pool.lock);
-    if (batch->progress)
-        batch->progress(batch->count, batch->count);
-    settle_includes(batch, diagnostics);
-    size_t kept = 0;
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->marks[i].submission)
-            batch->marks[kept++] = batch->marks[i];
-    batch->count = kept;
-    *error = pool.failure;
-    return diagnostics->failed ? i4_fail_memory(error) : error->kind == I4_ERROR_NONE;
+    if (!mark || !other)
+        return mark;
+    const double gain = i4_mark_score(lab, mark) - i4_mark_score(lab, other);
+    return gain != 0                         ? gain > 0
+           : mark->verdict != other->verdict ? mark->verdict > other->verdict
+                                             : mark->stats.clocks < other->stats.clocks;
 }
 
-void i4_batch_free(struct i4_batch *batch)
+static void choose_best(const struct i4_lab *lab, struct i4_student *student)
 {
-    for (size_t i = 0; i < batch->count; i++)
-        i4_mark_free(&batch->marks[i]);
-    free(batch->marks);
-    batch->marks = NULL;
-    batch->count = 0;
+    for (const struct i4_mark *mark = student->marks; mark < student->marks + student->mark_count;
+         mark++)
+        if (!mark->is_unreadable && !mark->includer && i4_mark_is_better(lab, mark, student->best))
+            student->best = mark;
+}
+
+void i4_student_add_files(const struct i4_student *student, struct i4_text *out)
+{
+    for (size_t i = 0; i < student->file_count && i < NAMES_LISTED; i++) {
+        const struct i4_submission *file = &student->files[i];
+        i4_text_printf(out, "%s%s", i ? ", " : "", i4_path_name(file->alias));
+        if (file->refusal)
+            i4_text_printf(out, " (%s)", file->refusal);
+    }
+    if (student->file_count > NAMES_LISTED)
+        i4_text_printf(out, " and %zu more", student->file_count - NAMES_LISTED);
+}
+
+static bool mark_programs(struct turn *turn, struct i4_error *error)
+{
+    struct i4_student *student = turn->student;
+    bool has_program = false;
+    for (const struct i4_submission *file = student->files;
+         file < student->files + student->file_count; file++) {
+        if (!file->is_program || (i4_file_role(file->path) == I4_ROLE_IMAGE && !file->is_named &&
+                                  has_source(student, file)))
+            continue;
+        if (!mark_file(turn, file, error))
+            return false;
+        has_program |= !student->marks[student->mark_count - 1].is_unreadable;
+    }
+    if (!has_program && !mark_texts(turn, error))
+        return false;
+    settle_includes(turn);
+    choose_best(turn->marking->lab, student);
+    if (student->mark_count == 0 && student->folder) {
+        struct i4_text *message =
+            &add_refusal(student, student->folder, "no program was found")->message;
+        i4_text_add(message, student->file_count ? " in " : "");
+        i4_student_add_files(student, message);
+    }
+    return true;
+}
+
+bool i4_mark_student(const struct i4_marking *marking, struct i4_student *student,
+                     struct i4_error *error)
+{
+    struct turn turn = {.marking = marking,
+                        .student = student,
+                        .confinement = {.lab = marking->lab, .student = student}};
+    student->marks = calloc(I4_MIN(student->file_count, (size_t)2 * I4_MAX_STUDENT_PROGRAMS) + 1,
+                            sizeof *student->marks);
+    turn.includers = calloc(student->file_count + 1, sizeof *turn.includers);
+    bool good = (student->marks && turn.includers) || i4_fail_memory(error);
+    if (good && student->refusal)
+        add_refusal(student, student->folder ? student->folder : student->key, student->refusal);
+    else if (good)
+        good = mark_programs(&turn, error);
+    for (size_t i = 0; good && i < student->mark_count; i++)
+        good = !student->marks[i].message.failed || i4_fail_memory(error);
+    student->is_marked = good;
+    free(turn.includers);
+    i4_confine_free(&turn.confinement);
+    return good;
+}
+
+void i4_student_free_marks(struct i4_student *student)
+{
+    for (size_t i = 0; i < student->mark_count; i++)
+        i4_mark_free(&student->marks[i]);
+    free(student->marks);
+    student->marks = NULL;
+    student->mark_count = 0;
+    student->best = NULL;
+}
+
+struct batch {
+    const struct i4_marking *marking;
+    struct i4_class_work *work;
+};
+
+static bool run_job(void *context, size_t index, struct i4_error *error)
+{
+    const struct batch *batch = context;
+    return i4_mark_student(batch->marking, &batch->work->students[index], error) ||
+           error->kind == I4_ERROR_INTERRUPTED;
+}
+
+/* Loose macros, rosters and old marks are nobody's work. */
+static void leave_out_strays(struct i4_student *student, struct i4_diagnostics *diagnostics)
+{
+    student->is_left_out = !student->folder && student->mark_count == 0;
+    for (size_t i = 0; i < student->file_count && student->is_left_out; i++) {
+        const enum i4_file_role role = i4_file_role(student->files[i].path);
+        student->is_left_out = role == I4_ROLE_MACROS || role == I4_ROLE_TEACHERS;
+    }
+    for (size_t i = 0; i < student->file_count && student->is_left_out; i++)
+        if (i4_file_role(student->files[i].path) == I4_ROLE_TEACHERS)
+            i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
+                               (struct i4_location){.file = student->files[i].path},
+                               "skipped: it does not look like a student's work");
+}
+
+bool i4_mark_class(const struct i4_marking *marking, struct i4_class_work *work,
+                   struct i4_diagnostics *diagnostics, struct i4_error *error)
+{
+    const struct i4_jobs jobs = {.count = work->count,
+                                 .threads = marking->jobs,
+                                 .context = &(struct batch){marking, work},
+                                 .run = run_job,
+                                 .label = "Marking"};
+    if (!i4_pool_run(&jobs, error))
+        return false;
+    bool has_student = false;
+    for (struct i4_student *student = work->students; student < work->students + work->count;
+         student++) {
+        student->is_left_out = !student->is_marked;
+        if (student->is_marked)
+            leave_out_strays(student, diagnostics);
+        has_student |= !student->is_left_out;
+        for (size_t i = 0; i < student->mark_count; i++)
+            if (student->marks[i].includer)
+                i4_diagnostics_add(diagnostics, I4_SEVERITY_NOTE,
+                                   (struct i4_location){.file = student->marks[i].path},
+                                   "not marked by itself, as %s includes it",
+                                   student->marks[i].includer);
+    }
+    return has_student || i4_cancelled() ||
+           i4_fail(error, "there is nothing to mark: no student's work was found");
 }

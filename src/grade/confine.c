@@ -1,140 +1,192 @@
+/* INCLUDE is answered from the student's files in memory, and from the lab's handouts. The path is
+ * tried as written, then in any letter case, as it was on the student's Windows or Mac. Platforms
+ * rename files and drop their folders, so for those the bare name is tried last:
+ *
+ *     INCLUDE "Lib/Sum.inc"   finds   leeann_512_9001_sum-1.inc */
 #include "grade/confine.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "base/unicode.h"
+#include "grade/wrapping.h"
 
-#include "asm/library.h"
-#include "base/file.h"
+/* The strictest comes first. */
+enum spelling { EXACT, ANY_CASE, BARE_NAME, FIRST_UPLOAD, SPELLINGS };
 
-struct confinement {
-    const struct i4_lab *lab;
-    const struct i4_submission *submission;
-    struct i4_file_ids *included;
-    size_t bytes; /* read so far */
-    bool is_too_large;
-    bool out_of_memory;
-};
-
-/* The part of the path below the submission's folder, or NULL if it lies elsewhere. */
-static const char *path_within(struct confinement *confinement, const char *real_path)
+/* Canvas adds -1, -2, … to the name of a file that the student has uploaded before. */
+static void drop_upload_number(struct i4_text *name)
 {
-    const struct i4_submission *submission = confinement->submission;
-    char folder[PATH_MAX];
-    if (!realpath(submission->own_folder ? submission->own_folder : submission->path, folder)) {
-        confinement->out_of_memory |= errno == ENOMEM;
-        return NULL;
+    const size_t stem = i4_file_stem_length(i4_text_string(name));
+    size_t start = stem;
+    while (start > 0 && i4_is_digit(name->bytes[start - 1]))
+        start--;
+    if (start == stem || start == 0 || name->bytes[start - 1] != '-')
+        return;
+    memmove(name->bytes + start - 1, name->bytes + stem, name->length - stem);
+    i4_text_truncate(name, name->length - (stem - start + 1));
+}
+
+static const char *spell(struct i4_confinement *confinement, const char *path,
+                         enum spelling spelling, bool is_upload)
+{
+    struct i4_text *key = &confinement->name;
+    struct i4_text slashed = {0};
+    struct i4_text normal = {0};
+    i4_text_add(&slashed, path);
+    for (size_t i = 0; i < slashed.length; i++)
+        if (slashed.bytes[i] == '\\')
+            slashed.bytes[i] = '/';
+    i4_path_add_normal(&normal, i4_text_string(&slashed));
+    const char *text =
+        spelling >= BARE_NAME ? i4_path_name(i4_text_string(&normal)) : i4_text_string(&normal);
+    i4_text_truncate(key, 0);
+    i4_text_printf(key, "%d %s", spelling, spelling == EXACT ? text : "");
+    if (spelling != EXACT)
+        i4_utf8_add_key(key, text, strlen(text));
+    if (spelling == FIRST_UPLOAD && is_upload)
+        drop_upload_number(key);
+    if (slashed.failed || normal.failed || key->failed)
+        (void)i4_fail_memory(&confinement->failure);
+    i4_text_free(&slashed);
+    i4_text_free(&normal);
+    return i4_text_string(key);
+}
+
+static void make_index(struct i4_confinement *confinement)
+{
+    const struct i4_student *student = confinement->student;
+    confinement->index = json_object();
+    for (size_t i = 0; i < student->file_count; i++) {
+        const struct i4_submission *file = &student->files[i];
+        const enum spelling last = file->alias != file->path ? FIRST_UPLOAD : ANY_CASE;
+        for (enum spelling spelling = EXACT; spelling <= last && !file->is_reference; spelling++)
+            if (json_object_set_new_nocheck(confinement->index,
+                                            spell(confinement, file->alias, spelling, true),
+                                            json_integer((json_int_t)i)) != 0)
+                (void)i4_fail_memory(&confinement->failure);
     }
-    const size_t length =
-        submission->own_folder ? strlen(folder) : (size_t)(strrchr(folder, '/') - folder);
-    const bool is_within = strncmp(real_path, folder, length) == 0 && real_path[length] == '/';
-    return is_within ? real_path + length + 1 : NULL;
 }
 
-static const struct i4_library_file *find_standard(const char *name)
+static const struct i4_submission *find_own(struct i4_confinement *confinement, const char *path)
 {
-    const struct i4_library_file *file = i4_library;
-    while (file->name && strcmp(file->name, name) != 0)
-        file++;
-    return file->name ? file : NULL;
+    if (!confinement->index)
+        make_index(confinement);
+    for (enum spelling spelling = EXACT; spelling < SPELLINGS; spelling++) {
+        const json_t *number =
+            json_object_get(confinement->index, spell(confinement, path, spelling, false));
+        const struct i4_submission *file =
+            number ? &confinement->student->files[json_integer_value(number)] : NULL;
+        if (file)
+            return file == confinement->submission ? NULL : file;
+    }
+    return NULL;
 }
 
-/* The contents decide, since a student's file may have been saved over a copy of a handout. */
-static bool is_handout(struct confinement *confinement, const char *real_path)
+/* A copy may lie under another name beside a lone file, whose neighbours were not read. */
+static bool is_copy_beside(struct i4_confinement *confinement, const char *path,
+                           const struct i4_text *original)
 {
-    const struct i4_lab *lab = confinement->lab;
-    struct stat status;
-    if (lab->handout_count == 0 || stat(real_path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
+    const char *own = confinement->submission->path;
+    const size_t folder = (size_t)(i4_path_name(own) - own);
+    struct i4_file_info info;
     struct i4_text copy = {0};
     struct i4_error error = {0};
-    const bool is_read = i4_file_read(real_path, I4_MAX_LAB_BYTES, "a handout", &copy, &error);
-    bool is_same = false;
-    for (size_t i = 0; is_read && !is_same && i < lab->handout_count; i++) {
-        const struct i4_text *original = &lab->handouts[i].contents;
-        is_same = copy.length == original->length &&
-                  memcmp(i4_text_string(&copy), i4_text_string(original), copy.length) == 0;
-    }
-    confinement->out_of_memory |= error.kind == I4_ERROR_MEMORY;
+    const bool is_same = !confinement->student->folder && strncmp(path, own, folder) == 0 &&
+                         !i4_host_is_absolute(path + folder) && !strstr(path + folder, "..") &&
+                         i4_file_info(path, false, &info) && info.kind == I4_FILE_REGULAR &&
+                         info.size == original->length &&
+                         i4_file_read(path, I4_MAX_LAB_BYTES, "a handout", &copy, &error) &&
+                         copy.length == original->length &&
+                         memcmp(i4_text_string(&copy), i4_text_string(original), copy.length) == 0;
+    if (error.kind == I4_ERROR_MEMORY)
+        confinement->failure = error;
     i4_text_free(&copy);
     return is_same;
 }
 
-/* Where students share a folder, only its name can show whose a file of macros is. None may stand
- * in for a standard file there, as anybody might have put it in. */
-static bool is_own(const struct i4_submission *submission, const char *real_path, const char *name)
+static const struct i4_handout *find_handout(struct i4_confinement *confinement, const char *path)
 {
-    return submission->own_folder || (!strchr(name, '/') && !find_standard(name) &&
-                                      i4_file_is_helper_of(real_path, submission->path));
+    const struct i4_lab *lab = confinement->lab;
+    for (size_t i = 0; i < lab->handout_count; i++)
+        if (i4_strcasecmp(i4_path_name(lab->handouts[i].name), i4_path_name(path)) == 0)
+            return &lab->handouts[i];
+    for (size_t i = 0; i < lab->handout_count; i++)
+        if (is_copy_beside(confinement, path, &lab->handouts[i].contents))
+            return &lab->handouts[i];
+    return NULL;
 }
 
-static bool is_allowed(struct confinement *confinement, const char *real_path)
+static bool note_included(struct i4_confinement *confinement, const struct i4_submission *file)
 {
-    const char *name = path_within(confinement, real_path);
-    return name && ((is_own(confinement->submission, real_path, name) &&
-                     !i4_file_ids_have(&confinement->lab->files, real_path)) ||
-                    is_handout(confinement, real_path));
-}
-
-static bool may_include(void *context, const char *real_path)
-{
-    struct confinement *confinement = context;
-    struct stat status;
-    if (i4_file_ids_have(confinement->included, real_path))
-        return true;
-    if (!is_allowed(confinement, real_path) || stat(real_path, &status) != 0)
-        return false;
-    confinement->bytes += (size_t)status.st_size;
-    confinement->is_too_large |= confinement->bytes > confinement->lab->max_file_bytes;
-    confinement->out_of_memory |= !i4_file_ids_add(confinement->included, real_path);
-    return !confinement->is_too_large;
-}
-
-static bool check_macros(const struct i4_lab *lab, const struct i4_program *program,
-                         struct i4_error *error)
-{
-    for (uint32_t i = 0; i < program->source_count && lab->forbids_standard_macros; i++) {
-        const struct i4_source *source = &program->sources[i];
-        const struct i4_library_file *file =
-            strncmp(source->name, "lib/", 4) == 0 ? find_standard(source->name + 4) : NULL;
-        if (file && strcmp(file->text, source->text) == 0)
-            return i4_fail(error,
-                           "it includes %s, but this lab is to be done without the standard macros",
-                           file->name);
-    }
+    struct i4_error *failure = &confinement->failure;
+    if (!file->bytes)
+        return i4_fail(failure, "cannot include %s: %s", file->path,
+                       file->refusal ? file->refusal : "it is not text");
+    if (confinement->included_count == I4_MAX_SUBMISSION_INCLUDES)
+        return i4_fail(failure, "too many files are included: the limit for a submission is %d",
+                       I4_MAX_SUBMISSION_INCLUDES);
+    confinement->included[confinement->included_count++] = file;
     return true;
 }
 
-struct i4_program *i4_confine_assemble(const struct i4_lab *lab,
+static const char *find_include(void *context, const char *path)
+{
+    struct i4_confinement *confinement = context;
+    if (confinement->failure.kind != I4_ERROR_NONE)
+        return NULL;
+    const struct i4_submission *file = find_own(confinement, path);
+    const struct i4_handout *handout = file ? NULL : find_handout(confinement, path);
+    return file ? file->path : handout ? handout->name : NULL;
+}
+
+static bool read_include(void *context, const char *name, struct i4_text *contents)
+{
+    struct i4_confinement *confinement = context;
+    const struct i4_lab *lab = confinement->lab;
+    const char *encoding = lab->setup.assembler.encoding;
+    for (size_t i = 0; i < lab->handout_count; i++)
+        if (name == lab->handouts[i].name)
+            i4_source_unwrap(contents, i4_text_string(&lab->handouts[i].contents),
+                             lab->handouts[i].contents.length, encoding);
+    for (size_t i = 0; i < confinement->student->file_count; i++) {
+        const struct i4_submission *file = &confinement->student->files[i];
+        if (name == file->path && note_included(confinement, file))
+            i4_source_unwrap(contents, file->bytes, file->size, encoding);
+    }
+    confinement->bytes += contents->length;
+    if (confinement->bytes > lab->max_file_bytes)
+        return i4_fail(&confinement->failure,
+                       "too much is included: the limit for a submission is %zu MB",
+                       lab->max_file_bytes >> 20);
+    return confinement->failure.kind == I4_ERROR_NONE;
+}
+
+struct i4_program *i4_confine_assemble(struct i4_confinement *confinement,
+                                       const struct i4_lab *part,
                                        const struct i4_submission *submission,
-                                       struct i4_file_ids *included,
                                        struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    const char *path = submission->path;
-    const struct i4_file_ids reference = {.items = lab->files.items, .count = lab->files.count > 0};
-    struct confinement confinement = {.lab = lab, .submission = submission, .included = included};
-    struct i4_setup setup = lab->setup;
+    const struct i4_include_provider provider = {find_include, read_include, confinement};
+    struct i4_setup setup = part->setup;
     struct i4_text contents = {0};
     struct i4_program *program = NULL;
-    /* A teacher may mark the reference itself, with all that it includes. */
-    if (!i4_file_ids_have(&reference, path))
-        setup.assembler.may_include = may_include;
-    setup.assembler.include_context = &confinement;
-    if (i4_file_read(path, lab->max_file_bytes, "a submission", &contents, error)) {
-        confinement.bytes = contents.length;
-        program = i4_setup_program_from(&setup, path, &contents, diagnostics, error);
-    }
+    confinement->submission = submission;
+    confinement->included_count = 0;
+    confinement->bytes = submission->size;
+    confinement->failure = (struct i4_error){0};
+    setup.assembler.provider = submission->is_reference ? NULL : &provider;
+    i4_source_unwrap(&contents, submission->bytes, submission->size, setup.assembler.encoding);
+    if (!contents.failed || i4_fail_memory(error))
+        program = i4_setup_program_from(&setup, submission->path, &contents, diagnostics, error);
     i4_text_free(&contents);
-    const bool is_cut_short = confinement.out_of_memory || confinement.is_too_large;
-    if (!is_cut_short && (!program || check_macros(lab, program, error)))
+    if (confinement->failure.kind == I4_ERROR_NONE)
         return program;
     i4_program_free(program);
     i4_diagnostics_free(diagnostics);
-    if (confinement.out_of_memory)
-        i4_fail_memory(error);
-    else if (confinement.is_too_large)
-        i4_fail(error, "too much is included: the limit for a submission is %zu MB",
-                lab->max_file_bytes >> 20);
+    *error = confinement->failure;
     return NULL;
+}
+
+void i4_confine_free(struct i4_confinement *confinement)
+{
+    json_decref(confinement->index);
+    i4_text_free(&confinement->name);
 }

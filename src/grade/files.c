@@ -1,68 +1,73 @@
 #include "grade/files.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/array.h"
-#include "base/file.h"
+#include "base/ascii.h"
 
 /* Notepad adds .txt to a name unasked. */
-static const char *const source_suffixes[] = {".asm", ".ASM", ".ask", ".s", ".asm.txt"};
+static const struct suffix {
+    const char *text;
+    enum i4_file_role role;
+} suffixes[] = {
+    {".asm", I4_ROLE_SOURCE},     {".ask", I4_ROLE_SOURCE},         {".s", I4_ROLE_SOURCE},
+    {".asm.txt", I4_ROLE_SOURCE}, {".img", I4_ROLE_IMAGE},          {".inc", I4_ROLE_MACROS},
+    {".mac", I4_ROLE_MACROS},     {".zip", I4_ROLE_ARCHIVE},        {".7z", I4_ROLE_ARCHIVE},
+    {".rar", I4_ROLE_ARCHIVE},    {".tar", I4_ROLE_ARCHIVE},        {".tgz", I4_ROLE_ARCHIVE},
+    {".tar.gz", I4_ROLE_ARCHIVE}, {".tar.bz2", I4_ROLE_ARCHIVE},    {".tar.xz", I4_ROLE_ARCHIVE},
+    {".csv", I4_ROLE_TEACHERS},   {".tsv", I4_ROLE_TEACHERS},       {".xlsx", I4_ROLE_TEACHERS},
+    {".xls", I4_ROLE_TEACHERS},   {".json", I4_ROLE_TEACHERS},      {".md", I4_ROLE_TEACHERS},
+    {".html", I4_ROLE_TEACHERS},  {"readme.txt", I4_ROLE_TEACHERS},
+};
 
 bool i4_file_ids_add(struct i4_file_ids *ids, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    struct i4_file_info info;
+    if (!i4_file_info(path, true, &info) || i4_file_ids_have(ids, info.identity))
         return true;
     if (!I4_RESERVE(ids->items, ids->capacity, ids->count + 1))
         return false;
-    ids->items[ids->count++] = (struct i4_file_id){status.st_dev, status.st_ino};
+    ids->items[ids->count++] = info.identity;
     return true;
 }
 
-bool i4_file_ids_have(const struct i4_file_ids *ids, const char *path)
+bool i4_file_ids_have(const struct i4_file_ids *ids, struct i4_file_identity identity)
 {
-    struct stat status;
-    if (ids->count == 0 || stat(path, &status) != 0)
-        return false;
     for (size_t i = 0; i < ids->count; i++)
-        if (ids->items[i].device == status.st_dev && ids->items[i].inode == status.st_ino)
+        if (ids->items[i].device == identity.device && ids->items[i].number == identity.number)
             return true;
     return false;
 }
 
-bool i4_file_is_helper(const char *path)
+static const struct suffix *find_suffix(const char *path)
 {
-    return i4_path_has_suffix(path, ".inc") || i4_path_has_suffix(path, ".mac");
+    for (size_t i = 0; i < I4_COUNT(suffixes); i++)
+        if (i4_path_has_suffix(path, suffixes[i].text))
+            return &suffixes[i];
+    return NULL;
 }
 
-/* Counts the sources that have this path but for its ending: all of them, or else those that are
- * the file `only`. */
-static size_t count_namesakes(const char *path, const char *only)
+enum i4_file_role i4_file_role(const char *path)
 {
-    const int stem = (int)(strrchr(path, '.') - path);
-    size_t count = 0;
-    for (size_t i = 0; i < I4_COUNT(source_suffixes); i++) {
-        char other[PATH_MAX];
-        struct stat status;
-        snprintf(other, sizeof other, "%.*s%s", stem, path, source_suffixes[i]);
-        count += only ? i4_path_is_same(other, only) : stat(other, &status) == 0;
-    }
-    return count;
+    const struct suffix *suffix = find_suffix(path);
+    return suffix ? suffix->role : I4_ROLE_OTHER;
 }
 
-bool i4_file_is_helper_of(const char *path, const char *source)
+size_t i4_file_stem_length(const char *path)
 {
-    const size_t own = i4_file_is_helper(path) ? count_namesakes(path, source) : 0;
-    return own > 0 && own == count_namesakes(path, NULL);
+    const struct suffix *suffix = find_suffix(path);
+    const char *name = i4_path_name(path);
+    const char *dot = strrchr(name, '.');
+    if (suffix)
+        return strlen(path) - strlen(strchr(suffix->text, '.'));
+    return dot && dot > name && !strchr(dot, ' ') ? (size_t)(dot - path) : strlen(path);
 }
 
-bool i4_file_is_program(const char *path)
+bool i4_file_is_hidden(const char *name, size_t length)
 {
-    for (size_t i = 0; i < I4_COUNT(source_suffixes); i++)
-        if (i4_path_has_suffix(path, source_suffixes[i]))
+    static const char *const litter[] = {"__MACOSX", "Thumbs.db", "desktop.ini"};
+    for (size_t i = 0; i < I4_COUNT(litter); i++)
+        if (length == strlen(litter[i]) && i4_strncasecmp(name, litter[i], length) == 0)
             return true;
-    return i4_path_has_suffix(path, ".img") && count_namesakes(path, NULL) == 0;
+    return length > 0 && name[0] == '.' && !(length == 2 && name[1] == '.');
 }

@@ -2,33 +2,34 @@
 #ifndef I4_GRADE_FILES_H
 #define I4_GRADE_FILES_H
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "base/file.h"
 
-/* No link or spelling disguises an inode. */
-struct i4_file_id {
-    dev_t device;
-    ino_t inode;
-};
-
+/* A set of files that no link or spelling can disguise. The caller frees `items`. */
 struct i4_file_ids {
-    struct i4_file_id *items;
+    struct i4_file_identity *items;
     size_t count;
     size_t capacity;
 };
 
-/* Fails only for want of memory; a file that does not exist is left out. The caller frees `items`.
- */
+/* Fails only when out of memory; a file that does not exist is left out. */
 bool i4_file_ids_add(struct i4_file_ids *ids, const char *path);
-bool i4_file_ids_have(const struct i4_file_ids *ids, const char *path);
+bool i4_file_ids_have(const struct i4_file_ids *ids, struct i4_file_identity identity);
 
-/* A source, or an image that is not the by-product of a source beside it. */
-bool i4_file_is_program(const char *path);
+enum i4_file_role {
+    I4_ROLE_SOURCE,
+    I4_ROLE_IMAGE,
+    I4_ROLE_MACROS,
+    I4_ROLE_ARCHIVE,
+    I4_ROLE_TEACHERS, /* a roster, a sheet or old marks, if it lies loose in a class's folder */
+    I4_ROLE_OTHER,
+};
 
-/* A file of macros: .inc or .mac. */
-bool i4_file_is_helper(const char *path);
+enum i4_file_role i4_file_role(const char *path);
 
-/* Whether it is a file of macros named after this source and no other, as bob.inc for bob.asm. */
-bool i4_file_is_helper_of(const char *path, const char *source);
+/* The length of a path without its suffix, which may be double, as in .tar.gz. */
+size_t i4_file_stem_length(const char *path);
+
+/* Whether archivers or file managers make it unasked: .DS_Store, __MACOSX. */
+bool i4_file_is_hidden(const char *name, size_t length);
 
 #endif

@@ -9,11 +9,12 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "grade/keys.h"
 
 enum { DEFAULT_TRIALS = 5 };
 
 static const double default_tolerance = 1e-9;
-static const uint64_t most_steps = 1000000000000;
+static const uint64_t max_step_limit = 1000000000000;
 
 const char *const i4_statistic_names[I4_STATISTICS] = {
     "steps",  "array_instructions", "routes",        "route_steps", "bank_cycles",
@@ -30,135 +31,55 @@ double i4_statistic(const struct i4_stats *stats, size_t which)
     return which == I4_COUNT(counts) ? stats->speedup : stats->utilization;
 }
 
-/* A key that is passed over would change the marks unnoticed, so each must be known. */
-static bool find_key(const char *key, const char *const *known, size_t count, size_t *which,
-                     struct i4_error *error)
-{
-    struct i4_suggestion suggestion = {.typed = key};
-    struct i4_text all = {0};
-    for (*which = 0; *which < count; ++*which)
-        if (strcmp(key, known[*which]) == 0)
-            return true;
-    for (size_t i = 0; i < count; i++) {
-        i4_suggestion_consider(&suggestion, known[i]);
-        i4_text_printf(&all, "%s%s", i ? ", " : "", known[i]);
-    }
-    if (suggestion.best)
-        i4_fail(error, "unknown key \"%s\"; did you mean \"%s\"?", key, suggestion.best);
-    else
-        i4_fail(error, "unknown key \"%s\"; the keys here are %s", key, i4_text_string(&all));
-    i4_text_free(&all);
-    return false;
-}
-
-static bool get_text(const json_t *value, const char **text, struct i4_error *error)
-{
-    *text = json_string_value(value);
-    return (*text && **text) || i4_fail(error, "some text in double quotes is needed");
-}
-
-/* A number or a string, as an option would have it. */
-static const char *option_text(const json_t *value, char number[I4_NUMBER_SIZE])
-{
-    if (json_is_integer(value))
-        return i4_word_format((uint64_t)json_integer_value(value), I4_TYPE_INT, number);
-    return json_is_real(value) ? i4_float_format(json_real_value(value), number)
-                               : json_string_value(value);
-}
-
-static bool get_count(const json_t *value, uint64_t least, uint64_t most, uint64_t *count,
-                      struct i4_error *error)
-{
-    char number[I4_NUMBER_SIZE];
-    const char *text = option_text(value, number);
-    return text ? i4_count_parse(text, least, most, count, error)
-                : i4_fail(error, "a whole number is needed");
-}
-
-static bool get_size(const json_t *value, double *size, struct i4_error *error)
-{
-    *size = json_number_value(value);
-    return (json_is_number(value) && *size >= 0) ||
-           i4_fail(error, "a number that is not negative is needed");
-}
-
 static bool set_option(struct i4_lab *lab, const char *key, const json_t *value,
                        struct i4_error *error)
 {
     char number[I4_NUMBER_SIZE];
-    const char *text = option_text(value, number);
+    const char *text = i4_key_option_text(value, number);
     return text ? i4_setup_set(&lab->setup, key, text, error)
                 : i4_fail(error, "a number or a string is needed, as for --%s", key);
 }
 
-static bool add_place(struct i4_lab *lab, const char *text, const json_t *input,
-                      struct i4_error *error)
+static bool set_defines(struct i4_lab *lab, json_t *defines, struct i4_error *error)
 {
-    if (lab->place_count == I4_MAX_LAB_PLACES)
-        return i4_fail(error, "there are too many inputs and outputs: the limit is %d",
-                       I4_MAX_LAB_PLACES);
-    lab->places[lab->place_count++] = (struct i4_lab_place){.text = text, .input = input};
-    return i4_setup_set(&lab->setup, "place", text, error);
-}
-
-static bool check_input(json_t *input, struct i4_error *error)
-{
-    static const char *const keys[] = {"min", "max", "whole", "file"};
-    const char *key = NULL;
+    const char *name = NULL;
     const json_t *value = NULL;
-    size_t which = 0;
-    json_object_foreach (input, key, value)
-        if (!find_key(key, keys, I4_COUNT(keys), &which, error))
-            return false;
-    const json_t *min = json_object_get(input, "min");
-    const json_t *max = json_object_get(input, "max");
-    const json_t *whole = json_object_get(input, "whole");
-    if (json_object_size(input) == 1 && json_is_string(json_object_get(input, "file")))
-        return true;
-    if (!json_is_number(min) || !json_is_number(max) || json_object_get(input, "file") ||
-        (whole && !json_is_boolean(whole)))
-        return i4_fail(error, "write {\"min\": 0, \"max\": 9}, with \"whole\": true if you like, "
-                              "or else {\"file\": \"a.csv\"}");
-    const double span = json_number_value(max) - json_number_value(min);
-    if (span < 0 || (json_is_integer(min) && json_is_integer(max) &&
-                     json_integer_value(min) > json_integer_value(max)))
-        return i4_fail(error, "\"min\" is greater than \"max\"");
-    return isfinite(span) || i4_fail(error, "the range is wider than a float can hold");
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    return strcmp(((const struct i4_lab_place *)left)->text,
-                  ((const struct i4_lab_place *)right)->text);
-}
-
-/* They are sorted, so that a tool which reorders the keys does not change the random values. */
-static bool set_inputs(struct i4_lab *lab, json_t *inputs, struct i4_error *error)
-{
-    const char *place = NULL;
-    json_t *input = NULL;
-    if (!json_is_object(inputs))
-        return i4_fail(error, "an object is needed, such as {\"A\": {\"min\": 0, \"max\": 9}}");
-    json_object_foreach (inputs, place, input) {
-        if (!check_input(input, error) || !add_place(lab, place, input, error)) {
-            i4_error_prefix(error, "\"%s\"", place);
-            return false;
-        }
+    struct i4_text define = {0};
+    bool good =
+        json_is_object(defines) || i4_fail(error, "an object is needed, such as {\"N\": 16}");
+    json_object_foreach (defines, name, value) {
+        char number[I4_NUMBER_SIZE];
+        const char *text = i4_key_option_text(value, number);
+        const bool is_whole_float = json_is_real(value) && !strpbrk(text, ".e");
+        i4_text_truncate(&define, 0);
+        i4_text_printf(&define, "%s=%s%s", name, text ? text : "", is_whole_float ? ".0" : "");
+        good = good && (text || i4_fail(error, "\"%s\": a number or a string is needed", name)) &&
+               (!define.failed || i4_fail_memory(error)) &&
+               i4_setup_set(&lab->setup, "define", define.bytes, error);
     }
-    lab->input_count = lab->place_count;
-    qsort(lab->places, lab->input_count, sizeof *lab->places, compare_places);
-    return true;
+    i4_text_free(&define);
+    return good;
 }
 
-static bool set_outputs(struct i4_lab *lab, const json_t *outputs, struct i4_error *error)
+static bool set_forbidden(struct i4_lab *lab, const json_t *mnemonics, struct i4_error *error)
 {
-    if (json_array_size(outputs) == 0)
-        return i4_fail(error, "a list of one or more places is needed, such as [\"C\"]");
-    for (size_t i = 0; i < json_array_size(outputs); i++) {
-        const char *place = NULL;
-        if (!get_text(json_array_get(outputs, i), &place, error) ||
-            !add_place(lab, place, NULL, error))
+    if (!json_is_array(mnemonics))
+        return i4_fail(error, "a list of mnemonics is needed, such as [\"ROUTE\"]");
+    for (size_t i = 0; i < json_array_size(mnemonics); i++) {
+        struct i4_suggestion suggestion = {0};
+        if (!i4_key_text(json_array_get(mnemonics, i), &suggestion.typed, error))
             return false;
+        const int opcode = i4_opcode_find(suggestion.typed);
+        if (opcode >= 0) {
+            lab->forbids[opcode] = true;
+            continue;
+        }
+        for (size_t other = 0; other < I4_OPCODES; other++)
+            if (i4_opcodes[other].mnemonic)
+                i4_suggestion_consider(&suggestion, i4_opcodes[other].mnemonic);
+        return suggestion.best ? i4_fail(error, "unknown instruction '%s'; did you mean %s?",
+                                         suggestion.typed, suggestion.best)
+                               : i4_fail(error, "unknown instruction '%s'", suggestion.typed);
     }
     return true;
 }
@@ -170,7 +91,7 @@ static bool set_handouts(struct i4_lab *lab, const json_t *names, struct i4_erro
                        I4_MAX_HANDOUTS);
     lab->handout_count = json_array_size(names);
     for (size_t i = 0; i < lab->handout_count; i++)
-        if (!get_text(json_array_get(names, i), &lab->handouts[i].name, error))
+        if (!i4_key_text(json_array_get(names, i), &lab->handouts[i].name, error))
             return false;
     return true;
 }
@@ -182,10 +103,10 @@ static bool set_bounds(struct i4_bounds *bounds, json_t *value, struct i4_error 
     const json_t *bound = NULL;
     size_t which = 0;
     if (!json_is_object(value))
-        return get_size(value, &bounds->most, error);
+        return i4_key_size(value, INFINITY, &bounds->max, error);
     json_object_foreach (value, key, bound)
-        if (!find_key(key, keys, I4_COUNT(keys), &which, error) ||
-            !get_size(bound, which ? &bounds->most : &bounds->least, error))
+        if (!i4_key_find(key, keys, I4_COUNT(keys), &which, error) ||
+            !i4_key_size(bound, INFINITY, which ? &bounds->max : &bounds->min, error))
             return false;
     return true;
 }
@@ -198,7 +119,7 @@ static bool set_budget(struct i4_lab *lab, json_t *budget, struct i4_error *erro
     if (!json_is_object(budget))
         return i4_fail(error, "an object is needed, such as {\"clocks\": 40}");
     json_object_foreach (budget, name, value) {
-        if (!find_key(name, i4_statistic_names, I4_STATISTICS, &which, error))
+        if (!i4_key_find(name, i4_statistic_names, I4_STATISTICS, &which, error))
             return false;
         if (!set_bounds(&lab->budget[which], value, error)) {
             i4_error_prefix(error, "\"%s\"", name);
@@ -223,14 +144,19 @@ enum key {
     POINTS,
     STANDARD_MACROS,
     HANDOUTS,
+    OVER_BUDGET,
+    FORBID,
+    DEFINE,
+    STARTER,
+    CASES,
     MACHINE, /* the keys after it are options of `illiac run` */
 };
 
-static const char *const lab_keys[] = {"version",   "reference", "inputs", "outputs",
-                                       "title",     "trials",    "seed",   "tolerance",
-                                       "max_steps", "budget",    "points", "standard_macros",
-                                       "handouts",  "machine",   "pes",    "width",
-                                       "memory",    "banks",     "net",    "cost"};
+static const char *const lab_keys[] = {
+    "version",   "reference", "inputs",  "outputs", "title",           "trials",   "seed",
+    "tolerance", "max_steps", "budget",  "points",  "standard_macros", "handouts", "over_budget",
+    "forbid",    "define",    "starter", "cases",   "machine",         "pes",      "width",
+    "memory",    "banks",     "net",     "cost",    "encoding"};
 
 static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_error *error)
 {
@@ -239,33 +165,46 @@ static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_
         return json_number_value(value) == I4_LAB_VERSION ||
                i4_fail(error, "this release reads version %d", I4_LAB_VERSION);
     case REFERENCE:
-        return get_text(value, &lab->reference, error);
+        return i4_key_text(value, &lab->reference, error);
     case INPUTS:
-        return set_inputs(lab, value, error);
+        return i4_lab_set_inputs(lab, value, error);
     case OUTPUTS:
-        return set_outputs(lab, value, error);
+        return i4_lab_set_outputs(lab, value, error);
     case TITLE:
-        return get_text(value, &lab->title, error);
+        return i4_key_text(value, &lab->title, error);
     case TRIALS:
-        return get_count(value, 1, I4_MAX_TRIALS, &lab->trials, error);
+        return i4_key_count(value, json_array_size(json_object_get(lab->json, "cases")) == 0,
+                            I4_MAX_TRIALS, &lab->trials, error);
     case SEED:
-        return get_count(value, 0, UINT64_MAX, &lab->seed, error);
+        return i4_key_count(value, 0, UINT64_MAX, &lab->seed, error);
     case TOLERANCE:
         lab->integer_tolerance = json_number_value(value);
-        return get_size(value, &lab->tolerance, error);
+        return i4_key_size(value, INFINITY, &lab->tolerance, error);
     case MAX_STEPS:
-        return get_count(value, 1, most_steps, &lab->max_steps, error);
+        return i4_key_count(value, 1, max_step_limit, &lab->max_steps, error);
     case BUDGET:
         return set_budget(lab, value, error);
     case POINTS:
-        return get_size(value, &lab->points, error);
+        return i4_key_size(value, I4_MAX_POINTS, &lab->points, error);
     case STANDARD_MACROS:
         lab->forbids_standard_macros = json_is_false(value);
         return json_is_boolean(value) || i4_fail(error, "true or false is needed");
     case HANDOUTS:
         return set_handouts(lab, value, error);
+    case OVER_BUDGET:
+        return i4_key_size(value, 1, &lab->over_budget, error);
+    case FORBID:
+        return set_forbidden(lab, value, error);
+    case DEFINE:
+        return set_defines(lab, value, error);
+    case STARTER:
+        return i4_key_text(value, &lab->starter, error);
+    case CASES:
+        return (json_is_array(value) && json_array_size(value) <= I4_MAX_CASES) ||
+               i4_fail(error, "a list of at most %d cases is needed, such as [{\"pes\": 16}]",
+                       I4_MAX_CASES);
     case MACHINE:
-        return get_text(value, &lab->machine, error);
+        return i4_key_text(value, &lab->machine, error);
     default:
         return set_option(lab, lab_keys[key], value, error);
     }
@@ -273,25 +212,87 @@ static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_
 
 static bool set_members(struct i4_lab *lab, struct i4_error *error)
 {
-    const char *name = NULL;
-    json_t *value = NULL;
-    size_t which = 0;
+    lab->trials = DEFAULT_TRIALS;
+    lab->seed = 1;
+    lab->tolerance = default_tolerance;
+    lab->points = 1;
+    for (size_t i = 0; i < I4_STATISTICS; i++)
+        lab->budget[i].max = INFINITY;
     if (!json_is_object(lab->json))
         return i4_fail(error, "a lab file holds one JSON object");
     for (size_t key = 0; key < I4_COUNT(lab_keys); key++) {
-        value = json_object_get(lab->json, lab_keys[key]);
+        json_t *value = json_object_get(lab->json, lab_keys[key]);
         if (value && !set_member(lab, key, value, error)) {
             i4_error_prefix(error, "\"%s\"", lab_keys[key]);
             return false;
         }
     }
-    json_object_foreach (lab->json, name, value)
-        if (!find_key(name, lab_keys, I4_COUNT(lab_keys), &which, error))
-            return false;
+    if (!i4_keys_check(lab->json, lab_keys, I4_COUNT(lab_keys), error) ||
+        (lab->encoding && !i4_setup_set(&lab->setup, "encoding", lab->encoding, error)))
+        return false;
     if (!lab->reference)
         return i4_fail(error, "\"reference\" is missing; it names the model solution");
     return lab->place_count > lab->input_count ||
            i4_fail(error, "\"outputs\" is missing; it lists the places to compare");
+}
+
+/* A case's inputs, constants and budget are added to the lab's; its other keys replace them. */
+static json_t *lay_over(json_t *whole, json_t *changes)
+{
+    const char *key = NULL;
+    json_t *change = NULL;
+    json_t *merged = json_copy(whole);
+    int failed =
+        json_object_del(merged, "cases") | json_object_set_new(merged, "trials", json_integer(1));
+    json_object_foreach (changes, key, change) {
+        json_t *old = json_object_get(whole, key);
+        const bool adds = json_is_object(old) && json_is_object(change);
+        json_t *value = adds ? json_copy(old) : json_incref(change);
+        failed |= adds ? json_object_update(value, change) : 0;
+        failed |= json_object_set_new(merged, key, value);
+    }
+    if (!failed)
+        return merged;
+    json_decref(merged);
+    return NULL;
+}
+
+static bool read_case(struct i4_lab *part, json_t *whole, json_t *changes, struct i4_error *error)
+{
+    static const char *const keys[] = {"inputs", "pes", "width", "net", "define", "budget"};
+    if (!json_is_object(changes))
+        return i4_fail(error, "an object is needed, such as {\"pes\": 16}");
+    if (!i4_keys_check(changes, keys, I4_COUNT(keys), error))
+        return false;
+    part->json = lay_over(whole, changes);
+    return part->json ? set_members(part, error) : i4_fail_memory(error);
+}
+
+/* Without random trials, the first case takes the place of the lab itself. */
+static bool read_cases(struct i4_lab *lab, struct i4_error *error)
+{
+    const struct i4_lab empty = {.path = lab->path, .encoding = lab->encoding};
+    const json_t *cases = json_object_get(lab->json, "cases");
+    if (json_array_size(cases) == 0)
+        return true;
+    json_t *whole = json_incref(lab->json);
+    const size_t first = lab->trials == 0;
+    bool good = true;
+    if (first) {
+        i4_lab_free(lab);
+        *lab = empty;
+    }
+    lab->cases = calloc(json_array_size(cases), sizeof *lab->cases);
+    for (size_t i = 0; good && lab->cases && i < json_array_size(cases); i++) {
+        if (i >= first)
+            lab->cases[lab->case_count++] = empty;
+        good = read_case(i < first ? lab : &lab->cases[i - first], whole, json_array_get(cases, i),
+                         error);
+        if (!good)
+            i4_error_prefix(error, "case %zu", i + 1);
+    }
+    json_decref(whole);
+    return lab->cases ? good : i4_fail_memory(error);
 }
 
 /* Folding would also change a file's name, so it is for text that is not JSON as it stands. */
@@ -321,15 +322,11 @@ static bool load_json(struct i4_lab *lab, const struct i4_text *text,
 bool i4_lab_parse(struct i4_lab *lab, const char *path, struct i4_text *contents,
                   struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
+    const bool is_utf8 = i4_utf8_is_valid(contents->bytes, contents->length);
     lab->path = path;
-    lab->trials = DEFAULT_TRIALS;
-    lab->seed = 1;
-    lab->tolerance = default_tolerance;
-    lab->points = 1;
-    for (size_t i = 0; i < I4_STATISTICS; i++)
-        lab->budget[i].most = INFINITY;
-    if (i4_text_decode(contents, NULL, error) && load_json(lab, contents, diagnostics, error) &&
-        set_members(lab, error))
+    if (i4_text_decode(contents, is_utf8 ? NULL : lab->encoding, error) &&
+        load_json(lab, contents, diagnostics, error) && set_members(lab, error) &&
+        read_cases(lab, error))
         return true;
     i4_error_prefix(error, "%s", path);
     return false;
@@ -351,7 +348,13 @@ void i4_lab_free(struct i4_lab *lab)
     i4_setup_free(&lab->setup);
     for (size_t i = 0; i < lab->handout_count; i++)
         i4_text_free(&lab->handouts[i].contents);
+    for (size_t i = 0; i < lab->place_count; i++)
+        free(lab->places[i].is_compared);
+    for (size_t i = 0; i < lab->case_count; i++)
+        i4_lab_free(&lab->cases[i]);
+    free(lab->cases);
     free(lab->words);
+    free(lab->stats);
     free(lab->files.items);
     *lab = (struct i4_lab){0};
 }

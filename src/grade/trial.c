@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "asm/library.h"
+#include "base/scope.h"
+
 struct i4_machine *i4_trial_machine(const struct i4_lab *lab, const struct i4_program *program,
                                     struct i4_error *error)
 {
@@ -11,14 +14,14 @@ struct i4_machine *i4_trial_machine(const struct i4_lab *lab, const struct i4_pr
     if (!machine)
         return NULL;
     machine->mute = true;
-    machine->interrupt = lab->interrupt;
+    machine->interrupt = i4_catch_interrupt();
     return machine;
 }
 
 /* In rows or shared words; a register is one. */
 static size_t extent_of(const struct i4_place *place, size_t pes)
 {
-    return place->kind == I4_PLACE_ROWS     ? place->words / pes
+    return place->kind == I4_PLACE_ROWS     ? (place->words + pes - 1) / pes
            : place->kind == I4_PLACE_SHARED ? place->words
                                             : 1;
 }
@@ -53,12 +56,16 @@ static bool bind_place(const struct i4_lab_place *wanted, const struct i4_machin
                                  : "the PEs' memory; declare it with BLK");
     place->words = words_available(machine, place);
     const size_t declared = extent_of(place, pes);
+    if (place->words < wanted->place.words && (place->shape.rows || wanted->place.shape.rows))
+        return i4_fail(error, "%s has room for %zu values, but the lab needs %zu", wanted->text,
+                       place->words, wanted->place.words);
     if (place->words < wanted->place.words)
         return i4_fail(error, "%s has %zu %s%s, but the lab needs %zu", wanted->text, declared,
                        is_shared ? "word" : "row", i4_plural(declared),
                        extent_of(&wanted->place, pes));
     place->words = wanted->place.words;
     place->type = wanted->place.type;
+    place->shape = wanted->place.shape;
     return true;
 }
 
@@ -85,14 +92,44 @@ bool i4_trial_bind(const struct i4_lab *lab, const struct i4_machine *machine,
     return true;
 }
 
-enum i4_stop i4_trial_run(const struct i4_lab *lab, const struct i4_binding *binding, size_t trial,
-                          struct i4_machine *machine, uint64_t steps)
+static bool check_macros(const struct i4_program *program, struct i4_error *error)
+{
+    for (uint32_t i = 0; i < program->source_count; i++) {
+        const struct i4_source *source = &program->sources[i];
+        for (const struct i4_library_file *file = i4_library; file->name; file++)
+            if (strncmp(source->name, "lib/", 4) == 0 && strcmp(file->text, source->text) == 0)
+                return i4_fail(
+                    error, "it includes %s, but this lab is to be done without the standard macros",
+                    file->name);
+    }
+    return true;
+}
+
+bool i4_trial_check_rules(const struct i4_lab *lab, const struct i4_program *program,
+                          struct i4_error *error)
+{
+    for (uint32_t pc = 0; pc < program->length; pc++)
+        if (lab->forbids[program->code[pc].opcode])
+            return i4_fail(error, "line %" PRIu32 ": this lab forbids %s",
+                           program->origins[pc].outer_line,
+                           i4_opcodes[program->code[pc].opcode].mnemonic);
+    return !lab->forbids_standard_macros || check_macros(program, error);
+}
+
+void i4_trial_load(const struct i4_lab *lab, const struct i4_binding *binding, size_t trial,
+                   struct i4_machine *machine)
 {
     for (size_t i = 0; i < lab->input_count; i++) {
         const uint64_t *words = i4_trial_words(lab, trial, i);
         for (size_t at = 0; at < binding->places[i].words; at++)
             i4_place_set(machine, &binding->places[i], at, words[at]);
     }
+}
+
+enum i4_stop i4_trial_run(const struct i4_lab *lab, const struct i4_binding *binding, size_t trial,
+                          struct i4_machine *machine, uint64_t steps)
+{
+    i4_trial_load(lab, binding, trial, machine);
     return i4_machine_run(machine, steps);
 }
 
@@ -120,12 +157,12 @@ bool i4_trial_explain_budget(const struct i4_lab *lab, const struct i4_stats *st
     for (size_t i = 0; i < I4_STATISTICS; i++) {
         const struct i4_bounds *bounds = &lab->budget[i];
         const double value = i4_statistic(stats, i);
-        const bool is_over = value > bounds->most;
-        if (!is_over && value >= bounds->least)
+        const bool is_over = value > bounds->max;
+        if (!is_over && value >= bounds->min)
             continue;
         i4_text_printf(out, "%s%s = %.12g, %s %.12g", is_outside ? "; " : "", i4_statistic_names[i],
                        value, is_over ? "over the budget of" : "under the minimum of",
-                       is_over ? bounds->most : bounds->least);
+                       is_over ? bounds->max : bounds->min);
         is_outside = true;
     }
     return is_outside;

@@ -1,4 +1,5 @@
-/* One trial of a lab: the reference and the submissions run it in the same way. */
+/* One trial of a lab: the reference and the submissions run it in the same way. Here `lab` is the
+ * part that has the trial. */
 #ifndef I4_GRADE_TRIAL_H
 #define I4_GRADE_TRIAL_H
 
@@ -24,7 +25,15 @@ static inline uint64_t *i4_trial_words(const struct i4_lab *lab, size_t trial, s
     return lab->words + trial * lab->trial_words + lab->places[place].offset;
 }
 
-/* Loads the inputs of a trial, which counts from 0, and runs the machine. */
+/* Refuses a forbidden instruction, and the standard macros if the lab forbids those. */
+bool i4_trial_check_rules(const struct i4_lab *lab, const struct i4_program *program,
+                          struct i4_error *error);
+
+/* Loads the inputs of a trial, which counts from 0. */
+void i4_trial_load(const struct i4_lab *lab, const struct i4_binding *binding, size_t trial,
+                   struct i4_machine *machine);
+
+/* Loads them and runs the machine. */
 enum i4_stop i4_trial_run(const struct i4_lab *lab, const struct i4_binding *binding, size_t trial,
                           struct i4_machine *machine, uint64_t steps);
 

@@ -29,6 +29,9 @@ bool i4_host_file_info(const char *path, bool follow_links, struct i4_file_info 
 /* An absolute path with no links in it, and '/' as its separator. The caller frees it. */
 char *i4_host_real_path(const char *path);
 
+/* The path of the running program, or NULL if it is not known. The caller frees it. */
+char *i4_host_own_path(void);
+
 /* Visits each name but "." and "..", in any order, until `visit` returns false. */
 bool i4_host_list_folder(const char *path, bool (*visit)(void *context, const char *name),
                          void *context);
@@ -41,6 +44,7 @@ int i4_host_open(const char *path, uint64_t *size);
 
 /* Returns the bytes read, 0 at the end, or -1. A signal ends a wait for input with EINTR. */
 ptrdiff_t i4_host_read(int file, void *bytes, size_t room);
+bool i4_host_seek(int file, uint64_t offset);
 void i4_host_close(int file);
 
 /* ---- writing ---- */

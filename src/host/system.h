@@ -16,6 +16,9 @@ double i4_host_seconds(void);
 
 /* Switches the calling thread to the "C" locale, and returns what i4_host_restore_locale needs. */
 void *i4_host_use_c_locale(void);
+
+/* The same, but with UTF-8 for characters, where the host has such a locale. */
+void *i4_host_use_utf8_locale(void);
 void i4_host_restore_locale(void *saved);
 
 #endif

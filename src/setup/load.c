@@ -175,7 +175,8 @@ static bool prepare(const struct i4_setup *setup, struct i4_machine *machine,
                     struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
     machine->max_bytes = setup->max_bytes ? setup->max_bytes : i4_host_memory() / 2;
-    if (!load_all(setup, machine, diagnostics, error))
+    if ((setup->load_trial && !setup->load_trial(setup->trial_context, machine, error)) ||
+        !load_all(setup, machine, diagnostics, error))
         return false;
     if (machine->touched_bytes > machine->max_bytes) {
         i4_setup_explain_memory(machine, error);

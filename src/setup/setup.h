@@ -22,6 +22,9 @@ struct i4_setup {
     struct i4_strings shapes;
     struct i4_strings load_places;
     struct i4_strings load_files;
+    /* If set, it loads a lab's inputs into each new machine, before the files are loaded. */
+    bool (*load_trial)(void *context, struct i4_machine *machine, struct i4_error *error);
+    void *trial_context;
     bool plain;
     uint32_t threads;   /* 0 leaves it to the engine */
     uint64_t max_bytes; /* 0 is half of the host's memory */

@@ -8,7 +8,7 @@ enum { STATEMENTS = 2000, STEPS = 300, MAX_PES = 300 };
 static struct i4_program *assemble(const void *data, size_t size, uint32_t statements)
 {
     const struct i4_setup setup = {
-        .assembler = {.may_include = test_allow_nothing, .max_statements = statements}};
+        .assembler = {.provider = &test_no_files, .max_statements = statements}};
     struct i4_diagnostics diagnostics = {0};
     struct i4_error error;
     struct i4_text text = {0};

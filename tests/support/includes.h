@@ -1,15 +1,17 @@
-/* For the tests and the fuzzers alike, so it needs no cmocka. */
+/* Keeping a source away from the disk. */
 #ifndef I4_TESTS_INCLUDES_H
 #define I4_TESTS_INCLUDES_H
 
-#include <stdbool.h>
+#include "asm/assembler.h"
 
-/* A may_include that lets a source read no file. */
-static inline bool test_allow_nothing(void *context, const char *path)
+static inline const char *test_find_nothing(void *context, const char *path)
 {
     (void)context;
     (void)path;
-    return false;
+    return NULL;
 }
+
+/* Leaves a source only the standard macros. */
+static const struct i4_include_provider test_no_files = {.find = test_find_nothing};
 
 #endif

@@ -203,7 +203,7 @@ static void includes_are_found_beside_their_file_and_once_defined(void **state)
 static void forbidden_include_tells_nothing_of_the_file(void **state)
 {
     (void)state;
-    struct test_program test = {.setup.assembler.may_include = test_allow_nothing};
+    struct test_program test = {.setup.assembler.provider = &test_no_files};
     struct i4_text source = {0};
     test_write("secret.inc", "NOP\n");
     i4_text_add(&source,
@@ -211,8 +211,8 @@ static void forbidden_include_tells_nothing_of_the_file(void **state)
     assert_null(
         i4_setup_program_from(&test.setup, "a.asm", &source, &test.diagnostics, &test.error));
     require(test.diagnostics.count == 2);
-    assert_contains(test.diagnostics.items[0].message, "secret.inc: only your own files");
-    assert_contains(test.diagnostics.items[1].message, "absent.inc: only your own files");
+    assert_contains(test.diagnostics.items[0].message, "secret.inc: it was not handed in");
+    assert_contains(test.diagnostics.items[1].message, "absent.inc: it was not handed in");
     i4_text_free(&source);
     test_close(&test);
 }

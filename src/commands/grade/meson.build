@@ -1,1 +1,9 @@
-library_sources += files('export.c', 'grade.c')
+library_sources += files(
+  'answer.c',
+  'feedback.c',
+  'grade.c',
+  'render.c',
+  'replay.c',
+  'report.c',
+  'tables.c',
+)

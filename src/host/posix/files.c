@@ -42,6 +42,11 @@ char *i4_host_real_path(const char *path)
     return realpath(path, NULL);
 }
 
+char *i4_host_own_path(void)
+{
+    return i4_host_real_path("/proc/self/exe");
+}
+
 bool i4_host_list_folder(const char *path, bool (*visit)(void *context, const char *name),
                          void *context)
 {
@@ -76,6 +81,11 @@ ptrdiff_t i4_host_read(int file, void *bytes, size_t room)
     if (file == STDIN_FILENO && poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, -1) < 0)
         return -1;
     return read(file, bytes, room);
+}
+
+bool i4_host_seek(int file, uint64_t offset)
+{
+    return lseek(file, (off_t)offset, SEEK_SET) >= 0;
 }
 
 void i4_host_close(int file)

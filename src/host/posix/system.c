@@ -59,6 +59,14 @@ void *i4_host_use_c_locale(void)
     return plain ? uselocale(plain) : NULL;
 }
 
+void *i4_host_use_utf8_locale(void)
+{
+    /* The second name is macOS's. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, "UTF-8", (locale_t)0);
+    return utf8 ? uselocale(utf8) : NULL;
+}
+
 void i4_host_restore_locale(void *saved)
 {
     if (saved)

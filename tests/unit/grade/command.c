@@ -52,7 +52,6 @@ static void in_a_shared_folder_no_neighbours_file_can_be_included(void **state)
                         "f/a.asm pass, f/b.asm error, f/c.asm error, f/d.asm error, f/e.asm error, "
                         "f/f.asm error, f/g.asm error, f/h.asm error, f/i.asm error, f/j.asm pass, "
                         "f/soft.inc error, f/z/z.asm pass");
-    assert_contains(result->err, "f/a.txt: note: passed over as no student's program");
     assert_string_equal(verdicts(test_illiac("grade lab.json f/b.asm --json")), "f/b.asm error");
 }
 
@@ -64,13 +63,13 @@ static void in_a_shared_folder_a_helper_belongs_to_its_namesake_alone(void **sta
                  "inc ann.inc n/ann.asm && inc ben.mac n/ben.asm.txt && inc cy.inc n/cy.asm && "
                  "inc cy.inc n/cy.s && inc di.inc n/d.asm && inc ben.mac n/ed.asm" GRADE
                  "n --json");
-    assert_string_equal(verdicts(result), "n/ann.asm pass, n/ben.asm.txt pass, n/cy.asm error, "
-                                          "n/cy.s error, n/d.asm error, n/ed.asm error");
+    assert_string_equal(verdicts(result), "n/ann.asm pass, n/ben.asm.txt pass, n/cy.asm pass, "
+                                          "n/cy.s pass, n/d.asm error, n/ed.asm error");
     assert_contains(test_json(result, "results.4.message"),
                     "in a shared folder, NAME.asm owns NAME.inc and NAME.mac");
 }
 
-static void anybody_may_include_a_true_copy_of_a_handout(void **state)
+static void anybody_may_include_a_handout_but_not_a_changed_copy(void **state)
 {
     (void)state;
     test_write("given.json", "{\"reference\": \"ref.asm\", \"outputs\": [\"A\", \"C\"], "
@@ -80,7 +79,7 @@ static void anybody_may_include_a_true_copy_of_a_handout(void **state)
                "h/secret.inc && mkfifo h/pipe.inc && inc copy.inc h/a.asm && inc secret.inc "
                "h/b.asm && inc pipe.inc h/c.asm && inc secret.inc beside.asm");
     assert_string_equal(verdicts(test_illiac("grade given.json h beside.asm --json")),
-                        "beside.asm pass, h/a.asm pass, h/b.asm error, h/c.asm error");
+                        "beside.asm pass, h/a.asm pass, h/b.asm pass, h/c.asm error");
 }
 
 static void the_reference_passes_but_cannot_be_included_from_beside_it(void **state)
@@ -107,7 +106,7 @@ static void a_students_folder_is_the_students_own(void **state)
     assert_contains(result->err,
                     "k.asm: note: not marked by itself, as s/ann/main.asm includes it");
     assert_contains(test_json(result, "results.3.message"), "may be another student's");
-    assert_contains(test_json(result, "results.5.message"), "this folder holds no program");
+    assert_contains(test_json(result, "results.5.message"), "no program was found");
     assert_string_equal(verdicts(test_illiac("grade lab.json s/ann/ --student-folders --json")),
                         "s/ann/main.asm pass");
 }
@@ -120,10 +119,10 @@ static void every_student_can_be_told_by_name(void **state)
     test_write("班/\xD5\xC5\xC8\xFD.asm", GOOD);
     test_write("班/Zo\xEB.asm", GOOD);
     const struct test_result *result = test_illiac("grade lab.json 班 --json");
-    assert_string_equal(verdicts(result), "班/Zoë.asm pass, 班/di/good.asm pass, 班/张三.asm pass");
-    assert_string_equal(test_json(result, "diagnostics.0.file"), "\"班/al.txt\"");
-    assert_string_equal(test_json(result, "diagnostics.1.file"), "\"班/bo.zip\"");
-    assert_contains(result->err, "班/di/a.pdf: note: passed over as no program (2 files in all");
+    assert_string_equal(verdicts(result),
+                        "班/Zoë.asm pass, 班/bo.zip error, 班/di/good.asm pass, 班/张三.asm pass");
+    assert_contains(result->err, "班/al.txt: warning: no program could be taken");
+    assert_string_equal(test_json(result, "students.1.verdict"), "\"unreadable\"");
 }
 
 static void links_pipes_and_junk_get_an_error_and_stop_nothing(void **state)
@@ -273,15 +272,16 @@ static void a_bad_command_is_refused(void **state)
         {"lab.json empty", "there is nothing to mark"},
         {"lab.json good.asm --jobs 257", "outside the range 1 to 256"},
         {"lab.json good.asm --seed x", "not a whole number"},
-        {"lab.json good.asm --csv good.asm", "good.asm is a submission or a file of the lab"},
-        {"lab.json good.asm --csv lab.json", "lab.json is a submission or a file of the lab"},
-        {"own.json good.asm --csv m.json", "m.json is a submission or a file of the lab"},
+        {"lab.json good.asm --csv good.asm", "would overwrite the input good.asm"},
+        {"lab.json good.asm --csv lab.json", "would overwrite the input lab.json"},
+        {"own.json good.asm --csv m.json", "m.json is a file of the lab"},
+        {"lab.json work --csv work/a.asm", "work/a.asm is a submission"},
         {"lab.json good.asm --csv x --gradescope x", "--csv and --gradescope both name x"},
-        {"lab.json good.asm --csv - --json", "standard output is already taken"},
+        {"lab.json good.asm --csv - --json", "cannot both have standard output"},
         {"lab.json good.asm --csv absent/m.csv", "--csv: cannot write absent/m.csv"},
     };
     (void)state;
-    test_shell("mkdir empty");
+    test_shell("mkdir empty work && cp good.asm work/a.asm");
     test_write("m.json", "{\"pes\": 4}");
     test_write(
         "own.json",
@@ -313,7 +313,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_a_shared_folder_no_neighbours_file_can_be_included),
         cmocka_unit_test(in_a_shared_folder_a_helper_belongs_to_its_namesake_alone),
-        cmocka_unit_test(anybody_may_include_a_true_copy_of_a_handout),
+        cmocka_unit_test(anybody_may_include_a_handout_but_not_a_changed_copy),
         cmocka_unit_test(the_reference_passes_but_cannot_be_included_from_beside_it),
         cmocka_unit_test(a_students_folder_is_the_students_own),
         cmocka_unit_test(every_student_can_be_told_by_name),

@@ -1,9 +1,11 @@
 /* Lab files, and the trials that come of them. */
 #include "base/array.h"
+#include "base/scope.h"
 #include "grade/trial.h"
 #include "support/test.h"
 
 #define BASE "\"reference\": \"ref.asm\", \"outputs\": [\"C\"]"
+#define RANDOM_A "\"inputs\": {\"A\": {\"min\": 1, \"max\": 2}}"
 
 static struct i4_lab lab;
 
@@ -31,6 +33,7 @@ static int write_files(void **state)
 {
     const int status = test_enter_scratch(state);
     test_write("ref.asm", "A: BLK 1\nK: IBLK 2\nC: BLK 1\nZ: BLK 0\nLDA A\nADRN A\nSTA C\n");
+    test_write("data.asm", "C: FILL 1\n");
     test_write("faulty.asm", "C: BLK 1\nRET\n");
     test_write("broken.asm", "LDA\n");
     test_write("k.csv", "1 2 3\n");
@@ -81,6 +84,33 @@ static void a_mistake_in_a_lab_file_is_named(void **state)
         {"{" BASE ", \"max_steps\": 2}",
          "the reference fails trial 1: still running after 2 steps"},
         {"{" BASE ", \"budget\": {\"steps\": 2}}", "warning: the reference itself would not pass"},
+        {"{" BASE "}", "warning: a program which does nothing would pass"},
+        {"{\"reference\": \"ref.asm\", \"outputs\": [\"A\"], " RANDOM_A "}", "does nothing"},
+        {"{" BASE ", \"points\": 1e308}",
+         "\"points\": the number is too large: the limit is 1000000000"},
+        {"{" BASE ", \"over_budget\": 1.5}", "too large: the limit is 1"},
+        {"{" BASE ", \"forbid\": [\"ADRM\"]}", "unknown instruction 'ADRM'; did you mean ADRN?"},
+        {"{" BASE ", \"forbid\": [\"adrn\"]}", "would not pass: line 6: this lab forbids ADRN"},
+        {"{" BASE ", \"define\": {\"N\": []}}",
+         "\"define\": \"N\": a number or a string is needed"},
+        {"{" BASE ", \"encoding\": \"klingon\"}", "unknown encoding 'klingon'"},
+        {"{" BASE ", \"cases\": [{}, {\"seed\": 1}]}", "case 2: unknown key \"seed\""},
+        {"{" BASE ", \"cases\": [4]}", "case 1: an object is needed"},
+        {"{" BASE
+         ", \"pes\": 8, \"cases\": [{\"pes\": 1, \"inputs\": {\"A\": {\"values\": [1, 2]}}}]}",
+         "the case of trial 6: A: there are 2 values, but room for 1"},
+        {"{" BASE ", \"inputs\": {\"K\": {\"values\": [1, 0.5]}}}", "K: value 2: '0.5'"},
+        {"{" BASE ", \"inputs\": {\"A\": {\"values\": [[1], [2, 3]]}}}",
+         "row 2 is not as long as row 1"},
+        {"{" BASE ", \"inputs\": {\"A\": {\"values\": [null]}}}", "value 1 is not a number"},
+        {"{" BASE ", \"inputs\": {\"A\": {\"min\": 0, \"max\": 1, \"shape\": [2]}}}",
+         "such as [3, 4]"},
+        {"{" BASE ", \"inputs\": {\"A\": {\"min\": 0, \"max\": 1, \"shape\": [2, 2]}}}",
+         "declare it with MATRIX"},
+        {"{\"reference\": \"ref.asm\", \"outputs\": [{\"place\": \"C\", \"pes\": [64]}]}",
+         "there is no PE 64 among 64"},
+        {"{\"reference\": \"ref.asm\", \"outputs\": [{\"place\": \"ACAR0\", \"pes\": [0]}]}",
+         "only for a place that every PE has"},
         {"{\"reference\": \"faulty.asm\", \"outputs\": [\"C\"]}", "trial 1: stack fault at line 2"},
         {"{\"reference\": \"broken.asm\", \"outputs\": [\"C\"]}", "broken.asm:1:1: error"},
     };
@@ -94,7 +124,7 @@ static void a_lab_has_at_most_128_places(void **state)
     (void)state;
     for (int extra = 0; extra < 2; extra++) {
         struct i4_text json = {0};
-        i4_text_add(&json, "{\"reference\": \"ref.asm\", \"trials\": 1, \"outputs\": [\"C\"");
+        i4_text_add(&json, "{\"reference\": \"data.asm\", \"trials\": 1, \"outputs\": [\"C\"");
         for (int i = 1; i < I4_MAX_LAB_PLACES + extra; i++)
             i4_text_printf(&json, ", \"%d\"", i);
         i4_text_add(&json, "]}");
@@ -134,10 +164,10 @@ static void a_lab_file_may_be_typed_in_a_word_processor(void **state)
 {
     (void)state;
     assert_string_equal(
-        open_lab("\xEF\xBB\xBF｛“reference”：“ref.asm”，\r\n“outputs”：［“C”］，“trials”：３｝"),
+        open_lab("\xEF\xBB\xBF｛“reference”：“data.asm”，\r\n“outputs”：［“C”］，“trials”：３｝"),
         "");
     assert_int_equal(lab.trials, 3);
-    assert_string_equal(open_lab("{" BASE ", \"title\": \"实验：加法\"}"), "");
+    assert_string_equal(open_lab("{" BASE ", " RANDOM_A ", \"title\": \"实验：加法\"}"), "");
     assert_string_equal(lab.title, "实验：加法");
 }
 
@@ -160,6 +190,35 @@ static void the_random_inputs_never_change(void **state)
     assert_int_not_equal(*i4_trial_words(&lab, 1, 0), i4_float_word(drawn));
 }
 
+static void same_draws_one_value_for_each_row(void **state)
+{
+    (void)state;
+    open_lab("{" BASE ", \"pes\": 2, \"seed\": 1234567, \"inputs\": {\"K\": {\"min\": 0, \"max\": "
+             "999, \"same\": true}}}");
+    assert_memory_equal(i4_trial_words(&lab, 0, 0), ((uint64_t[]){317, 317, 973, 973}), 32);
+}
+
+static void a_lab_may_consist_of_up_to_100_cases(void **state)
+{
+    (void)state;
+    for (int extra = 0; extra < 2; extra++) {
+        struct i4_text json = {0};
+        i4_text_add(&json, "{" BASE ", " RANDOM_A ", \"trials\": 0, \"cases\": [{\"pes\": 2}");
+        for (int i = 1; i < I4_MAX_CASES + extra; i++)
+            i4_text_add(&json, ", {}");
+        i4_text_add(&json, "]}");
+        assert_int_equal(strstr(open_lab(json.bytes), "at most 100 cases") != NULL, extra);
+        i4_text_free(&json);
+        if (extra)
+            continue;
+        assert_int_equal(i4_lab_trial_count(&lab), 100);
+        assert_int_equal(lab.config.pes, 2);
+        assert_int_equal(lab.cases[98].config.pes, 64);
+        assert_int_not_equal(*i4_trial_words(&lab.cases[0], 0, 0),
+                             *i4_trial_words(&lab.cases[1], 0, 0));
+    }
+}
+
 static void a_fixed_input_is_the_same_in_every_trial(void **state)
 {
     (void)state;
@@ -173,9 +232,9 @@ static void a_fixed_input_is_the_same_in_every_trial(void **state)
 static void the_default_step_limit_shrinks_as_the_array_grows(void **state)
 {
     (void)state;
-    assert_string_equal(open_lab("{" BASE "}"), "");
+    assert_string_equal(open_lab("{" BASE ", " RANDOM_A "}"), "");
     assert_int_equal(lab.max_steps, 100000);
-    assert_string_equal(open_lab("{" BASE ", \"pes\": 65536, \"trials\": 1}"), "");
+    assert_string_equal(open_lab("{" BASE ", " RANDOM_A ", \"pes\": 65536, \"trials\": 1}"), "");
     assert_int_equal(lab.max_steps, 300);
     i4_lab_free(&lab);
 }
@@ -183,15 +242,18 @@ static void the_default_step_limit_shrinks_as_the_array_grows(void **state)
 static void an_interruption_stops_the_reference(void **state)
 {
     (void)state;
-    static const atomic_bool raised = true;
+    struct i4_call_flags flags = {.cancelled = true};
+    struct i4_scope scope = {.flags = &flags};
     struct i4_diagnostics diagnostics = {0};
     struct i4_error error;
     struct i4_text contents = {0};
     i4_lab_free(&lab);
     i4_text_add(&contents, "{" BASE "}");
     require(i4_lab_parse(&lab, "lab.json", &contents, &diagnostics, &error));
-    lab.interrupt = &raised;
-    assert_false(i4_lab_prepare(&lab, &diagnostics, &error));
+    i4_scope_enter(&scope);
+    const bool good = i4_lab_prepare(&lab, &diagnostics, &error);
+    i4_scope_leave(&scope);
+    assert_false(good);
     assert_contains(error.message, "interrupted");
     i4_diagnostics_free(&diagnostics);
     i4_text_free(&contents);
@@ -206,6 +268,8 @@ int main(void)
         cmocka_unit_test(the_trials_may_have_2_to_the_26_words),
         cmocka_unit_test(a_lab_file_may_be_typed_in_a_word_processor),
         cmocka_unit_test(the_random_inputs_never_change),
+        cmocka_unit_test(same_draws_one_value_for_each_row),
+        cmocka_unit_test(a_lab_may_consist_of_up_to_100_cases),
         cmocka_unit_test(a_fixed_input_is_the_same_in_every_trial),
         cmocka_unit_test(the_default_step_limit_shrinks_as_the_array_grows),
         cmocka_unit_test(an_interruption_stops_the_reference),

@@ -1,7 +1,6 @@
 /* The verdict and the feedback that one submission gets. */
-#include "grade/mark.h"
-
 #include "base/array.h"
+#include "support/marking.h"
 #include "support/test.h"
 
 #define ROWS "A: BLK 1\nC: BLK 1\n"
@@ -29,9 +28,7 @@ static void check(const char *members, const char *reference, const struct sampl
         fail_msg("%s", error.message);
     for (const struct sample *sample = samples; sample < samples + count; sample++) {
         struct i4_mark mark = {0};
-        test_write("s.asm", sample->source);
-        assert_true(
-            i4_mark_submission(&lab, &(struct i4_submission){.path = "s.asm"}, &mark, &error));
+        assert_true(test_mark(&lab, sample->source, &mark));
         i4_text_truncate(&text, 0);
         i4_text_printf(&text, "%s %zu: %s.", i4_verdict_name(mark.verdict), mark.passed,
                        i4_text_string(&mark.message));
@@ -223,6 +220,99 @@ static void a_lab_may_forbid_the_standard_macros(void **state)
     CHECK(A_TO_C ", \"standard_macros\": false", ROWS COPY, samples);
 }
 
+static void a_lab_may_forbid_instructions_wherever_they_come_from(void **state)
+{
+    static const struct sample samples[] = {
+        {ROWS COPY "rtl 1\n", "error 0: line 5: this lab forbids RTL."},
+        {ROWS "M MACRO\nRTL 1\nENDM\n" COPY "M\n", "error 0: line 8: this lab forbids RTL."},
+        {ROWS "M MACRO\nRTL 1\nENDM\n" COPY "; RTL\n", "pass 4"},
+    };
+    (void)state;
+    CHECK(A_TO_C ", \"forbid\": [\"Rtl\"]", ROWS COPY, samples);
+}
+
+static void an_output_may_count_only_in_chosen_pes(void **state)
+{
+    static const struct sample samples[] = {
+        {ROWS "LDA A\nENABLE 0, 0\nSTA C\nENABLE NPE - 1, NPE - 1\nSTA C\n", "pass 5"},
+        {ROWS "LDA A\nENABLE 0, 62\nSTA C\n", "wrong 1: trial 1: C, row 0, PE 63: expected"},
+        {ROWS "LDA A\nENABLE 1, NPE - 1\nSTA C\n", "got 0 (1 of 2 values wrong)."},
+    };
+    (void)state;
+    CHECK(RANDOM_A "\"outputs\": [{\"place\": \"C\", \"pes\": [0, -1]}], \"cases\": [{\"pes\": 4}]",
+          ROWS COPY, samples);
+}
+
+static void cases_bring_their_own_sizes_constants_and_budgets(void **state)
+{
+    static const struct sample samples[] = {
+        {"K EQU 9\n" ROWS "LDA A\nMLRN =K\nSTA C\n", "pass 7"},
+        {ROWS "LDA A\nMLRN =K\nMLRN =1\nSTA C\n",
+         "over-budget 6: trial 7: clocks = 34, over the budget of 25."},
+        {"K EQU 9\n" ROWS "LDA A\nADRN A\nSTA C\n",
+         "wrong 6: trial 5: C, row 0, PE 0: expected 3, got 2 (2 of 2"},
+        {ROWS "LDA A\nMLRN =K\nSTA C\nIF NPE < 64\nERROR \"small\"\nENDIF\n",
+         "error 5: trial 5: line 7: small."},
+    };
+    (void)state;
+    CHECK(
+        A_TO_C
+        ", \"define\": {\"K\": 2}, \"cases\": [{\"pes\": 2, \"define\": {\"K\": 3}, "
+        "\"inputs\": {\"A\": {\"values\": [1, 2]}}}, {\"pes\": 8}, {\"budget\": {\"clocks\": 25}}]",
+        ROWS "LDA A\nMLRN =K\nSTA C\n", samples);
+}
+
+#define MATRICES "A: MATRIX\nC: MATRIX nrows(A), ncols(A)\n"
+
+static void a_matrix_takes_its_shape_from_each_trial(void **state)
+{
+    static const struct sample samples[] = {
+        {MATRICES "REPEAT extent(A), r\nLDA A + r\nMAX =1\nSTA C + r\nENDR\n", "pass 6"},
+        {MATRICES COPY, "wrong 2: trial 1: C[2, 2], PE 0: expected"},
+        {"A: MATRIX\nC: MATRIX 2, 2\n", "error 0: C has room for 4 values, but the lab needs 9."},
+    };
+    (void)state;
+    test_write("a.csv", "1,2\n3,4\n5,6\n");
+    CHECK("\"pes\": 8, \"inputs\": {\"A\": {\"min\": 1, \"max\": 2, \"shape\": [3, 3]}}, "
+          "\"outputs\": [\"C\"], "
+          "\"cases\": [{\"inputs\": {\"A\": {\"values\": [[1, 2, 3], [4, 5, 6]]}}}, {\"inputs\": "
+          "{\"A\": {\"file\": \"a.csv\"}}}]",
+          MATRICES "REPEAT extent(A), r\nLDA A + r\nSTA C + r\nENDR\n", samples);
+}
+
+static void only_the_code_in_a_markdown_fence_is_assembled(void **state)
+{
+    static const struct sample samples[] = {
+        {"Here it is:\n\n```asm\n" ROWS "```\nThen:\n  ~~~\n" COPY
+         "  ~~~\nIt prints\n```\nC = 1\n```\n",
+         "pass 4"},
+        {"```\r\n" ROWS COPY, "pass 4"},
+        {ROWS COPY "```", "pass 4"},
+        {"Mine:\n```\n" ROWS "LDA\n```\n", "error 0: line 5: an operand is missing"},
+        {ROWS "; `quoted` ~\n" COPY, "pass 4"},
+    };
+    (void)state;
+    CHECK(A_TO_C, ROWS COPY, samples);
+}
+
+static void points_are_the_decimals_that_a_teacher_expects(void **state)
+{
+    static const struct {
+        double points, over_budget;
+        size_t trials, passed, over;
+        double expected;
+    } samples[] = {{0.7, 0, 3, 3, 0, 0.7},  {0.1, 0, 3, 3, 0, 0.1}, {0.7, 0, 5, 3, 2, 0.42},
+                   {10, 0.3, 5, 1, 3, 3.8}, {0.1, 1, 3, 1, 2, 0.1}, {10, 0, 3, 1, 0, 10.0 / 3}};
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(samples); i++) {
+        const struct i4_lab lab = {.points = samples[i].points,
+                                   .over_budget = samples[i].over_budget,
+                                   .trials = samples[i].trials};
+        const struct i4_mark mark = {.passed = samples[i].passed, .over_budget = samples[i].over};
+        assert_true(i4_mark_points(&lab, &mark) == samples[i].expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +325,12 @@ int main(void)
         cmocka_unit_test(the_tolerance_is_relative_above_one),
         cmocka_unit_test(feedback_spots_a_rearranged_result),
         cmocka_unit_test(a_lab_may_forbid_the_standard_macros),
+        cmocka_unit_test(a_lab_may_forbid_instructions_wherever_they_come_from),
+        cmocka_unit_test(an_output_may_count_only_in_chosen_pes),
+        cmocka_unit_test(cases_bring_their_own_sizes_constants_and_budgets),
+        cmocka_unit_test(a_matrix_takes_its_shape_from_each_trial),
+        cmocka_unit_test(only_the_code_in_a_markdown_fence_is_assembled),
+        cmocka_unit_test(points_are_the_decimals_that_a_teacher_expects),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);
 }

@@ -1,12 +1,11 @@
-bench_course = executable(
-  'bench-course',
-  'main.c',
-  dependencies: core,
-  include_directories: '../..',
-  build_by_default: false,
-)
 benchmarks += {
-  'name': 'course',
-  'program': bench_course,
-  'args': meson.project_source_root() / 'programs/labs/1-matrix-add/lab.json',
+  'name': 'tables',
+  'program': executable('bench-tables', 'tables.c', dependencies: core, build_by_default: false),
 }
+if libarchive.found()
+  benchmarks += {
+    'name': 'course',
+    'program': executable('bench-course', 'marking.c', dependencies: core, build_by_default: false),
+    'args': [illiac, meson.project_source_root() / 'programs/labs/8-fft'],
+  }
+endif

@@ -1,23 +1,13 @@
-/* Times the marking of a large class and the loading of large tables, and checks both results. */
+/* Times the loading of large tables, and checks the values. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/random.h"
 #include "data/table.h"
-#include "grade/mark.h"
 #include "host/system.h"
 
-enum { STUDENTS = 1000, VALUES = 10000000, COLUMNS = 1000, DISTINCT_ROWS = 100, PATH_SIZE = 64 };
-
-static const char *const attempts[] = {
-    "A: BLK 1\nB: BLK 1\nC: BLK 1\nLDA A\nADRN B\nSTA C\nHALT\n",
-    "; from the slide\nlda b\nadrn a\nsta c\n",
-    "C: BLK 1\nB: FILL PE\nA: FILL 1\nLDA A\nADRN B\nSTA C\n",
-    "A: BLK 1\nB: BLK 1\nC: BLK 1\nLDA A\nSBRN B\nSTA C\n",
-};
-
-enum { ATTEMPTS = sizeof attempts / sizeof *attempts, WRONG_ATTEMPTS = 1 };
+enum { VALUES = 10000000, COLUMNS = 1000, DISTINCT_ROWS = 100, PATH_SIZE = 64 };
 
 /* i4_file_write would wait for the disk each time. */
 static bool write_repeats(const char *path, const char *bytes, size_t length, size_t times,
@@ -28,52 +18,6 @@ static bool write_repeats(const char *path, const char *bytes, size_t length, si
     for (size_t i = 0; good && i < times; i++)
         good = fwrite(bytes, 1, length, file) == length;
     return (file && fclose(file) == 0 && good) || i4_fail(error, "cannot write %s", path);
-}
-
-static bool time_marking(const char *lab_path, const char *folder, size_t jobs,
-                         struct i4_error *error)
-{
-    struct i4_lab lab = {0};
-    struct i4_submissions found = {0};
-    struct i4_diagnostics notes = {0};
-    struct i4_batch batch = {.lab = &lab, .submissions = &found, .jobs = jobs};
-    const struct i4_search search = {.paths = &folder, .path_count = 1, .ignored = &lab.files};
-    const double start = i4_host_seconds();
-    bool good = i4_lab_read(&lab, lab_path, &notes, error) && i4_lab_prepare(&lab, &notes, error) &&
-                i4_submissions_find(&found, &search, &notes, error) &&
-                i4_batch_mark(&batch, &notes, error);
-    const double seconds = i4_host_seconds() - start;
-    size_t passes = 0;
-    for (size_t i = 0; i < batch.count; i++)
-        passes += batch.marks[i].verdict == I4_VERDICT_PASS;
-    good = good && (passes == STUDENTS - (size_t)STUDENTS / ATTEMPTS * WRONG_ATTEMPTS ||
-                    i4_fail(error, "%zu submissions passed", passes));
-    if (good)
-        printf("%zu submissions of %zu trials, %zu job%s %8.3f s\n", batch.count,
-               (size_t)lab.trials, jobs, jobs == 1 ? " " : "s", seconds);
-    i4_batch_free(&batch);
-    i4_submissions_free(&found);
-    i4_diagnostics_free(&notes);
-    i4_lab_free(&lab);
-    return good;
-}
-
-static bool bench_marking(const char *lab_path, const char *folder, struct i4_error *error)
-{
-    char path[PATH_SIZE];
-    bool good = true;
-    for (int i = 0; good && i < STUDENTS; i++) {
-        snprintf(path, sizeof path, "%s/%04d.asm", folder, i);
-        good =
-            write_repeats(path, attempts[i % ATTEMPTS], strlen(attempts[i % ATTEMPTS]), 1, error);
-    }
-    good = good && time_marking(lab_path, folder, 1, error) &&
-           time_marking(lab_path, folder, 2, error);
-    for (int i = 0; i < STUDENTS; i++) {
-        snprintf(path, sizeof path, "%s/%04d.asm", folder, i);
-        unlink(path);
-    }
-    return good;
 }
 
 static bool time_loading(const char *label, const char *path, const uint64_t *expected,
@@ -131,17 +75,17 @@ static bool bench_loading(const char *folder, struct i4_error *error)
     return good;
 }
 
-int main(int count, char **arguments)
+int main(void)
 {
     char folder[] = "/tmp/illiac-bench-XXXXXX";
     struct i4_error error;
-    if (count != 2 || !mkdtemp(folder)) {
-        fputs("usage: bench-course MATRIX-ADD-LAB.json (and /tmp must be writable)\n", stderr);
+    if (!mkdtemp(folder)) {
+        fputs("bench-tables: /tmp must be writable\n", stderr);
         return 2;
     }
-    const bool good = bench_marking(arguments[1], folder, &error) && bench_loading(folder, &error);
+    const bool good = bench_loading(folder, &error);
     rmdir(folder);
     if (!good)
-        fprintf(stderr, "bench-course: %s\n", error.message);
+        fprintf(stderr, "bench-tables: %s\n", error.message);
     return !good;
 }
