@@ -1,7 +1,8 @@
-; Lab 6: Matrix multiplication. README.md has the task; README.zh.md 是中文说明。
+; Lab 6: Matrix multiplication on a ring. README.md has the task; README.zh.md 是中文说明。
 
         PES     8
         WIDTH   8
+        NETWORK "ring"
 
 A:      REPEAT  NPE, i                  ; sample data; marking replaces it
         FILL    i + PE
@@ -11,9 +12,9 @@ B:      REPEAT  NPE, i
         ENDR
 C:      BLK     NPE
 
-        LIT(0)  1, NPE - 1, 0           ; i counts from 0 to 7
-ROW:    LDA     A(0)
-        ; Work out row i of C here, with a loop over k in ACAR1.
-        STA     C(0)
+        LIT(0)  1, NPE - 1, 0           ; i counts from 0 to NPE - 1
+ROW:    LDR     A(0)
+        ; Work out row i of C here, as row i of A goes once round the ring.
+        STR     C(0)
         TXLTM(0) ,ROW
         HALT

@@ -1,30 +1,45 @@
-; Lab 7: Odd-even transposition sort. The reference solution.
+; Lab 7: Sorting records by odd-even transposition. The reference solution.
 
-X:      FILL    37 * PE mod NPE         ; sample data; marking replaces it
-SORTED: BLK     1
+KEY:    IFILL   37 * PE mod 16          ; sample data; marking replaces it
+TAG:    IFILL   PE
 
-; Each lower partner keeps the smaller of the two values, and each upper one the greater.
-COMPARE MACRO   lower, upper, first, last
-        LDB     $A
-        RTL     $B, -1
+; Takes r from the right neighbour where I is set, and from the left one where J is.
+TAKE    MACRO   load
+        WHERE   I
+        load    $B
+        ENDWHERE
+        WHERE   J
+        load    $R
+        ENDWHERE
+        ENDM
+
+PHASE   MACRO   lower, upper, first, last
+        RTL     $A, -1
+        LDB     $R                      ; the key on the right
+        RTL     $A, 1                   ; the key on the left
+        ING     $B
+        JNL     $R
+        SETI    I.AND.lower
+        SETJ    J.AND.upper
         ENABLE  first, last
-        WHERE   lower
-        MIN     $R
-        ENDWHERE
-        RTL     $B, 1
-        WHERE   upper
-        MAX     $R
-        ENDWHERE
+        TAKE    LDA
+        RTL     $S, -1
+        LDB     $R
+        RTL     $S, 1
+        TAKE    LDS
+        ENABLE
         ENDM
 
         LDA     $PE
         AND     =1
-        ILZ                             ; I := the PE's number is even
-        LDA     X
+        ILZ
+        SETG    I                       ; G := the PE's number is even
+        LDA     KEY
+        LDS     TAG
         LIT(0)  1, NPE / 2, 1
-ROUND:  COMPARE I, -I, 0, NPE - 1
-        COMPARE -I, I, 1, NPE - 2       ; the PEs at the ends have no partner
+ROUND:  PHASE   G, -G, 0, NPE - 1
+        PHASE   -G, G, 1, NPE - 2       ; the PEs at the ends have no partner
         TXLTM(0) ,ROUND
-        ENABLE
-        STA     SORTED
+        STA     KEY
+        STS     TAG
         HALT

@@ -1,16 +1,18 @@
-; Lab 7: Odd-even transposition sort. README.md has the task; README.zh.md 是中文说明。
+; Lab 7: Sorting records by odd-even transposition. README.md has the task; README.zh.md 是中文说明。
 
-X:      FILL    37 * PE mod NPE         ; sample data; marking replaces it
-SORTED: BLK     1
+KEY:    IFILL   37 * PE mod 16          ; sample data; marking replaces it
+TAG:    IFILL   PE
 
         LDA     $PE
         AND     =1
-        ILZ                             ; I := the PE's number is even
-        LDA     X
+        ILZ
+        SETG    I                       ; G := the PE's number is even
+        LDA     KEY
+        LDS     TAG
         LIT(0)  1, NPE / 2, 1
 ROUND:  NOP                             ; Order the pairs (0, 1), (2, 3), ... here,
         NOP                             ; and then (1, 2), (3, 4), ...
         TXLTM(0) ,ROUND
-        ENABLE
-        STA     SORTED
+        STA     KEY
+        STS     TAG
         HALT

@@ -1,12 +1,12 @@
-; Lab 8: The fast Fourier transform. The reference solution.
+; Lab 8: The inverse fast Fourier transform. The reference solution.
 
         NETWORK "hypercube"
 
-RE:     FILL    cos(2 * PI * 5 * PE / NPE) ; sample data; marking replaces it
+RE:     FILL    NPE * (PE == NPE / 2)   ; sample data: X[1] = N; marking replaces it
 IM:     FILL    0
 
 ; Row b of each is for the stage that pairs PEs across bit b. SIGN is 1 in the lower partner and -1
-; in the upper; W is 1 in the lower, and the twiddle factor in the upper.
+; in the upper; W is 1 in the lower, and the forward transform's twiddle factor in the upper.
 SIGN:   REPEAT  LOGN, b
         FILL    1 - 2 * (PE >> b & 1)
         ENDR
@@ -19,36 +19,29 @@ W_IM:   REPEAT  LOGN, b
 
 SPARE:  BLK     1
 
+; RGA holds this PE's part. Halving it in each stage divides by N in all.
 PAIR    MACRO   part
-        LDA     part
+        MLRN    =0.5
         CUBE    $A, $I0
         MLRN    SIGN(0)
         ADRN    $R
         STA     part
         ENDM
 
-        LIT(0)  -1, 0, LOGN - 1         ; b counts down from 5 to 0
-STAGE:  PAIR    RE
-        PAIR    IM
+        LIT(0)  1, LOGN - 1, 0          ; b counts up from 0
+STAGE:  LDA     IM
         MLRN    W_IM(0)
-        STA     SPARE                   ; IM * W_IM
+        LDS     $A                      ; IM * W_IM
         LDA     RE
         MLRN    W_IM(0)
-        LDS     $A                      ; RE * W_IM
+        STA     SPARE                   ; RE * W_IM
         LDA     RE
-        MLRN    W_RE(0)
-        SBRN    SPARE
-        STA     RE
-        LDA     IM
         MLRN    W_RE(0)
         ADRN    $S
-        STA     IM
-        TXGTM(0) ,STAGE
-
-        LDR     RE
-        ROUTE   "reverse"
-        STR     RE
-        LDR     IM
-        ROUTE   "reverse"
-        STR     IM
+        PAIR    RE
+        LDA     IM
+        MLRN    W_RE(0)
+        SBRN    SPARE
+        PAIR    IM
+        TXLTM(0) ,STAGE
         HALT
