@@ -65,6 +65,7 @@ foreach part : [
   'debug',
   'grade',
   'sim',
+  'mpi',
   'draw',
   'commands',
   'api',
@@ -75,7 +76,11 @@ endforeach
 core_library = static_library(
   'core',
   library_sources,
-  c_args: [strict, '-DI4_DATA_FOLDER="@0@"'.format(get_option('prefix') / get_option('datadir'))],
+  c_args: [
+    strict,
+    '-DI4_DATA_FOLDER="@0@"'.format(get_option('prefix') / get_option('datadir')),
+    '-DI4_MPI_FOLDER="@0@"'.format(get_option('prefix') / mpi_folder),
+  ],
   include_directories: includes,
   dependencies: libraries,
   link_whole: generated,
@@ -107,11 +112,12 @@ install_data('README.md', install_dir: get_option('datadir') / 'doc/illiac')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/illiac')
 
 subdir('tools/cli')
+subdir('tools/mpi')
 custom_target(
   'shortcut',
   output: 'illiac',
   command: ['ln', '-sf', 'tools/cli/illiac', '@OUTPUT@'],
-  depends: illiac,
+  depends: [illiac, mpi_runtime],
   build_by_default: true,
 )
 if meson.can_run_host_binaries()

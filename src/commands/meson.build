@@ -18,6 +18,6 @@ library_sources += files(
   'table.c',
   'targets.c',
 )
-foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'grade']
+foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'mpi', 'grade']
   subdir(part)
 endforeach

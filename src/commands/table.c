@@ -10,6 +10,7 @@ extern const struct i4_command i4_explain_command;
 extern const struct i4_command i4_machine_command;
 extern const struct i4_command i4_examples_command;
 extern const struct i4_command i4_grade_command;
+extern const struct i4_command i4_mpi_command;
 extern const struct i4_command i4_net_map_command;
 extern const struct i4_command i4_net_info_command;
 extern const struct i4_command i4_net_path_command;
@@ -46,17 +47,12 @@ static const struct i4_command net = {
 };
 
 static const struct i4_command *const commands[] = {
-    &i4_run_command,
-    &i4_debug_command,
-    &i4_view_command,
-    &i4_asm_command,
-    &i4_dis_command,
-    &i4_explain_command,
-    &i4_machine_command,
-    &i4_examples_command,
-    &i4_grade_command,
-    &net,
-    NULL,
+    &i4_run_command,     &i4_debug_command,
+    &i4_view_command,    &i4_asm_command,
+    &i4_dis_command,     &i4_explain_command,
+    &i4_machine_command, &i4_examples_command,
+    &i4_grade_command,   &net,
+    &i4_mpi_command,     NULL,
 };
 
 const struct i4_command i4_root_command = {

@@ -21,9 +21,10 @@ static const char *const layers[][2] = {
     {"src/debug", SETUP " draw debug"},
     {"src/grade", SETUP " grade"},
     {"src/sim", "base net sim"},
+    {"src/mpi", "host base net sim mpi"},
     {"src/draw", "base net draw"},
     {"src/exercises", "base net exercises"},
-    {"src/commands", SETUP " check debug grade sim draw exercises commands"},
+    {"src/commands", SETUP " check debug grade sim mpi draw exercises commands"},
 };
 
 static void folders_include_only_lower_layers(void **state)

@@ -1,0 +1,19 @@
+/* Building a user's program with the host's compiler, against our mpi.h and runtime. */
+#ifndef I4_MPI_COMPILER_H
+#define I4_MPI_COMPILER_H
+
+#include "base/diagnostics.h"
+
+/* Whether the name ends as a C or C++ source or an object file does. */
+bool i4_mpi_is_source(const char *path);
+
+/* Runs the C compiler, or the C++ compiler if a source is C++ or `is_cxx` is set, with these words
+ * and our own. What the compiler prints is added to `printed`, by stream. If it refuses the program
+ * the error is I4_ERROR_SOURCE, and a diagnostic names each MPI call that we lack. */
+bool i4_mpi_compile(const char *const *words, size_t count, bool is_cxx, struct i4_text printed[2],
+                    struct i4_diagnostics *diagnostics, struct i4_error *error);
+
+/* Adds the folder that holds mpi.h and the runtime. */
+bool i4_mpi_find_runtime(struct i4_text *folder, struct i4_error *error);
+
+#endif
