@@ -6,13 +6,13 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "sim/token.h"
 
 /* A router, as the flow toward one terminal meets it. */
 struct junction {
     double flow;
     uint32_t feeders; /* links that have yet to bring their flow */
-    uint32_t links[2];
-    uint8_t link_count;
+    struct i4_link_choice links;
     bool is_listed;
 };
 
@@ -83,11 +83,10 @@ static void drain(struct flows *flows, uint32_t terminal)
         const uint32_t router = flows->listed[i];
         struct junction *at = &junctions[router];
         if (router != wiring->exit[terminal])
-            at->link_count = (uint8_t)i4_model_minimal_links(flows->model, router, terminal,
-                                                             flows->reverses, at->links);
-        for (unsigned j = 0; j < at->link_count; j++) {
-            pour(flows, wiring->to[at->links[j]], 0);
-            junctions[wiring->to[at->links[j]]].feeders++;
+            at->links = i4_model_minimal_links(flows->model, router, terminal, flows->reverses);
+        for (unsigned j = 0; j < at->links.count; j++) {
+            pour(flows, wiring->to[at->links.first + j], 0);
+            junctions[wiring->to[at->links.first + j]].feeders++;
         }
     }
     uint32_t count = 0;
@@ -96,10 +95,10 @@ static void drain(struct flows *flows, uint32_t terminal)
             flows->drained[count++] = flows->listed[i];
     for (uint32_t i = 0; i < count; i++) {
         struct junction *at = &junctions[flows->drained[i]];
-        for (unsigned j = 0; j < at->link_count; j++) {
-            const uint32_t next = wiring->to[at->links[j]];
-            flows->loads[at->links[j]] += at->flow / at->link_count;
-            junctions[next].flow += at->flow / at->link_count;
+        for (unsigned j = 0; j < at->links.count; j++) {
+            const uint32_t next = wiring->to[at->links.first + j];
+            flows->loads[at->links.first + j] += at->flow / at->links.count;
+            junctions[next].flow += at->flow / at->links.count;
             if (--junctions[next].feeders == 0)
                 flows->drained[count++] = next;
         }
@@ -192,7 +191,7 @@ static double busiest_link(struct flows *flows)
     case I4_ROUTING_WEST_FIRST:
         return busiest_cut(model, flows->loads, flows->loads + links);
     default:
-        return mean_link(&model->wiring, flows->loads);
+        return model->wiring.shape->long_routes ? 0 : mean_link(&model->wiring, flows->loads);
     }
 }
 
@@ -347,6 +346,8 @@ bool i4_bound_find(const struct i4_model *model, const struct i4_traffic *traffi
     double sent = 1;
     for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
         sent = fmax(sent, i4_traffic_weight(traffic, rank));
+    if (wiring->intact->kind == I4_NET_TOKEN_RING) /* the busiest sender uses every round */
+        load = fmax(load, sent / i4_token_capacity(model, traffic->sender_count / sent));
     const double rate = model->settings.interface_rate;
     const double busiest = fmax(fmax(load, rate > 0 ? sent / rate : sent),
                                 largest(flows.received, traffic->job->ranks));

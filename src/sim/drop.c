@@ -66,7 +66,7 @@ static void hold_contests(struct run *run)
         const uint32_t destination = traveller->packet.destination;
         traveller->channel =
             traveller->router == wiring->exit[destination]
-                ? i4_wiring_way_out(wiring, destination)
+                ? i4_wiring_ejection(wiring, destination)
                 : i4_graph_link(wiring, &run->random, traveller->router, destination);
         struct contest *contest = &run->contests[traveller->channel];
         if (i4_random_below(&run->random, ++contest->rivals) == 0)

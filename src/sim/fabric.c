@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "host/memory.h"
 #include "sim/stages.h"
+#include "sim/token.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MIN_REACH = 255, DELAYED_CREDIT_REACH = 4095 };
 
@@ -62,7 +63,7 @@ static struct i4_channel idle_channel(const struct i4_model *model, uint32_t num
         channel.router = wiring->to[number];
         channel.flight = (uint16_t)(delay + settings->router_delay);
         channel.credit_delay = (uint16_t)I4_MAX(delay, 1);
-    } else if (number < i4_wiring_way_out(wiring, 0)) {
+    } else if (number < i4_wiring_ejection(wiring, 0)) {
         channel.router = wiring->entry[number - wiring->links];
         channel.flight = (uint16_t)I4_MAX(settings->router_delay, 1);
     }
@@ -123,7 +124,10 @@ struct i4_fabric *i4_fabric_new(const struct i4_model *model, struct i4_workload
     struct i4_fabric *fabric = calloc(1, sizeof *fabric);
     if (fabric)
         fabric->model = model;
-    if (!fabric || !allocate(fabric, channels, lanes)) {
+    const bool has_token = model->wiring.intact->kind == I4_NET_TOKEN_RING;
+    if (fabric && has_token)
+        fabric->token = i4_token_new(model, &workload);
+    if (!fabric || (has_token && !fabric->token) || !allocate(fabric, channels, lanes)) {
         i4_fabric_free(fabric);
         (void)i4_fail_memory(error);
         return NULL;
@@ -152,6 +156,7 @@ void i4_fabric_free(struct i4_fabric *fabric)
     i4_aligned_free(fabric->channels.items);
     i4_aligned_free(fabric->channels.lanes);
     i4_aligned_free(fabric->packets);
+    free(fabric->token);
     free(fabric->alarms);
     free(fabric->requests);
     free(fabric->hops);

@@ -19,7 +19,7 @@ void i4_shuffle(uint32_t *items, uint32_t count, struct i4_random random)
 bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t ranks,
                  enum i4_placement placement, uint64_t seed, struct i4_error *error)
 {
-    const struct i4_shape *shape = i4_network_shape(network);
+    const struct i4_shape *shape = i4_network_shape(i4_network_intact(network));
     const uint32_t groups = shape->dragonfly.groups;
     *job = (struct i4_job){.network = network, .ranks = ranks ? ranks : shape->terminals};
     if (ranks > shape->terminals)
@@ -27,6 +27,9 @@ bool i4_job_open(struct i4_job *job, const struct i4_network *network, uint32_t 
                        i4_network_spec(network), shape->terminals);
     if (placement == I4_PLACEMENT_ROUND_ROBIN && groups == 0)
         return i4_fail(error, "round-robin placement goes round a dragonfly's groups; %s has none",
+                       i4_network_spec(network));
+    if (placement != I4_PLACEMENT_CONTIGUOUS && shape->inputs != shape->outputs)
+        return i4_fail(error, "the processors and banks of %s cannot be placed in another order",
                        i4_network_spec(network));
     job->terminals = calloc(shape->terminals, sizeof *job->terminals);
     job->rank_at = calloc(shape->terminals, sizeof *job->rank_at);

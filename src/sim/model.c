@@ -48,6 +48,10 @@ static bool prepare_rule(struct i4_model *model, struct i4_error *error)
     const struct i4_shape *shape = model->wiring.shape;
     const enum i4_routing routing = model->settings.routing;
     const bool is_dragonfly = shape->family == I4_FAMILY_DRAGONFLY;
+    if (unmet_need(shape, routing) && !unmet_need(model->wiring.intact, routing))
+        return i4_fail(error,
+                       "%s routing cannot follow --fail or --routes; try min, valiant or ugal-l",
+                       i4_routing_names[routing]);
     if (unmet_need(shape, routing))
         return i4_fail(error, "%s routing is for %s; on %s try %s", i4_routing_names[routing],
                        unmet_need(shape, routing), i4_network_spec(model->wiring.network),
@@ -78,6 +82,9 @@ static bool count_vcs(struct i4_model *model, struct i4_error *error)
     struct i4_sim_settings *settings = &model->settings;
     const char *rule = i4_routing_names[settings->routing];
     const char *spec = i4_network_spec(model->wiring.network);
+    if (model->vcs_needed > I4_SIM_MAX_VCS)
+        return i4_fail(error, "%s routing on %s needs %u virtual channels, and the limit is %d",
+                       rule, spec, model->vcs_needed, I4_SIM_MAX_VCS);
     if (settings->vcs == 0)
         settings->vcs = I4_MAX(model->vcs_needed, 2);
     if (i4_model_may_deadlock(model) && !settings->allows_deadlock)
@@ -156,8 +163,16 @@ void i4_model_free(struct i4_model *model)
 
 uint32_t i4_model_link_delay(const struct i4_model *model, uint32_t link)
 {
-    return i4_wiring_is_global(&model->wiring, link) ? model->settings.global_delay
-                                                     : model->settings.link_delay;
+    const struct i4_wiring *wiring = &model->wiring;
+    const uint32_t router = wiring->from[link];
+    const uint32_t own =
+        wiring->shape->digest
+            ? i4_network_link_delay(wiring->network, router, link - wiring->first_link[router])
+            : 0;
+    if (own > 0)
+        return own;
+    return i4_wiring_is_global(wiring, link) ? model->settings.global_delay
+                                             : model->settings.link_delay;
 }
 
 uint32_t i4_model_round_trip(const struct i4_model *model)
@@ -177,21 +192,18 @@ bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct 
     return true;
 }
 
-unsigned i4_model_minimal_links(const struct i4_model *model, uint32_t router, uint32_t terminal,
-                                bool reverses, uint32_t links[2])
+struct i4_link_choice i4_model_minimal_links(const struct i4_model *model, uint32_t router,
+                                             uint32_t terminal, bool reverses)
 {
     const struct i4_wiring *wiring = &model->wiring;
-    if (reverses) {
-        links[0] = i4_grid_reverse_link(model, router, wiring->exit[terminal], 0);
-        links[1] = i4_grid_reverse_link(model, router, wiring->exit[terminal], UINT32_MAX);
-    } else if (model->grid.coordinates) {
-        links[0] = i4_grid_link(model, router, wiring->exit[terminal], 0);
-        links[1] = i4_grid_link(model, router, wiring->exit[terminal], UINT32_MAX);
-    } else if (i4_wiring_has_choice(wiring, router)) {
-        links[0] = wiring->first_link[router];
-        links[1] = links[0] + 1;
-    } else {
-        links[0] = links[1] = i4_wiring_next(wiring, router, terminal);
-    }
-    return links[0] == links[1] ? 1 : 2;
+    const uint32_t first = wiring->first_link[router];
+    if (i4_wiring_has_choice(wiring, router))
+        return (struct i4_link_choice){first, wiring->first_link[router + 1] - first};
+    if (!model->grid.coordinates)
+        return (struct i4_link_choice){i4_wiring_next(wiring, router, terminal), 1};
+    const uint32_t target = wiring->exit[terminal];
+    const uint32_t up = (reverses ? i4_grid_reverse_link : i4_grid_link)(model, router, target, 0);
+    const uint32_t down =
+        (reverses ? i4_grid_reverse_link : i4_grid_link)(model, router, target, UINT32_MAX);
+    return (struct i4_link_choice){up, 1 + down - up};
 }

@@ -95,13 +95,19 @@ static inline bool i4_model_may_deadlock(const struct i4_model *model)
 
 static inline struct i4_hop i4_hop_out(const struct i4_model *model, const struct i4_packet *packet)
 {
-    return (struct i4_hop){i4_wiring_way_out(&model->wiring, packet->destination), model->all_vcs};
+    return (struct i4_hop){i4_wiring_ejection(&model->wiring, packet->destination), model->all_vcs};
 }
 
-/* The one or two links, equally likely, that `min` takes from a router other than the exit.
- * `reverses` takes a grid's dimensions in the opposite order. */
-unsigned i4_model_minimal_links(const struct i4_model *model, uint32_t router, uint32_t terminal,
-                                bool reverses, uint32_t links[2]);
+/* Neighbouring links that are equally likely. */
+struct i4_link_choice {
+    uint32_t first;
+    uint32_t count;
+};
+
+/* The links that `min` may take from a router other than the exit. `reverses` takes a grid's
+ * dimensions in the opposite order. */
+struct i4_link_choice i4_model_minimal_links(const struct i4_model *model, uint32_t router,
+                                             uint32_t terminal, bool reverses);
 
 /* ---- The families of rules. Each sets `route` and `vcs_needed`, and makes its tables. ---- */
 

@@ -19,7 +19,7 @@ enum part {
     TO_THIRD_GROUP,
     FROM_THIRD_GROUP,
     LAST_GROUP,
-    WAY_OUT,
+    EJECTION,
     PARTS
 };
 
@@ -76,7 +76,7 @@ struct choice {
     uint32_t target; /* a router */
     uint32_t group;
     uint32_t target_group;
-    uint32_t way_out;
+    uint32_t ejection;
 };
 
 static const struct i4_dragonfly_shape *shape_of(const struct i4_model *model)
@@ -181,7 +181,7 @@ static inline void measure_path(const struct choice *choice, struct path *path)
 
 static inline struct path minimal_path(const struct choice *choice, uint32_t gate)
 {
-    struct path path = {.gates = {gate, choice->way_out}};
+    struct path path = {.gates = {gate, choice->ejection}};
     measure_path(choice, &path);
     return path;
 }
@@ -197,7 +197,7 @@ static inline struct path random_detour(const struct choice *choice)
 static int64_t sum_queues(const struct choice *choice, const struct path *path)
 {
     const struct i4_model *model = choice->model;
-    const uint32_t gates[] = {path->gates[0], path->gates[1], choice->way_out};
+    const uint32_t gates[] = {path->gates[0], path->gates[1], choice->ejection};
     int64_t sum = 0;
     for (uint32_t hop = 0, passed = 0, at = choice->router; hop < path->hops; hop++) {
         const uint32_t link = toward(model, at, gates[passed]);
@@ -277,11 +277,11 @@ static void plan(const struct i4_model *model, struct i4_channels *channels,
         target,
         router / routers,
         target / routers,
-        i4_wiring_way_out(&model->wiring, packet->destination),
+        i4_wiring_ejection(&model->wiring, packet->destination),
     };
-    packet->gates[1] = choice.way_out;
+    packet->gates[1] = choice.ejection;
     if (choice.group == choice.target_group) {
-        packet->gates[0] = choice.way_out;
+        packet->gates[0] = choice.ejection;
         return;
     }
     if (packet->hops == 0)
@@ -307,7 +307,7 @@ static struct i4_hop route_by_gates(const struct i4_model *model, struct i4_chan
                 LAST_GROUP + (uint32_t)passes);
     packet->gates[0] = i4_pick(passes, packet->gates[1], gate);
     packet->gates[1] =
-        i4_pick(passes, i4_wiring_way_out(&model->wiring, packet->destination), packet->gates[1]);
+        i4_pick(passes, i4_wiring_ejection(&model->wiring, packet->destination), packet->gates[1]);
     packet->global_hops = (uint8_t)(packet->global_hops + (passes & is_global));
     return (struct i4_hop){channel, model->class_vcs[rule->classes[part]]};
 }

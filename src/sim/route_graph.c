@@ -34,6 +34,8 @@ static struct i4_hop route(const struct i4_model *model, struct i4_channels *cha
     if (at.router == wiring->exit[packet->target])
         return i4_hop_out(model, packet);
     const uint32_t link = i4_graph_link(wiring, &channels->random, at.router, packet->target);
+    if (wiring->intact->dragonfly.routers)
+        packet->global_hops = (uint8_t)(packet->global_hops + i4_wiring_is_global(wiring, link));
     packet->vc_class =
         starts_leg || !model->datelines
             ? 0
@@ -42,12 +44,13 @@ static struct i4_hop route(const struct i4_model *model, struct i4_channels *cha
                            model->class_vcs[packet->leg * model->leg_classes + packet->vc_class]};
 }
 
-/* These only go forward, or up and then down, so no packet waits on another in a circle. */
+/* These only go forward, or up and then down, or through the dimensions in order, so no packet
+ * waits on another in a circle. */
 static bool needs_no_datelines(const struct i4_shape *shape)
 {
     return shape->family == I4_FAMILY_MULTISTAGE || shape->family == I4_FAMILY_SWITCHED ||
            shape->kind == I4_NET_TREE || shape->kind == I4_NET_STAR ||
-           shape->kind == I4_NET_COMPLETE;
+           shape->kind == I4_NET_COMPLETE || shape->kind == I4_NET_HYPERX;
 }
 
 bool i4_graph_prepare(struct i4_model *model, struct i4_error *error)

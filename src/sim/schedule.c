@@ -357,7 +357,7 @@ static bool check(const struct i4_job *job, struct i4_collective collective, str
         collective.algorithm != I4_ALGORITHM_LINEAR && collective.algorithm != I4_ALGORITHM_RING)
         return i4_fail(error, "alltoall has no %s algorithm; try linear or ring", algorithm);
     if (collective.algorithm >= I4_ALGORITHM_AWARE_RING &&
-        i4_network_shape(job->network)->family != I4_FAMILY_DRAGONFLY)
+        i4_network_shape(i4_network_intact(job->network))->family != I4_FAMILY_DRAGONFLY)
         return i4_fail(error, "%s needs a dragonfly's groups; on %s try linear, tree or ring",
                        algorithm, i4_network_spec(job->network));
     if (collective.root >= job->ranks)

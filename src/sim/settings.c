@@ -16,16 +16,21 @@ const char *const i4_routing_names[] = {
     "cascade",   "o1turn",     "romm",      "west-first", NULL,
 };
 
+static enum i4_net_kind kind_of(const struct i4_network *network)
+{
+    return i4_network_shape(i4_network_intact(network))->kind;
+}
+
 struct i4_sim_settings i4_sim_defaults(const struct i4_network *network)
 {
     return (struct i4_sim_settings){
-        .buffer = i4_network_shape(network)->kind == I4_NET_DAWNING2000 ? 4 : 8,
+        .buffer = kind_of(network) == I4_NET_DAWNING2000 ? 4 : 8,
         .packet = 4,
         .router_delay = 1,
         .link_delay = 1,
         .global_delay = 1,
         .speedup = 1,
-        .interface_rate = i4_network_shape(network)->kind == I4_NET_DAWNING1000 ? 33.0 / 40 : 0,
+        .interface_rate = kind_of(network) == I4_NET_DAWNING1000 ? 33.0 / 40 : 0,
         .seed = 1,
         .warmup = 1000,
         .cycles = 4000,
@@ -34,7 +39,7 @@ struct i4_sim_settings i4_sim_defaults(const struct i4_network *network)
 
 struct i4_sim_units i4_sim_units(const struct i4_network *network)
 {
-    switch (i4_network_shape(network)->kind) {
+    switch (kind_of(network)) {
     case I4_NET_DAWNING1000: /* 8 bits at 40 MB/s */
         return (struct i4_sim_units){1.0 / 40, 1};
     case I4_NET_DAWNING2000: /* 16 bits at 50 MHz */

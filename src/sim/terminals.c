@@ -8,11 +8,11 @@ static inline __attribute__((always_inline)) void prefetch_terminal(const struct
                                                                     uint32_t terminal)
 {
     const struct i4_channels *channels = &fabric->channels;
-    const uint32_t way_in = i4_wiring_way_in(&fabric->model->wiring, terminal);
+    const uint32_t injection = i4_wiring_injection(&fabric->model->wiring, terminal);
     __builtin_prefetch(&channels->lanes[queue_lane(fabric, terminal)]);
-    __builtin_prefetch(&channels->items[way_in]);
-    __builtin_prefetch(&channels->lanes[way_in << channels->lane_bits]);
-    __builtin_prefetch(&channels->lanes[((way_in + 1) << channels->lane_bits) - 1]);
+    __builtin_prefetch(&channels->items[injection]);
+    __builtin_prefetch(&channels->lanes[injection << channels->lane_bits]);
+    __builtin_prefetch(&channels->lanes[((injection + 1) << channels->lane_bits) - 1]);
     __builtin_prefetch(&fabric->alarms[terminal]);
 }
 
@@ -83,8 +83,9 @@ static void start_packet(struct i4_fabric *fabric, uint32_t terminal)
     lane->left = packet->length;
     lane->ready = model->settings.switching == I4_SWITCHING_CIRCUIT ? 1 : packet->length;
     lane->credits = 0; /* nobody uses them, but they must not wrap round to `wake_at` */
-    i4_heads_request(fabric, from,
-                     (struct i4_hop){i4_wiring_way_in(&model->wiring, terminal), model->all_vcs});
+    i4_heads_request(
+        fabric, from,
+        (struct i4_hop){i4_wiring_injection(&model->wiring, terminal), model->all_vcs});
 }
 
 static void ring_alarm(struct i4_fabric *fabric, uint32_t terminal)

@@ -14,4 +14,12 @@ static inline uint32_t i4_token_hop(const struct i4_sim_settings *settings)
     return settings->router_delay + settings->link_delay;
 }
 
+/* The load of a sender that has a packet in every round of the token, if a round has this many. */
+static inline double i4_token_capacity(const struct i4_model *model, double packets)
+{
+    const double flits = model->settings.packet;
+    return flits /
+           (packets * flits + (double)model->wiring.terminals * i4_token_hop(&model->settings));
+}
+
 #endif

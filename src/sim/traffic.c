@@ -14,13 +14,20 @@ static const double default_hot_share = 0.1;
 
 static const struct i4_shape *shape_of(const struct i4_traffic *traffic)
 {
-    return i4_network_shape(traffic->job->network);
+    return i4_network_shape(i4_network_intact(traffic->job->network));
 }
 
-/* Only on a multistage network does a packet for its own sender have a way to go. */
+/* Whether processors send to memory banks, as on crossbar:8x4. */
+static bool has_banks(const struct i4_traffic *traffic)
+{
+    return shape_of(traffic)->inputs != shape_of(traffic)->outputs;
+}
+
+/* Only where the outputs are not the inputs does a packet for the sender's number have a way to go.
+ */
 static void pair_up(struct i4_traffic *traffic, uint32_t rank, uint32_t partner)
 {
-    if (partner != rank || shape_of(traffic)->family == I4_FAMILY_MULTISTAGE)
+    if (partner != rank || shape_of(traffic)->family == I4_FAMILY_MULTISTAGE || has_banks(traffic))
         traffic->senders[rank] = (struct i4_sender){.partner = partner, .partner_share = 1};
 }
 
@@ -143,7 +150,7 @@ static bool fill_hotspot(struct i4_traffic *traffic, const char *detail, struct 
         return false;
     for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
         traffic->senders[rank].partner = (uint32_t)hot;
-        traffic->senders[rank].partner_share = rank == hot ? 0 : share;
+        traffic->senders[rank].partner_share = rank == hot && !has_banks(traffic) ? 0 : share;
     }
     return fill_uniform(traffic, NULL, error);
 }
@@ -216,13 +223,33 @@ static bool fill_function(struct i4_traffic *traffic, const char *text, struct i
     return true;
 }
 
+/* Only processors send, and each spreads its packets over all the banks. */
+static bool fit_to_banks(struct i4_traffic *traffic, struct i4_error *error)
+{
+    const struct i4_shape *shape = shape_of(traffic);
+    for (uint32_t rank = 0; rank < traffic->job->ranks; rank++) {
+        struct i4_sender *sender = &traffic->senders[rank];
+        if (rank >= shape->inputs)
+            *sender = (struct i4_sender){0};
+        sender->count = I4_MIN(sender->count, shape->outputs);
+        sender->includes_itself = true;
+        if (sender->partner_share > 0 &&
+            !i4_network_check_pair(traffic->job->network, rank, sender->partner, error))
+            return false;
+    }
+    return true;
+}
+
 static bool fill(struct i4_traffic *traffic, const char *text, struct i4_error *error)
 {
     const struct pattern *pattern = find_pattern(text);
     const char *colon = strchr(text, ':');
     traffic->pattern = pattern ? pattern->kind : I4_PATTERN_OTHER;
+    if (pattern && pattern->fill == fill_uniform && has_banks(traffic))
+        traffic->pattern = I4_PATTERN_UNIFORM_ALL;
     if (!(pattern ? pattern->fill(traffic, colon ? colon + 1 : NULL, error)
-                  : fill_function(traffic, text, error)))
+                  : fill_function(traffic, text, error)) ||
+        (has_banks(traffic) && !fit_to_banks(traffic, error)))
         return false;
     for (uint32_t rank = 0; rank < traffic->job->ranks; rank++)
         traffic->sender_count += !i4_sender_is_silent(&traffic->senders[rank]);
@@ -258,6 +285,8 @@ static double sum_rows(struct i4_traffic *traffic, const struct i4_table *matrix
                               from, to, weight);
                 return NAN;
             }
+            if (weight > 0 && !i4_network_check_pair(traffic->job->network, from, to, error))
+                return NAN;
             sum += weight;
             traffic->sums[(size_t)from * ranks + to] = sum;
         }

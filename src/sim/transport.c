@@ -181,8 +181,9 @@ static bool is_earlier(const struct i4_future_message *a, const struct i4_future
 bool i4_transport_send(struct i4_transport *transport, struct i4_message message,
                        struct i4_error *error)
 {
-    if (!i4_model_check_packet(transport->fabric->model, I4_MIN(message.flits, transport->packet),
-                               error))
+    const struct i4_model *model = transport->fabric->model;
+    if (!i4_network_check_pair(model->wiring.network, message.source, message.destination, error) ||
+        !i4_model_check_packet(model, I4_MIN(message.flits, transport->packet), error))
         return false;
     if (message.cycle <= transport->now)
         return enqueue(transport, message, error);

@@ -75,7 +75,7 @@ struct i4_transport {
 struct i4_transport *i4_transport_new(const struct i4_model *model, struct i4_error *error);
 void i4_transport_free(struct i4_transport *transport);
 
-/* Fails if memory runs out, or if the packets do not fit the buffers. */
+/* Fails if memory runs out, the packets do not fit the buffers, or crossbar:PxB lacks an end. */
 bool i4_transport_send(struct i4_transport *transport, struct i4_message message,
                        struct i4_error *error);
 

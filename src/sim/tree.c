@@ -8,7 +8,7 @@
 
 static const struct i4_dragonfly_shape *shape_of(const struct i4_rank_order *order)
 {
-    return &i4_network_shape(order->job->network)->dragonfly;
+    return &i4_network_shape(i4_network_intact(order->job->network))->dragonfly;
 }
 
 static void order_by_group(struct i4_rank_order *order, uint32_t root)
@@ -64,8 +64,8 @@ static uint32_t router_of(const struct i4_rank_order *order, uint32_t rank)
 static bool is_at_gateway(const struct i4_rank_order *order, uint32_t rank, uint32_t group)
 {
     const uint32_t target = order->job->terminals[leader(order, group)];
-    return i4_network_next_port(order->job->network, router_of(order, rank), target) >=
-           shape_of(order)->local_ports;
+    return i4_network_next_port(i4_network_intact(order->job->network), router_of(order, rank),
+                                target) >= shape_of(order)->local_ports;
 }
 
 /* The ring visits each router once, so that no local link carries it twice. If it enters and leaves

@@ -104,6 +104,7 @@ bool i4_wiring_open(struct i4_wiring *wiring, const struct i4_network *network,
 {
     const struct i4_shape *shape = i4_network_shape(network);
     *wiring = (struct i4_wiring){.network = network, .shape = shape, .terminals = shape->terminals};
+    wiring->intact = i4_network_shape(i4_network_intact(network));
     if (shape->family == I4_FAMILY_MULTISTAGE)
         wiring->stages = *i4_network_multistage(network);
     if (!count_links(wiring, error))
@@ -125,7 +126,7 @@ bool i4_wiring_open(struct i4_wiring *wiring, const struct i4_network *network,
     }
     attach_terminals(wiring);
     for (uint32_t i = 0; i < wiring->terminals; i++)
-        wiring->from[i4_wiring_way_out(wiring, i)] = wiring->exit[i];
+        wiring->from[i4_wiring_ejection(wiring, i)] = wiring->exit[i];
     return true;
 }
 

@@ -12,7 +12,8 @@ enum { I4_SIM_MAX_CHANNELS = 1 << 22 };
 struct i4_wiring {
     const struct i4_network *network;
     const struct i4_shape *shape;
-    struct i4_multistage stages; /* no columns, on other networks */
+    const struct i4_shape *intact; /* the shape before any link failed */
+    struct i4_multistage stages;   /* no columns, on other networks */
     uint32_t routers;
     uint32_t terminals;
     uint32_t links;       /* unused ports included, which lead back to their own router */
@@ -37,16 +38,16 @@ bool i4_wiring_has_choice(const struct i4_wiring *wiring, uint32_t router);
 
 static inline bool i4_wiring_is_global(const struct i4_wiring *wiring, uint32_t link)
 {
-    const uint32_t routers = wiring->shape->dragonfly.routers;
+    const uint32_t routers = wiring->intact->dragonfly.routers;
     return routers && wiring->from[link] / routers != wiring->to[link] / routers;
 }
 
-static inline uint32_t i4_wiring_way_in(const struct i4_wiring *wiring, uint32_t terminal)
+static inline uint32_t i4_wiring_injection(const struct i4_wiring *wiring, uint32_t terminal)
 {
     return wiring->links + terminal;
 }
 
-static inline uint32_t i4_wiring_way_out(const struct i4_wiring *wiring, uint32_t terminal)
+static inline uint32_t i4_wiring_ejection(const struct i4_wiring *wiring, uint32_t terminal)
 {
     return wiring->links + wiring->terminals + terminal;
 }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "commands/net/net.h"
 #include "commands/sim/sim.h"
 
 enum { MAX_SIZES = 32 };
@@ -307,8 +308,8 @@ const struct i4_command i4_net_collective_command = {
     .example = "illiac net collective dragonfly:2,4,2 broadcast --algorithm tree,glf --flits 16",
     .min_arguments = 2,
     .max_arguments = 2,
-    .options = {options, i4_sim_router_options, i4_sim_job_options, i4_sim_output_options,
-                i4_sim_detail_options},
+    .options = {options, i4_network_options, i4_sim_router_options, i4_sim_job_options,
+                i4_sim_output_options, i4_sim_detail_options},
     .run = run,
     .render = render,
 };

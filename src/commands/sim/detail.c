@@ -1,4 +1,6 @@
 /* The files that show where the traffic of one run went: --links, --heatmap and --packets. */
+#include <math.h>
+
 #include "base/file.h"
 #include "commands/sim/sim.h"
 #include "draw/diagram.h"
@@ -31,6 +33,11 @@ bool i4_sim_open_detail(struct i4_request *request, const struct i4_model *model
         }
     }
     const bool draws = i4_option_value(request, "heatmap") != NULL;
+    if (draws && !model->wiring.stages.columns && !i4_network_has_links(model->wiring.network)) {
+        i4_refuse(request, "--heatmap: %s has no links between routers to draw",
+                  i4_network_spec(model->wiring.network));
+        return false;
+    }
     if (draws && !i4_diagram_check_size(model->wiring.network, 0, false, &error)) {
         i4_refuse(request, "--heatmap: %s is too large to draw; --links gives a table",
                   i4_network_spec(model->wiring.network));
@@ -99,13 +106,36 @@ static bool save_table(struct i4_request *request, const char *option, struct de
     return !path || i4_file_write_pieces(path, add, &detail, error);
 }
 
+static double heat(const void *context, uint32_t node, uint32_t port)
+{
+    const struct detail *detail = context;
+    const struct i4_wiring *wiring = &detail->recorder->model->wiring;
+    if (node >= wiring->routers || port >= wiring->first_link[node + 1] - wiring->first_link[node])
+        return 0;
+    return fmin(1, use_of(detail, wiring->first_link[node] + port));
+}
+
 static bool save_heat_map(struct i4_request *request, const struct detail *detail,
                           struct i4_error *error)
 {
-    (void)request;
-    (void)detail;
-    (void)error;
-    return true;
+    const char *path = i4_option_value(request, "heatmap");
+    if (!path)
+        return true;
+    const struct i4_model *model = detail->recorder->model;
+    const struct i4_network *network = model->wiring.network;
+    struct i4_text caption = {0};
+    struct i4_text svg = {0};
+    i4_text_printf(&caption, "the use of each link under %s routing",
+                   i4_routing_names[model->settings.routing]);
+    const struct i4_diagram figure = {network, i4_text_string(&caption), .heat = heat,
+                                      .heat_context = detail,
+                                      .stages = i4_network_multistage(network)};
+    svg.failed = caption.failed;
+    const bool done = i4_diagram_svg(&figure, &svg, error) && i4_file_write(path, &svg, error);
+    request->is_text_replaced |= strcmp(path, "-") == 0;
+    i4_text_free(&caption);
+    i4_text_free(&svg);
+    return done;
 }
 
 bool i4_sim_save_detail(struct i4_request *request, const struct i4_recorder *recorder,

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/array.h"
+#include "commands/net/net.h"
 #include "commands/sim/sim.h"
 
 const struct i4_option i4_sim_router_options[] = {
@@ -206,10 +207,11 @@ static bool make_models(struct i4_request *request, struct i4_sim_request *sim)
 bool i4_sim_open(struct i4_request *request, const char *spec, uint64_t seed,
                  struct i4_sim_request *sim)
 {
-    struct i4_error error;
-    sim->network = i4_network_new(spec, NULL, &error);
+    sim->network = i4_open_network(request, spec, NULL);
     if (!sim->network)
-        return i4_sim_fail(request, &error);
+        return false;
+    sim->failed = i4_option_value(request, "fail");
+    sim->routes = i4_option_value(request, "routes");
     sim->settings = i4_sim_defaults(sim->network);
     sim->settings.seed = seed;
     uint64_t ranks = i4_network_shape(sim->network)->terminals;
@@ -243,6 +245,12 @@ json_t *i4_sim_json_settings(const struct i4_sim_request *sim)
         (int)settings->link_delay, "global_delay", (int)settings->global_delay, "speedup",
         (int)settings->speedup, "threshold", (json_int_t)settings->threshold, "seed",
         i4_json_count(settings->seed));
+    if (sim->failed)
+        json_object_set_new(object, "failed", i4_json_text(sim->failed));
+    if (sim->routes)
+        json_object_set_new(object, "routes", i4_json_text(sim->routes));
+    if (shape->digest)
+        json_object_set_new(object, "network_digest", i4_json_word(shape->digest, I4_TYPE_HEX));
     const struct i4_sim_units units = i4_sim_units(sim->network);
     if (units.flit_bytes) {
         json_object_set_new(object, "cycle_us", json_real(units.microseconds));

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "commands/net/net.h"
 #include "commands/sim/plan.h"
 #include "sim/bound.h"
 #include "sim/sweep.h"
@@ -208,8 +209,8 @@ const struct i4_command i4_net_sim_command = {
                "--load 0.05:0.4:0.05",
     .min_arguments = 1,
     .max_arguments = I4_SIM_MAX_NETWORKS,
-    .options = {options, i4_sim_router_options, i4_sim_job_options, i4_sim_output_options,
-                i4_sim_detail_options},
+    .options = {options, i4_network_options, i4_sim_router_options, i4_sim_job_options,
+                i4_sim_output_options, i4_sim_detail_options},
     .run = run,
     .render = render,
 };

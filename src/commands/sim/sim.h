@@ -30,6 +30,8 @@ struct i4_choices {
 /* A network, with what the options say about it. */
 struct i4_sim_request {
     struct i4_network *network;
+    const char *failed; /* the values of --fail and --routes, or NULL */
+    const char *routes;
     struct i4_sim_settings settings;
     uint32_t ranks;
     struct i4_choices routings;

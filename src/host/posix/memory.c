@@ -8,7 +8,7 @@
 #include <malloc.h>
 #endif
 
-enum { MIN_EXPECTED = 4 << 20 };
+enum { MIN_EXPECTED = 2 << 20 };
 
 static size_t page_size(void)
 {

@@ -80,8 +80,8 @@ static void put_flit(struct audit *audit, const struct i4_move *move, uint32_t c
     struct buffer *buffer = &audit->buffers[move->to];
     assert_int_equal(buffer->open_tag, move->flit == 0 ? 0 : packet->tag + 1);
     buffer->open_tag = move->flit + 1 == packet->length ? 0 : packet->tag + 1;
-    if (channel >= i4_wiring_way_out(&model->wiring, 0)) {
-        assert_int_equal(channel, i4_wiring_way_out(&model->wiring, packet->destination));
+    if (channel >= i4_wiring_ejection(&model->wiring, 0)) {
+        assert_int_equal(channel, i4_wiring_ejection(&model->wiring, packet->destination));
         assert_int_equal(move->flit, audit->delivered[packet->tag]++);
         audit->flits++;
         return;
@@ -102,7 +102,7 @@ static void check_move(void *context, const struct i4_move *move)
     const struct i4_wiring *wiring = &audit->model->wiring;
     const uint32_t in = move->from >> audit->model->lane_bits;
     const uint32_t out = move->to >> audit->model->lane_bits;
-    if (in < i4_wiring_way_out(wiring, 0))
+    if (in < i4_wiring_ejection(wiring, 0))
         assert_int_equal(wiring->from[out],
                          in < wiring->links ? wiring->to[in] : wiring->entry[in - wiring->links]);
     count_crossing(audit, in, 0, move->cycle);

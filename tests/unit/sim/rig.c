@@ -41,6 +41,13 @@ const char *const rig_networks[] = {
     "dawning2000:3x3",
     "mp1:16",
     "cm2:32",
+    "utorus:3x4",
+    "hyperx:3x4,2",
+    "slimfly:3",
+    "ring:4 of mesh:2x2",
+    "delta:9,3",
+    "clos:3,2,4",
+    "clos:2,3,5",
     NULL,
 };
 

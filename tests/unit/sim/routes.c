@@ -50,12 +50,12 @@ static struct walk take_walk(struct bench *bench, uint32_t source, uint32_t dest
     const struct i4_model *model = bench->rig.model;
     const struct i4_wiring *wiring = &model->wiring;
     struct walk walk = {.packet = {.source = source, .destination = destination, .length = 1}};
-    struct i4_position at = {wiring->entry[source], i4_wiring_way_in(wiring, source)};
+    struct i4_position at = {wiring->entry[source], i4_wiring_injection(wiring, source)};
     for (;;) {
         const struct i4_hop hop = model->route(model, &bench->channels, &walk.packet, at);
         require(hop.vcs != 0 && (hop.vcs & ~model->all_vcs) == 0);
         require(wiring->from[hop.channel] == at.router);
-        if (hop.channel == i4_wiring_way_out(wiring, destination))
+        if (hop.channel == i4_wiring_ejection(wiring, destination))
             return walk;
         require(hop.channel < wiring->links && walk.count < LONGEST_WALK);
         walk.hops[walk.count++] = hop;
@@ -223,11 +223,11 @@ static void check_own_routes(const char *spec, uint32_t stride)
         const struct walk walk = take_walk(&bench, pair / wiring->terminals, to);
         for (uint32_t i = 0; i < walk.count; i++) {
             const uint32_t link = walk.hops[i].channel;
-            uint32_t links[2];
-            i4_model_minimal_links(bench.rig.model, wiring->from[link], to, false, links);
-            assert_true(link == links[0] || link == links[1]);
+            const struct i4_link_choice links =
+                i4_model_minimal_links(bench.rig.model, wiring->from[link], to, false);
+            assert_in_range(link, links.first, links.first + links.count - 1);
             if (!i4_wiring_has_choice(wiring, wiring->from[link]))
-                assert_int_equal(links[0], i4_wiring_next(wiring, wiring->from[link], to));
+                assert_int_equal(links.first, i4_wiring_next(wiring, wiring->from[link], to));
         }
     }
     close_bench(&bench);
