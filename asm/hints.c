@@ -1,7 +1,6 @@
 /* What a student probably meant by a word that the assembler does not know. */
 
 #include "asm/context.h"
-#include "asm/library.h"
 #include "asm/reference.h"
 #include "base/ascii.h"
 #include "base/suggest.h"
@@ -59,13 +58,14 @@ static const char *nearest_statement(struct assembler *as, const struct name *na
 
 const char *i4_asm_standard_file_like(const char *name)
 {
-    for (const struct i4_library_file *file = i4_library; file->name; file++) {
+    for (const struct i4_builtin *file = NULL; (file = i4_standard_file_next(file));) {
+        const char *standard = i4_standard_file_name(file);
         struct i4_suggestion suggestion = {.typed = name};
-        const size_t stem = strcspn(file->name, ".");
-        i4_suggestion_consider(&suggestion, file->name);
+        const size_t stem = strcspn(standard, ".");
+        i4_suggestion_consider(&suggestion, standard);
         if (suggestion.best ||
-            (strcspn(name, ".") == stem && !i4_strncasecmp(name, file->name, stem)))
-            return file->name;
+            (strcspn(name, ".") == stem && !i4_strncasecmp(name, standard, stem)))
+            return standard;
     }
     return NULL;
 }

@@ -12,18 +12,10 @@ lexer = custom_target(
   command: [find_program('flex'), '-o', '@OUTPUT@', '@INPUT@'],
 )
 
-embedded = ''
-foreach name : standard_macros
-  text = fs.read(meson.project_source_root() / 'programs' / 'lib' / name)
-  text = text.replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?').replace('\n', '\\n')
-  embedded += '{"' + name + '", "' + text + '"}, '
-endforeach
-macros = configure_file(input: 'library.c.in', output: 'library.c', configuration: {'FILES': embedded})
-
 # Generated code is not held to the warnings that our own is.
 generated = static_library(
   'generated',
-  [parser, lexer, macros],
+  [parser, lexer],
   include_directories: includes,
   override_options: ['warning_level=0', 'werror=false'],
   gnu_symbol_visibility: 'hidden',

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "asm/library.h"
 #include "base/array.h"
 #include "base/ascii.h"
 
@@ -65,15 +64,24 @@ static const char *next_entry(const char *from)
     return NULL;
 }
 
+const struct i4_builtin *i4_standard_file_next(const struct i4_builtin *file)
+{
+    for (file = file ? file + 1 : i4_builtins; file->path; file++)
+        if (strncmp(file->path, "lib/", strlen("lib/")) == 0)
+            return file;
+    return NULL;
+}
+
 bool i4_standard_macro_next(struct i4_standard_macro *macro)
 {
-    for (const char *from = macro->syntax; i4_library[macro->file_number].name;
-         macro->file_number++, from = NULL) {
-        const char *entry = next_entry(from ? from : i4_library[macro->file_number].text);
+    macro->source = macro->source ? macro->source : i4_standard_file_next(NULL);
+    for (const char *from = macro->syntax; macro->source;
+         macro->source = i4_standard_file_next(macro->source), from = NULL) {
+        const char *entry = next_entry(from ? from : macro->source->text);
         if (!entry)
             continue;
         const char *gap = strstr(entry, "  ");
-        macro->file = i4_library[macro->file_number].name;
+        macro->file = i4_standard_file_name(macro->source);
         macro->syntax = entry;
         macro->name_length = (int)strcspn(entry, " ");
         macro->syntax_length = (int)(gap - entry);

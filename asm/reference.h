@@ -2,6 +2,7 @@
 #ifndef I4_ASM_REFERENCE_H
 #define I4_ASM_REFERENCE_H
 
+#include "base/builtin.h"
 #include "base/suggest.h"
 #include "isa/program.h"
 
@@ -22,6 +23,15 @@ const char *i4_opcode_group(enum i4_opcode opcode);
 /* Adds the way to write an instruction, such as "RTL [r,] k". */
 void i4_opcode_add_syntax(enum i4_opcode opcode, struct i4_text *out);
 
+/* The file of standard macros after `file`, or after NULL the first; NULL after the last. */
+const struct i4_builtin *i4_standard_file_next(const struct i4_builtin *file);
+
+/* As INCLUDE names it. */
+static inline const char *i4_standard_file_name(const struct i4_builtin *file)
+{
+    return file->path + strlen("lib/");
+}
+
 /* A standard macro, as the opening comment of its file lists it:
  *
  *     ;       REDUCE op     combine the RGA of all PEs
@@ -34,7 +44,7 @@ struct i4_standard_macro {
     int syntax_length;
     const char *meaning;
     int meaning_length;
-    size_t file_number;
+    const struct i4_builtin *source;
 };
 
 /* Moves to the next one, or from a zeroed one to the first. False after the last. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "asm/context.h"
-#include "asm/library.h"
+#include "asm/reference.h"
 #include "base/file.h"
 #include "base/unicode.h"
 
@@ -120,18 +120,18 @@ static void **loaded_slot(struct assembler *as, const char *identity)
 
 static const struct file *include_standard(struct assembler *as, const char *path)
 {
-    const char *wanted = strncmp(path, "lib/", 4) == 0 ? path + 4 : path;
-    for (const struct i4_library_file *entry = i4_library; entry->name; entry++) {
-        if (strcmp(entry->name, wanted) != 0)
+    for (const struct i4_builtin *entry = NULL; (entry = i4_standard_file_next(entry));) {
+        if (strcmp(entry->path, path) != 0 && strcmp(i4_standard_file_name(entry), path) != 0)
             continue;
-        const struct file *loaded = *loaded_slot(as, entry->name);
+        const char *identity = i4_asm_format(as, "\n%s", entry->path); /* unlike any real path */
+        const struct file *loaded = *loaded_slot(as, identity);
         if (loaded)
             return loaded;
-        struct file *file = i4_asm_add_file(as, i4_asm_format(as, "lib/%s", entry->name),
-                                            entry->text, strlen(entry->text), false);
-        file->identity = entry->name;
+        struct file *file =
+            i4_asm_add_file(as, entry->path, entry->text, strlen(entry->text), false);
+        file->identity = identity;
         file->is_standard = true;
-        *loaded_slot(as, entry->name) = file;
+        *loaded_slot(as, identity) = file;
         return file;
     }
     return NULL;

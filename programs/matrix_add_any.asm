@@ -8,8 +8,12 @@
         MEMORY  65536                   ; the most that a PE can have; unused rows cost nothing
 
 A:      MATRIX                          ; takes the shape of the file that --load gives it
-B:      MATRIX  nrows(A), ncols(A)      ; so a file of another shape is refused
+B:      MATRIX
 C:      MATRIX  nrows(A), ncols(A)
+
+        IF      nrows(B) != nrows(A) | ncols(B) != ncols(A)
+        ERROR   "A and B must have the same shape"
+        ENDIF
 
         LIT(0)  1, extent(A) - 1, 0     ; ACAR0 counts the rows of memory
 AGAIN:  LDA     A(0)

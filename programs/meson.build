@@ -1,6 +1,3 @@
-# The assembler embeds these, so that INCLUDE finds them from any folder.
-standard_macros = ['broadcast.inc', 'grid.inc', 'loop.inc', 'matrix.inc', 'reduce.inc', 'scan.inc']
-
 install_subdir(
   meson.current_source_dir(),
   install_dir: get_option('datadir') / 'illiac',

@@ -13,6 +13,8 @@ static const struct i4_option options[] = {
     {"listing", NULL, "show the code beside the source, and the names", 0},
     {"no-image", NULL, "only check the source; --json then says where each name is defined", 0},
     {"load", "PLACE=FILE", "the file whose shape a MATRIX takes; its values are not kept", 0},
+    {"lab", "LAB.json", "use the machine and the shapes of one of this lab's trials", 0},
+    {"trial", "K", "with --lab, the trial (default 1)", 0},
     {0},
 };
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "asm/library.h"
+#include "asm/reference.h"
 #include "base/scope.h"
 
 struct i4_machine *i4_trial_machine(const struct i4_lab *lab, const struct i4_program *program,
@@ -96,11 +96,13 @@ static bool check_macros(const struct i4_program *program, struct i4_error *erro
 {
     for (uint32_t i = 0; i < program->source_count; i++) {
         const struct i4_source *source = &program->sources[i];
-        for (const struct i4_library_file *file = i4_library; file->name; file++)
-            if (strncmp(source->name, "lib/", 4) == 0 && strcmp(file->text, source->text) == 0)
+        /* Only the first line is compared, since an image may hold an older release's text. */
+        for (const struct i4_builtin *file = NULL; (file = i4_standard_file_next(file));)
+            if (strcmp(source->name, file->path) == 0 &&
+                strncmp(file->text, source->text, strcspn(file->text, "\n")) == 0)
                 return i4_fail(
                     error, "it includes %s, but this lab is to be done without the standard macros",
-                    file->name);
+                    i4_standard_file_name(file));
     }
     return true;
 }

@@ -49,6 +49,9 @@ static void failed_check_gives_spans_and_definitions(void **state)
     assert_string_equal(test_json(result, "definitions.1.shape.0"), "2");
     assert_string_equal(test_json(result, "definitions.2.line"), "3");
     test_write("p.asm", "A: MATRIX\nLDA A\n");
+    result = test_illiac("asm - --no-image --json --lab "
+                         "\"$ILLIAC_ROOT\"/programs/labs/6-matrix-multiply/lab.json </dev/null");
+    assert_string_equal(test_json(result, "machine.pes"), "8");
     assert_int_equal(test_illiac("asm p.asm --no-image --load A=a.csv && test ! -e p.img")->status,
                      0);
     assert_contains(test_illiac("asm p.asm --load A=a.csv && \"$ILLIAC\" run p.img --dump A")->out,

@@ -168,7 +168,7 @@ static void largest_machine_runs_or_is_an_error(void **state)
     (void)state;
     test_write("x.asm", "LDA $PE\nRTL $A, 1\nSTR [65535]\nFETCH(0) [65535], 0\n");
     expect_refusal(capped(1000, "\"$ILLIAC\" run x.asm --pes 1048576 --memory 65536"), 2,
-                   "the host has no room");
+                   "not have enough memory for");
     assert_contains(test_illiac("run x.asm --pes 1048576 --memory 65536 --dump ACAR0")->out,
                     "ACAR0 = 1048575 ");
 }

@@ -134,8 +134,8 @@ static void matrices_of_any_size_are_added_and_multiplied(void **state)
         example_expect(&test, "C", c, count_of(*layout), 0);
         test_close(&test);
 
-        test = example_start("matrix_add_any", "pes=%d shape=A:%dx%d", layout->pes, layout->rows,
-                             layout->columns);
+        test = example_start("matrix_add_any", "pes=%d shape=A:%dx%d shape=B:%dx%d", layout->pes,
+                             layout->rows, layout->columns, layout->rows, layout->columns);
         example_randomize(&test, "A", a, count_of(*layout), -99, 99);
         example_randomize(&test, "B", b, count_of(*layout), -99, 99);
         for (size_t v = 0; v < count_of(*layout); v++)

@@ -154,7 +154,7 @@ static void expect_same_code(const struct i4_program *a, const struct i4_program
 
 static void expect_round_trip(const char *text)
 {
-    struct test_program first = test_start(text, "shape=A:5x13 shape=B:13x2 shape=PICTURE:3x3");
+    struct test_program first = test_start(text, "shape=A:13x13 shape=B:13x13 shape=PICTURE:3x3");
     struct i4_text source = {0};
     i4_disassemble(first.program, &source);
     struct test_program second = test_start(source.bytes, "");
