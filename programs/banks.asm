@@ -1,7 +1,7 @@
 ; Read a row, a column and both diagonals of a matrix in shared memory: 16 banks against 17.
 ;
 ; Word a lies in bank a mod M, and a bank gives one word in a cycle. The 16 PEs read words that are a
-; fixed stride apart. If the stride shares no factor with M, they meet 16 different banks, and one
+; fixed stride apart. If the stride shares no factor with M, they use 16 different banks, and one
 ; cycle serves them all. So the Burroughs BSP had a prime number of banks, 17: only a multiple of 17
 ; is then a bad stride. The matrix is stored row by row, PITCH words to a row:
 ;

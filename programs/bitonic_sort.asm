@@ -1,7 +1,7 @@
 ; Sort N numbers by Batcher's bitonic method, in log N (log N + 1) / 2 steps.
 ;
 ; A rising run followed by a falling one is called bitonic. Compare each number in its first half with
-; the one half the length further on, and put the lesser first: now both halves are bitonic, and all
+; the one half the length further on, and put the smaller first: now both halves are bitonic, and all
 ; of the first is below all of the second. Repeat on the halves, and the whole is sorted.
 ;
 ; Stage s merges runs of 2^(s+1) in this way, rising and falling in turn, so that each two make a

@@ -5,7 +5,7 @@
 ; In each step, partners whose numbers differ in one bit exchange their values a and b. The lower
 ; keeps a + b; the upper keeps (a - b) * w, where w is a root of unity, its "twiddle factor". That
 ; splits a transform into two of half the length. The bit runs from the highest down, and leaves the
-; results in bit-reversed order, which a last route puts right.
+; results in bit-reversed order, which a last route corrects.
 ;
 ; The sample is a cosine of 3 cycles, so RE ends as N / 2 in PEs 3 and N - 3, and nearly 0 elsewhere.
 ;       illiac run programs/fft.asm --net hypercube/omega/illiac/ring

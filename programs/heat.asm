@@ -2,7 +2,7 @@
 ;
 ; In each time step a cell moves towards the mean of its four neighbours:
 ;       T := T + RATE * (north + south + west + east - 4 T)
-; The rim keeps its temperature, because its PEs are disabled. They still pass their values on.
+; The border keeps its temperature, because its PEs are disabled. They still pass their values on.
 ;
 ; Watch it:             illiac view programs/heat.asm --show T --speed 300 --pes 16384 -D STEPS=2000
 ; See it go unstable:   illiac view programs/heat.asm --show T --speed 100 -D RATE=0.3
@@ -27,7 +27,7 @@ T:      FILL    100 * ((x - 0.3) * (x - 0.3) + (y - 0.35) * (y - 0.35) < 0.03) +
 INSIDE: IFILL   PE mod WIDTH > 0 & PE mod WIDTH < WIDTH - 1 & PE >= WIDTH & PE < NPE - WIDTH
 
         LDA     INSIDE
-        IEQ     =1                      ; I := this PE is not on the rim
+        IEQ     =1                      ; I := this PE is not on the border
         LDA     T
         WHERE   I
         FOR     0, 1, STEPS, DONE

@@ -1,6 +1,6 @@
 ; Count how many samples fall in each bin, with every PE using an address of its own.
 ;
-; If the PEs shared one table, two that met the same bin at once would lose a count. So each keeps a
+; If the PEs shared one table, two that chose the same bin at once would lose a count. So each keeps a
 ; private table down its own memory, and picks the entry with its index register RGX. At the end each
 ; bin is summed across the PEs. A sample outside LOW to HIGH counts in the nearest bin.
 

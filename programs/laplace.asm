@@ -1,6 +1,6 @@
 ; Solve Laplace's equation on a plate by relaxation, until no point changes any more.
 ;
-; The rim of the plate is held at fixed temperatures. In the steady state every point inside is the
+; The border of the plate is held at fixed temperatures. In the steady state every point inside is the
 ; mean of its four neighbours. Jacobi's method replaces each by that mean, all at once, again and
 ; again. The ILLIAC IV's network, with its links to four neighbours, fits this problem closely.
 ;
@@ -20,7 +20,7 @@ INSIDE: IFILL   PE mod WIDTH > 0 & PE mod WIDTH < WIDTH - 1 & PE >= WIDTH & PE <
 
         LDA     INSIDE
         IEQ     =1
-        LDA     U                       ; the rim loads its values before it is disabled
+        LDA     U                       ; the border loads its values before it is disabled
         WHERE   I
 SWEEP:  ALIT(0) 1                       ; count the sweeps
         LDA     U

@@ -1,11 +1,11 @@
-; The Mandelbrot set, one point to a PE: a loop that each PE leaves in its own time.
+; The Mandelbrot set, one point to a PE: a loop that each PE leaves at a different time.
 ;
 ; Each PE repeats z := z * z + c from z = 0, and counts its passes until |z| > 2. But there is only
 ; one instruction stream, so a PE cannot jump out of the loop. It disables itself and waits, and the
 ; control unit goes on while any PE is left. --stats shows the price, as a low utilization.
 ;
 ; Watch it:     illiac view programs/mandelbrot.asm --show PASSES --speed 100 --pes 65536
-; Come closer:  illiac view programs/mandelbrot.asm --show PASSES --step end --pes 65536 -D RE=-0.745 -D IM=0.11 -D SPAN=0.02 -D LIMIT=500
+; Zoom in:      illiac view programs/mandelbrot.asm --show PASSES --step end --pes 65536 -D RE=-0.745 -D IM=0.11 -D SPAN=0.02 -D LIMIT=500
 
         PES     1024
         INCLUDE "loop.inc"

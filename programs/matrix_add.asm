@@ -3,7 +3,7 @@
 ; A row of memory holds one word in every PE. So an 8 x 8 matrix fills exactly one row of the 64 PEs,
 ; and one ADRN makes all 64 additions. A serial machine would go round a loop 64 times.
 ;
-; Try your own matrices:
+; Try your own matrices (matrix_add_any.asm takes those with more elements than PEs):
 ;       illiac run programs/matrix_add.asm --load A=programs/data/a.csv --load B=programs/data/b.csv
 
 A:      FILL    PE + 1                  ; sample data: 1, 2, 3, ...

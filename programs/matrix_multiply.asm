@@ -1,4 +1,4 @@
-; Multiply two N x N matrices by broadcast, in N * N steps in place of N * N * N.
+; Multiply two N x N matrices by broadcast, in N * N steps instead of N * N * N.
 ;
 ; Row i of a matrix is a row of memory, so PE j holds column j. Then
 ;       row i of C = A[i,0] * (row 0 of B) + A[i,1] * (row 1 of B) + ...

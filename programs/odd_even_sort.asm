@@ -1,6 +1,6 @@
 ; Sort N numbers by odd-even transposition, in at most N steps between neighbours.
 ;
-; The PEs pair off as (0 1) (2 3) ..., and each pair puts its lesser number first. Then they pair off
+; The PEs are paired as (0 1) (2 3) ..., and each pair puts its smaller number first. Then they are paired
 ; as (1 2) (3 4) ..., and so on in turn. It is bubble sort with all the comparisons made at once.
 ; It takes more steps than bitonic_sort.asm, but needs no more than a line of PEs, of any length.
 

@@ -2,7 +2,7 @@
 ;
 ; Each PE multiplies by its own base again and again, and the loop makes no test at all. When some
 ; product overflows, the instruction completes, sets the mode bit F in the PEs at fault, and calls the
-; handler. That notes their answer and disables them; the others go on.
+; handler. It records their answer and disables them; the others go on.
 
 BASE:   FILL    PE + 2
 HIGHEST: IBLK   1

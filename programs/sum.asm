@@ -9,8 +9,8 @@
 ;       distance 2    0-3   1-4   2-5   3-6   4-7   5-7   6-7   7
 ;       distance 4    0-7   1-7   2-7   3-7   4-7   5-7   6-7   7
 ;
-; The additions take log N steps on any network, but the routes do not. With -D CUBES=1 the PEs pair
-; off along the dimensions of a cube instead, which suits other networks. Compare route_steps:
+; The additions take log N steps on any network, but the routes do not. With -D CUBES=1 the PEs are
+; paired along the dimensions of a cube instead, which suits other networks. Compare route_steps:
 ;       illiac run programs/sum.asm --net ring/illiac/hypercube
 ;       illiac run programs/sum.asm --net ring/illiac/hypercube -D CUBES=1
 
