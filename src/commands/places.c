@@ -121,6 +121,24 @@ static bool deliver(const struct target *target, struct i4_error *error)
     return is_text(target) || save(target, error);
 }
 
+bool i4_request_save_place(struct i4_request *request, const struct i4_machine *machine,
+                           const char *value, struct i4_error *error)
+{
+    const struct i4_given_option given = {&(struct i4_option){.name = "save"}, value};
+    struct i4_text text = {0};
+    struct target target = {request, machine, &given, i4_place_option(&given, &text), {0}};
+    const char *path = path_of(&given);
+    const bool saved =
+        (!text.failed || i4_fail_memory(error)) &&
+        ((*path && !is_text(&target)) || i4_fail(error, "name a file after the =")) &&
+        (!i4_path_is_same(path, request->arguments[0]) ||
+         i4_fail(error, "%s is the program itself", path)) &&
+        i4_place_parse(machine, target.name, &target.place, error) &&
+        i4_table_check_path(path, error) && deliver(&target, error);
+    i4_text_free(&text);
+    return saved;
+}
+
 static bool show(const struct target *target, struct i4_error *error)
 {
     if (is_save(target->given))

@@ -44,6 +44,10 @@ enum i4_exit i4_request_check_places(struct i4_request *request, const struct i4
  * request, since the words do not pass through jansson. */
 enum i4_exit i4_request_deliver(struct i4_request *request, const struct i4_machine *machine);
 
+/* Writes one place now. `value` is PLACE=FILE. */
+bool i4_request_save_place(struct i4_request *request, const struct i4_machine *machine,
+                           const char *value, struct i4_error *error);
+
 /* Prints each --dump, and each --save to standard output. */
 void i4_show_dumps(struct i4_request *request, const struct i4_machine *machine);
 

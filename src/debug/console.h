@@ -68,6 +68,9 @@ struct i4_console {
  * host ran out of memory. The interrupt flag is left lowered. */
 bool i4_console_execute(struct i4_console *console, const char *line, struct i4_error *error);
 
+/* Carries out `why` for a selection of one word. */
+void i4_console_why(struct i4_console *console, const struct i4_selection *word);
+
 /* Moves the points, the displays and the position to the debugger of a new build, at step 0. *notes
  * tells what could not be kept. The caller frees the old debugger afterwards. */
 void i4_console_reload(struct i4_console *console, struct i4_debugger *debugger,

@@ -133,22 +133,28 @@ static bool read_one_word(const struct i4_call *call, struct i4_selection *word)
 }
 
 /* The first interrupt ends the search, and only a second one the way back to the present. */
+void i4_console_why(struct i4_console *console, const struct i4_selection *word)
+{
+    const struct i4_machine *machine = console->debugger->machine;
+    struct i4_reply *reply = &console->reply;
+    const uint64_t present = machine->counters.steps;
+    const bool faulted = machine->control.status == I4_FAULTED;
+    reply->event = i4_why(console->debugger, word, &reply->chain);
+    if (console->interrupt)
+        atomic_store(console->interrupt, false);
+    const enum i4_event event = i4_debugger_return(console->debugger, present + faulted);
+    if (machine->counters.steps != present)
+        reply->event = event;
+    reply->kind = reply->event == I4_EVENT_ARRIVED ? I4_REPLY_WHY : I4_REPLY_MOVED;
+    reply->output_from = machine->output.length;
+}
+
 bool i4_command_why(const struct i4_call *call)
 {
-    struct i4_machine *machine = call->machine;
     struct i4_selection word;
     if (!read_one_word(call, &word))
         return false;
-    const uint64_t present = machine->counters.steps;
-    const bool faulted = machine->control.status == I4_FAULTED;
-    call->reply->event = i4_why(call->debugger, &word, &call->reply->chain);
-    if (call->console->interrupt)
-        atomic_store(call->console->interrupt, false);
-    const enum i4_event event = i4_debugger_return(call->debugger, present + faulted);
-    if (machine->counters.steps != present)
-        call->reply->event = event;
-    call->reply->kind = call->reply->event == I4_EVENT_ARRIVED ? I4_REPLY_WHY : I4_REPLY_MOVED;
-    call->reply->output_from = machine->output.length;
+    i4_console_why(call->console, &word);
     return true;
 }
 

@@ -123,6 +123,34 @@ void i4_step_end(struct i4_step *step, const struct i4_machine *machine)
         i4_step_forget(step);
 }
 
+/* GET and SEND move only some of the words. */
+static enum i4_access transfer_access(const struct i4_step *step, enum i4_register r, uint32_t pe)
+{
+    bool sends = false;
+    for (size_t i = 0; i < step->transfer.count; i++) {
+        if (r == I4_RGR && step->transfer.destinations[i] == pe)
+            return I4_ACCESS_WRITE;
+        sends |= r == step->instruction->unit && step->transfer.sources[i] == pe;
+    }
+    return sends ? I4_ACCESS_READ : I4_ACCESS_NONE;
+}
+
+enum i4_access i4_step_register_access(const struct i4_step *step, enum i4_register r, uint32_t pe)
+{
+    const struct i4_instruction *instruction = step->instruction;
+    if (!instruction)
+        return I4_ACCESS_NONE;
+    if (step->routes && step->transfer.addressed)
+        return transfer_access(step, r, pe);
+    const uint32_t state = i4_state_of_register(r);
+    const bool was_enabled = i4_step_was_enabled(step, pe);
+    if (i4_instruction_writes(instruction) & state && (was_enabled || !i4_register_is_masked(r)))
+        return I4_ACCESS_WRITE;
+    const bool takes_part = was_enabled || step->routes || i4_opcode_is_test(instruction->opcode);
+    return i4_instruction_reads(instruction) & state && takes_part ? I4_ACCESS_READ
+                                                                   : I4_ACCESS_NONE;
+}
+
 static uint64_t mode_before(const struct i4_step *step, uint32_t pe)
 {
     uint64_t mode = 0;

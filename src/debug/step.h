@@ -54,6 +54,9 @@ static inline enum i4_access i4_step_access(const struct i4_step *step, uint32_t
     return step->stores ? I4_ACCESS_WRITE : I4_ACCESS_READ;
 }
 
+/* The same for a register. */
+enum i4_access i4_step_register_access(const struct i4_step *step, enum i4_register r, uint32_t pe);
+
 /* A word of a place of one row, as it was before the step. Shared words are given as they are. */
 uint64_t i4_step_word_before(const struct i4_step *step, const struct i4_machine *machine,
                              const struct i4_place *place, uint32_t index);

@@ -153,12 +153,18 @@ static void bad_options_are_refused_by_name(void **state)
         {"--break 5", "--break: there is no instruction on line 5 or after it"},
         {"--every 2", "--every needs --frames"},
         {"--frames f --screenshot a.png", "--frames cannot go with --screenshot"},
-        {"--screenshot p.asm", "p.asm is the program itself"},
-        {"--load X=x.csv --screenshot ./x.csv", "--screenshot: the program reads ./x.csv"},
-        {"--screenshot - --json", "standard output is taken by --json"},
+        {"--screenshot p.asm", "--screenshot would overwrite the input p.asm"},
+        {"--screenshot a.jpg", "--screenshot: it writes only .png files, not .jpg"},
+        {"--gif a.png", "--gif: it writes only .gif files, not .png"},
+        {"--gif none/a.gif --step end", "none/a.gif"},
+        {"--gif a.gif --frames f", "--gif cannot go with --frames"},
+        {"--show X,X,X,X,X,X,X", "--show: at most 6 places can be shown together"},
+        {"--show X,", "--show: "},
+        {"--load X=x.csv --screenshot ./x.csv", "./x.csv"},
+        {"--screenshot - --json", "cannot both have standard output"},
         {"--screenshot none/a.png --size 8192x240", "none/a.png"},
         {"--frames none/f", "cannot make the folder none/f"},
-        {"", "there is no display to open a window on; --screenshot and --frames need none"},
+        {"", "there is no display to open a window on; --screenshot, --frames and --gif need none"},
     };
     (void)state;
     for (size_t i = 0; i < I4_COUNT(cases); i++) {

@@ -75,7 +75,7 @@ static void a_clicked_pe_shows_its_words_in_each_format(void **state)
     (void)state;
     draw_at(rig, 3, 1);
     rig_click(rig, rig_cell(rig, 27, 0, 0));
-    assert_contains(rig_draw(rig), "\nPE 27\nenabled\nRGA\n13.5\n");
+    assert_contains(rig_draw(rig), "\nPE 27\nwhy?\nenabled\nRGA\n13.5\n");
     assert_contains(rig_draw(rig), "\nACAR1\n3\n9\n2\n");
     assert_contains(rig_draw(rig), "\nD5\n");
     rig_click(rig, rig_aim(rig, VIEW_SET_FORMAT, VIEW_INT, 0.5));
@@ -115,7 +115,7 @@ static void every_place_can_be_reached_by_key(void **state)
         rig_draw(rig);
         assert_string_equal(view_place_name(rig->view, &rig->view->place, name), names[i]);
     }
-    rig_click(rig, rig_aim(rig, VIEW_SHOW_SHARED, 2, 0.5));
+    rig_click(rig, rig_aim(rig, VIEW_SHOW_NAME, 2, 0.5));
     assert_int_equal(rig->view->place.words, 40);
 }
 
@@ -126,23 +126,24 @@ static void names_that_do_not_fit_are_reached_by_the_last_tab(void **state)
                                "");
     (void)state;
     assert_contains(rig_draw(rig), "\nRGD\nFIRST_OF_THE_ROWS\n›\n");
-    assert_contains(draw_at(rig, 1, 1), "\nRGD\nSECOND_OF_THE_ROWS\nV\n›\n");
+    assert_contains(draw_at(rig, 1, 1), "\nRGD\nSECOND_OF_THE_ROWS\n›\n");
     const struct box stage = rig->view->camera.window;
     const struct view_target *last = rig->view->targets + rig->view->target_count - 1;
-    while (last->action != VIEW_SHOW_ROW || last->box.y < box_bottom(stage))
+    while (last->action != VIEW_SHOW_NAME || last->box.y < box_bottom(stage))
         last--;
     rig_click(rig, box_centre(last->box));
-    assert_contains(rig_draw(rig), "\nRGD\nFIRST_OF_THE_ROWS\n›\n");
+    assert_contains(rig_draw(rig), "\nRGD\nV\n›\n");
 }
 
 static void the_legend_and_the_statistics_say_plainly_what_there_is(void **state)
 {
     struct rig *rig = rig_open(" LDA =1.0\n DVRN =3\n", "pes=4");
     (void)state;
-    assert_contains(draw_at(rig, 0, 1), "\n–\nspeed-up\n");
+    assert_contains(draw_at(rig, 0, 1), "\n–\nspeed-up upper bound\n");
     assert_contains(draw_at(rig, 1, 1), "\nRGA\nall 1\n");
     assert_contains(draw_at(rig, 2, 1), "\n3\n0.33333\n");
-    assert_contains(draw_at(rig_open(" LDA $PE\n", "pes=2048"), 1, 1), "\n2,048×\nspeed-up\n");
+    assert_contains(draw_at(rig_open(" LDA $PE\n", "pes=2048"), 1, 1),
+                    "\n≤ 2,048×\nspeed-up upper bound\n");
 }
 
 static void a_shared_name_of_no_words_shows_nothing(void **state)

@@ -15,7 +15,7 @@ static const char counting[] = "X: IFILL PE\n"
                                "  IPRINT \"done\"\n"
                                "  HALT\n";
 
-static void play_flat_out(struct rig *rig)
+static void play_at_full_speed(struct rig *rig)
 {
     for (int i = 0; i < VIEW_SPEEDS; i++)
         rig_key(rig, ']');
@@ -82,7 +82,7 @@ static void every_way_to_a_step_gives_the_same_state_and_the_same_change(void **
     }
 }
 
-static void speed_runs_from_a_step_in_two_seconds_to_flat_out(void **state)
+static void speed_runs_from_a_step_in_two_seconds_to_at_full_speed(void **state)
 {
     struct rig *rig = rig_open(counting, "");
     (void)state;
@@ -99,8 +99,8 @@ static void speed_runs_from_a_step_in_two_seconds_to_flat_out(void **state)
         view_tick(rig->view, 1.0 / 64);
     assert_int_equal(rig_step(rig), 34);
     rig_key(rig, ' ');
-    play_flat_out(rig);
-    assert_contains(rig_draw(rig), "\nflat out\n");
+    play_at_full_speed(rig);
+    assert_contains(rig_draw(rig), "\nfull speed\n");
     assert_int_equal(rig_step(rig), 304);
     rig_key(rig, ' ');
     assert_int_equal(rig_step(rig), 0);
@@ -113,14 +113,14 @@ static void a_click_on_a_line_sets_a_breakpoint_at_the_next_instruction(void **s
     rig_draw(rig);
     rig_click(rig, rig_aim(rig, VIEW_TOGGLE_BREAKPOINT, 5, 0.5));
     assert_true(view_has_breakpoint(rig->view, 6));
-    play_flat_out(rig);
+    play_at_full_speed(rig);
     assert_int_equal(rig_step(rig), 3);
     assert_contains(rig_draw(rig), "\nbreakpoint\n");
     assert_int_equal(rig->view->run->effect->instruction->opcode, I4_OP_ADD);
-    play_flat_out(rig);
+    play_at_full_speed(rig);
     assert_int_equal(rig_step(rig), 6);
     rig_key(rig, 'b');
-    play_flat_out(rig);
+    play_at_full_speed(rig);
     assert_int_equal(rig_step(rig), 304);
 }
 
@@ -132,7 +132,7 @@ static void a_macro_stops_once_where_it_is_used_and_always_where_it_is_written(v
     view_set_breakpoint(rig->view, 3, VIEW_SET);
     static const uint64_t stops[] = {2, 3, 4, 6};
     for (size_t i = 0; i < 4; i++) {
-        play_flat_out(rig);
+        play_at_full_speed(rig);
         assert_int_equal(rig_step(rig), stops[i]);
     }
 }
@@ -194,7 +194,7 @@ static void saving_shows_errors_in_place_and_keeps_the_choices(void **state)
     save(rig, "p.asm", "Y: BLK 1\nX: BLK 2\n LDA =1\n STA X\n");
     assert_true(view_has_breakpoint(rig->view, 4));
     assert_int_equal(rig->view->place.address, 2);
-    play_flat_out(rig);
+    play_at_full_speed(rig);
     assert_int_equal(rig_step(rig), 1);
     save(rig, "p.asm", " HALT\n");
     assert_true(rig->view->follows);
@@ -226,7 +226,7 @@ int main(void)
         rig_test(keys_step_back_skip_and_restart),
         rig_test(the_timeline_is_known_ahead_and_can_be_dragged),
         rig_test(every_way_to_a_step_gives_the_same_state_and_the_same_change),
-        rig_test(speed_runs_from_a_step_in_two_seconds_to_flat_out),
+        rig_test(speed_runs_from_a_step_in_two_seconds_to_at_full_speed),
         rig_test(a_click_on_a_line_sets_a_breakpoint_at_the_next_instruction),
         rig_test(a_macro_stops_once_where_it_is_used_and_always_where_it_is_written),
         rig_test(an_endless_run_can_be_stopped),

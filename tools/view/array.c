@@ -37,14 +37,14 @@ struct look {
     double glow; /* of the instruction passing through */
 };
 
-static struct view_pixels cells_in(const struct view_map *map, struct box picture,
-                                   struct box window)
+struct view_pixels view_cells_in(struct box picture, struct box window, struct i4_dimensions shape)
 {
+    const struct point pitch = {picture.width / shape.columns, picture.height / shape.rows};
     return (struct view_pixels){
-        (int)clamp((window.x - picture.x) / map->pitch.x, 0, map->columns),
-        (int)clamp((window.y - picture.y) / map->pitch.y, 0, map->rows),
-        (int)clamp((box_right(window) - picture.x) / map->pitch.x + 1, 0, map->columns),
-        (int)clamp((box_bottom(window) - picture.y) / map->pitch.y + 1, 0, map->rows)};
+        (int)clamp((window.x - picture.x) / pitch.x, 0, shape.columns),
+        (int)clamp((window.y - picture.y) / pitch.y, 0, shape.rows),
+        (int)clamp((box_right(window) - picture.x) / pitch.x + 1, 0, shape.columns),
+        (int)clamp((box_bottom(window) - picture.y) / pitch.y + 1, 0, shape.rows)};
 }
 
 /* One long line of PEs, as a prime number of them must be, is folded like text. */
@@ -89,7 +89,7 @@ static void lay_out(struct view *view, struct box window, struct sheet *sheet)
     map->cell = (struct point){map->pitch.x - gap, map->pitch.y - gap};
     view->camera.columns = sheet->of_pes ? map->columns : 0;
     view->camera.rows = map->rows;
-    sheet->seen = cells_in(map, picture, whole);
+    sheet->seen = view_cells_in(picture, whole, (struct i4_dimensions){map->rows, map->columns});
 }
 
 /* How much of the last step has reached a row: it sweeps down from the control unit. */

@@ -6,7 +6,8 @@
 
 enum { MAX_ZOOM = 100000000 };
 
-const char *const view_scene_names[VIEW_SCENES] = {"auto", "array", "network"};
+const char *const view_scene_names[VIEW_SCENES] = {"auto", "array", "network", "memory",
+                                                   "matrices"};
 
 /* Leaves *choice alone on failure. */
 static bool read_choice(const char *text, const char *const *names, size_t count, size_t *choice,
@@ -33,11 +34,12 @@ static bool set_by_name(struct view *view, const char *key, const char *value,
                         struct i4_error *error)
 {
     static const char *const layouts[VIEW_LAYOUTS] = {"full", "bare", "stage"};
+    static const char *const palettes[] = {"heat", "grey"};
     static const char *const switches[] = {"off", "on"};
     static const char *const speeds[VIEW_SPEEDS] = {"0.5", "1",   "2",    "4",     "8",      "30",
                                                     "100", "300", "1000", "10000", "100000", "max"};
     const char *const themes[] = {view_dark_theme.name, view_light_theme.name};
-    enum { LAYOUT, THEME, FORMAT, SCENE, SPEED, DIMMING };
+    enum { LAYOUT, THEME, FORMAT, SCENE, SPEED, DIMMING, PALETTE };
     struct {
         const char *key;
         const char *const *names;
@@ -50,6 +52,7 @@ static bool set_by_name(struct view *view, const char *key, const char *value,
         [SCENE] = {"scene", view_scene_names, VIEW_SCENES, view->scene},
         [SPEED] = {"speed", speeds, VIEW_SPEEDS, (size_t)view->player.speed},
         [DIMMING] = {"dimming", switches, I4_COUNT(switches), view->dims},
+        [PALETTE] = {"palette", palettes, I4_COUNT(palettes), view->grey},
     };
     size_t i = 0;
     while (i < I4_COUNT(rows) && strcmp(key, rows[i].key) != 0)
@@ -63,6 +66,7 @@ static bool set_by_name(struct view *view, const char *key, const char *value,
     view->format = (enum view_format)rows[FORMAT].choice;
     view->scene = (enum view_scene)rows[SCENE].choice;
     view->player.speed = (int)rows[SPEED].choice;
+    view->grey = rows[PALETTE].choice;
     view->dims = rows[DIMMING].choice;
     return true;
 }
@@ -78,6 +82,8 @@ static bool set_pe(struct view *view, const char *value, struct i4_error *error)
         return false;
     const uint64_t row = pe / columns;
     view->pe = (uint32_t)pe;
+    view->row = I4_NOWHERE;
+    view->table.first_pe = (double)pe - 2;
     view->camera.centre =
         (struct point){((double)(pe % columns) + 0.5) / columns, ((double)row + 0.5) / rows};
     return true;

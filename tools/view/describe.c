@@ -1,5 +1,5 @@
 /* The view's state as JSON. */
-#include "commands/request.h"
+#include "base/json.h"
 #include "view/panels.h"
 
 enum { MAX_BARS = 256 };
@@ -31,14 +31,15 @@ json_t *view_describe(struct view *view)
 {
     const struct i4_playback *run = view->run;
     char name[VIEW_NAME_SIZE];
-    return json_pack("{so so sb sb sb sb ss sI sn so sb ss ss sb sb sI so so}", "step",
+    return json_pack("{so so sb sb sb sb ss sI so so sb ss ss ss sb sb sI so so}", "step",
                      i4_json_count(i4_playback_step(run)), "length", i4_json_count(run->length),
                      "measured", run->measured, "faults", run->faults, "busy", view_is_busy(view),
                      "playing", view->player.playing || view->player.seeking, "state",
-                     view_state_name(view), "pe", (json_int_t)view->pe, "row", "show",
-                     i4_json_text(view_place_name(view, &view->place, name)), "follows",
-                     view->follows, "format", view_format_names[view->format], "scene",
-                     view_scene_names[view->scene], "has_network",
+                     view_state_name(view), "pe", (json_int_t)view->pe, "row",
+                     view->row == I4_NOWHERE ? json_null() : json_integer(view->row), "show",
+                     i4_json_text(view_shown_name(view, name)), "follows", view->follows, "format",
+                     view_format_names[view->format], "scene", view_scene_names[view->scene],
+                     "scene_shown", view_scene_names[view_scene_shown(view)], "has_network",
                      i4_routes_has_diagram(&view->routes), "shows_network",
                      view_shows_network(view), "next_line", (json_int_t)view_next_line(view),
                      "instruction", describe_instruction(view), "timeline", describe_timeline(run));

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "view/panels.h"
 
 enum { HEADER = 48, TRANSPORT = 64, BANNER = 76, SIDE = 256, MIN_SOURCE = 240, MIN_STAGE = 440 };
+enum { BOTH_SIDES = MIN_SOURCE + MIN_STAGE + SIDE + 100 };
 
 const char *view_state_name(const struct view *view)
 {
@@ -25,8 +27,7 @@ const char *view_state_name(const struct view *view)
 
 const char *view_file_name(const struct view *view)
 {
-    const char *path = view->source ? view->source->name : "illiac";
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    return view->source ? i4_path_name(view->source->name) : "illiac";
 }
 
 static uint32_t state_colour(const struct view *view)
@@ -39,7 +40,7 @@ static uint32_t state_colour(const struct view *view)
     return view->player.playing || view->player.seeking ? view->theme->accent : view->theme->quiet;
 }
 
-static void draw_choices(struct view *view, struct box *row)
+static void draw_choices(struct view *view, struct box *row, bool is_narrow)
 {
     const bool is_dark = view->theme == &view_dark_theme;
     struct box others =
@@ -47,6 +48,11 @@ static void draw_choices(struct view *view, struct box *row)
     view_draw_tab(view, &others, is_dark ? "light" : "dark", VIEW_TOGGLE_THEME, 0, false);
     view_draw_tab(view, &others, "?", VIEW_TOGGLE_HELP, 0, false);
     box_cut_right(row, 8);
+    if (view->run && is_narrow) {
+        struct box tab = box_cut_right(row, view_tab_width(view, "registers"));
+        view_draw_tab(view, &tab, "registers", VIEW_TOGGLE_REGISTERS, 0, view->prefers_registers);
+        box_cut_right(row, 8);
+    }
     if (!view->run || row->width < 560)
         return;
     double width = 0;
@@ -72,7 +78,7 @@ static void draw_header(struct view *view, struct box box)
                         view_theme_heat((place.rem + place.quot) / 4.0));
     }
     box_cut_left(&row, 36);
-    draw_choices(view, &row);
+    draw_choices(view, &row, box.width - 2 * VIEW_GAP < BOTH_SIDES);
     view_draw_pill(view, &row, view_state_name(view), state_colour(view));
     box_cut_left(&row, 18 + view_text(canvas, row, view_style(VIEW_SANS_BOLD, 19, theme->text),
                                       "%s", view_file_name(view)));
@@ -86,16 +92,18 @@ static void draw_header(struct view *view, struct box box)
               config->pes / config->width, config->width, config->network);
 }
 
-/* In a narrow window the registers go first, and then the source. */
+/* A narrow window has the source or the registers. A very narrow one has only the registers, and
+ * only when they are asked for. */
 static void draw_sides(struct view *view, struct box *body)
 {
-    if (body->width >= MIN_SOURCE + MIN_STAGE + SIDE + 100) {
+    const bool has_both = body->width >= BOTH_SIDES;
+    if (has_both || view->prefers_registers) {
         struct box column = box_cut_right(body, SIDE);
         box_cut_right(body, VIEW_GAP);
         view_draw_control(view, &column);
         view_draw_inspector(view, column);
     }
-    if (body->width < MIN_SOURCE + MIN_STAGE)
+    if (body->width < MIN_SOURCE + MIN_STAGE || (!has_both && view->prefers_registers))
         return;
     const double width = clamp(view->source_width, MIN_SOURCE, body->width - MIN_STAGE);
     if (view->pointer.held.action == VIEW_DIVIDER)
@@ -125,6 +133,7 @@ static void draw_run(struct view *view, struct box body)
         box_cut_top(&body, VIEW_GAP);
     }
     view_draw_stage(view, body);
+    view_draw_dialog(view, body);
 }
 
 /* Everything grows with the window, so that a full screen reads from further away; in a small one
@@ -133,8 +142,10 @@ static double pixels_per_unit(const struct view *view)
 {
     if (view->layout == VIEW_STAGE_ONLY)
         return view->density * view->scale;
-    const double fitting =
-        fmin((double)view->canvas.width / VIEW_WIDTH, (double)view->canvas.height / VIEW_HEIGHT);
+    const struct point usual = view->layout == VIEW_BARE
+                                   ? (struct point){VIEW_BARE_WIDTH, VIEW_BARE_HEIGHT}
+                                   : (struct point){VIEW_WIDTH, VIEW_HEIGHT};
+    const double fitting = fmin(view->canvas.width / usual.x, view->canvas.height / usual.y);
     const double largest = fmin(view->canvas.width, view->canvas.height) / MIN_STAGE;
     return fmin(fmax(fitting, 0.8 * view->density) * view->scale, largest);
 }

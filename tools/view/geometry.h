@@ -19,11 +19,11 @@ struct box {
     double height;
 };
 
-/* A NaN gives `least`. */
-static inline double clamp(double value, double least, double most)
+/* A NaN gives `min`. */
+static inline double clamp(double value, double min, double max)
 {
-    const double raised = I4_MAX(value, least);
-    return I4_MIN(raised, most);
+    const double raised = I4_MAX(value, min);
+    return I4_MIN(raised, max);
 }
 
 /* From 0 to 1, slowly at both ends. */

@@ -25,27 +25,55 @@ const uint64_t *view_words_of(const struct view *view, const struct i4_place *pl
     return place->kind == I4_PLACE_REGISTER ? machine->registers[place->address] : NULL;
 }
 
-void view_heat_fit(struct view_heat *heat, const struct view *view, const struct i4_place *place,
-                   bool before)
+struct range {
+    double low;
+    double high;
+    bool has_others;
+};
+
+static void widen(struct range *range, const struct view *view, const struct i4_place *place,
+                  bool before)
 {
     const struct i4_playback *run = view->run;
     const uint64_t *words = view_words_of(view, place, before);
     const enum view_format format = view_place_format(view, place);
-    double low = DBL_MAX;
-    double high = -DBL_MAX;
-    bool has_others = false;
     for (uint32_t i = 0; i < place->words; i++) {
         const uint64_t word = words    ? words[i]
                               : before ? i4_step_word_before(run->effect, run->machine, place, i)
                                        : i4_place_get(run->machine, place, i);
         const double value = view_number_value(word, format);
-        has_others |= !isfinite(value);
+        range->has_others |= !isfinite(value);
         if (isfinite(value)) {
-            low = I4_MIN(low, value);
-            high = I4_MAX(high, value);
+            range->low = I4_MIN(range->low, value);
+            range->high = I4_MAX(range->high, value);
         }
     }
-    *heat = (struct view_heat){.format = format, .has_others = has_others};
+}
+
+/* A matrix is read row by row, and leaves out the rows that hold nothing yet. */
+static struct range range_of(const struct view *view, const struct i4_place *place, bool before)
+{
+    const struct i4_machine *machine = view->run->machine;
+    const bool by_rows = place->kind == I4_PLACE_ROWS && place->shape.rows;
+    struct range range = {DBL_MAX, -DBL_MAX, false};
+    struct i4_place part = *place;
+    for (size_t done = 0; done < place->words; done += part.words, part.address++) {
+        part.words = by_rows ? I4_MIN(machine->config.pes, place->words - done) : place->words;
+        if (!by_rows || machine->row_flags[part.address] & I4_ROW_TOUCHED)
+            widen(&range, view, &part, before);
+    }
+    return range;
+}
+
+void view_heat_fit(struct view_heat *heat, const struct view *view, const struct i4_place *place,
+                   bool before)
+{
+    const struct range range = range_of(view, place, before);
+    const double low = range.low;
+    const double high = range.high;
+    *heat = (struct view_heat){.format = view_place_format(view, place),
+                               .has_others = range.has_others,
+                               .is_empty = low > high && !range.has_others};
     if (low <= high) {
         heat->low = low;
         heat->high = high;
@@ -56,6 +84,15 @@ void view_heat_fit(struct view_heat *heat, const struct view *view, const struct
         heat->colours[i] = view_theme_heat(high > low ? i / (VIEW_HEATS - 1.0) : 0.15);
 }
 
+void view_heat_make_grey(struct view_heat *heat)
+{
+    heat->low = fmin(heat->low, 0);
+    heat->high = fmax(heat->high, heat->high > 1 ? 255 : 1);
+    heat->factor = VIEW_HEATS / (heat->high / 2 - heat->low / 2);
+    for (uint32_t i = 0; i < VIEW_HEATS; i++)
+        heat->colours[i] = i * 0x010101;
+}
+
 static const char *format_bound(const struct i4_place *place, const struct view_heat *heat,
                                 double value, char out[I4_NUMBER_SIZE])
 {
@@ -64,7 +101,7 @@ static const char *format_bound(const struct i4_place *place, const struct view_
     return view_number_round(value, 6, out);
 }
 
-static void draw_key(struct view *view, struct box *row, uint32_t colour, const char *label)
+void view_draw_key(struct view *view, struct box *row, uint32_t colour, const char *label)
 {
     const struct view_style style = view_flush_right(VIEW_SANS, 14, view->theme->text);
     box_cut_right(row, view_text_span(&view->canvas, *row, style, view_span_of(label)) + 6);
@@ -77,25 +114,13 @@ static void draw_key(struct view *view, struct box *row, uint32_t colour, const 
     box_cut_right(row, 14);
 }
 
-void view_draw_legend(struct view *view, struct box row, const struct view_heat *heat,
-                      const struct i4_place *place)
+void view_draw_scale(struct view *view, struct box row, const struct view_heat *heat,
+                     const struct i4_place *place)
 {
     struct view_canvas *canvas = &view->canvas;
-    const struct i4_machine *machine = view->run->machine;
-    const struct view_style style = view_style(VIEW_MONO, 14, view->theme->text);
+    const struct view_style style =
+        view_style(VIEW_MONO, row.height < 24 ? 12 : 14, view->theme->text);
     char number[I4_NUMBER_SIZE];
-    char text[VIEW_NAME_SIZE];
-    snprintf(text, sizeof text, "%s disabled",
-             view_number_group(machine->config.pes - i4_machine_count_enabled(machine), number));
-    const struct box whole = row;
-    draw_key(view, &row, view->dims ? view->theme->disabled : view->theme->raised, text);
-    view_add_target(view, (struct box){box_right(row), row.y, whole.width - row.width, row.height},
-                    VIEW_TOGGLE_DIMMING, 0);
-    if (heat->has_others)
-        draw_key(view, &row, VIEW_NOT_FINITE_COLOUR, "∞, NaN");
-    const struct box title = {row.x, row.y, row.width / 3, row.height};
-    box_cut_left(&row, 14 + view_text(canvas, title, view_style(VIEW_SANS_BOLD, 19, style.colour),
-                                      "%s", view_place_name(view, place, text)));
     if (heat->low == heat->high && !heat->has_others) {
         view_text(canvas, row, style, "all %s", format_bound(place, heat, heat->low, number));
         return;
@@ -105,11 +130,34 @@ void view_draw_legend(struct view *view, struct box row, const struct view_heat 
     const struct view_span high = view_span_of(format_bound(place, heat, heat->high, number));
     const double width = clamp(row.width - view_text_width(canvas, style, high) - 8, 0, 260);
     for (size_t i = 0; i < LEGEND_STEPS; i++)
-        view_fill(canvas,
-                  box_inset(box_cut_left(&row, width / LEGEND_STEPS), 0, row.height / 2 - 7),
-                  heat->colours[i * (VIEW_HEATS - 1) / (LEGEND_STEPS - 1)]);
+        view_fill(
+            canvas,
+            box_inset(box_cut_left(&row, width / LEGEND_STEPS), 0, (row.height - style.size) / 2),
+            heat->colours[i * (VIEW_HEATS - 1) / (LEGEND_STEPS - 1)]);
     box_cut_left(&row, 8);
     view_text_span(canvas, row, style, high);
+}
+
+void view_draw_legend(struct view *view, struct box row, const struct view_heat *heat,
+                      const struct i4_place *place)
+{
+    struct view_canvas *canvas = &view->canvas;
+    const struct i4_machine *machine = view->run->machine;
+    char number[I4_NUMBER_SIZE];
+    char text[VIEW_NAME_SIZE];
+    snprintf(text, sizeof text, "%s disabled",
+             view_number_group(machine->config.pes - i4_machine_count_enabled(machine), number));
+    const struct box whole = row;
+    view_draw_key(view, &row, view->dims ? view->theme->disabled : view->theme->raised, text);
+    view_add_target(view, (struct box){box_right(row), row.y, whole.width - row.width, row.height},
+                    VIEW_TOGGLE_DIMMING, 0);
+    if (heat->has_others)
+        view_draw_key(view, &row, VIEW_NOT_FINITE_COLOUR, "∞, NaN");
+    const struct box title = {row.x, row.y, row.width / 3, row.height};
+    box_cut_left(&row,
+                 14 + view_text(canvas, title, view_style(VIEW_SANS_BOLD, 19, view->theme->text),
+                                "%s", view_place_name(view, place, text)));
+    view_draw_scale(view, row, heat, place);
 }
 
 struct box view_draw_number(struct view *view, struct box cell, uint32_t number, uint32_t colour)
@@ -155,9 +203,9 @@ void view_lettering_admit(struct view_lettering *lettering, uint64_t word)
         return;
     const size_t length = strlen(format_value(lettering, word, text));
     /* A rare long one, such as -1.2e-17, shrinks by itself and leaves the others large. */
-    const size_t most = lettering->format == VIEW_HEX ? length : lettering->room;
+    const size_t limit = lettering->format == VIEW_HEX ? length : lettering->room;
     if (length > lettering->longest)
-        lettering->longest = I4_MIN(length, most);
+        lettering->longest = I4_MIN(length, limit);
 }
 
 void view_draw_value(struct view *view, struct box box, const struct view_lettering *lettering,

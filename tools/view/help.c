@@ -32,8 +32,10 @@ static void draw_binding(struct view *view, struct box row, const struct view_bi
 
 void view_draw_help(struct view *view, struct box box)
 {
-    const size_t rows = view_binding_count / 2;
-    const double height = (double)rows * HELP_ROW + 2 * MARGIN;
+    size_t rows = view_binding_count / 2;
+    while (view_bindings[rows].meaning)
+        rows--;
+    const double height = (double)(view_binding_count - rows) * HELP_ROW + 2 * MARGIN;
     const double unit = fmin(1, fmin(box.width / HELP_WIDTH, box.height / height));
     const struct box card = box_around(box_centre(box), HELP_WIDTH * unit, height * unit);
     view_add_target(view, box, VIEW_TOGGLE_HELP, 0);

@@ -31,6 +31,13 @@ static void skip(struct view *view, int hundredths)
     view_seek(view, hundredths > 0 ? step + steps : step > steps ? step - steps : 0);
 }
 
+static void ask_step(struct view *view)
+{
+    view_play(view, false);
+    view_close_dialog(view);
+    view->dialog.asks_step = true;
+}
+
 static void act_on_time(struct view *view, enum view_action action, int argument)
 {
     const uint64_t step = i4_playback_position(view->run);
@@ -40,23 +47,53 @@ static void act_on_time(struct view *view, enum view_action action, int argument
         view_step(view);
     else if (action == VIEW_BACK)
         view_seek(view, step - (step > 0));
+    else if (action == VIEW_STEP_OVER)
+        view_start_move(view, VIEW_MOVE_OVER, 0);
+    else if (action == VIEW_CONTINUE)
+        view_start_move(view, argument < 0 ? VIEW_MOVE_BACK : VIEW_MOVE_FORWARD, UINT64_MAX);
+    else if (action == VIEW_ASK_STEP)
+        ask_step(view);
     else if (action == VIEW_SKIP)
         skip(view, argument);
     else
         view_seek(view, action == VIEW_END ? UINT64_MAX : 0);
 }
 
+/* An implicit name shows its first row, since its size is only a share of the free rows. */
+static void show_name(struct view *view, const struct i4_symbol *symbol)
+{
+    struct i4_error error;
+    view->place = symbol->space == I4_SPACE_SHARED ? i4_place_of(view->run->machine, symbol)
+                                                   : view_place_of_row(view, symbol->address);
+    if (symbol->space == I4_SPACE_ROWS && (symbol->size > 1 || symbol->shape.rows) &&
+        !view_show(view, symbol->name, &error))
+        view->out_of_memory |= error.kind == I4_ERROR_MEMORY;
+}
+
+static void next_memory_scene(struct view *view)
+{
+    const enum view_scene scene = view_scene_shown(view);
+    view->scene = scene == VIEW_TABLE      ? VIEW_ARRAY
+                  : scene == VIEW_MATRICES ? VIEW_TABLE
+                                           : VIEW_MATRICES;
+    view->camera.zoom = 1;
+    view->reveals_table_row = true;
+}
+
 static void act_on_place(struct view *view, enum view_action action, int argument)
 {
     const struct i4_machine *machine = view->run->machine;
     view->follows = action == VIEW_FOLLOW;
-    view->scene = view->follows ? VIEW_EITHER : view->scene;
+    view->row = I4_NOWHERE;
+    view_forget_matrices(view);
+    if (view->follows || view->scene != VIEW_NETWORK)
+        view->scene = VIEW_EITHER;
     if (action == VIEW_SHOW_REGISTER)
         view->place = view_place_of_register(view, argument);
     else if (action == VIEW_SHOW_ROW)
         view->place = view_place_of_row(view, (uint32_t)argument);
-    else if (action == VIEW_SHOW_SHARED)
-        view->place = i4_place_of(machine, &machine->program->symbols[argument]);
+    else if (action == VIEW_SHOW_NAME)
+        show_name(view, &machine->program->symbols[argument]);
     else if (action == VIEW_CHANGE_PLACE)
         view_change_place(view, argument);
     view->reveals_row |= action == VIEW_CHANGE_PLACE;
@@ -73,6 +110,12 @@ static void act_on_run(struct view *view, enum view_action action, int argument)
         view->pe = (uint32_t)argument;
     else if (action == VIEW_TOGGLE_NETWORK)
         view->scene = view_shows_network(view) ? VIEW_ARRAY : VIEW_NETWORK;
+    else if (action == VIEW_NEXT_MEMORY_SCENE)
+        next_memory_scene(view);
+    else if (action == VIEW_WHY)
+        view_ask_why(view);
+    else if (action == VIEW_GO_TO_WRITER && view->dialog.written)
+        view_seek(view, view->dialog.written);
     else if (action == VIEW_TOGGLE_BREAKPOINT && (argument || view_next_line(view)))
         view_set_breakpoint(view, argument ? (uint32_t)argument : view_next_line(view), VIEW_FLIP);
     else if (action == VIEW_ZOOM)
@@ -84,6 +127,8 @@ static void escape(struct view *view)
 {
     if (view->help)
         view->help = false;
+    else if (view->dialog.asks_step || view->dialog.why.length > 0)
+        view_close_dialog(view);
     else if (view->player.seeking || view->player.playing)
         view_play(view, false);
     else
@@ -109,6 +154,13 @@ void view_act(struct view *view, enum view_action action, int argument)
         break;
     case VIEW_TOGGLE_PANELS:
         view->panels = !view->panels;
+        break;
+    case VIEW_TOGGLE_REGISTERS:
+        view->prefers_registers = !view->prefers_registers;
+        view->panels = true;
+        break;
+    case VIEW_TOGGLE_GREY:
+        view->grey = !view->grey;
         break;
     case VIEW_TOGGLE_THEME:
         view->theme = view->theme == &view_dark_theme ? &view_light_theme : &view_dark_theme;
@@ -152,10 +204,21 @@ static void drag(struct view *view, struct point from)
         view->player.speed = (int)(share * (VIEW_SPEEDS - 1) + 0.5);
     } else if (pointer->held.action == VIEW_DIVIDER) {
         view->source_width += pointer->at.x - from.x;
+    } else if (pointer->held.action == VIEW_STAGE && view->table.count > 0) {
+        view->table.first_pe -= (pointer->at.x - from.x) / view->table.pitch.x;
+        view->table.first_row -= (pointer->at.y - from.y) / view->table.pitch.y;
     } else if (pointer->held.action == VIEW_STAGE && camera->zoom > 1) {
         camera->centre.x -= (pointer->at.x - from.x) / camera->picture.width;
         camera->centre.y -= (pointer->at.y - from.y) / camera->picture.height;
     }
+}
+
+static const struct view_matrix *matrix_at(const struct view *view, struct point point)
+{
+    for (size_t i = 0; view->run && i < view->matrix_count; i++)
+        if (box_holds(view->matrices[i].window, point))
+            return &view->matrices[i];
+    return NULL;
 }
 
 bool view_move(struct view *view, struct point pixel)
@@ -165,7 +228,8 @@ bool view_move(struct view *view, struct point pixel)
     const struct view_target *hovered = view_target_at(view, from);
     pointer->at = (struct point){pixel.x / view->canvas.scale, pixel.y / view->canvas.scale};
     if (pointer->held.action == VIEW_NOTHING)
-        return hovered != view_target_at(view, pointer->at);
+        return hovered != view_target_at(view, pointer->at) ||
+               matrix_at(view, from) != matrix_at(view, pointer->at);
     pointer->dragged |= point_distance(pointer->at, pointer->pressed_at) > CLICK_SLACK;
     drag(view, from);
     return true;
@@ -188,18 +252,60 @@ void view_press(struct view *view, struct point pixel)
         drag(view, pointer->at);
 }
 
+/* The cell under the point, counted in reading order; or SIZE_MAX. */
+static size_t cell_at(struct box picture, struct i4_dimensions shape, struct point point)
+{
+    if (!box_holds(picture, point) || shape.columns == 0)
+        return SIZE_MAX;
+    const double column = (point.x - picture.x) / picture.width * shape.columns;
+    const double row = (point.y - picture.y) / picture.height * shape.rows;
+    return (size_t)row * shape.columns + (size_t)clamp(column, 0, shape.columns - 1.0);
+}
+
+static void choose_word(struct view *view, size_t pe, uint32_t row)
+{
+    view->pe = (uint32_t)pe;
+    view->row = row;
+    view->reveals_row = true;
+    view_close_dialog(view);
+}
+
+static void click_stage(struct view *view, struct point at)
+{
+    const struct view_camera *camera = &view->camera;
+    const struct view_table *table = &view->table;
+    const struct view_matrix *matrix = matrix_at(view, at);
+    const uint32_t pes = view->run->machine->config.pes;
+    if (matrix) {
+        const struct i4_place *place = &matrix->place;
+        const size_t index = cell_at(matrix->picture, place->shape, at);
+        if (index < place->words && place->kind != I4_PLACE_SHARED)
+            choose_word(view, index % pes,
+                        place->kind == I4_PLACE_ROWS ? place->address + (uint32_t)(index / pes)
+                                                     : I4_NOWHERE);
+    } else if (table->count > 0) {
+        struct box lines = table->cells;
+        lines.height = table->count * table->pitch.y;
+        const size_t index =
+            cell_at(lines, (struct i4_dimensions){table->count, camera->columns}, at);
+        if (index / camera->columns < table->count)
+            choose_word(view,
+                        (size_t)clamp(table->first_pe, 0, pes - camera->columns) +
+                            index % camera->columns,
+                        table->rows[index / camera->columns]);
+    } else {
+        const size_t pe =
+            cell_at(camera->picture, (struct i4_dimensions){camera->rows, camera->columns}, at);
+        if (pe < pes)
+            choose_word(view, pe, I4_NOWHERE);
+    }
+}
+
 void view_release(struct view *view)
 {
     struct view_pointer *pointer = &view->pointer;
-    const struct view_camera *camera = &view->camera;
-    const struct box picture = camera->picture;
-    if (pointer->held.action == VIEW_STAGE && !pointer->dragged && camera->columns > 0 &&
-        box_holds(picture, pointer->at)) {
-        const double column = (pointer->at.x - picture.x) / picture.width * camera->columns;
-        const double row = (pointer->at.y - picture.y) / picture.height * camera->rows;
-        const uint32_t pe = (uint32_t)row * camera->columns + (uint32_t)column;
-        view->pe = pe < view->run->machine->config.pes ? pe : view->pe;
-    }
+    if (pointer->held.action == VIEW_STAGE && !pointer->dragged)
+        click_stage(view, pointer->at);
     pointer->held.action = VIEW_NOTHING;
 }
 
@@ -209,7 +315,9 @@ void view_turn_wheel(struct view *view, double notches)
         const struct view_target *target = &view->targets[i];
         if (!box_holds(target->box, view->pointer.at))
             continue;
-        if (target->action == VIEW_STAGE)
+        if (target->action == VIEW_STAGE && view->table.count > 0)
+            view->table.first_row -= notches * LINES_PER_NOTCH;
+        else if (target->action == VIEW_STAGE && target->argument == 0)
             zoom_about(&view->camera, view->pointer.at, pow(ZOOM_STEP, notches / 2));
         else if (target->action == VIEW_SOURCE)
             view->top_line -= notches * LINES_PER_NOTCH;

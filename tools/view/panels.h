@@ -91,12 +91,16 @@ void view_draw_stage(struct view *view, struct box box);
 void view_draw_tabs(struct view *view, struct box row);
 void view_draw_inspector(struct view *view, struct box box);
 void view_draw_transport(struct view *view, struct box box);
+void view_draw_dialog(struct view *view, struct box box);
 void view_draw_help(struct view *view, struct box box);
 
 /* These take the room that they need off the top or the bottom of *column. */
 void view_draw_control(struct view *view, struct box *column);
 void view_draw_statistics(struct view *view, struct box *column);
 void view_draw_output(struct view *view, struct box *column);
+
+/* What the stage has; never VIEW_EITHER. */
+enum view_scene view_scene_shown(const struct view *view);
 
 /* Whether the stage has the network's diagram in place of the array. */
 bool view_shows_network(const struct view *view);

@@ -29,19 +29,97 @@ struct i4_place view_place_of_row(const struct view *view, uint32_t row)
     return one_row(view, I4_PLACE_ROWS, row, name ? name->type : I4_TYPE_FLOAT);
 }
 
-bool view_show(struct view *view, const char *text, struct i4_error *error)
+/* It takes the shape that it would be saved in. */
+static struct view_matrix matrix_of(const struct view *view, struct i4_place place)
 {
-    struct i4_place place;
-    if (!i4_place_parse(view->run->machine, text, &place, error))
+    place.shape = i4_place_saved_shape(view->run->machine, &place);
+    return (struct view_matrix){.place = place};
+}
+
+/* Those declared with MATRIX; or if there are none, the first names. */
+void view_forget_matrices(struct view *view)
+{
+    const struct i4_machine *machine = view->run->machine;
+    const struct i4_program *program = machine->program;
+    const bool has_shapes = view_has_matrices(view);
+    view->has_chosen_matrices = false;
+    view->matrix_count = 0;
+    for (uint32_t i = 0; i < program->symbol_count && view->matrix_count < VIEW_MAX_MATRICES; i++) {
+        const struct i4_symbol *symbol = &program->symbols[i];
+        if (symbol->space != I4_SPACE_ROWS || symbol->size == 0 ||
+            (has_shapes && !symbol->shape.rows))
+            continue;
+        view->matrices[view->matrix_count++] =
+            matrix_of(view, symbol->implicit ? view_place_of_row(view, symbol->address)
+                                             : i4_place_of(machine, symbol));
+    }
+}
+
+bool view_has_matrices(const struct view *view)
+{
+    const struct i4_program *program = view->run->machine->program;
+    for (uint32_t i = 0; i < program->symbol_count; i++)
+        if (program->symbols[i].shape.rows)
+            return true;
+    return false;
+}
+
+static bool read_place(const struct view *view, const char *text, bool is_alone,
+                       struct i4_place *place, struct i4_error *error)
+{
+    if (!i4_place_parse(view->run->machine, text, place, error))
         return false;
-    if (place.kind == I4_PLACE_ACAR || place.kind == I4_PLACE_BUFFER)
+    if (place->kind == I4_PLACE_ACAR || place->kind == I4_PLACE_BUFFER)
         return i4_fail(
             error, "%s is one word of the control unit; name a PE register, a row or a shared name",
             text);
-    view->place = place.kind == I4_PLACE_SHARED
-                      ? place
-                      : one_row(view, place.kind, place.address, place.type);
+    if (is_alone || place->words > 0)
+        return is_alone || i4_place_is_spread(place) || place->shape.rows ||
+               i4_fail(error, "%s is shared; show it alone, or give it a shape, as in %s:4x4", text,
+                       text);
+    return i4_fail(error, "%s has no words", text);
+}
+
+/* Returns how many there are, or 0 on failure. */
+static size_t read_places(const struct view *view, const char *text,
+                          struct i4_place places[VIEW_MAX_MATRICES], struct i4_error *error)
+{
+    char list[VIEW_SHOW_SIZE];
+    size_t count = 0;
+    if (strlen(text) >= sizeof list)
+        return i4_fail(error, "the list is too long: the limit is %zu bytes", sizeof list - 1);
+    snprintf(list, sizeof list, "%s", text);
+    for (char *item = list, *comma = list; comma; item = comma ? comma + 1 : NULL) {
+        comma = strchr(item, ',');
+        if (comma)
+            *comma = '\0';
+        if (count == VIEW_MAX_MATRICES)
+            return i4_fail(error, "at most %d places can be shown together", VIEW_MAX_MATRICES);
+        if (!read_place(view, item, !comma && count == 0, &places[count], error))
+            return 0;
+        count++;
+    }
+    return count;
+}
+
+bool view_show(struct view *view, const char *text, struct i4_error *error)
+{
+    struct i4_place places[VIEW_MAX_MATRICES];
+    const size_t count = read_places(view, text, places, error);
+    if (count == 0)
+        return false;
+    const struct i4_place *first = places;
+    const bool is_shared = first->kind == I4_PLACE_SHARED;
+    view->place = is_shared ? *first : one_row(view, first->kind, first->address, first->type);
     view->follows = false;
+    view_forget_matrices(view);
+    if (count == 1 && !first->shape.rows && first->words <= view->place.words)
+        return true;
+    view->has_chosen_matrices = true;
+    view->matrix_count = count;
+    for (size_t i = 0; i < count; i++)
+        view->matrices[i] = matrix_of(view, places[i]);
+    snprintf(view->kept_place, sizeof view->kept_place, "%s", text);
     return true;
 }
 
@@ -140,6 +218,16 @@ char *view_place_name(const struct view *view, const struct i4_place *place,
     else
         snprintf(out, VIEW_NAME_SIZE, "%.72s+%" PRIu32, name->name, place->address - name->address);
     return out;
+}
+
+const char *view_shown_name(const struct view *view, char out[VIEW_NAME_SIZE])
+{
+    return view->has_chosen_matrices ? view->kept_place : view_place_name(view, &view->place, out);
+}
+
+struct i4_place view_chosen_place(const struct view *view)
+{
+    return view->row != I4_NOWHERE ? view_place_of_row(view, view->row) : view->place;
 }
 
 enum view_format view_place_format(const struct view *view, const struct i4_place *place)

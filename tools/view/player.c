@@ -40,7 +40,8 @@ static void arrive(struct view *view, double phase)
     view->player.playing &= !was_stopped(view->run);
     view->player.phase = view->run->effect->instruction ? phase : 1;
     view->player.position = i4_playback_position(view->run);
-    view->reveals_line = view->reveals_row = true;
+    view->reveals_line = view->reveals_row = view->reveals_table_row = true;
+    view_close_dialog(view);
     view_follow(view, phase == 1);
 }
 
@@ -138,14 +139,20 @@ bool view_is_busy(const struct view *view)
 }
 
 /* A step of several hops, passes or bank cycles takes longer, though not in proportion. */
-static double animation_seconds(struct view *view)
+double view_step_seconds(struct view *view)
 {
     const struct i4_step *effect = view->run->effect;
-    view->out_of_memory |= !i4_routes_update(&view->routes, view->run->effect);
+    view->out_of_memory |= !i4_routes_update(&view->routes, effect);
     const double legs = effect->shares ? effect->bank_cycles : view->routes.legs;
     const double stretch = view->routes.plan ? 2 * sqrt(legs) : 1.4 * sqrt(legs);
-    const double step = 1 / view_speeds[view->player.speed];
-    return (view->player.playing ? step : MANUAL_STEP * fmax(step, 0.5)) * clamp(stretch, 1, 8);
+    return clamp(stretch, 1, 8) / fmin(view_speeds[view->player.speed], FASTEST_ANIMATED);
+}
+
+/* A step taken by hand is never too quick to follow. */
+static double animation_seconds(struct view *view)
+{
+    const double speed = fmin(view_speeds[view->player.speed], FASTEST_ANIMATED);
+    return view_step_seconds(view) * (view->player.playing ? 1 : MANUAL_STEP * fmax(1, speed / 2));
 }
 
 static void play_fast(struct view *view, double seconds)

@@ -123,7 +123,8 @@ static void draw_place(struct view *view, struct box row, struct i4_place place,
     const struct i4_playback *run = view->run;
     const uint64_t word = i4_place_get(run->machine, &place, view->pe);
     const uint64_t old = i4_step_word_before(run->effect, run->machine, &place, view->pe);
-    const bool is_shown = place.kind == view->place.kind && place.address == view->place.address;
+    const struct i4_place shown = view_chosen_place(view);
+    const bool is_shown = place.kind == shown.kind && place.address == shown.address;
     char name[VIEW_NAME_SIZE];
     if (view_add_target(view, row, action, (int)place.address) || is_shown)
         view_fill_round(&view->canvas, box_inset(row, -5, 1), 5, view->theme->raised);
@@ -161,6 +162,8 @@ static void draw_memory(struct view *view, struct box box)
     uint32_t wanted = view->place.kind == I4_PLACE_ROWS ? view->place.address : I4_NOWHERE;
     if (effect->stores && effect->addresses[view->pe] != I4_NOWHERE)
         wanted = effect->addresses[view->pe];
+    if (view->row != I4_NOWHERE)
+        wanted = view->row;
     if (view->reveals_row && wanted != I4_NOWHERE)
         view->top_row = clamp(view->top_row, wanted + 1.0 - shown, wanted);
     view->reveals_row = false;
@@ -181,6 +184,9 @@ void view_draw_inspector(struct view *view, struct box box)
     snprintf(heading, sizeof heading, "PE %" PRIu32, view->pe);
     struct box room = view_draw_card(view, box, heading);
     struct box corner = {room.x, box.y + 4, room.width, VIEW_HEADING - 4};
+    struct box why = box_inset(box_cut_right(&corner, view_tab_width(view, "why?")), 0, 2);
+    view_draw_tab(view, &why, "why?", VIEW_WHY, 0, view->dialog.why.length > 0);
+    box_cut_right(&corner, 6);
     view_draw_pill(view, &corner, enabled ? "enabled" : "disabled",
                    enabled ? theme->literal : theme->quiet);
     box_cut_top(&room, 2);

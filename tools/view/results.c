@@ -16,9 +16,9 @@ static void format_speedup(double speedup, char out[I4_NUMBER_SIZE])
     if (speedup == 0)
         snprintf(out, I4_NUMBER_SIZE, "–");
     else if (speedup < 100)
-        snprintf(out, I4_NUMBER_SIZE, "%.1f×", speedup);
+        snprintf(out, I4_NUMBER_SIZE, "≤ %.1f×", speedup);
     else
-        snprintf(out, I4_NUMBER_SIZE, "%.26s×",
+        snprintf(out, I4_NUMBER_SIZE, "≤ %.22s×",
                  view_number_group((uint64_t)(speedup + 0.5), whole));
 }
 
@@ -26,20 +26,20 @@ static void fill_tiles(const struct i4_machine *machine, struct tile tiles[2 * T
 {
     const struct i4_stats stats = i4_machine_stats(machine);
     const bool has_banks = machine->program->shared_words > 0;
-    tiles[0].name = "speed-up";
-    format_speedup(stats.speedup, tiles[0].value);
-    tiles[1].name = "utilization";
-    snprintf(tiles[1].value, I4_NUMBER_SIZE, "%.0f%%", 100 * stats.utilization);
-    tiles[2].name = "clocks";
-    view_number_group(stats.clocks, tiles[2].value);
-    tiles[3].name = "array instr.";
-    view_number_group(stats.array_instructions, tiles[3].value);
-    tiles[4].name = has_banks ? "bank cycles" : "routes";
-    view_number_group(has_banks ? stats.bank_cycles : stats.routes, tiles[4].value);
-    tiles[5].name = "route steps";
-    view_number_group(stats.route_steps, tiles[5].value);
+    tiles[0].name = "clocks";
+    view_number_group(stats.clocks, tiles[0].value);
+    tiles[1].name = "array instr.";
+    view_number_group(stats.array_instructions, tiles[1].value);
+    tiles[2].name = "utilization";
+    snprintf(tiles[2].value, I4_NUMBER_SIZE, "%.0f%%", 100 * stats.utilization);
+    tiles[3].name = has_banks ? "bank cycles" : "routes";
+    view_number_group(has_banks ? stats.bank_cycles : stats.routes, tiles[3].value);
+    tiles[4].name = "route steps";
+    view_number_group(stats.route_steps, tiles[4].value);
     if (machine->config.costs[I4_CLASS_HOP] == 0)
-        snprintf(tiles[5].value, I4_NUMBER_SIZE, "–");
+        snprintf(tiles[4].value, I4_NUMBER_SIZE, "–");
+    tiles[5].name = "speed-up upper bound";
+    format_speedup(stats.speedup, tiles[5].value);
 }
 
 void view_draw_statistics(struct view *view, struct box *column)
@@ -57,7 +57,9 @@ void view_draw_statistics(struct view *view, struct box *column)
         struct box row = box_cut_top(&room, TILE_HEIGHT + 2);
         for (size_t i = 0; i < TILES_ACROSS; i++) {
             const struct tile *tile = &tiles[line * TILES_ACROSS + i];
-            struct box box = box_inset(box_cut_left(&row, room.width / TILES_ACROSS), 4, 4);
+            /* The last has the longest name. */
+            const double share = i + 1 < TILES_ACROSS ? 0.28 : 0.44;
+            struct box box = box_inset(box_cut_left(&row, room.width * share), 4, 4);
             view_text_span(&view->canvas, box_cut_top(&box, 26),
                            view_centred(VIEW_SANS_BOLD, 20, view->theme->text),
                            view_span_of(tile->value));

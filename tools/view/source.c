@@ -105,6 +105,16 @@ static double lay_out_line(struct view *view, struct box box, uint32_t line, boo
     return row.height + lay_out_diagnostics(view, below, line, draws);
 }
 
+/* The line of a macro that runs next, if it is in the main file; or 0. */
+static uint32_t inner_line(const struct view *view)
+{
+    const struct i4_machine *machine = view->run->machine;
+    if (machine->control.status == I4_HALTED)
+        return 0;
+    const struct i4_origin *origin = &machine->program->origins[machine->control.pc];
+    return origin->source == 0 ? origin->line : 0;
+}
+
 static void draw_marks(struct view *view, struct box row, uint32_t line)
 {
     const bool has_breakpoint = view_has_breakpoint(view, line);
@@ -123,6 +133,8 @@ static void draw_marks(struct view *view, struct box row, uint32_t line)
     if (view_add_target(view, row, VIEW_TOGGLE_BREAKPOINT, (int)line) || has_breakpoint)
         view_fill_disc(canvas, dot, 7.5,
                        has_breakpoint ? theme->alarm : view_tint(view, theme->alarm));
+    if (line == inner_line(view))
+        view_fill_arrowhead(canvas, dot, (struct point){dot.x + 6, dot.y}, 9.5, theme->quiet);
     if (line == view_next_line(view)) {
         view_stroke_round(canvas, bar, 5, 1.5, faulted ? theme->alarm : theme->quiet);
         view_fill_arrowhead(canvas, dot, (struct point){dot.x + 6, dot.y}, 9.5, theme->text);
@@ -197,12 +209,13 @@ static void draw_lines(struct view *view, struct box box)
 
 void view_draw_source(struct view *view, struct box box)
 {
-    const char *heading = view->run ? "Source" : "Mend the file and save it; it is read again";
+    const char *heading = view->run ? "Source" : "Fix the file and save it; it will be read again";
     struct box room = view_draw_card(view, box, heading);
     const struct box outside = view_canvas_clip(&view->canvas, box_inset(box, 0, 4));
     view_add_target(view, box, VIEW_SOURCE, 0);
-    if (!view->run)
-        box_cut_top(&room, lay_out_diagnostics(view, room, 0, true));
+    /* While there is a run, notes about other files may take only a little room. */
+    const struct box notes = {room.x, room.y, room.width, view->run ? 1 : room.height};
+    box_cut_top(&room, lay_out_diagnostics(view, notes, 0, true));
     if (view->source && view->source->line_count > 0) {
         scroll(view, room);
         draw_lines(view, room);

@@ -1,7 +1,7 @@
 /* The stage: the control unit's bus, the chosen scene, and its legend. */
 #include "view/stage.h"
 
-enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MAX_TAPS = 32 };
+enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MAX_TAPS = 32, MIN_SPLIT = 400 };
 
 /* Left to itself, it turns to the diagram for a route that the array cannot show. */
 bool view_shows_network(const struct view *view)
@@ -10,6 +10,21 @@ bool view_shows_network(const struct view *view)
         return view->scene == VIEW_NETWORK && i4_routes_has_diagram(&view->routes);
     return view->follows && view->run->effect->routes && !view->routes.on_grid &&
            view_is_slow(view);
+}
+
+/* Left to itself, it shows a program's matrices whenever it is not following single steps. */
+enum view_scene view_scene_shown(const struct view *view)
+{
+    const struct i4_playback *run = view->run;
+    if (view_shows_network(view))
+        return VIEW_NETWORK;
+    if (view->scene != VIEW_EITHER)
+        return view->scene == VIEW_NETWORK ? VIEW_ARRAY : view->scene;
+    const bool is_stepping = view_is_slow(view) && i4_playback_step(run) > 0 &&
+                             run->machine->control.status != I4_HALTED;
+    return view->has_chosen_matrices || (view->follows && !is_stepping && view_has_matrices(view))
+               ? VIEW_MATRICES
+               : VIEW_ARRAY;
 }
 
 static double keep_in_window(double centre, double size, double window)
@@ -60,7 +75,7 @@ static void draw_bus(struct view *view, struct box box)
     const uint32_t taps = camera->zoom == 1 && camera->columns > 0 && camera->columns <= MAX_TAPS
                               ? camera->columns
                               : 8;
-    const struct point hub = {box_centre(box).x, box.y + 11};
+    const struct point hub = {box_centre(view->table.count ? span : box).x, box.y + 11};
     const double half = span.width / 2 * (1 - 1.0 / taps);
     const double reach = fmin(view->player.phase / 0.12, 1) * half;
     view_fill(canvas, (struct box){hub.x - half, hub.y - 1.5, 2 * half, 3}, view->theme->rule);
@@ -80,7 +95,8 @@ static void draw_bus(struct view *view, struct box box)
         draw_broadcast_word(view, hub, lit);
 }
 
-void view_draw_stage(struct view *view, struct box box)
+/* The array or the network, with the banks or the matrices beneath. */
+static void draw_pes(struct view *view, struct box room)
 {
     const bool shows_network = view_shows_network(view);
     const bool shows_switches = shows_network && view->routes.has_switches;
@@ -90,12 +106,14 @@ void view_draw_stage(struct view *view, struct box box)
             : view->place;
     struct view_heat heat;
     view_heat_fit(&heat, view, &place, false);
-    view_fill_round(&view->canvas, box, VIEW_RADIUS, view->theme->panel);
-    struct box room = box_inset(box, VIEW_PADDING, 0);
-    const struct box bus = box_cut_top(&room, BUS_HEIGHT);
-    box_cut_bottom(&room, VIEW_PADDING - 2);
-    if (view->layout == VIEW_FULL)
-        view_draw_tabs(view, box_cut_bottom(&room, TABS));
+    if (!shows_network && view->scene == VIEW_EITHER && room.height > MIN_SPLIT &&
+        view_has_matrices(view)) {
+        if (view->row != I4_NOWHERE)
+            view_draw_memory_legend(view, box_cut_bottom(&room, LEGEND - 6));
+        const struct box strip = box_cut_bottom(&room, room.height * 0.36);
+        view_add_target(view, strip, VIEW_STAGE, 1);
+        view_draw_matrices(view, strip, false);
+    }
     view_draw_legend(view, box_cut_bottom(&room, LEGEND), &heat, &place);
     if (view->run->machine->program->shared_words > 0 && !shows_network)
         view_draw_banks(view, box_cut_bottom(&room, room.height * 0.42));
@@ -105,7 +123,6 @@ void view_draw_stage(struct view *view, struct box box)
     /* Rings and moving words reach a little past a picture that just fits. */
     const double overhang = view->camera.zoom > 1 ? 0 : VIEW_PADDING;
     const struct box outside = view_canvas_clip(&view->canvas, box_inset(room, -overhang, 0));
-    view->camera.columns = 0;
     if (shows_switches)
         view_draw_switches(view, room, &heat);
     else if (shows_network)
@@ -113,5 +130,30 @@ void view_draw_stage(struct view *view, struct box box)
     else
         view_draw_array(view, room, &heat);
     view_canvas_clip(&view->canvas, outside);
-    draw_bus(view, bus);
+}
+
+void view_draw_stage(struct view *view, struct box box)
+{
+    const enum view_scene scene = view_scene_shown(view);
+    view_fill_round(&view->canvas, box, VIEW_RADIUS, view->theme->panel);
+    struct box room = box_inset(box, VIEW_PADDING, 0);
+    const struct box bus = box_cut_top(&room, scene == VIEW_MATRICES ? 6 : BUS_HEIGHT);
+    box_cut_bottom(&room, VIEW_PADDING - 2);
+    if (view->layout == VIEW_FULL)
+        view_draw_tabs(view, box_cut_bottom(&room, TABS));
+    view->camera.columns = view->table.count = 0;
+    for (size_t i = 0; i < view->matrix_count; i++)
+        view->matrices[i].window = (struct box){0};
+    if (scene == VIEW_TABLE || scene == VIEW_MATRICES) {
+        view_draw_memory_legend(view, box_cut_bottom(&room, LEGEND));
+        view_add_target(view, room, VIEW_STAGE, 0);
+    }
+    if (scene == VIEW_TABLE)
+        view_draw_table(view, room);
+    else if (scene == VIEW_MATRICES)
+        view_draw_matrices(view, room, true);
+    else
+        draw_pes(view, room);
+    if (scene != VIEW_MATRICES)
+        draw_bus(view, bus);
 }

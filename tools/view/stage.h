@@ -12,6 +12,7 @@ struct view_heat {
     double high;
     double factor;   /* from half of a value's height above `low` to its colour's number */
     bool has_others; /* infinities or NaNs */
+    bool is_empty;   /* a matrix that nothing has been written to */
     uint32_t colours[VIEW_HEATS];
 };
 
@@ -23,6 +24,10 @@ const uint64_t *view_words_of(const struct view *view, const struct i4_place *pl
 void view_heat_fit(struct view_heat *heat, const struct view *view, const struct i4_place *place,
                    bool before);
 
+/* Black to white. The scale takes in 0 to 255 at least, as a picture's does, unless no value is
+ * above 1. */
+void view_heat_make_grey(struct view_heat *heat);
+
 static inline uint32_t view_heat_colour(const struct view_heat *heat, uint64_t word)
 {
     const double value = view_number_value(word, heat->format);
@@ -32,6 +37,12 @@ static inline uint32_t view_heat_colour(const struct view_heat *heat, uint64_t w
     return heat->colours[(int)clamp(number, 0, VIEW_HEATS - 1)];
 }
 
+/* A coloured square with its meaning, taken off the right of *row. */
+void view_draw_key(struct view *view, struct box *row, uint32_t colour, const char *label);
+
+/* The colours, between the lowest and the highest value. */
+void view_draw_scale(struct view *view, struct box row, const struct view_heat *heat,
+                     const struct i4_place *place);
 void view_draw_legend(struct view *view, struct box row, const struct view_heat *heat,
                       const struct i4_place *place);
 
@@ -101,10 +112,26 @@ void view_draw_token(struct view *view, struct box box, const struct view_heat *
 
 /* ---- The scenes, a file each ---- */
 
+/* The cells of a picture that a window shows. */
+struct view_pixels view_cells_in(struct box picture, struct box window, struct i4_dimensions shape);
+
 void view_draw_array(struct view *view, struct box window, const struct view_heat *heat);
 void view_draw_nodes(struct view *view, struct box window, const struct i4_place *place,
                      const struct view_heat *heat);
 void view_draw_switches(struct view *view, struct box window, const struct view_heat *heat);
+
+/* With `zooms`, they share the camera. */
+void view_draw_matrices(struct view *view, struct box box, bool zooms);
+void view_draw_table(struct view *view, struct box box);
+
+/* The marks' meanings, and the word that was clicked. */
+void view_draw_memory_legend(struct view *view, struct box row);
+
+/* The colour of a word that the last step read or wrote. */
+static inline uint32_t view_access_colour(const struct view *view, enum i4_access access)
+{
+    return access == I4_ACCESS_WRITE ? view->theme->route : view->theme->accent;
+}
 
 enum { VIEW_MAX_BANK_COLUMNS = 128 };
 

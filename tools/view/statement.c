@@ -1,8 +1,8 @@
 /* One line of source, coloured. It only has to look right, so it needs no grammar. */
-#include <ctype.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/ascii.h"
+#include "base/path.h"
 #include "view/panels.h"
 
 enum { LONGEST_MNEMONIC = 15 };
@@ -33,10 +33,10 @@ struct view_span view_cut_comment(const struct view *view, struct view_span *lin
                         (!begun && (byte == '#' || starts_with(*line, at, "//")))))
             break;
         quoted ^= byte == '"';
-        begun |= !isspace((unsigned char)byte);
+        begun |= !i4_is_space((unsigned char)byte);
     }
     const struct view_span comment = {line->bytes + at, line->length - at};
-    while (at > 0 && isspace((unsigned char)line->bytes[at - 1]))
+    while (at > 0 && i4_is_space((unsigned char)line->bytes[at - 1]))
         at--;
     line->length = at;
     return comment;
@@ -44,7 +44,7 @@ struct view_span view_cut_comment(const struct view *view, struct view_span *lin
 
 static bool is_word(char byte)
 {
-    return isalnum((unsigned char)byte) || byte & 0x80 || (byte && strchr("_@$=.", byte));
+    return i4_is_alnum((unsigned char)byte) || byte & 0x80 || (byte && strchr("_@$=.", byte));
 }
 
 static struct view_span take_token(struct view_span *text)
@@ -56,8 +56,8 @@ static struct view_span take_token(struct view_span *text)
         end = close ? (size_t)(close - text->bytes) + 1 : text->length;
     }
     while (end < text->length &&
-           (isspace((unsigned char)first) ? isspace((unsigned char)text->bytes[end])
-                                          : is_word(first) && is_word(text->bytes[end])))
+           (i4_is_space((unsigned char)first) ? i4_is_space((unsigned char)text->bytes[end])
+                                              : is_word(first) && is_word(text->bytes[end])))
         end++;
     const struct view_span token = {text->bytes, end};
     *text = (struct view_span){text->bytes + end, text->length - end};
@@ -86,7 +86,7 @@ static double lay_out(struct view *view, struct box box, double size, struct vie
         struct view_span token = take_token(&text);
         struct view_style style = view_style(VIEW_MONO, size, view->theme->text);
         const char first = token.bytes[0];
-        if (isspace((unsigned char)first)) {
+        if (i4_is_space((unsigned char)first)) {
             token = view_span_of(box.x == start ? "  " : " ");
         } else if (!has_mnemonic && is_word(first) && !starts_with(text, 0, ":")) {
             const int opcode = find_opcode(token);
@@ -94,7 +94,7 @@ static double lay_out(struct view *view, struct box box, double size, struct vie
             style.face = VIEW_MONO_BOLD;
             if (opcode >= 0)
                 style.colour = view_class_colour(view, i4_opcodes[opcode].cost);
-        } else if (first == '"' || first == '=' || isdigit((unsigned char)first)) {
+        } else if (first == '"' || first == '=' || i4_is_digit((unsigned char)first)) {
             style.colour = view->theme->literal;
         }
         double width = view_text_width(&view->canvas, style, token);
@@ -114,9 +114,9 @@ static double lay_out(struct view *view, struct box box, double size, struct vie
 double view_draw_statement(struct view *view, struct box box, double size, struct view_span text)
 {
     const struct box wide = {box.x, box.y, 2 * box.width, box.height};
-    const double least = size * 0.8;
+    const double smallest = size * 0.8;
     bool overflows = lay_out(view, wide, size, text, MEASURE) > box.width;
-    while (overflows && size - 1 >= least)
+    while (overflows && size - 1 >= smallest)
         overflows = lay_out(view, wide, --size, text, MEASURE) > box.width;
     return lay_out(view, box, size, text, overflows ? DRAW_SHORTENED : DRAW);
 }

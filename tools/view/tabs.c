@@ -43,9 +43,7 @@ static uint32_t end_of_row(const struct view *view, uint32_t first, double width
 static void draw_name(struct view *view, struct box *row, uint32_t number, const char *label)
 {
     const struct i4_symbol *symbol = &view->run->machine->program->symbols[number];
-    const bool is_shared = symbol->space == I4_SPACE_SHARED;
-    view_draw_tab(view, row, label, is_shared ? VIEW_SHOW_SHARED : VIEW_SHOW_ROW,
-                  (int)(is_shared ? number : symbol->address),
+    view_draw_tab(view, row, label, VIEW_SHOW_NAME, (int)number,
                   label == symbol->name && is_shown(view, symbol));
 }
 
@@ -78,6 +76,11 @@ void view_draw_tabs(struct view *view, struct box row)
         view_draw_tab(view, &corner, "net", VIEW_TOGGLE_NETWORK, 0, view_shows_network(view));
         box_cut_right(&row, 6);
     }
+    const enum view_scene scene = view_scene_shown(view);
+    struct box memory = box_cut_right(&row, view_tab_width(view, "mem"));
+    view_draw_tab(view, &memory, "mem", VIEW_NEXT_MEMORY_SCENE, 0,
+                  scene == VIEW_TABLE || scene == VIEW_MATRICES);
+    box_cut_right(&row, 6);
     view_draw_tab(view, &row, "follow", VIEW_FOLLOW, 0, view->follows);
     box_cut_left(&row, 6);
     for (int r = 0; r <= I4_REGISTERS; r++) {
@@ -87,7 +90,8 @@ void view_draw_tabs(struct view *view, struct box row)
         /* $A, as in the source, leaves more room for the program's own names than RGA. */
         const char brief[] = {'$', name[2], '\0'};
         view_draw_tab(view, &row, r < I4_REGISTERS ? brief : name, VIEW_SHOW_REGISTER, r,
-                      place.kind == view->place.kind && place.address == view->place.address);
+                      scene != VIEW_MATRICES && place.kind == view->place.kind &&
+                          place.address == view->place.address);
     }
     box_cut_left(&row, 6);
     draw_names(view, row);

@@ -160,11 +160,11 @@ void view_text_wrap(struct view_canvas *canvas, struct box box, double line,
 }
 
 unsigned view_text_count_lines(const struct view_canvas *canvas, double width,
-                               struct view_style style, struct view_span text, unsigned most)
+                               struct view_style style, struct view_span text, unsigned max)
 {
     unsigned lines = 0;
     do
         view_text_take_line(canvas, style, width, &text);
-    while (++lines < most && text.length > 0);
+    while (++lines < max && text.length > 0);
     return lines;
 }

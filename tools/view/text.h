@@ -42,8 +42,8 @@ struct view_span view_text_take_line(const struct view_canvas *canvas, struct vi
 void view_text_wrap(struct view_canvas *canvas, struct box box, double line,
                     struct view_style style, struct view_span text);
 
-/* The lines that it needs, up to `most`. */
+/* The lines that it needs, up to `max`. */
 unsigned view_text_count_lines(const struct view_canvas *canvas, double width,
-                               struct view_style style, struct view_span text, unsigned most);
+                               struct view_style style, struct view_span text, unsigned max);
 
 #endif

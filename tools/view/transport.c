@@ -1,7 +1,8 @@
 /* The buttons, the timeline and the speed. */
+#include "base/array.h"
 #include "view/panels.h"
 
-enum { BUTTON = 38, PLAY_BUTTON = 54, SPEED_WIDTH = 132, MIN_TIMELINE = 180 };
+enum { ROOMY = 800, BUTTON = 38, PLAY_BUTTON = 54, SPEED_WIDTH = 132, MIN_TIMELINE = 180 };
 
 /* `way` is 1 for a triangle that points right, and -1 for left. */
 static void draw_triangle(struct view *view, struct point centre, double way, double size,
@@ -16,9 +17,25 @@ static void draw_bar(struct view *view, double x, double y, double width, uint32
     view_fill_round(&view->canvas, box_around((struct point){x, y}, width, 12 + width), 1, colour);
 }
 
-static void draw_icon(struct view *view, struct point at, enum view_action action, uint32_t colour)
+/* An arrow that jumps over a dot. */
+static void draw_jump(struct view *view, struct point at, uint32_t colour)
 {
-    const double way = action == VIEW_RESTART || action == VIEW_BACK ? -1 : 1;
+    struct point last = {at.x - 9, at.y + 3};
+    for (int i = 1; i <= 5; i++) {
+        const struct point next = {at.x - 9 * cos(i * 0.5), at.y + 3 - 10 * sin(i * 0.5)};
+        view_stroke_line(&view->canvas, last, next, 2.5, colour);
+        last = next;
+    }
+    view_fill_arrowhead(&view->canvas, last, (struct point){at.x + 10.5, at.y + 5}, 8, colour);
+    view_fill_disc(&view->canvas, (struct point){at.x - 0.5, at.y + 4}, 3, colour);
+}
+
+static void draw_icon(struct view *view, struct point at, struct view_target button,
+                      uint32_t colour)
+{
+    const enum view_action action = button.action;
+    const double way =
+        action == VIEW_RESTART || action == VIEW_BACK || button.argument < 0 ? -1 : 1;
     if (action == VIEW_PLAY && (view->player.playing || view->player.seeking)) {
         draw_bar(view, at.x - 5, at.y, 6, colour);
         draw_bar(view, at.x + 5, at.y, 6, colour);
@@ -28,6 +45,12 @@ static void draw_icon(struct view *view, struct point at, enum view_action actio
         const struct point tip = {at.x + way * 4, at.y};
         view_stroke_line(&view->canvas, (struct point){at.x - way * 3, at.y - 7}, tip, 3, colour);
         view_stroke_line(&view->canvas, (struct point){at.x - way * 3, at.y + 7}, tip, 3, colour);
+    } else if (action == VIEW_STEP_OVER) {
+        draw_jump(view, at, colour);
+    } else if (action == VIEW_CONTINUE) {
+        draw_triangle(view, (struct point){at.x - way * 5, at.y}, way, 12, colour);
+        view_fill_disc(&view->canvas, (struct point){at.x + way * 7, at.y}, 4.5,
+                       view->theme->alarm);
     } else {
         draw_triangle(view, (struct point){at.x - way * 2, at.y}, way, 12, colour);
         draw_bar(view, at.x + way * 6, at.y, 3, colour);
@@ -36,15 +59,24 @@ static void draw_icon(struct view *view, struct point at, enum view_action actio
 
 static void draw_buttons(struct view *view, struct box *row)
 {
-    static const enum view_action actions[] = {VIEW_RESTART, VIEW_BACK, VIEW_PLAY, VIEW_STEP,
-                                               VIEW_END};
-    for (size_t i = 0; i < 5; i++) {
-        const bool plays = actions[i] == VIEW_PLAY;
-        const struct box box =
-            box_inset(box_cut_left(row, plays ? PLAY_BUTTON : BUTTON), 0, plays ? 2 : 5);
-        const uint32_t ink =
-            view_draw_button(view, (struct view_target){box, actions[i], 0}, plays);
-        draw_icon(view, box_centre(box), actions[i], ink);
+    static const struct view_target buttons[] = {
+        {.action = VIEW_RESTART},
+        {.action = VIEW_CONTINUE, .argument = -1},
+        {.action = VIEW_BACK},
+        {.action = VIEW_PLAY},
+        {.action = VIEW_STEP},
+        {.action = VIEW_STEP_OVER},
+        {.action = VIEW_CONTINUE, .argument = 1},
+        {.action = VIEW_END},
+    };
+    const bool is_roomy = row->width > ROOMY;
+    for (size_t i = 0; i < I4_COUNT(buttons); i++) {
+        struct view_target button = buttons[i];
+        const bool plays = button.action == VIEW_PLAY;
+        if (!is_roomy && (button.action == VIEW_CONTINUE || button.action == VIEW_STEP_OVER))
+            continue;
+        button.box = box_inset(box_cut_left(row, plays ? PLAY_BUTTON : BUTTON), 0, plays ? 2 : 5);
+        draw_icon(view, box_centre(button.box), button, view_draw_button(view, button, plays));
         box_cut_left(row, 4);
     }
     box_cut_left(row, 14);
@@ -59,7 +91,7 @@ static void draw_speed(struct view *view, struct box box)
     char count[I4_NUMBER_SIZE];
     if (speed < 1 || isinf(speed))
         view_text_span(&view->canvas, label, style,
-                       view_span_of(speed < 1 ? "1 step in 2 s" : "flat out"));
+                       view_span_of(speed < 1 ? "1 step in 2 s" : "full speed"));
     else
         view_text(&view->canvas, label, style, "%s step%s/s",
                   view_number_group((uint64_t)speed, count), i4_plural((uint64_t)speed));

@@ -19,6 +19,7 @@ struct view *view_new(struct view_font_source fonts, struct i4_error *error)
     view->place.kind = I4_PLACE_REGISTER;
     view->player = (struct view_player){.speed = FIRST_SPEED, .phase = 1};
     view->camera = (struct view_camera){.zoom = 1, .max_zoom = 1, .centre = {0.5, 0.5}};
+    view->row = I4_NOWHERE;
     view->source_width = SOURCE_WIDTH;
     view->pointer.at = (struct point){-1, -1};
     view->canvas.fonts = view_fonts_new(fonts, error);
@@ -48,7 +49,8 @@ static void keep_place(struct view *view)
 
 void view_detach(struct view *view)
 {
-    if (view->run)
+    view_close_dialog(view);
+    if (view->run && !view->has_chosen_matrices)
         keep_place(view);
     i4_routes_free(&view->routes);
     i4_playback_free(view->run);
@@ -64,9 +66,11 @@ void view_detach(struct view *view)
 static void show_kept_place(struct view *view)
 {
     struct i4_error error;
-    if (view->follows || view_show(view, view->kept_place, &error))
+    char text[VIEW_SHOW_SIZE];
+    if (view->follows || view_show(view, memcpy(text, view->kept_place, sizeof text), &error))
         return;
     view->follows = true;
+    view_forget_matrices(view);
     view->out_of_memory |= error.kind == I4_ERROR_MEMORY;
 }
 
@@ -86,6 +90,8 @@ bool view_attach(struct view *view, struct i4_debugger *debugger, const struct i
     view->player.position = i4_playback_position(view->run);
     view->pe = view->pe < machine->config.pes ? view->pe : 0;
     view->place = view_place_of_register(view, I4_RGA);
+    view->row = I4_NOWHERE;
+    view_forget_matrices(view);
     show_kept_place(view);
     view_follow(view, true);
     view_renew_breakpoints(view);

@@ -19,22 +19,30 @@ enum view_action {
     VIEW_BACK,
     VIEW_RESTART,
     VIEW_END,
+    VIEW_STEP_OVER,
+    VIEW_CONTINUE, /* to a breakpoint; backwards if the argument is negative */
+    VIEW_ASK_STEP,
     VIEW_SKIP, /* the argument is hundredths of the run */
     VIEW_CHANGE_SPEED,
     VIEW_FOLLOW,
     VIEW_SHOW_REGISTER, /* I4_REGISTERS stands for RGD */
     VIEW_SHOW_ROW,
-    VIEW_SHOW_SHARED, /* the argument is a symbol's number */
+    VIEW_SHOW_NAME, /* the argument is a symbol's number */
     VIEW_CHANGE_PLACE,
     VIEW_SET_FORMAT,
     VIEW_NEXT_FORMAT,
     VIEW_CHOOSE_PE,
     VIEW_TOGGLE_NETWORK,
+    VIEW_NEXT_MEMORY_SCENE,
+    VIEW_WHY,
+    VIEW_GO_TO_WRITER,
     VIEW_TOGGLE_BREAKPOINT, /* the argument is a line, or 0 for the next to run */
     VIEW_ZOOM,              /* in, out, or with 0 to fit */
     VIEW_CHANGE_SCALE,
     VIEW_TOGGLE_DIMMING,
+    VIEW_TOGGLE_GREY,
     VIEW_TOGGLE_PANELS,
+    VIEW_TOGGLE_REGISTERS,
     VIEW_TOGGLE_THEME,
     VIEW_TOGGLE_FULL_SCREEN,
     VIEW_TOGGLE_HELP,
@@ -56,7 +64,8 @@ struct view_target {
     int argument;
 };
 
-enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK, VIEW_SCENES };
+/* VIEW_EITHER suits the step. VIEW_TABLE is memory as rows by PEs. */
+enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK, VIEW_TABLE, VIEW_MATRICES, VIEW_SCENES };
 
 /* What a frame holds: everything; the instruction and the stage; or the stage alone. */
 enum view_layout { VIEW_FULL, VIEW_BARE, VIEW_STAGE_ONLY, VIEW_LAYOUTS };
@@ -65,6 +74,7 @@ extern const char *const view_scene_names[VIEW_SCENES];
 
 enum { VIEW_NAME_SIZE = 96, VIEW_MIN_WIDTH = 320, VIEW_MIN_HEIGHT = 240 };
 enum { VIEW_MAX_TARGETS = 4096, VIEW_SPEEDS = 12, VIEW_WIDTH = 1280, VIEW_HEIGHT = 800 };
+enum { VIEW_BARE_WIDTH = 800, VIEW_BARE_HEIGHT = 640 };
 
 #define VIEW_MIN_SCALE 0.5
 #define VIEW_MAX_SCALE 3.0
@@ -89,6 +99,33 @@ struct view_camera {
     struct box window;   /* and the part of the stage that it is fitted to */
     uint32_t columns;    /* of the cells in it that stand for PEs; 0 if a click finds none */
     uint32_t rows;
+};
+
+enum { VIEW_MAX_MATRICES = 6, VIEW_MAX_TABLE_ROWS = 128, VIEW_SHOW_SIZE = 512 };
+
+/* A place that is drawn in its shape, and where the last frame put it. */
+struct view_matrix {
+    struct i4_place place;
+    struct box window;
+    struct box picture;
+};
+
+/* The part of the table of rows by PEs that is in sight. */
+struct view_table {
+    double first_pe;
+    double first_row; /* among the rows in use */
+    struct box cells;
+    struct point pitch;
+    uint32_t count;
+    uint32_t rows[VIEW_MAX_TABLE_ROWS]; /* I4_NOWHERE for a register */
+};
+
+/* A card over the stage: the question "go to which step?", or the answer to "why?". */
+struct view_dialog {
+    bool asks_step;
+    char digits[20];
+    struct i4_text why;
+    uint64_t written; /* the step that wrote the word, or 0 */
 };
 
 struct view_pointer {
@@ -122,14 +159,22 @@ struct view {
 
     struct i4_place place;           /* one row or register, or the words of a shared name */
     bool follows;                    /* the place is whatever the last step wrote */
-    char kept_place[VIEW_NAME_SIZE]; /* its name, from one run to the next */
+    char kept_place[VIEW_SHOW_SIZE]; /* its name, from one run to the next */
+    bool has_chosen_matrices;        /* kept_place lists them; otherwise they are the program's */
+    size_t matrix_count;
+    struct view_matrix matrices[VIEW_MAX_MATRICES];
+    struct view_table table;
+    struct view_dialog dialog;
     enum view_format format;
     enum view_scene scene;
     enum view_layout layout;
     uint32_t pe;
+    uint32_t row; /* of the word that was clicked in that PE, or I4_NOWHERE */
     struct view_camera camera;
     bool dims; /* disabled PEs */
+    bool grey; /* matrices are drawn as grey pictures */
     bool panels;
+    bool prefers_registers; /* to the source, where there is room for only one */
     bool help;
     bool full_screen;
     bool quitting;
@@ -141,6 +186,7 @@ struct view {
     uint32_t first_tab; /* the symbol that the row of names begins with */
     bool reveals_line;  /* the next frame scrolls to the current line */
     bool reveals_row;
+    bool reveals_table_row;
 
     struct view_pointer pointer;
     size_t target_count;
@@ -179,8 +225,15 @@ void view_renew_breakpoints(struct view *view);
 struct i4_place view_place_of_register(const struct view *view, int number);
 struct i4_place view_place_of_row(const struct view *view, uint32_t row);
 
-/* Shows a place written as for --dump, or its first row, and stops following. */
+/* Shows a place written as for --dump, and stops following. One with a shape or several rows is
+ * drawn as a matrix, and so are several with commas between them. */
 bool view_show(struct view *view, const char *text, struct i4_error *error);
+
+/* Whether the program declares any with MATRIX. */
+bool view_has_matrices(const struct view *view);
+
+/* Makes the matrices the program's own again. */
+void view_forget_matrices(struct view *view);
 
 /* Moves through the registers, then the rows given out and then the shared names. */
 void view_change_place(struct view *view, int by);
@@ -192,13 +245,30 @@ void view_follow(struct view *view, bool jumped);
 /* "RGA", "X+1" or "[7]". Returns out. */
 char *view_place_name(const struct view *view, const struct i4_place *place,
                       char out[VIEW_NAME_SIZE]);
+
+/* The name of the place, or the list of matrices that the user chose. */
+const char *view_shown_name(const struct view *view, char out[VIEW_NAME_SIZE]);
+
+/* The row of the word that was clicked, or else the place that is shown. */
+struct i4_place view_chosen_place(const struct view *view);
+
 enum view_format view_place_format(const struct view *view, const struct i4_place *place);
 
 /* ---- choices.c ---- */
 
 /* Makes one of the user's choices, written as on the command line. The keys are "layout", "theme",
- * "format", "scene", "speed", "scale", "zoom" and "dimming"; and with a run, "pe" and "show". */
+ * "format", "scene", "speed", "scale", "zoom", "dimming" and "palette"; and with a run, "pe" and
+ * "show". */
 bool view_set(struct view *view, const char *key, const char *value, struct i4_error *error);
+
+/* ---- dialog.c ---- */
+
+/* Traces the word that was clicked, or else the chosen PE's word of the place that is shown. */
+void view_ask_why(struct view *view);
+
+/* Gives a key to the question "go to which step?". False for a key that means nothing there. */
+bool view_type_step(struct view *view, int32_t code);
+void view_close_dialog(struct view *view);
 
 /* ---- describe.c ---- */
 
@@ -239,6 +309,9 @@ void view_seek(struct view *view, uint64_t step);
 /* Goes there now, and extends the timeline by a fixed amount of work: for pictures that must come
  * out the same on every host. */
 void view_seek_now(struct view *view, uint64_t step);
+
+/* How long the last step's animation takes while playing. */
+double view_step_seconds(struct view *view);
 
 /* Whether steps come slowly enough to be animated. */
 bool view_is_slow(const struct view *view);

@@ -26,6 +26,7 @@ struct debugging {
     struct i4_console console;
     struct i4_text *scripts; /* one for each option given, empty but for --script */
     size_t script_count;
+    uint64_t history_bytes;
     bool is_interactive;
     bool answered; /* the JSON has reported all that has happened */
     bool over;
@@ -68,23 +69,94 @@ static void note_interrupt(struct debugging *debugging)
         debugging->status = I4_EXIT_INTERRUPTED;
 }
 
+static enum i4_stop observe_step(void *observer)
+{
+    return i4_observer_step(observer);
+}
+
+/* Makes a machine's observer and debugger. The caller frees both either way. */
+static bool attach(const struct debugging *debugging, struct i4_machine *machine,
+                   struct i4_observer **observer, struct i4_debugger **debugger,
+                   struct i4_error *error)
+{
+    *observer = i4_observer_new(debugging->request, machine);
+    if (!*observer)
+        return i4_fail_memory(error);
+    const struct i4_history_options history = {
+        .bytes = debugging->history_bytes,
+        .stepper = i4_observer_is_wanted(debugging->request) ? observe_step : NULL,
+        .context = *observer};
+    machine->interrupt = debugging->console.interrupt;
+    *debugger = i4_debugger_new(machine, debugging->program.max_steps, &history, error);
+    return *debugger != NULL;
+}
+
+static bool reads_standard_input(const struct debugging *debugging)
+{
+    const struct i4_strings *files = &debugging->program.setup.load_files;
+    bool reads = strcmp(debugging->request->arguments[0], "-") == 0;
+    for (size_t i = 0; i < files->count; i++)
+        reads |= strcmp(files->items[i], "-") == 0;
+    return reads;
+}
+
+/* The old program stays until the new one is ready. */
+static bool reload(struct debugging *debugging, struct i4_error *error)
+{
+    struct i4_request *request = debugging->request;
+    struct i4_session_program other = {0};
+    struct i4_observer *observer = NULL;
+    struct i4_debugger *debugger = NULL;
+    if (reads_standard_input(debugging))
+        return i4_fail(error, "standard input cannot be read again; name a file instead of -");
+    const bool is_ready = (i4_request_open_program(request, &other) == I4_EXIT_OK ||
+                           i4_fail(error, "the program was not reloaded; the old one stays")) &&
+                          attach(debugging, other.machine, &observer, &debugger, error);
+    if (is_ready) {
+        const struct debugging old = *debugging;
+        debugging->program = other;
+        debugging->observer = observer;
+        i4_console_reload(&debugging->console, debugger, &request->diagnostics);
+        other = old.program;
+        observer = old.observer;
+        debugger = old.console.debugger;
+    }
+    i4_debugger_free(debugger);
+    i4_observer_free(observer);
+    i4_request_close_program(&other);
+    return is_ready;
+}
+
+/* The commands that need files are left to us by the console. */
+static bool carry_out(struct debugging *debugging, struct i4_error *error)
+{
+    const struct i4_reply *reply = &debugging->console.reply;
+    if (reply->kind == I4_REPLY_RELOAD)
+        return reload(debugging, error);
+    if (reply->kind != I4_REPLY_SAVE)
+        return true;
+    if (!i4_request_save_place(debugging->request, debugging->program.machine, reply->text.bytes,
+                               error))
+        return false;
+    i4_answer_set(debugging->request, "saved", i4_json_text(strchr(reply->text.bytes, '=') + 1));
+    return true;
+}
+
 static void execute(struct debugging *debugging, const char *line, struct i4_location at)
 {
     struct i4_request *request = debugging->request;
     struct i4_console *console = &debugging->console;
     struct i4_error error;
-    const bool accepted = i4_console_execute(console, line, &error);
+    const bool accepted = i4_console_execute(console, line, &error) && carry_out(debugging, &error);
     i4_observer_flush(debugging->observer);
     if (!accepted) {
         refuse_line(debugging, at, &error);
         return;
     }
-    if (i4_request_wants_json(request)) {
-        i4_debug_answer_position(request, console->debugger);
-        i4_debug_answer(request, console);
-    }
+    i4_debug_answer_position(request, console->debugger);
+    i4_debug_answer(request, console);
     if (!request->json)
-        i4_debug_show(request, console);
+        i4_debug_render(request, request->answer, debugging->program.machine);
     if (console->reply.event == I4_EVENT_MEMORY) {
         i4_setup_explain_memory(debugging->program.machine, &error);
         add_error(debugging, at, &error);
@@ -166,13 +238,15 @@ static void greet(const struct debugging *debugging)
     i4_print(request, "%s on %s: %" PRIu32 " PEs, %s. 'help' lists the commands.\n",
              debugging->program.program->sources[0].name, config->name, config->pes,
              config->network);
-    i4_debug_show_position(request, debugging->program.machine);
     i4_debug_answer_position(request, debugging->console.debugger);
+    i4_debug_answer_next(request, debugging->program.machine);
+    i4_debug_render(request, request->answer, debugging->program.machine);
     /* On the command line, each line of JSON answers a command. */
     if (request->client->write)
         i4_request_flush(request);
     else
         i4_request_send(request);
+    json_object_clear(request->answer);
 }
 
 /* With --json, what the options ask for afterwards is one more line. */
@@ -262,31 +336,22 @@ static enum i4_exit read_scripts(struct debugging *debugging)
     return I4_EXIT_OK;
 }
 
-static enum i4_stop observe_step(void *observer)
-{
-    return i4_observer_step(observer);
-}
-
 static enum i4_exit prepare(struct debugging *debugging)
 {
     struct i4_request *request = debugging->request;
-    struct i4_history_options history = {.bytes = I4_DEFAULT_HISTORY};
+    debugging->history_bytes = I4_DEFAULT_HISTORY;
     struct i4_error error;
-    if (!i4_option_size(request, "history", &history.bytes))
+    if (!i4_option_size(request, "history", &debugging->history_bytes))
         return I4_EXIT_REFUSED;
     enum i4_exit status = i4_request_open_program(request, &debugging->program);
     if (status == I4_EXIT_OK)
         status = read_scripts(debugging);
     if (status != I4_EXIT_OK)
         return status;
-    debugging->observer = i4_observer_new(request, debugging->program.machine);
-    if (!debugging->observer)
-        return i4_refuse(request, "out of memory");
-    history.stepper = i4_observer_is_wanted(request) ? observe_step : NULL;
-    history.context = debugging->observer;
-    debugging->console.debugger =
-        i4_debugger_new(debugging->program.machine, debugging->program.max_steps, &history, &error);
-    return debugging->console.debugger ? I4_EXIT_OK : i4_request_fail(request, &error);
+    return attach(debugging, debugging->program.machine, &debugging->observer,
+                  &debugging->console.debugger, &error)
+               ? I4_EXIT_OK
+               : i4_request_fail(request, &error);
 }
 
 static void free_debugging(void *state)

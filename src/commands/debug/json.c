@@ -283,18 +283,31 @@ static json_t *describe_calls(struct i4_request *request, const struct i4_machin
     return list;
 }
 
-static json_t *describe_symbols(const struct i4_program *program)
+/* Whether the program has stored into it so far. Shared memory is tracked only by the page. */
+static bool is_written(const struct i4_machine *machine, const struct i4_symbol *symbol)
 {
+    const bool is_shared = symbol->space == I4_SPACE_SHARED;
+    for (uint32_t at = symbol->address; at < symbol->address + symbol->size; at++)
+        if ((is_shared ? machine->page_flags[at / I4_SHARED_PAGE] : machine->row_flags[at]) &
+            I4_ROW_WRITTEN)
+            return true;
+    return false;
+}
+
+static json_t *describe_symbols(const struct i4_machine *machine)
+{
+    const struct i4_program *program = machine->program;
     static const char *const spaces[] = {"code", "rows", "shared"};
     static const char *const types[] = {"float", "int", "hex"};
     json_t *list = json_array();
     for (uint32_t i = 0; i < program->symbol_count; i++) {
         const struct i4_symbol *symbol = &program->symbols[i];
         json_array_append_new(
-            list, json_pack("{so ss ss sI sI so sb}", "name", i4_json_text(symbol->name), "space",
-                            spaces[symbol->space], "type", types[symbol->type], "address",
+            list, json_pack("{so ss ss sI sI so sb sb}", "name", i4_json_text(symbol->name),
+                            "space", spaces[symbol->space], "type", types[symbol->type], "address",
                             (json_int_t)symbol->address, "size", (json_int_t)symbol->size, "shape",
-                            i4_json_shape(symbol->shape), "implicit", symbol->implicit));
+                            i4_json_shape(symbol->shape), "implicit", symbol->implicit, "written",
+                            is_written(machine, symbol)));
     }
     return list;
 }
@@ -303,6 +316,8 @@ static void answer_state(struct i4_request *request, const struct i4_debugger *d
                          enum i4_reply_kind kind)
 {
     const struct i4_machine *machine = debugger->machine;
+    if (kind == I4_REPLY_STATS)
+        i4_answer_set(request, "machine", i4_json_config(&machine->config));
     if (kind == I4_REPLY_POINTS)
         i4_answer_set(request, "breakpoints", describe_points(&debugger->points));
     else if (kind == I4_REPLY_REGISTERS)
@@ -314,7 +329,7 @@ static void answer_state(struct i4_request *request, const struct i4_debugger *d
     else if (kind == I4_REPLY_MASK)
         i4_debug_answer_mask(request, machine);
     else if (kind == I4_REPLY_SYMBOLS)
-        i4_answer_set(request, "symbols", describe_symbols(machine->program));
+        i4_answer_set(request, "symbols", describe_symbols(machine));
     else if (kind == I4_REPLY_STATS)
         i4_answer_set(request, "stats", i4_json_stats(machine));
     else if (kind == I4_REPLY_OUTPUT)

@@ -34,12 +34,12 @@ void i4_debug_answer_pe(struct i4_request *request, struct i4_debugger *debugger
 
 /* ---- text.c ---- */
 
-/* Whole places and the statistics are shown by the code that shows them for `run`, which reads them
- * from the machine. All else comes from the answer. */
+/* The words of a whole table are read from the machine, as they are for --dump. All else comes from
+ * the answer. */
 void i4_debug_render(struct i4_request *request, const json_t *answer,
                      const struct i4_machine *machine);
 
-void i4_debug_show(struct i4_request *request, const struct i4_console *console);
-void i4_debug_show_position(struct i4_request *request, const struct i4_machine *machine);
+/* The text of the console's last reply, for a front end that has no request. */
+void i4_debug_add_text(struct i4_text *out, const struct i4_console *console);
 
 #endif

@@ -15,19 +15,6 @@ struct reply {
     const struct i4_machine *machine;
 };
 
-static const char *string_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static uint64_t count_at(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    return json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
-                                 : (uint64_t)json_integer_value(value);
-}
-
 static bool has(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
@@ -36,7 +23,7 @@ static bool has(const json_t *object, const char *key)
 
 static bool says(const json_t *object, const char *key, const char *text)
 {
-    return strcmp(string_at(object, key), text) == 0;
+    return strcmp(i4_json_string_of(object, key), text) == 0;
 }
 
 /* ---- Lines and instructions ---- */
@@ -44,17 +31,17 @@ static bool says(const json_t *object, const char *key, const char *text)
 /* "line 8", or "lib.asm:8" outside the file that was assembled. */
 static void show_where(struct i4_request *request, const json_t *at)
 {
-    i4_print(request, "%s%s%" PRIu64, has(at, "included") ? string_at(at, "file") : "line",
-             has(at, "included") ? ":" : " ", count_at(at, "line"));
+    i4_print(request, "%s%s%" PRIu64, has(at, "included") ? i4_json_string_of(at, "file") : "line",
+             has(at, "included") ? ":" : " ", i4_json_count_of(at, "line"));
 }
 
 static void show_instruction(struct i4_request *request, const json_t *at, bool with_caller)
 {
     show_where(request, at);
     if (with_caller && has(at, "outer_line"))
-        i4_print(request, " (from line %" PRIu64 ")", count_at(at, "outer_line"));
+        i4_print(request, " (from line %" PRIu64 ")", i4_json_count_of(at, "outer_line"));
     i4_print(request, ": ");
-    i4_print_styled(request, I4_STYLE_ACCENT, "%s", string_at(at, "instruction"));
+    i4_print_styled(request, I4_STYLE_ACCENT, "%s", i4_json_string_of(at, "instruction"));
 }
 
 static void show_source_line(struct i4_request *request, uint64_t line, const char *text,
@@ -77,7 +64,7 @@ static void show_position(const struct reply *reply, const json_t *pes)
 {
     struct i4_request *request = reply->request;
     const json_t *answer = reply->answer;
-    const uint64_t step = count_at(answer, "step");
+    const uint64_t step = i4_json_count_of(answer, "step");
     if (!has(answer, "instruction")) {
         i4_print_styled(request, I4_STYLE_GOOD, "The program halted after %" PRIu64 " step%s.",
                         step, i4_plural(step));
@@ -86,10 +73,11 @@ static void show_position(const struct reply *reply, const json_t *pes)
     }
     i4_print_styled(request, I4_STYLE_BOLD, "Step %" PRIu64, step);
     i4_print(request, ", ");
-    show_enabled(request, count_at(answer, "enabled"), (uint64_t)json_integer_value(pes));
+    show_enabled(request, i4_json_count_of(answer, "enabled"), (uint64_t)json_integer_value(pes));
     i4_print(request, "\n");
-    show_source_line(request, count_at(answer, has(answer, "outer_line") ? "outer_line" : "line"),
-                     string_at(answer, "text"), true, false);
+    show_source_line(request,
+                     i4_json_count_of(answer, has(answer, "outer_line") ? "outer_line" : "line"),
+                     i4_json_string_of(answer, "text"), true, false);
     if (has(answer, "outer_line")) {
         i4_print(request, "         at ");
         show_instruction(request, answer, false);
@@ -102,9 +90,11 @@ static void show_listing(const struct reply *reply, const json_t *lines)
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);
         if (i == 0 && has(line, "included"))
-            i4_print_styled(reply->request, I4_STYLE_BOLD, "In %s\n", string_at(line, "file"));
-        show_source_line(reply->request, count_at(line, "line"), string_at(line, "text"),
-                         has(line, "next"), has(line, "breakpoint"));
+            i4_print_styled(reply->request, I4_STYLE_BOLD, "In %s\n",
+                            i4_json_string_of(line, "file"));
+        show_source_line(reply->request, i4_json_count_of(line, "line"),
+                         i4_json_string_of(line, "text"), has(line, "next"),
+                         has(line, "breakpoint"));
     }
 }
 
@@ -128,17 +118,17 @@ static void show_element(struct i4_request *request, const json_t *word)
     const json_t *element = json_object_get(word, "element");
     if (element)
         i4_print_styled(request, I4_STYLE_DIM, " (%s[%" PRIu64 ",%" PRIu64 "])",
-                        string_at(element, "matrix"), count_at(element, "row"),
-                        count_at(element, "column"));
+                        i4_json_string_of(element, "matrix"), i4_json_count_of(element, "row"),
+                        i4_json_count_of(element, "column"));
 }
 
 static void show_name(struct i4_request *request, const json_t *word)
 {
     if (has(word, "pe"))
-        i4_print_styled(request, I4_STYLE_BOLD, "%s pe %" PRIu64, string_at(word, "place"),
-                        count_at(word, "pe"));
+        i4_print_styled(request, I4_STYLE_BOLD, "%s pe %" PRIu64, i4_json_string_of(word, "place"),
+                        i4_json_count_of(word, "pe"));
     else
-        i4_print_styled(request, I4_STYLE_BOLD, "%s", string_at(word, "place"));
+        i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_json_string_of(word, "place"));
     show_element(request, word);
 }
 
@@ -210,8 +200,8 @@ static void show_grid(const struct reply *reply, const char *title, const json_t
     struct i4_request *request = reply->request;
     const size_t pes = json_array_size(values);
     const size_t shown = I4_MIN(pes, MAX_PICTURED);
-    const size_t across =
-        (size_t)I4_MIN(count_at(reply->answer, "width"), are_modes ? WIDEST_MODES : WIDEST_PICTURE);
+    const size_t across = (size_t)I4_MIN(i4_json_count_of(reply->answer, "width"),
+                                         are_modes ? WIDEST_MODES : WIDEST_PICTURE);
     i4_print(request, "\n");
     for (size_t pe = 0; pe < shown && across > 0; pe++) {
         if (pe % across == 0)
@@ -235,7 +225,7 @@ static size_t count_ones(const json_t *bits)
 
 static void show_mask(const struct reply *reply, const json_t *bits)
 {
-    const uint64_t depth = count_at(reply->answer, "mask_depth");
+    const uint64_t depth = i4_json_count_of(reply->answer, "mask_depth");
     show_enabled(reply->request, count_ones(bits), json_array_size(bits));
     if (depth)
         i4_print(reply->request, ", inside %" PRIu64 " WHERE%s", depth, i4_plural(depth));
@@ -291,7 +281,7 @@ static void show_held(struct i4_request *request, const json_t *words)
 {
     for (size_t i = 0; i < json_array_size(words); i++) {
         const json_t *word = json_array_get(words, i);
-        i4_print(request, "  %s", string_at(word, "name"));
+        i4_print(request, "  %s", i4_json_string_of(word, "name"));
         show_element(request, word);
         i4_print(request, " = ");
         show_number(request, word, "value");
@@ -305,15 +295,15 @@ static void show_held(struct i4_request *request, const json_t *words)
 static void show_pe(const struct reply *reply, const json_t *pe)
 {
     const json_t *memory = json_object_get(pe, "memory");
-    i4_print_styled(reply->request, I4_STYLE_BOLD, "PE %" PRIu64, count_at(pe, "number"));
+    i4_print_styled(reply->request, I4_STYLE_BOLD, "PE %" PRIu64, i4_json_count_of(pe, "number"));
     i4_print(reply->request, ", %s", has(pe, "enabled") ? "enabled" : "disabled");
     show_bit_names(reply->request, json_object_get(pe, "mode"));
     i4_print(reply->request, "\n");
     show_held(reply->request, json_object_get(pe, "registers"));
     show_held(reply->request, memory);
-    if (count_at(pe, "rows_used") > json_array_size(memory))
+    if (i4_json_count_of(pe, "rows_used") > json_array_size(memory))
         i4_print(reply->request, "  … and %" PRIu64 " more rows\n",
-                 count_at(pe, "rows_used") - json_array_size(memory));
+                 i4_json_count_of(pe, "rows_used") - json_array_size(memory));
 }
 
 /* ---- Moves and points ---- */
@@ -321,15 +311,16 @@ static void show_pe(const struct reply *reply, const json_t *pe)
 static void show_hit(struct i4_request *request, const json_t *answer)
 {
     const json_t *change = json_object_get(answer, "change");
-    const uint64_t words = count_at(change, "words");
+    const uint64_t words = i4_json_count_of(change, "words");
     i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu64, change ? "Watchpoint" : "Breakpoint",
-                    count_at(answer, "number"));
+                    i4_json_count_of(answer, "number"));
     if (change) {
         i4_print(request, ": ");
         show_name(request, change);
         i4_print(request, " %s from ",
-                 count_at(change, "step") > count_at(answer, "step") ? "is about to change"
-                                                                     : "changed");
+                 i4_json_count_of(change, "step") > i4_json_count_of(answer, "step")
+                     ? "is about to change"
+                     : "changed");
         show_number(request, change, "before");
         i4_print(request, " to ");
         show_number(request, change, "after");
@@ -344,12 +335,12 @@ static void show_reason(const struct reply *reply, const json_t *value)
     struct i4_request *request = reply->request;
     const char *reason = json_string_value(value);
     const json_t *fault = json_object_get(reply->answer, "fault");
-    const uint64_t step = count_at(reply->answer, "step");
+    const uint64_t step = i4_json_count_of(reply->answer, "step");
     if (has(reply->answer, "number")) {
         show_hit(request, reply->answer);
     } else if (strcmp(reason, "fault") == 0) {
-        i4_print_styled(request, I4_STYLE_BAD, "Fault (%s):", string_at(fault, "kind"));
-        i4_print(request, " %s\n", string_at(fault, "message"));
+        i4_print_styled(request, I4_STYLE_BAD, "Fault (%s):", i4_json_string_of(fault, "kind"));
+        i4_print(request, " %s\n", i4_json_string_of(fault, "message"));
     } else if (strcmp(reason, "limit") == 0) {
         i4_print(request, "This is the limit of %" PRIu64 " step%s; --max-steps sets it.\n", step,
                  i4_plural(step));
@@ -371,7 +362,8 @@ static void show_printed(const struct reply *reply, const json_t *printed)
         start += *start == '\n';
         i4_print_styled(reply->request, I4_STYLE_DIM,
                         "… 'output' shows the %" PRIu64 " bytes printed before this\n",
-                        count_at(reply->answer, "printed_before") + (uint64_t)(start - whole));
+                        i4_json_count_of(reply->answer, "printed_before") +
+                            (uint64_t)(start - whole));
     }
     i4_print(reply->request, "%s", start);
 }
@@ -381,12 +373,12 @@ static void show_point(const struct reply *reply, const json_t *point)
     struct i4_request *request = reply->request;
     const bool watch = has(point, "watch");
     i4_print_styled(request, I4_STYLE_ACCENT, "%s %" PRIu64, watch ? "Watchpoint" : "Breakpoint",
-                    count_at(point, "number"));
-    i4_print(request, " %s %s", watch ? "on" : "at", string_at(point, "watch"));
+                    i4_json_count_of(point, "number"));
+    i4_print(request, " %s %s", watch ? "on" : "at", i4_json_string_of(point, "watch"));
     if (!watch)
         show_where(request, point);
     if (has(point, "condition"))
-        i4_print(request, " if %s", string_at(point, "condition"));
+        i4_print(request, " if %s", i4_json_string_of(point, "condition"));
     i4_print(request, "%s\n", has(point, "enabled") ? "" : " (disabled)");
 }
 
@@ -407,11 +399,11 @@ static void show_flow(struct i4_request *request, const json_t *link)
         i4_print(request, "written");
         return;
     }
-    i4_print(request, "%s %s %s", string_at(link, "how"),
-             says(link, "how", "computed") ? "with" : "from", string_at(from, "place"));
+    i4_print(request, "%s %s %s", i4_json_string_of(link, "how"),
+             says(link, "how", "computed") ? "with" : "from", i4_json_string_of(from, "place"));
     if (has(from, "pe") && (says(link, "how", "routed") ||
                             !json_equal(json_object_get(from, "pe"), json_object_get(link, "pe"))))
-        i4_print(request, " of PE %" PRIu64, count_at(from, "pe"));
+        i4_print(request, " of PE %" PRIu64, i4_json_count_of(from, "pe"));
 }
 
 static void show_link(struct i4_request *request, const json_t *link)
@@ -419,20 +411,21 @@ static void show_link(struct i4_request *request, const json_t *link)
     const json_t *masked = json_object_get(link, "masked");
     show_word(request, link);
     if (has(link, "bank"))
-        i4_print_styled(request, I4_STYLE_DIM, "  (bank %" PRIu64 ")", count_at(link, "bank"));
+        i4_print_styled(request, I4_STYLE_DIM, "  (bank %" PRIu64 ")",
+                        i4_json_count_of(link, "bank"));
     if (masked) {
         i4_print(request, "\n  the PE was disabled at step %" PRIu64 ", ",
-                 count_at(masked, "step"));
+                 i4_json_count_of(masked, "step"));
         show_instruction(request, masked, true);
     }
     i4_print(request, "\n  ");
     if (says(link, "how", "initial")) {
         i4_print(request, "not written since the start");
     } else if (says(link, "how", "set")) {
-        i4_print(request, "set by you at step %" PRIu64, count_at(link, "step"));
+        i4_print(request, "set by you at step %" PRIu64, i4_json_count_of(link, "step"));
     } else {
         show_flow(request, link);
-        i4_print(request, " at step %" PRIu64 ", ", count_at(link, "step"));
+        i4_print(request, " at step %" PRIu64 ", ", i4_json_count_of(link, "step"));
         show_instruction(request, link, true);
     }
     i4_print(request, "\n");
@@ -457,8 +450,9 @@ static void show_registers(const struct reply *reply, const json_t *control)
         i4_print(request, " = %s", json_string_value(json_array_get(acars, n)));
         i4_print_styled(request, I4_STYLE_DIM,
                         "  (increment %" PRId64 ", limit %" PRId64 ", index %" PRId64 ")",
-                        (int64_t)count_at(fields, "increment"), (int64_t)count_at(fields, "limit"),
-                        (int64_t)count_at(fields, "index"));
+                        (int64_t)json_integer_value(json_object_get(fields, "increment")),
+                        (int64_t)json_integer_value(json_object_get(fields, "limit")),
+                        (int64_t)json_integer_value(json_object_get(fields, "index")));
         i4_print(request, "\n");
     }
     for (size_t n = 0; n < json_array_size(buffer); n++) {
@@ -469,10 +463,10 @@ static void show_registers(const struct reply *reply, const json_t *control)
         i4_print(request, " = %" PRId64 "\n", (int64_t)word);
     }
     i4_print(request, "Call depth %" PRIu64 ", WHERE depth %" PRIu64 ", traps %s",
-             count_at(control, "call_depth"), count_at(control, "mask_depth"),
+             i4_json_count_of(control, "call_depth"), i4_json_count_of(control, "mask_depth"),
              has(control, "traps") ? "on" : "off");
     if (has(control, "handler"))
-        i4_print(request, " (%s)", string_at(control, "handler"));
+        i4_print(request, " (%s)", i4_json_string_of(control, "handler"));
     i4_print(request, "\n");
 }
 
@@ -480,16 +474,16 @@ static void show_history(const struct reply *reply, const json_t *history)
 {
     struct i4_request *request = reply->request;
     const json_t *edits = json_object_get(history, "edits");
-    const uint64_t checkpoints = count_at(history, "checkpoints");
+    const uint64_t checkpoints = i4_json_count_of(history, "checkpoints");
     i4_print(request, "At step %" PRIu64 " of the %" PRIu64 " run so far\n",
-             count_at(reply->answer, "step"), count_at(history, "furthest"));
+             i4_json_count_of(reply->answer, "step"), i4_json_count_of(history, "furthest"));
     i4_print(request, "%" PRIu64 " checkpoint%s, in %.1f of %.1f MB\n", checkpoints,
-             i4_plural(checkpoints), (double)count_at(history, "bytes") / (1 << 20),
-             (double)count_at(history, "cap") / (1 << 20));
+             i4_plural(checkpoints), (double)i4_json_count_of(history, "bytes") / (1 << 20),
+             (double)i4_json_count_of(history, "cap") / (1 << 20));
     for (size_t i = 0; i < json_array_size(edits); i++) {
         const json_t *edit = json_array_get(edits, i);
-        const uint64_t words = count_at(edit, "words");
-        i4_print(request, "At step %" PRIu64 " you set ", count_at(edit, "step"));
+        const uint64_t words = i4_json_count_of(edit, "words");
+        i4_print(request, "At step %" PRIu64 " you set ", i4_json_count_of(edit, "step"));
         show_word(request, edit);
         if (words > 1)
             i4_print(request, ", and %" PRIu64 " other word%s", words - 1, i4_plural(words - 1));
@@ -500,20 +494,21 @@ static void show_history(const struct reply *reply, const json_t *history)
 static void show_symbol(struct i4_request *request, const json_t *symbol)
 {
     const json_t *shape = json_object_get(symbol, "shape");
-    const uint64_t size = count_at(symbol, "size");
+    const uint64_t size = i4_json_count_of(symbol, "size");
     const char *unit = says(symbol, "space", "rows") ? "row" : "shared word";
-    i4_print_styled(request, I4_STYLE_BOLD, "%s", string_at(symbol, "name"));
+    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_json_string_of(symbol, "name"));
     if (says(symbol, "space", "code")) {
-        i4_print(request, ": a label, at instruction %" PRIu64 "\n", count_at(symbol, "address"));
+        i4_print(request, ": a label, at instruction %" PRIu64 "\n",
+                 i4_json_count_of(symbol, "address"));
         return;
     }
-    i4_print(request, ": %s, ", string_at(symbol, "type"));
+    i4_print(request, ": %s, ", i4_json_string_of(symbol, "type"));
     if (json_is_array(shape))
         i4_print(request, "%" JSON_INTEGER_FORMAT "x%" JSON_INTEGER_FORMAT ", in ",
                  json_integer_value(json_array_get(shape, 0)),
                  json_integer_value(json_array_get(shape, 1)));
     i4_print(request, "%" PRIu64 " %s%s from %s %" PRIu64 "\n", size, unit, i4_plural(size), unit,
-             count_at(symbol, "address"));
+             i4_json_count_of(symbol, "address"));
 }
 
 static void show_symbols(const struct reply *reply, const json_t *symbols)
@@ -526,9 +521,7 @@ static void show_symbols(const struct reply *reply, const json_t *symbols)
 
 static void show_stats(const struct reply *reply, const json_t *stats)
 {
-    json_t *machine = i4_json_config(&reply->machine->config);
-    i4_show_stats(reply->request, machine, stats);
-    json_decref(machine);
+    i4_show_stats(reply->request, json_object_get(reply->answer, "machine"), stats);
 }
 
 static void show_output(const struct reply *reply, const json_t *output)
@@ -536,6 +529,11 @@ static void show_output(const struct reply *reply, const json_t *output)
     i4_print(reply->request, "%s",
              json_string_length(output) ? json_string_value(output)
                                         : "The program has printed nothing.\n");
+}
+
+static void show_saved(const struct reply *reply, const json_t *path)
+{
+    i4_print(reply->request, "Saved to %s\n", json_string_value(path));
 }
 
 static void show_help(const struct reply *reply, const json_t *help)
@@ -552,7 +550,7 @@ static const struct {
     {"breakpoint", show_point}, {"breakpoints", show_points}, {"source", show_listing},
     {"why", show_chain},        {"frames", show_calls},       {"registers", show_registers},
     {"history", show_history},  {"symbols", show_symbols},    {"stats", show_stats},
-    {"output", show_output},    {"help", show_help},
+    {"output", show_output},    {"help", show_help},          {"saved", show_saved},
 };
 
 void i4_debug_render(struct i4_request *request, const json_t *answer,
@@ -564,23 +562,12 @@ void i4_debug_render(struct i4_request *request, const json_t *answer,
             parts[i].show(&reply, json_object_get(answer, parts[i].key));
 }
 
-void i4_debug_show(struct i4_request *request, const struct i4_console *console)
+void i4_debug_add_text(struct i4_text *out, const struct i4_console *console)
 {
-    json_t *kept = request->answer;
-    request->answer = json_object();
-    i4_debug_answer_position(request, console->debugger);
-    i4_debug_answer(request, console);
-    i4_debug_render(request, request->answer, console->debugger->machine);
-    json_decref(request->answer);
-    request->answer = kept;
-}
-
-void i4_debug_show_position(struct i4_request *request, const struct i4_machine *machine)
-{
-    json_t *kept = request->answer;
-    request->answer = json_pack("{so}", "step", i4_json_count(machine->counters.steps));
-    i4_debug_answer_next(request, machine);
-    i4_debug_render(request, request->answer, machine);
-    json_decref(request->answer);
-    request->answer = kept;
+    struct i4_request request = {.answer = json_object(), .out = *out};
+    i4_debug_answer_position(&request, console->debugger);
+    i4_debug_answer(&request, console);
+    i4_debug_render(&request, request.answer, console->debugger->machine);
+    json_decref(request.answer);
+    *out = request.out;
 }

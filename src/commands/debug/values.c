@@ -115,7 +115,10 @@ void i4_debug_answer_values(struct i4_request *request, const struct i4_machine 
         json_object_set_new(place, "words", list_words(request, machine, selection));
     else if (selection->place.kind == I4_PLACE_MODE)
         answer_grid(request, machine);
-    set_within(request, "dumps", title, values_of(machine, selection));
+    /* The text of a table is made from the machine, and its words may be very many. */
+    if (selection->pe != I4_NO_PE || selection->part != I4_PART_WHOLE ||
+        selection->place.kind == I4_PLACE_MODE || i4_request_wants_json(request))
+        set_within(request, "dumps", title, values_of(machine, selection));
     if (selection->pe == I4_NO_PE && selection->place.shape.rows)
         set_within(request, "shapes", title, i4_json_shape(selection->place.shape));
     set_within(request, "places", title, place);

@@ -2,9 +2,10 @@
 
 static const struct i4_option look_options[] = {
     {"step", "K|end", "begin at the state after K steps", 0},
-    {"show", "PLACE", "a register, row or shared name (default: what each step writes)", 0},
+    {"show", "PLACES", "such as RGR, or A,B,C as matrices (default: what each step writes)", 0},
     {"format", "NAME", "auto (default), float, int or hex", 0},
-    {"scene", "NAME", "array, network, or auto (default) for the one that suits the step", 0},
+    {"scene", "NAME", "array, network, matrices, memory (rows by PEs) or auto (default)", 0},
+    {"palette", "heat|grey", "of matrices (default: grey if a picture is loaded)", 0},
     {"pe", "K", "the PE to inspect and to zoom in on (default 0)", 0},
     {"zoom", "PERCENT", "of the array, from 100 (default; all of it) to 100000000", 0},
     {"break", "LINE", "set a breakpoint; repeatable", 0},
@@ -24,9 +25,10 @@ static const struct i4_option picture_options[] = {
     {"screenshot", "OUT.png", "draw one picture and exit; needs no display", 0},
     {"phase", "F", "for a screenshot, the part of the last step that is done, 0 to 1", 0},
     {"frames", "DIR", "draw the run as DIR/00000.png, … and exit; needs no display", 0},
+    {"gif", "OUT.gif", "draw the run as one animation, at --speed, and exit", 0},
     {"count", "N", "the most frames to draw, up to 100000 (default 1000)", 0},
     {"every", "K", "steps from one frame to the next (default 1)", 0},
-    {"animate", "N", "frames for each step, up to 1000, to show it moving (default 1)", 0},
+    {"animate", "N", "frames for each step, up to 1000 (default 1; for a GIF, 10)", 0},
     {0},
 };
 

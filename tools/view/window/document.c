@@ -1,5 +1,6 @@
 #include "view/window/document.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 #include "base/array.h"
@@ -82,6 +83,8 @@ static void renew_source(struct view_document *document)
     struct i4_error error;
     if (copy_source(document, &source, &arena, &error)) {
         view_move_breakpoints(document->view, &document->source, &source);
+        document->bookmark.line =
+            i4_line_after_edit(&document->source, &source, document->bookmark.line);
         i4_arena_free(&document->arena);
         document->source = source;
         document->arena = arena;
@@ -96,6 +99,8 @@ static void renew_source(struct view_document *document)
 static void forget_program(struct view_document *document)
 {
     struct i4_session_program *program = &document->program;
+    if (document->view->run)
+        document->bookmark = i4_bookmark_take(document->debugger);
     view_detach(document->view);
     i4_debugger_free(document->debugger);
     document->debugger = NULL;
@@ -114,10 +119,11 @@ static enum i4_exit start(struct view_document *document)
     if (status != I4_EXIT_OK)
         return status;
     document->debugger = i4_debugger_new(program->machine, program->max_steps, &history, &error);
-    if (document->debugger &&
-        view_attach(document->view, document->debugger, &program->setup, &error))
-        return status;
-    return i4_request_fail(document->request, &error);
+    if (!document->debugger ||
+        !view_attach(document->view, document->debugger, &program->setup, &error))
+        return i4_request_fail(document->request, &error);
+    view_seek(document->view, i4_bookmark_find(document->debugger, &document->bookmark));
+    return status;
 }
 
 bool view_document_open(struct view_document *document, struct i4_error *error)
@@ -166,6 +172,22 @@ bool view_document_depends_on(const struct view_document *document, const char *
         if (i4_path_is_same(paths->bytes + at, path))
             return true;
     return false;
+}
+
+bool view_document_note_fonts(struct view_document *document)
+{
+    enum { FIRST_CJK = 0x2E80, LAST_CJK = 0xFFEF };
+    const uint32_t character = view_system_fonts_missing(document->fonts);
+    if (!character || document->has_noted_fonts)
+        return false;
+    const bool is_cjk = character >= FIRST_CJK && character <= LAST_CJK;
+    i4_diagnostics_add(&document->request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                       "no font has the character U+%04" PRIX32
+                       ", so some text is drawn as ?; install %s (the package %s on Debian)",
+                       character, is_cjk ? "a CJK font" : "a font that has it",
+                       is_cjk ? "fonts-noto-cjk" : "fonts-noto");
+    document->has_noted_fonts = true;
+    return true;
 }
 
 void view_document_close(struct view_document *document)

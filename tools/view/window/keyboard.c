@@ -23,6 +23,7 @@ static const struct {
     {SDLK_KP_ENTER, VIEW_KEY_ENTER},
     {SDLK_F1, VIEW_KEY_F1},
     {SDLK_F11, VIEW_KEY_F11},
+    {SDLK_TAB, '\t'},
     {SDLK_KP_PLUS, '+'},
     {SDLK_KP_MINUS, '-'},
 };

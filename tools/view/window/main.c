@@ -23,9 +23,8 @@ static void answer(struct i4_request *request, const struct view *view, enum i4_
     if (machine->control.status == I4_FAULTED)
         i4_answer_set(request, "fault", i4_json_fault(machine));
     i4_answer_set(request, "view",
-                  json_pack("{so sI ss ss so}", "show",
-                            i4_json_text(view_place_name(view, &view->place, name)), "pe",
-                            (json_int_t)view->pe, "format", view_format_names[view->format],
+                  json_pack("{so sI ss ss so}", "show", i4_json_text(view_shown_name(view, name)),
+                            "pe", (json_int_t)view->pe, "format", view_format_names[view->format],
                             "theme", view->theme->name, "breakpoints", breakpoints));
 }
 
@@ -37,9 +36,9 @@ static enum i4_exit show_document(struct view_document *document)
     if (i4_request_configure(request, &document->program) != I4_EXIT_OK ||
         !view_settings_read(document, &settings))
         return I4_EXIT_REFUSED;
-    const bool has_window = !settings.screenshot && !settings.frames;
+    const bool has_window = !settings.screenshot && !settings.frames && !settings.gif;
     enum i4_exit status = view_document_read(document);
-    /* A window stays open on a source with errors, for the user to mend it. */
+    /* A window stays open on a source with errors, for the user to fix it. */
     if (status != I4_EXIT_OK && !(status == I4_EXIT_NOT_ASSEMBLED && has_window && view->source))
         return status;
     if (view->run && !view_settings_apply(document))

@@ -9,10 +9,16 @@ if not has_view
   subdir_done()
 endif
 
+cgif = dependency('cgif', required: get_option('gif'), include_type: 'system')
+view_libraries += declare_dependency(
+  dependencies: cgif,
+  compile_args: '-DVIEW_HAS_CGIF=@0@'.format(cgif.found().to_int()),
+)
+
 # All but the command line and the window, for the tests and the benchmark too.
 view_library = static_library(
   'view',
-  files('document.c', 'font.c', 'pictures.c', 'png.c'),
+  files('document.c', 'font.c', 'pictures.c', 'png.c') + (cgif.found() ? files('gif.c') : []),
   dependencies: [view_drawing, view_libraries],
 )
 view = declare_dependency(link_with: view_library, dependencies: [view_drawing, cli, view_libraries])

@@ -1,12 +1,18 @@
 #include "view/window/settings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/file.h"
 
 enum { MAX_SIDE = 8192 };
-enum { DEFAULT_FRAMES = 1000, MAX_FRAMES = 100000, MAX_ANIMATED_FRAMES = 1000 };
+enum {
+    DEFAULT_FRAMES = 1000,
+    MAX_FRAMES = 100000,
+    MAX_ANIMATED_FRAMES = 1000,
+    GIF_FRAMES_A_STEP = 10
+};
 
 #define refuse(...) (i4_refuse(__VA_ARGS__), false)
 
@@ -38,7 +44,8 @@ static bool read_size(struct i4_request *request, struct view_settings *settings
 
 static bool read_look(struct i4_request *request, struct view *view)
 {
-    static const char *const options[] = {"theme", "format", "scene", "speed", "scale", "zoom"};
+    static const char *const options[] = {"theme", "format", "scene",  "speed",
+                                          "scale", "zoom",   "palette"};
     for (size_t i = 0; i < I4_COUNT(options); i++)
         if (!pass_on(request, view, options[i]))
             return false;
@@ -48,30 +55,62 @@ static bool read_look(struct i4_request *request, struct view *view)
     return true;
 }
 
+/* The core has checked that the file can be written. */
+static bool check_picture(struct i4_request *request, const char *option, const char *suffix)
+{
+    static const char *const formats[] = {".png", ".gif",  ".jpg",  ".jpeg", ".svg", ".pdf", ".bmp",
+                                          ".tif", ".tiff", ".webp", ".pgm",  ".mp4", ".webm"};
+    const char *path = i4_option_value(request, option);
+    if (!path)
+        return true;
+    for (size_t i = 0; i < I4_COUNT(formats); i++)
+        if (i4_path_has_suffix(path, formats[i]) && strcmp(formats[i], suffix) != 0)
+            return refuse(request, "--%s: it writes only %s files, not %s", option, suffix,
+                          formats[i]);
+    return strcmp(path, "-") != 0 || !(request->json || i4_option_value(request, "dump")) ||
+           refuse(request, "--%s: standard output is taken by --%s", option,
+                  request->json ? "json" : "dump");
+}
+
 static bool check_combinations(struct i4_request *request, const struct view_settings *settings)
 {
-    static const struct {
-        const char *option;
-        const char *other;
-        bool is_needed;
-    } rules[] = {
-        {"phase", "screenshot", true},   {"count", "frames", true},     {"every", "frames", true},
-        {"animate", "frames", true},     {"every", "animate", false},   {"play", "frames", false},
-        {"frames", "screenshot", false}, {"play", "screenshot", false},
+    static const char *const conflicts[][2] = {
+        {"every", "animate"},   {"play", "frames"}, {"frames", "screenshot"},
+        {"play", "screenshot"}, {"gif", "frames"},  {"gif", "screenshot"},
+        {"play", "gif"},
     };
-    for (size_t i = 0; i < I4_COUNT(rules); i++)
-        if (i4_option_value(request, rules[i].option) &&
-            !i4_option_value(request, rules[i].other) == rules[i].is_needed)
-            return refuse(request, "--%s %s --%s", rules[i].option,
-                          rules[i].is_needed ? "needs" : "cannot go with", rules[i].other);
-    if (!settings->screenshot)
-        return true;
-    if (strcmp(settings->screenshot, "-") == 0)
-        return !(request->json || i4_option_value(request, "dump")) ||
-               refuse(request, "--screenshot: standard output is taken by --%s",
-                      request->json ? "json" : "dump");
-    return !i4_path_is_same(settings->screenshot, request->arguments[0]) ||
-           refuse(request, "--screenshot: %s is the program itself", settings->screenshot);
+    static const char *const of_films[] = {"count", "every", "animate"};
+    if (i4_option_value(request, "phase") && !settings->screenshot)
+        return refuse(request, "--phase needs --screenshot");
+    for (size_t i = 0; i < I4_COUNT(of_films); i++)
+        if (i4_option_value(request, of_films[i]) && !settings->frames && !settings->gif)
+            return refuse(request, "--%s needs --frames or --gif", of_films[i]);
+    for (size_t i = 0; i < I4_COUNT(conflicts); i++)
+        if (i4_option_value(request, conflicts[i][0]) && i4_option_value(request, conflicts[i][1]))
+            return refuse(request, "--%s cannot go with --%s", conflicts[i][0], conflicts[i][1]);
+    return check_picture(request, "screenshot", ".png") && check_picture(request, "gif", ".gif");
+}
+
+static bool loads_picture(const struct i4_setup *setup)
+{
+    for (size_t i = 0; i < setup->load_files.count; i++)
+        if (i4_path_has_suffix(setup->load_files.items[i], ".png") ||
+            i4_path_has_suffix(setup->load_files.items[i], ".pgm"))
+            return true;
+    return false;
+}
+
+/* As with --dump, a name in the list need not be defined by the source. */
+static bool declare_places(struct i4_setup *setup, const char *list, struct i4_error *error)
+{
+    for (const char *item = list; *item; item += *item == ',') {
+        char place[VIEW_SHOW_SIZE];
+        snprintf(place, sizeof place, "%.*s", (int)strcspn(item, ","), item);
+        if (!i4_setup_set(setup, "place", place, error))
+            return false;
+        item += strcspn(item, ",");
+    }
+    return true;
 }
 
 bool view_settings_read(struct view_document *document, struct view_settings *settings)
@@ -80,22 +119,27 @@ bool view_settings_read(struct view_document *document, struct view_settings *se
     const char *step = i4_option_value(request, "step");
     const char *place = i4_option_value(request, "show");
     const char *phase = i4_option_value(request, "phase");
+    const bool is_bare = i4_option_value(request, "bare");
     const bool to_end = step && strcmp(step, "end") == 0;
     struct i4_error error;
     *settings = (struct view_settings){
-        .width = VIEW_WIDTH,
-        .height = VIEW_HEIGHT,
+        .width = is_bare ? VIEW_BARE_WIDTH : VIEW_WIDTH,
+        .height = is_bare ? VIEW_BARE_HEIGHT : VIEW_HEIGHT,
         .step = to_end ? UINT64_MAX : 0,
         .screenshot = i4_option_value(request, "screenshot"),
         .phase = 1,
         .frames = i4_option_value(request, "frames"),
+        .gif = i4_option_value(request, "gif"),
         .count = DEFAULT_FRAMES,
         .every = 1,
-        .animate = 1,
+        .animate = i4_option_value(request, "gif") && !i4_option_value(request, "every")
+                       ? GIF_FRAMES_A_STEP
+                       : 1,
     };
     if (phase && !view_number_read(phase, 0, 1, &settings->phase, &error))
         return refuse(request, "--phase: %s", error.message);
-    if (place && !i4_setup_set(&document->program.setup, "place", place, &error))
+    document->view->grey = loads_picture(&document->program.setup);
+    if (place && !declare_places(&document->program.setup, place, &error))
         return refuse(request, "--show: %s", error.message);
     return check_combinations(request, settings) && read_look(request, document->view) &&
            read_size(request, settings) &&

@@ -11,6 +11,7 @@ struct view_settings {
     const char *screenshot;
     double phase;
     const char *frames;
+    const char *gif;
     uint64_t count;
     uint64_t every;
     uint64_t animate;
@@ -24,7 +25,7 @@ bool view_settings_read(struct view_document *document, struct view_settings *se
 /* Carries out those that need one. */
 bool view_settings_apply(struct view_document *document);
 
-/* pictures.c: --screenshot and --frames. */
+/* pictures.c: --screenshot, --frames and --gif. */
 enum i4_exit view_save_pictures(struct view_document *document,
                                 const struct view_settings *settings);
 

@@ -38,8 +38,8 @@ static bool start_video(struct i4_error *error)
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
     if (!driver || strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0)
-        return i4_fail(error, "there is no display to open a window on; --screenshot and --frames "
-                              "need none");
+        return i4_fail(error, "there is no display to open a window on; --screenshot, --frames and "
+                              "--gif need none");
     return true;
 }
 
@@ -139,6 +139,9 @@ static bool show(struct window *window, struct i4_error *error)
     SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
     SDL_RenderPresent(window->renderer);
     set_title(window);
+    window->is_stale = view_document_note_fonts(window->document);
+    if (window->is_stale)
+        i4_request_flush(window->document->request);
     return true;
 }
 
