@@ -3,12 +3,18 @@
  *
  * With no point enabled, the history runs at full speed. Otherwise the instructions that a point
  * concerns are marked, the history pauses before and after each, and the points are tested there.
+ * A long move forwards skips most of those pauses; see lookahead.c.
+ *
  * To go back, the history is replayed one stretch at a time, latest first, and the last hit in the
  * first stretch that has any is the place to stop. From step 1000, with checkpoints at 0, 400 and
  * 800 and hits at 450 and 700, it replays 800-1000, then 400-800, and then goes to 700. */
 #include "debug/debugger.h"
 
 #include <stdlib.h>
+
+#include "debug/lookahead.h"
+
+enum { MIN_PAUSES = 64 };
 
 /* The latest point that a replay has met. */
 struct search {
@@ -50,6 +56,7 @@ void i4_debugger_free(struct i4_debugger *debugger)
         return;
     i4_history_free(debugger->history);
     i4_points_clear(&debugger->points);
+    i4_lookahead_free(debugger->lookahead);
     i4_step_free(debugger->last_step);
     free(debugger);
 }
@@ -108,6 +115,21 @@ static bool is_over(const struct i4_move *move, const struct i4_control *control
            (control->pc < move->first || control->pc >= move->end);
 }
 
+/* The steps that need no testing. A lookahead copies the machine, so it is made only once the move
+ * has spent about as long on pauses as that takes. */
+static uint64_t safe_steps(struct i4_debugger *debugger)
+{
+    const struct i4_machine *machine = debugger->machine;
+    const uint64_t rows = machine->touched_bytes / sizeof(uint64_t) / machine->config.pes;
+    struct i4_move *move = &debugger->move;
+    if (move->kind == I4_MOVE_FORWARD && !move->has_looked_ahead &&
+        ++move->pauses > MIN_PAUSES + rows && move->target - present(debugger) > move->pauses) {
+        move->has_looked_ahead = true;
+        debugger->lookahead = i4_lookahead_new(debugger);
+    }
+    return debugger->lookahead ? i4_lookahead_safe_steps(debugger->lookahead) : 0;
+}
+
 /* Carries the move on as far as step `pause`. Gives I4_EVENT_INTERRUPTED if it has not ended. */
 static enum i4_event run_until(struct i4_debugger *debugger, uint64_t pause)
 {
@@ -120,7 +142,9 @@ static enum i4_event run_until(struct i4_debugger *debugger, uint64_t pause)
         i4_points_look(&debugger->points, &debugger->hit);
     while (stop == I4_STOP_BUDGET && present(debugger) < pause) {
         const uint64_t before = present(debugger);
-        stop = i4_history_run(debugger->history, pause - before, marks);
+        const uint64_t safe = safe_steps(debugger);
+        stop = safe > 0 ? i4_history_run(debugger->history, I4_MIN(safe, pause - before), NULL)
+                        : i4_history_run(debugger->history, pause - before, marks);
         if (present(debugger) == before || stop == I4_STOP_MEMORY)
             break;
         if (i4_points_look(&debugger->points, &debugger->hit) ||
@@ -188,6 +212,13 @@ static enum i4_event run_move(struct i4_debugger *debugger)
     return event;
 }
 
+static void end_move(struct i4_debugger *debugger)
+{
+    i4_lookahead_free(debugger->lookahead);
+    debugger->lookahead = NULL;
+    debugger->move.kind = I4_MOVE_NONE;
+}
+
 enum i4_event i4_debugger_resume(struct i4_debugger *debugger)
 {
     if (debugger->move.kind == I4_MOVE_NONE)
@@ -198,12 +229,13 @@ enum i4_event i4_debugger_resume(struct i4_debugger *debugger)
     debugger->event = stop == I4_STOP_BUDGET ? run_move(debugger) : event_of(debugger, stop);
     i4_history_limit_time(debugger->history, 0);
     if (debugger->event != I4_EVENT_INTERRUPTED)
-        debugger->move.kind = I4_MOVE_NONE;
+        end_move(debugger);
     return debugger->event;
 }
 
 static enum i4_event start(struct i4_debugger *debugger, enum i4_move_kind kind, uint64_t target)
 {
+    end_move(debugger);
     debugger->move = (struct i4_move){kind, .target = I4_MIN(target, debugger->max_steps)};
     return i4_debugger_resume(debugger);
 }
@@ -232,6 +264,7 @@ enum i4_event i4_debugger_back(struct i4_debugger *debugger, uint64_t steps)
 static enum i4_event step_over(struct i4_debugger *debugger, uint32_t depth, uint32_t first,
                                uint32_t end)
 {
+    end_move(debugger);
     debugger->move = (struct i4_move){I4_MOVE_OVER,   debugger->max_steps,
                                       .depth = depth, .first = first,
                                       .end = end,     .origin = debugger->machine->control.pc};

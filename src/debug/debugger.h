@@ -31,6 +31,9 @@ struct i4_move {
     uint32_t first;
     uint32_t end;
     uint32_t origin; /* the instruction that it began at */
+
+    uint64_t pauses; /* at which the points have been tested */
+    bool has_looked_ahead;
 };
 
 /* Read the machine freely, but move it only through these functions, and change it only through
@@ -41,8 +44,10 @@ struct i4_debugger {
     struct i4_points points;
     uint64_t max_steps; /* UINT64_MAX for no limit */
     double max_seconds; /* for one call that moves; 0 for no limit. The caller may set it */
+    uint32_t threads;   /* for a twin's engine, or 0 for its default. The caller may set it */
     struct i4_move move;
-    enum i4_event event; /* why the last move ended */
+    struct i4_lookahead *lookahead; /* of that move, or NULL */
+    enum i4_event event;            /* why the last move ended */
     struct i4_hit hit;
 
     struct i4_step *last_step; /* NULL until i4_debugger_last_step is called */

@@ -8,7 +8,9 @@ library_sources += files(
   'help.c',
   'history.c',
   'inspecting.c',
+  'instrument.c',
   'lines.c',
+  'lookahead.c',
   'moving.c',
   'parse.c',
   'playback.c',
@@ -20,5 +22,6 @@ library_sources += files(
   'step.c',
   'stopping.c',
   'timeline.c',
+  'twin.c',
   'why.c',
 )

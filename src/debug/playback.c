@@ -2,43 +2,10 @@
 
 #include <stdlib.h>
 
+#include "debug/twin.h"
 #include "host/system.h"
 
 static const double SLICE_SECONDS = 0.002;
-
-/* A copy of the machine as it is now. No data file is read again: one may have been a pipe. */
-static struct i4_machine *copy_machine(const struct i4_machine *machine,
-                                       const struct i4_setup *engine, struct i4_error *error)
-{
-    struct i4_diagnostics diagnostics = {0};
-    struct i4_machine *copy = i4_setup_machine(engine, machine->program, &diagnostics, error);
-    i4_diagnostics_free(&diagnostics);
-    if (!copy)
-        return NULL;
-    const size_t bytes = machine->config.pes * sizeof(uint64_t);
-    copy->control = machine->control;
-    copy->counters = machine->counters;
-    copy->mute = true;
-    memcpy(copy->mask_stack, machine->mask_stack,
-           machine->control.mask_depth * machine->mask_words * sizeof(uint64_t));
-    for (size_t r = 0; r < I4_REGISTERS; r++)
-        memcpy(copy->registers[r], machine->registers[r], bytes);
-    for (size_t bit = 0; bit < I4_BITS; bit++)
-        memcpy(copy->modes[bit], machine->modes[bit], machine->mask_words * sizeof(uint64_t));
-    for (size_t row = 0; row < machine->config.memory; row++) {
-        if (machine->row_flags[row] & I4_ROW_TOUCHED) {
-            memcpy(i4_machine_row(copy, row), i4_machine_row(machine, row), bytes);
-            i4_machine_touch_row(copy, row, 0);
-        }
-    }
-    for (size_t word = 0; word < machine->program->shared_words; word++) {
-        if (machine->page_flags[word / I4_SHARED_PAGE] & I4_ROW_TOUCHED) {
-            copy->shared[word] = machine->shared[word];
-            i4_machine_touch_shared(copy, word, 0);
-        }
-    }
-    return copy;
-}
 
 /* Whichever machine is ahead extends the known length. */
 static void note_progress(struct i4_playback *playback, const struct i4_machine *machine)
@@ -53,21 +20,18 @@ static void note_progress(struct i4_playback *playback, const struct i4_machine 
         machine->control.status != I4_RUNNING || step == playback->debugger->max_steps;
 }
 
-/* The scout would not repeat the user's edits, so it starts only where none is still to come. */
 static bool measure_again(struct i4_playback *playback, struct i4_error *error)
 {
     const struct i4_history *history = playback->debugger->history;
-    size_t count = 0;
-    const struct i4_edit *edits = i4_history_edits(history, &count);
     i4_playback_stop_scout(playback);
     playback->revision = i4_history_revision(history);
     playback->length = i4_history_furthest(history);
     playback->measured = playback->faults = false;
     playback->scout_slice = 1;
     playback->scout_seconds = 0;
-    if (count > 0 && edits[count - 1].step > i4_playback_step(playback))
+    if (i4_twin_would_differ(playback->debugger))
         return true;
-    playback->scout = copy_machine(playback->machine, &playback->engine, error);
+    playback->scout = i4_twin_new(playback->debugger, playback->machine->program, error);
     return playback->scout != NULL;
 }
 
@@ -93,9 +57,8 @@ struct i4_playback *i4_playback_new(struct i4_debugger *debugger, const struct i
     }
     playback->debugger = debugger;
     playback->machine = debugger->machine;
-    playback->engine = (struct i4_setup){.plain = !debugger->machine->engine,
-                                         .threads = setup ? setup->threads : 0,
-                                         .max_bytes = debugger->machine->max_bytes};
+    if (setup)
+        debugger->threads = setup->threads;
     const uint64_t position = i4_playback_position(playback);
     i4_history_seek(debugger->history, 0);
     i4_timeline_note(&playback->timeline, playback->machine);

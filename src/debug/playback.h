@@ -18,13 +18,12 @@ struct i4_playback {
     bool faults;       /* at its end */
     uint64_t revision; /* of the history, when these were found */
 
-    struct i4_setup engine;   /* the options that choose the scout's engine */
     struct i4_machine *scout; /* NULL once it has finished or given up */
     uint64_t scout_slice;     /* the steps to run between looks at the clock */
     double scout_seconds;     /* that it has run for */
 };
 
-/* `setup` is NULL for the default engine. Returns NULL and fills *error on failure. */
+/* `setup` may be NULL; it limits the scout's threads. Returns NULL and fills *error on failure. */
 struct i4_playback *i4_playback_new(struct i4_debugger *debugger, const struct i4_setup *setup,
                                     struct i4_error *error);
 void i4_playback_free(struct i4_playback *playback);

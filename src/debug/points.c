@@ -124,8 +124,8 @@ const struct i4_breakpoint *i4_points_on_line(const struct i4_points *points, ui
     return NULL;
 }
 
-static bool concerns(const struct i4_machine *machine, const struct i4_breakpoint *point,
-                     uint32_t pc)
+bool i4_point_concerns(const struct i4_machine *machine, const struct i4_breakpoint *point,
+                       uint32_t pc)
 {
     if (point->kind == I4_POINT_WATCH)
         return i4_effect_may_write(machine, &machine->program->code[pc], &point->watched);
@@ -142,7 +142,7 @@ bool i4_points_mark(const struct i4_points *points, bool *marks)
             continue;
         any = true;
         for (uint32_t pc = 0; pc < points->machine->program->length; pc++)
-            marks[pc] |= concerns(points->machine, &points->items[i], pc);
+            marks[pc] |= i4_point_concerns(points->machine, &points->items[i], pc);
     }
     return any;
 }
@@ -153,7 +153,8 @@ bool i4_points_break(const struct i4_points *points, struct i4_hit *hit)
     for (size_t i = 0; i < points->count && machine->control.status == I4_RUNNING; i++) {
         const struct i4_breakpoint *point = &points->items[i];
         if (point->kind != I4_POINT_WATCH && !point->disabled &&
-            concerns(machine, point, machine->control.pc) && i4_test_holds(machine, &point->test)) {
+            i4_point_concerns(machine, point, machine->control.pc) &&
+            i4_test_holds(machine, &point->test)) {
             *hit = (struct i4_hit){.number = point->number};
             return true;
         }

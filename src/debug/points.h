@@ -65,6 +65,10 @@ void i4_points_clear(struct i4_points *points);
 const struct i4_breakpoint *i4_points_on_line(const struct i4_points *points, uint32_t source,
                                               uint32_t line);
 
+/* Whether the point stops before this instruction, or watches something that it may change. */
+bool i4_point_concerns(const struct i4_machine *machine, const struct i4_breakpoint *point,
+                       uint32_t pc);
+
 /* Raises the flag of each instruction that has a breakpoint or may change what is watched, and
  * tells whether any point is enabled. */
 bool i4_points_mark(const struct i4_points *points, bool *marks);

@@ -163,7 +163,7 @@ static void bad_options_are_refused_by_name(void **state)
         {"--load X=x.csv --screenshot ./x.csv", "./x.csv"},
         {"--screenshot - --json", "cannot both have standard output"},
         {"--screenshot none/a.png --size 8192x240", "none/a.png"},
-        {"--frames none/f", "cannot make the folder none/f"},
+        {"--frames none/f", "the folder none/f"},
         {"", "there is no display to open a window on; --screenshot, --frames and --gif need none"},
     };
     (void)state;

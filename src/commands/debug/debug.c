@@ -88,6 +88,8 @@ static bool attach(const struct debugging *debugging, struct i4_machine *machine
         .context = *observer};
     machine->interrupt = debugging->console.interrupt;
     *debugger = i4_debugger_new(machine, debugging->program.max_steps, &history, error);
+    if (*debugger)
+        (*debugger)->threads = debugging->program.setup.threads;
     return *debugger != NULL;
 }
 

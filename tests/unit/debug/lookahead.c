@@ -1,0 +1,148 @@
+/* A long move forwards, which looks ahead, stops just where single steps do. */
+#include <stdio.h>
+
+#include "base/array.h"
+#include "base/random.h"
+#include "debug/lookahead.h"
+#include "fixture.h"
+
+static const struct i4_history_options usual = {.bytes = I4_DEFAULT_HISTORY};
+
+static bool is_running(const struct fixture *fixture)
+{
+    return fixture->machine->control.status == I4_RUNNING;
+}
+
+/* Returns the number of stops. */
+static size_t compare_stops(const char *program, const char *settings, const char *point)
+{
+    struct fixture fast = fixture_open(program, settings, usual);
+    struct fixture slow = fixture_open(program, settings, usual);
+    size_t stops = 0;
+    fixture_do(&fast, point);
+    fixture_do(&slow, point);
+    for (; is_running(&fast) && stops < 12; stops++) {
+        i4_debugger_forward(fast.debugger, UINT64_MAX);
+        while (i4_debugger_forward(slow.debugger, 1) == I4_EVENT_ARRIVED)
+            continue;
+        if (fast.machine->counters.steps != slow.machine->counters.steps)
+            fail_msg("%s: step %d, not %d, in\n%s", point, (int)fast.machine->counters.steps,
+                     (int)slow.machine->counters.steps, program);
+        assert_int_equal(fast.debugger->hit.before, slow.debugger->hit.before);
+    }
+    stops -= !is_running(&fast);
+    fixture_close(&fast);
+    fixture_close(&slow);
+    return stops;
+}
+
+#define PICK(list) (list)[i4_random_below(&random, I4_COUNT(list))]
+
+/* In one pass of the loop for each PE, it has another word in RGA and in X for a step or two. */
+static void a_rare_word_is_never_missed(void **state)
+{
+    static const char *const words[] = {"0",
+                                        "1",
+                                        "7",
+                                        "-7",
+                                        "100",
+                                        "-1",
+                                        "7.0",
+                                        "-7.0",
+                                        "0.5",
+                                        "2.0",
+                                        "1e300",
+                                        "0x7FF8000000000000",
+                                        "0xFFF0000000000000"};
+    static const char *const usuals[] = {"0", "2.0", "-2.0", "2", "-2", "50.0", "-50.0"};
+    static const char *const places[] = {"RGA",      "RGA",   "RGA",      "RGA:float",
+                                         "RGA pe 1", "X",     "X pe 1-2", "all RGA",
+                                         "RGA:int",  "X:int", "X:hex"};
+    static const char *const signs[] = {"==", "!=", "<", "<=", ">", ">="};
+    static const char *const floats[] = {"0",   "2",   "-2",    "7",   "-7",
+                                         "6.5", "0.5", "1e200", "nan", "-inf"};
+    static const char *const integers[] = {"0", "2", "7", "-7", "100"};
+    static const char *const points[] = {"watch RGA", "watch X", "break 14", "break 15"};
+    static const char *const masks[] = {"I", "J", "I.AND.J"};
+    struct i4_random random = {1};
+    size_t rare = 0;
+    (void)state;
+    for (int round = 0; round < 600; round++) {
+        char program[512];
+        char point[128];
+        const char *place = PICK(places);
+        const char *ordinary = PICK(usuals);
+        const char *word = PICK(words);
+        const char *mask = PICK(masks);
+        const char *kind = PICK(points);
+        const char *sign = PICK(signs);
+        const char *value =
+            strstr(place, ":int") || strstr(place, ":hex") ? PICK(integers) : PICK(floats);
+        snprintf(
+            program, sizeof program,
+            "X: BLK 1\n LIT(0) 1, 599, 0\n LIT(1) =%s\n LDS $PE\n LDX $PE\n NOP\n"
+            "LOOP: XI =1\n IXE =333\n JXE =333\n LDA =%s\n CALL SUB\n WHERE %s\n LDA $C1\n STA X\n"
+            " LDA =%s\n STA X\n ENDWHERE\n TXLTM(0) ,LOOP\n HALT\nSUB: STA X\n RET\n",
+            word, ordinary, mask, ordinary);
+        snprintf(point, sizeof point, "%s if %s %s %s", kind, place, sign, value);
+        const size_t stops = compare_stops(program, "pes=3", point);
+        rare += stops > 0 && stops < 12;
+    }
+    assert_in_range(rare, 60, 600);
+}
+
+static void a_result_that_traps_is_seen(void **state)
+{
+    static const char program[] =
+        " TRAPON H\n LIT(0) 1, 999, 0\nL: LDA =1.0\n LDB $A\n LDA =700\n SUB $I0\n"
+        " FLT\n SWAP\n DVRN $B\n TXLTM(0) ,L\n HALT\nH: CLRA\n RET\n";
+    (void)state;
+    assert_int_equal(compare_stops(program, "pes=2", "watch RGA if RGA:float == inf"), 1);
+}
+
+static void a_word_that_passed_before_still_counts(void **state)
+{
+    static const char program[] =
+        "X: FILL 5\nY: BLK 1\n LIT(0) 1, 999, 0\nL: LDA $PE\n ADD $I0\n DIV =400\n"
+        " STA Y\n TXLTM(0) ,L\n";
+    (void)state;
+    assert_int_equal(compare_stops(program, "pes=1", "watch Y if X > 1"), 2);
+}
+
+static uint64_t safe_steps_with(const char *program, const char *point)
+{
+    struct fixture fixture = fixture_open(program, "", usual);
+    uint64_t steps = 0;
+    fixture_do(&fixture, point);
+    struct i4_lookahead *lookahead = i4_lookahead_new(fixture.debugger);
+    for (int i = 0; lookahead && i < 8; i++)
+        steps = i4_lookahead_safe_steps(lookahead);
+    i4_lookahead_free(lookahead);
+    fixture_close(&fixture);
+    return steps;
+}
+
+static void a_condition_that_never_holds_needs_no_pauses(void **state)
+{
+    static const char loop[] =
+        "X: BLK 1\nL: ADRN =1\n IAG =9\n JAG =9\n SETE I.OR.-J\n STA X\n JUMP L\n";
+    static const char crowded[] = "L: ADRN =1\n SETG H.OR.F1\n SETE1 G\n JUMP L\n";
+    (void)state;
+    assert_in_range(safe_steps_with(loop, "watch RGA if RGA == nan"), 100, 10000);
+    assert_in_range(safe_steps_with(loop, "watch RGA if RGA > 1e6"), 100, 10000);
+    assert_in_range(safe_steps_with(loop, "watch X if X < 0"), 100, 10000);
+    assert_int_equal(safe_steps_with(loop, "watch RGA if RGA > 0"), 0);
+    assert_int_equal(safe_steps_with(loop, "watch RGA if RGB > 1"), 0);
+    assert_int_equal(safe_steps_with(crowded, "watch RGA if RGA == nan"), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rare_word_is_never_missed),
+        cmocka_unit_test(a_result_that_traps_is_seen),
+        cmocka_unit_test(a_word_that_passed_before_still_counts),
+        cmocka_unit_test(a_condition_that_never_holds_needs_no_pauses),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
