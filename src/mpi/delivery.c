@@ -9,7 +9,7 @@
 #include "mpi/world.h"
 #include "sim/transport.h"
 
-enum { CYCLES_BETWEEN_CHECKS = 1 << 14 };
+enum { CYCLES_BETWEEN_CHECKS = 1 << 12 };
 
 bool i4_mpi_delivery_open(struct i4_mpi_world *world)
 {
@@ -21,12 +21,16 @@ bool i4_mpi_delivery_open(struct i4_mpi_world *world)
     const double cycle = (double)I4_MPI_SECOND * settings->flit_bytes / settings->bandwidth;
     world->cycle = (uint64_t)fmax(1, round(cycle));
     world->transport = i4_transport_new(settings->model, world->error);
-    return world->transport || i4_mpi_fail(world);
+    if (!world->transport)
+        return i4_mpi_fail(world);
+    return i4_mpi_streams_open(&world->streams, world->transport, settings->job) ||
+           i4_mpi_fail_memory(world);
 }
 
 void i4_mpi_delivery_close(struct i4_mpi_world *world)
 {
     i4_transport_free(world->transport);
+    i4_mpi_streams_close(&world->streams);
     free(world->link_free);
 }
 
@@ -61,25 +65,41 @@ static uint64_t first_cycle_from(const struct i4_mpi_world *world, uint64_t time
     return (time + world->cycle - 1) / world->cycle;
 }
 
-bool i4_mpi_launch(struct i4_mpi_world *world, struct i4_mpi_message *message)
+static bool inject(struct i4_mpi_world *world, struct i4_mpi_message *message)
 {
     const struct i4_mpi_settings *settings = world->settings;
+    const uint64_t flits = (message->call.size + settings->flit_bytes - 1) / settings->flit_bytes;
+    const struct i4_message sent = {
+        .source = settings->job->terminals[message->from],
+        .destination = settings->job->terminals[message->call.peer],
+        .flits = (uint32_t)I4_MAX(flits, 1),
+        .cycle = first_cycle_from(world, world->now),
+        .id = (uintptr_t)message,
+    };
+    struct i4_transport_event none; /* an idle network's clock has to catch up */
+    if (world->in_transport++ == 0 &&
+        !i4_transport_advance(world->transport, sent.cycle, &none, world->error))
+        return i4_mpi_fail(world);
+    const bool is_queued = i4_transport_unsent(world->transport, sent.source) > 0;
+    if (!i4_transport_send(world->transport, sent, world->error))
+        return i4_mpi_fail(world);
+    i4_mpi_streams_allow_for(&world->streams,
+                             hops_between(settings->job->network, sent.source, sent.destination));
+    if (!is_queued)
+        i4_mpi_streams_restart(&world->streams);
+    return true;
+}
+
+bool i4_mpi_launch(struct i4_mpi_world *world, struct i4_mpi_message *message)
+{
     const uint64_t start = I4_MAX(message->launch.time, world->now);
     if (message->from == message->call.peer)
         return i4_mpi_set_alarm(world, start, I4_MPI_ALARM_ARRIVAL, message);
     if (!world->transport)
         return i4_mpi_set_alarm(world, arrival_by_formula(world, message, start),
                                 I4_MPI_ALARM_ARRIVAL, message);
-    const uint64_t flits = (message->call.size + settings->flit_bytes - 1) / settings->flit_bytes;
-    const struct i4_message sent = {
-        .source = settings->job->terminals[message->from],
-        .destination = settings->job->terminals[message->call.peer],
-        .flits = (uint32_t)I4_MAX(flits, 1),
-        .cycle = first_cycle_from(world, start),
-        .id = (uintptr_t)message,
-    };
-    world->in_transport++;
-    return i4_transport_send(world->transport, sent, world->error) || i4_mpi_fail(world);
+    return start > world->now ? i4_mpi_set_alarm(world, start, I4_MPI_ALARM_LAUNCH, message)
+                              : inject(world, message);
 }
 
 static bool take_event(struct i4_mpi_world *world, const struct i4_transport_event *event)
@@ -98,18 +118,20 @@ static bool take_event(struct i4_mpi_world *world, const struct i4_transport_eve
 
 bool i4_mpi_run_network(struct i4_mpi_world *world)
 {
+    const struct i4_mpi_settings *settings = world->settings;
     while (world->in_transport > 0) {
-        const uint64_t due =
-            world->alarm_count ? world->alarms[0].time : world->settings->max_time + 1;
+        const uint64_t due = world->alarm_count ? world->alarms[0].time : settings->max_time + 1;
         const uint64_t goal = first_cycle_from(world, due);
-        const uint64_t from = I4_MAX(world->transport->now, world->now / world->cycle);
-        const uint64_t until = I4_MIN(goal, from + CYCLES_BETWEEN_CHECKS);
+        const uint64_t pause = settings->is_exact ? world->transport->now + CYCLES_BETWEEN_CHECKS
+                                                  : i4_mpi_streams_skip(&world->streams, goal);
         struct i4_transport_event event;
-        if (!i4_transport_advance(world->transport, until, &event, world->error))
+        if (!i4_transport_advance(world->transport, I4_MIN(goal, pause), &event, world->error))
             return i4_mpi_fail(world);
+        if (event.kind != I4_TRANSPORT_NONE)
+            i4_mpi_streams_restart(&world->streams);
         if (!take_event(world, &event))
             return false;
-        if (event.kind == I4_TRANSPORT_NONE && until == goal)
+        if (event.kind == I4_TRANSPORT_NONE && goal <= pause)
             return world->alarm_count > 0 || i4_mpi_check_time(world, due);
         if (event.kind == I4_TRANSPORT_NONE && !i4_mpi_check_host(world, NULL))
             return false;

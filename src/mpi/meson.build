@@ -9,6 +9,7 @@ library_sources += files(
   'ranks.c',
   'record.c',
   'scheduler.c',
+  'streams.c',
 )
 
 # Where mpi.h and the runtime are installed. No compiler looks there, so a real MPI is not shadowed.

@@ -25,6 +25,7 @@ struct i4_mpi_settings {
 
     const struct i4_job *job;
     const struct i4_model *model; /* NULL for the formula */
+    bool is_exact;                /* every flit of a long message is simulated */
     enum i4_algorithm algorithm;
     uint64_t startup;
     uint64_t hop_time;

@@ -86,6 +86,8 @@ static bool ring(struct i4_mpi_world *world, struct i4_mpi_alarm alarm)
     switch (alarm.kind) {
     case I4_MPI_ALARM_ENVELOPE:
         return i4_mpi_announce(world, alarm.subject);
+    case I4_MPI_ALARM_LAUNCH:
+        return i4_mpi_launch(world, alarm.subject);
     case I4_MPI_ALARM_ARRIVAL:
         return i4_mpi_arrive(world, alarm.subject);
     default:

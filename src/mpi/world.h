@@ -18,6 +18,7 @@
 
 #include "mpi/map.h"
 #include "mpi/run.h"
+#include "mpi/streams.h"
 
 /* A send, a receive or a probe that has not completed. */
 struct i4_mpi_operation {
@@ -91,7 +92,12 @@ struct i4_mpi_rank {
     struct i4_mpi_loose_end polled_for;
 };
 
-enum i4_mpi_alarm_kind { I4_MPI_ALARM_ENVELOPE, I4_MPI_ALARM_ARRIVAL, I4_MPI_ALARM_RANK };
+enum i4_mpi_alarm_kind {
+    I4_MPI_ALARM_ENVELOPE,
+    I4_MPI_ALARM_LAUNCH,
+    I4_MPI_ALARM_ARRIVAL,
+    I4_MPI_ALARM_RANK
+};
 
 struct i4_mpi_alarm {
     uint64_t time;
@@ -126,6 +132,7 @@ struct i4_mpi_world {
     uint64_t idle_polls; /* in a row, while nothing else could happen */
 
     struct i4_transport *transport;
+    struct i4_mpi_streams streams;
     uint64_t cycle;      /* its length */
     size_t in_transport; /* messages */
     uint64_t *link_free; /* for the formula: when each rank's link is free */

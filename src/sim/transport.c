@@ -272,3 +272,28 @@ uint64_t i4_transport_delivered(const struct i4_transport *transport, uint32_t t
 {
     return transport->outboxes[terminal].delivered;
 }
+
+/* ---- Skipping ---- */
+
+uint32_t i4_transport_unsent(const struct i4_transport *transport, uint32_t terminal)
+{
+    const uint32_t first = transport->outboxes[terminal].first;
+    return first == I4_SIM_NONE ? 0 : queued(transport, first)->unsent;
+}
+
+uint64_t i4_transport_skip(struct i4_transport *transport, uint64_t cycles)
+{
+    cycles = I4_MIN(cycles, next_due(transport) - 1 - transport->now);
+    transport->idle_cycles += cycles;
+    transport->now += cycles;
+    for (uint32_t i = 0; i < transport->fabric->model->wiring.terminals; i++)
+        transport->outboxes[i].free_from += (double)cycles;
+    return cycles;
+}
+
+void i4_transport_shorten(struct i4_transport *transport, uint32_t terminal, uint32_t flits)
+{
+    struct i4_queued_message *message = queued(transport, transport->outboxes[terminal].first);
+    message->unsent -= flits;
+    message->missing -= flits;
+}

@@ -92,4 +92,16 @@ struct i4_outcome i4_transport_take_outcome(struct i4_transport *transport);
 /* The flits from a terminal that have arrived. */
 uint64_t i4_transport_delivered(const struct i4_transport *transport, uint32_t terminal);
 
+/* ---- For a caller that extrapolates steady streams, instead of simulating every flit ---- */
+
+/* The flits that have yet to leave, of the message that a terminal is sending; or 0. */
+uint32_t i4_transport_unsent(const struct i4_transport *transport, uint32_t terminal);
+
+/* Moves the clock on while every flit stays where it is, and gives the cycles skipped. It stops
+ * short of the next message that is due. */
+uint64_t i4_transport_skip(struct i4_transport *transport, uint64_t cycles);
+
+/* Takes flits off the message that a terminal is sending. At least one must stay unsent. */
+void i4_transport_shorten(struct i4_transport *transport, uint32_t terminal, uint32_t flits);
+
 #endif

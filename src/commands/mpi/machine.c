@@ -18,6 +18,7 @@ const struct i4_option i4_mpi_machine_options[] = {
     {"hop-time", "TIME", "the formula's time for each hop (default 0)", 0},
     {"flit", "BYTES", "the size of a flit (default 2; 1 on dawning1000); larger ones run faster",
      0},
+    {"exact", NULL, "simulate every flit; by default, long steady streams are extrapolated", 0},
     {"eager", "BYTES", "MPI_Send returns without its receiver up to this size (default 65536)", 0},
     {"algorithm", "NAME",
      "for collectives: tree (default), linear, ring, recursive-doubling; on dragonflies "
@@ -173,6 +174,7 @@ static bool read_settings(struct i4_request *request, struct i4_mpi_settings *se
                       i4_option_count(request, "max-polls", 1, UINT64_MAX, &settings->max_polls);
     settings->algorithm = (enum i4_algorithm)algorithm;
     settings->flit_bytes = (uint32_t)flit_bytes;
+    settings->is_exact = i4_option_value(request, "exact") != NULL;
     settings->flops = mflops * 1000000;
     settings->timeout = i4_mpi_seconds(timeout);
     return done;
