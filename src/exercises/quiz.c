@@ -1,6 +1,11 @@
+#include "exercises/quiz.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 #include "base/array.h"
 #include "base/ascii.h"
+#include "base/assert.h"
 #include "base/number.h"
 #include "base/random.h"
 #include "base/unicode.h"
@@ -8,8 +13,8 @@
 #include "net/multistage/items.h"
 
 static const struct i4_quiz_kind *const kinds[] = {
-    &i4_quiz_function, &i4_quiz_path,    &i4_quiz_staran,
-    &i4_quiz_omega,    &i4_quiz_metrics, &i4_quiz_latency,
+    &i4_quiz_function, &i4_quiz_path,  &i4_quiz_staran, &i4_quiz_omega,   &i4_quiz_metrics,
+    &i4_quiz_latency,  &i4_quiz_trace, &i4_quiz_clocks, &i4_quiz_speedup, &i4_quiz_skew,
 };
 
 uint32_t i4_pick(struct i4_picker *picker, size_t count)
@@ -60,12 +65,15 @@ static const struct i4_quiz_kind *find_kind(const char *name)
     return NULL;
 }
 
-bool i4_quiz_make(const char *kind, uint64_t seed, struct i4_quiz *quiz, struct i4_error *error)
+bool i4_quiz_make(const char *kind, uint64_t seed, enum i4_language language, struct i4_quiz *quiz,
+                  struct i4_error *error)
 {
-    *quiz = (struct i4_quiz){.kind = find_kind(kind)};
+    *quiz = (struct i4_quiz){.kind = find_kind(kind), .language = language};
     if (!quiz->kind)
-        return i4_fail(
-            error, "a quiz is function, path, staran, omega, metrics or latency, not '%s'", kind);
+        return i4_fail(error,
+                       "a quiz is trace, clocks, speedup, skew, function, path, staran, omega, "
+                       "metrics or latency, not '%s'",
+                       kind);
     quiz->name = quiz->kind->names[0];
     struct i4_picker picker = {seed, 0};
     if (!quiz->kind->make(quiz, &picker, error))
@@ -79,6 +87,41 @@ void i4_quiz_free(struct i4_quiz *quiz)
     i4_text_free(&quiz->question);
     i4_text_free(&quiz->answer);
     i4_text_free(&quiz->working);
+}
+
+struct i4_quiz_blank *i4_quiz_add_blank(struct i4_quiz *quiz, const char *label, double value,
+                                        double tolerance)
+{
+    I4_ASSERT(quiz->blank_count < I4_QUIZ_BLANKS);
+    quiz->blanks[quiz->blank_count] =
+        (struct i4_quiz_blank){.label = label, .value = value, .tolerance = tolerance};
+    return &quiz->blanks[quiz->blank_count++];
+}
+
+void i4_quiz_answer_number(struct i4_quiz *quiz, const char *label, double value, double tolerance)
+{
+    i4_quiz_add_blank(quiz, label, value, tolerance);
+    i4_text_printf(&quiz->answer, "%s%.*g", quiz->answer.length ? " " : "", tolerance > 0 ? 4 : 15,
+                   value);
+}
+
+bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *reply,
+                           struct i4_error *error)
+{
+    if (reply->count != quiz->blank_count)
+        return i4_fail(error, "expected %zu numbers, not %zu", quiz->blank_count, reply->count);
+    for (size_t i = 0; i < reply->count; i++) {
+        const struct i4_quiz_blank *blank = &quiz->blanks[i];
+        char *end = NULL;
+        const double number = strtod(reply->words[i], &end);
+        const bool is_percent = strcmp(end, "%") == 0;
+        if (end == reply->words[i] || (*end && !is_percent))
+            return i4_fail(error, "'%s' is not a number", reply->words[i]);
+        if (!(fabs(number / (is_percent ? 100 : 1) - blank->value) <=
+              blank->tolerance * blank->value))
+            return i4_fail(error, "%s: not %s", blank->label, reply->words[i]);
+    }
+    return true;
 }
 
 bool i4_reply_number(const struct i4_reply *reply, size_t index, uint32_t *number,
@@ -103,7 +146,7 @@ static bool cut_words(struct i4_items *items, bool labelled, struct i4_reply *re
             *at = ' ';
     }
     for (const char *word; (word = i4_items_next(items));) {
-        if (labelled && strchr("abc", *word) && !word[1])
+        if (labelled && strchr("abcd", *word) && !word[1])
             continue;
         if (reply->count == I4_REPLY_WORDS)
             return i4_fail(error, "an answer has at most %d words", I4_REPLY_WORDS);

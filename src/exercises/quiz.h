@@ -4,7 +4,17 @@
 
 #include "base/text.h"
 
-enum { I4_QUIZ_FACTS = 16 };
+enum { I4_QUIZ_FACTS = 16, I4_QUIZ_BLANKS = 8 };
+
+enum i4_language { I4_ENGLISH, I4_CHINESE };
+
+/* One part of an answer, for a form that a machine can mark. */
+struct i4_quiz_blank {
+    const char *label;
+    char words[32]; /* any one of these is right; empty if the answer is a number */
+    double value;
+    double tolerance; /* as a share of the value */
+};
 
 struct i4_quiz_kind;
 
@@ -13,9 +23,13 @@ struct i4_quiz_kind;
 struct i4_quiz {
     const struct i4_quiz_kind *kind;
     const char *name; /* of the kind */
+    enum i4_language language;
+    const char *figure; /* the network to draw beside the question, or NULL */
     struct i4_text question;
     struct i4_text answer; /* one that i4_quiz_check accepts */
     struct i4_text working;
+    struct i4_quiz_blank blanks[I4_QUIZ_BLANKS]; /* none if there are many right answers */
+    size_t blank_count;
     uint32_t facts[I4_QUIZ_FACTS]; /* what the kind keeps for checking */
 };
 
@@ -23,11 +37,12 @@ struct i4_quiz {
 uint64_t i4_quiz_seed(const char *student);
 
 /* Free the quiz either way. */
-bool i4_quiz_make(const char *kind, uint64_t seed, struct i4_quiz *quiz, struct i4_error *error);
+bool i4_quiz_make(const char *kind, uint64_t seed, enum i4_language language, struct i4_quiz *quiz,
+                  struct i4_error *error);
 void i4_quiz_free(struct i4_quiz *quiz);
 
 /* False for a wrong or unreadable answer, with the reason in *error, which does not give the right
- * one away; and for want of memory, which the error's kind tells apart. */
+ * one away; and when out of memory, which the error's kind tells apart. */
 bool i4_quiz_check(const struct i4_quiz *quiz, const char *answer, struct i4_error *error);
 
 #endif

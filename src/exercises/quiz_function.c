@@ -17,7 +17,7 @@ static void add_value(struct i4_text *text, uint32_t value, unsigned bits)
 static void work_out(struct i4_quiz *quiz, const struct i4_function *function, uint32_t x,
                      unsigned bits)
 {
-    i4_text_add(&quiz->working, "The innermost function acts first.\n");
+    I4_SAY(quiz, working, "The innermost function acts first.\n", "最内层的函数最先作用。\n");
     add_value(&quiz->working, x, bits);
     for (size_t stage = 0; stage < i4_function_stages(function); stage++) {
         x = i4_function_apply_stage(function, stage, x);
@@ -29,7 +29,7 @@ static void work_out(struct i4_quiz *quiz, const struct i4_function *function, u
         i4_function_stage_rule(function, stage, &quiz->working);
     }
     i4_text_add(&quiz->working, "\n");
-    i4_text_printf(&quiz->answer, "%" PRIu32, x);
+    i4_quiz_answer_number(quiz, "", x, 0);
     quiz->facts[RESULT] = x;
 }
 
@@ -50,10 +50,11 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     struct i4_function *function = i4_function_new(name, 1U << bits, error);
     if (!function)
         return false;
-    i4_text_printf(&quiz->question,
-                   "%u terminals are joined by the function %s.\n"
-                   "To which terminal does %" PRIu32 " send? Answer with its number.\n",
-                   1U << bits, name, x);
+    I4_SAY(quiz, question,
+           "%u terminals are joined by the function %s.\n"
+           "To which terminal does %" PRIu32 " send? Answer with its number.\n",
+           "%u 个端口按互连函数 %s 连接。\n%" PRIu32 " 号端口连到哪个端口？请写出其编号。\n",
+           1U << bits, name, x);
     work_out(quiz, function, x, bits);
     i4_function_free(function);
     return true;

@@ -30,6 +30,7 @@ static bool solve(const struct i4_quiz *quiz, const char **terms, struct i4_late
 
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
+    static const char *const chinese[] = {"存储转发", "线路交换", "虚拟直通", "虫蚀寻径"};
     for (size_t i = 0; i < I4_COUNT(rows); i++) {
         size_t count = 1;
         while (rows[i].choices[count])
@@ -38,24 +39,27 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     }
     const char *terms[I4_LATENCY_TERMS] = {NULL};
     struct i4_latency latency;
-    i4_text_add(&quiz->working,
-                "L is the length, h the header, B the bandwidth and D the nodes on the way.\n");
+    I4_SAY(quiz, working,
+           "L is the length, h the header, B the bandwidth and D the nodes on the way.\n",
+           "L 是消息长度，h 是头部长度，B 是带宽，D 是中间结点数。\n");
     if (!solve(quiz, terms, &latency, &quiz->working, error))
         return false;
-    i4_text_printf(&quiz->question,
-                   "A message of %s crosses %s intermediate nodes, on links of %s.\n"
-                   "Its header or probe is %s. How long does %s switching take?\n"
-                   "Answer to three figures, with a unit. M is 10⁶ and G is 10⁹.\n",
-                   terms[I4_LATENCY_LENGTH], terms[I4_LATENCY_INTERMEDIATE],
-                   terms[I4_LATENCY_BANDWIDTH], terms[I4_LATENCY_HEADER],
-                   terms[I4_LATENCY_SWITCHING]);
+    I4_SAY(quiz, question,
+           "A message of %s crosses %s intermediate nodes, on links of %s.\n"
+           "Its header or probe is %s. How long does %s switching take?\n"
+           "Answer to three figures, with a unit. M is 10⁶ and G is 10⁹.\n",
+           "一条长 %s 的消息经过 %s 个中间结点，链路带宽为 %s。\n其头部或探测包长 "
+           "%s。采用%s方式需要多少时间？\n保留三位有效数字，并写明单位。M 表示 10⁶，G 表示 10⁹。\n",
+           terms[I4_LATENCY_LENGTH], terms[I4_LATENCY_INTERMEDIATE], terms[I4_LATENCY_BANDWIDTH],
+           terms[I4_LATENCY_HEADER],
+           I4_WORDS(quiz, terms[I4_LATENCY_SWITCHING], chinese[quiz->facts[0]]));
+    i4_quiz_add_blank(quiz, "(µs)", latency.time * 1e6, I4_QUIZ_ROUNDING);
     i4_text_add(&quiz->answer, i4_quantity_format(latency.time, I4_TIME).text);
     return true;
 }
 
 static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
 {
-    const double rounding = 0.005;
     const char *terms[I4_LATENCY_TERMS] = {NULL};
     struct i4_latency latency;
     struct i4_text working = {0};
@@ -64,7 +68,7 @@ static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, stru
                           i4_quantity_parse(reply->text, I4_TIME, &given, error);
     i4_text_free(&working);
     return readable &&
-           (fabs(given - latency.time) <= rounding * latency.time ||
+           (fabs(given - latency.time) <= I4_QUIZ_ROUNDING * latency.time ||
             i4_fail(error, "it does not take %s", i4_quantity_format(given, I4_TIME).text));
 }
 

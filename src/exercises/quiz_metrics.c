@@ -1,12 +1,18 @@
 /* The degree, links, diameter and bisection width of a grid and of one other network. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "exercises/kinds.h"
 
 enum { METRICS = 4, NETWORKS = 2 };
 
-static const char *const metric_names[METRICS] = {"degree", "links", "diameter", "bisection"};
+/* In each language. */
+static const char *const labels[][NETWORKS * METRICS] = {
+    {"(a) degree", "(a) links", "(a) diameter", "(a) bisection", "(b) degree", "(b) links",
+     "(b) diameter", "(b) bisection"},
+    {"(a) 结点度", "(a) 链路数", "(a) 直径", "(a) 等分宽度", "(b) 结点度", "(b) 链路数", "(b) 直径",
+     "(b) 等分宽度"}};
 
 struct formula {
     const char *text;
@@ -16,11 +22,12 @@ struct formula {
 static void add_formulas(struct i4_quiz *quiz, size_t network, const struct formula *formulas)
 {
     for (size_t i = 0; i < METRICS; i++) {
-        const size_t fact = network * METRICS + i;
-        quiz->facts[fact] = formulas[i].value;
-        i4_text_printf(&quiz->working, "    %-10s %s%s%" PRIu32 "\n", metric_names[i],
-                       formulas[i].text, *formulas[i].text ? " = " : "", formulas[i].value);
-        i4_text_printf(&quiz->answer, "%s%" PRIu32, fact ? " " : "", formulas[i].value);
+        const char *label = labels[quiz->language][network * METRICS + i];
+        i4_text_add(&quiz->working, "    ");
+        i4_text_add_padded(&quiz->working, label + strlen("(a) "), 11);
+        i4_text_printf(&quiz->working, "%s%s%" PRIu32 "\n", formulas[i].text,
+                       *formulas[i].text ? " = " : "", formulas[i].value);
+        i4_quiz_answer_number(quiz, label, formulas[i].value, 0);
     }
 }
 
@@ -35,10 +42,12 @@ static void ask_grid(struct i4_quiz *quiz, struct i4_picker *picker)
     const struct formula torus[] = {
         {"", 4}, {"2AB", 2 * a * b}, {"⌊A/2⌋ + ⌊B/2⌋", a / 2 + b / 2}, {"2B", 2 * b}};
     const char *name = wraps ? "torus" : "mesh";
-    i4_text_printf(&quiz->question, "(a) a %s of %" PRIu32 "×%" PRIu32 " nodes\n", name, a, b);
-    i4_text_printf(&quiz->working,
-                   "(a) %s:%" PRIu32 "x%" PRIu32 ", with A = %" PRIu32 " and B = %" PRIu32 "\n",
-                   name, a, b, a, b);
+    I4_SAY(quiz, question, "(a) a %s of %" PRIu32 "×%" PRIu32 " nodes\n",
+           "(a) %s，%" PRIu32 "×%" PRIu32 " 个结点\n",
+           I4_WORDS(quiz, name, wraps ? "二维环网" : "二维网格"), a, b);
+    I4_SAY(quiz, working,
+           "(a) %s:%" PRIu32 "x%" PRIu32 ", with A = %" PRIu32 " and B = %" PRIu32 "\n",
+           "(a) %s:%" PRIu32 "x%" PRIu32 "，A = %" PRIu32 "，B = %" PRIu32 "\n", name, a, b, a, b);
     add_formulas(quiz, 0, wraps ? torus : mesh);
 }
 
@@ -69,38 +78,30 @@ static void ask_other(struct i4_quiz *quiz, struct i4_picker *picker)
          cube,
          {{"log₂ N", k}, {"N/2 · log₂ N", k * cube / 2}, {"log₂ N", k}, {"N/2", cube / 2}}},
     };
+    static const char *const chinese[] = {"线性阵列", "双向环",     "星形",
+                                          "全连接",   "完全二叉树", "超立方体"};
     const size_t i = i4_pick(picker, I4_COUNT(networks));
-    i4_text_printf(&quiz->question, "(b) a %s of %" PRIu32 " nodes\n", networks[i].words,
-                   networks[i].nodes);
-    i4_text_printf(&quiz->working, "(b) %s:%" PRIu32 ", with N = %" PRIu32 "\n", networks[i].name,
-                   networks[i].nodes, networks[i].nodes);
+    I4_SAY(quiz, question, "(b) a %s of %" PRIu32 " nodes\n", "(b) %s，%" PRIu32 " 个结点\n",
+           I4_WORDS(quiz, networks[i].words, chinese[i]), networks[i].nodes);
+    I4_SAY(quiz, working, "(b) %s:%" PRIu32 ", with N = %" PRIu32 "\n",
+           "(b) %s:%" PRIu32 "，N = %" PRIu32 "\n", networks[i].name, networks[i].nodes,
+           networks[i].nodes);
     add_formulas(quiz, 1, networks[i].formulas);
 }
 
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
     (void)error;
-    i4_text_add(&quiz->question, "Give the largest degree, the number of links, the diameter and "
-                                 "the bisection\nwidth of\n");
+    I4_SAY(quiz, question,
+           "Give the largest degree, the number of links, the diameter and "
+           "the bisection\nwidth of\n",
+           "求下列网络的最大结点度、链路数、直径和等分宽度：\n");
     ask_grid(quiz, picker);
     ask_other(quiz, picker);
-    i4_text_add(&quiz->question, "Answer with the eight numbers in that order.\n");
+    I4_SAY(quiz, question, "Answer with the eight numbers in that order.\n",
+           "请按此顺序写出 8 个数。\n");
     return true;
 }
 
-static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
-{
-    if (reply->count != (size_t)NETWORKS * METRICS)
-        return i4_fail(error, "expected eight numbers, not %zu", reply->count);
-    for (size_t i = 0; i < reply->count; i++) {
-        uint32_t given;
-        if (!i4_reply_number(reply, i, &given, error))
-            return false;
-        if (given != quiz->facts[i])
-            return i4_fail(error, "(%s) %s: not %" PRIu32, i < METRICS ? "a" : "b",
-                           metric_names[i % METRICS], given);
-    }
-    return true;
-}
-
-const struct i4_quiz_kind i4_quiz_metrics = {{"metrics", "topology", "info"}, make, check, true};
+const struct i4_quiz_kind i4_quiz_metrics = {
+    {"metrics", "topology", "info"}, make, i4_quiz_check_numbers, true};

@@ -1,5 +1,7 @@
 /* Do four messages cross an Omega network at once, and if not, where do they collide? */
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "base/ascii.h"
 #include "exercises/kinds.h"
@@ -45,8 +47,10 @@ static void show_path(struct i4_text *text, const struct i4_plan *plan, uint32_t
 
 static void work_out(struct i4_quiz *quiz, const struct i4_plan *plan)
 {
-    i4_text_add(&quiz->working, "Each bit of the destination, the highest first, chooses an "
-                                "output: 0 is the upper.\n");
+    I4_SAY(quiz, working,
+           "Each bit of the destination, the highest first, chooses an "
+           "output: 0 is the upper.\n",
+           "终端地址的各位从高到低依次选择开关的输出端：0 为上输出端。\n");
     for (uint32_t pair = 0; pair < MESSAGES; pair++)
         show_path(&quiz->working, plan, pair);
     for (size_t i = 0; i < plan->conflicts.count; i++) {
@@ -56,12 +60,14 @@ static void work_out(struct i4_quiz *quiz, const struct i4_plan *plan)
         quiz->facts[CONFLICTS] |= 1U << (clash->column * plan->net.rows + clash->row);
         i4_text_printf(&quiz->answer, "%s %s", i ? "" : "blocked at", name);
         add_pair(&quiz->working, plan, clash->pairs[0]);
-        i4_text_add(&quiz->working, " and ");
+        I4_SAY(quiz, working, " and ", " 与 ");
         add_pair(&quiz->working, plan, clash->pairs[1]);
-        i4_text_printf(&quiz->working, " first want the same output at %s.\n", name);
+        I4_SAY(quiz, working, " first want the same output at %s.\n",
+               " 首先在 %s 争用同一输出端。\n", name);
     }
     if (!plan->blocked) {
-        i4_text_add(&quiz->working, "No two want the same output of any switch.\n");
+        I4_SAY(quiz, working, "No two want the same output of any switch.\n",
+               "任何开关上都没有两条路径争用同一输出端。\n");
         i4_text_add(&quiz->answer, "passes");
     }
 }
@@ -78,16 +84,25 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     struct i4_plan *plan = i4_plan_new(&net, &pairs, NULL, error);
     if (!plan)
         return false;
-    i4_text_add(&quiz->question, "An Omega network has 8 inputs and the switches A–D, E–H and I–L, "
-                                 "lettered down\neach column from the inputs. Can");
+    I4_SAY(quiz, question,
+           "An Omega network has 8 inputs and the switches A–D, E–H and I–L, "
+           "lettered down\neach column from the inputs. Can",
+           "8 个输入端的 Omega 网络有开关 A–D、E–H 和 I–L，从输入端起每列自上而下编号。\n连接");
     for (uint32_t pair = 0; pair < MESSAGES; pair++) {
-        i4_text_add(&quiz->question, pair == 0 ? " " : pair + 1 < MESSAGES ? ", " : " and ");
+        i4_text_add(&quiz->question, pair == 0             ? " "
+                                     : pair + 1 < MESSAGES ? ", "
+                                                           : I4_WORDS(quiz, " and ", " 和 "));
         add_pair(&quiz->question, plan, pair);
     }
-    i4_text_add(&quiz->question,
-                " cross it at once?\nAnswer \"passes\", or name a switch where two "
-                "of them first want one output.\n");
+    I4_SAY(quiz, question,
+           " cross it at once?\nAnswer \"passes\", or name a switch where two "
+           "of them first want one output.\n",
+           " 能否同时实现？\n若能，请答“passes”；否则写出两条路径首先争用同一输出端的一个开关。\n");
     work_out(quiz, plan);
+    quiz->figure = "omega:8";
+    snprintf(i4_quiz_add_blank(quiz, "", 0, 0)->words, sizeof quiz->blanks->words, "%s",
+             i4_text_string(&quiz->answer) +
+                 (plan->blocked && !quiz->answer.failed ? strlen("blocked at ") : 0));
     i4_plan_free(plan);
     return true;
 }
@@ -101,7 +116,7 @@ static bool is_among(const char *word, const char *const *list)
 
 static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
 {
-    static const char *const yes[] = {"passes", "pass", "yes", NULL};
+    static const char *const yes[] = {"passes", "pass", "yes", "能", "通过", NULL};
     static const char *const filler[] = {"no",  "blocked", "blocks",   "at",
                                          "and", "switch",  "switches", NULL};
     const uint32_t conflicts = quiz->facts[CONFLICTS];

@@ -11,14 +11,23 @@ enum { NODES = 64, MIN_HOPS = 3 };
 static const struct {
     const char *spec;
     const char *words;
+    const char *chinese;
+    bool is_drawn; /* the others have too many links for a figure to help */
 } networks[] = {
-    {"illiac:64", "The ILLIAC IV network joins each of 64 nodes to those at ±1 and ±8, mod 64"},
-    {"hypercube:64", "A hypercube joins each of 64 nodes to those that differ in one bit"},
-    {"torus:8x8", "An 8×8 torus has its nodes numbered row by row from 0"},
-    {"mesh:8x8", "An 8×8 mesh has its nodes numbered row by row from 0"},
-    {"pm2i:64", "A PM2I network joins each of 64 nodes to those at ±2^i, mod 64"},
-    {"shuffle-exchange:64", "In a shuffle-exchange network of 64 nodes, a step is one shuffle or "
-                            "one exchange"},
+    {"illiac:64", "The ILLIAC IV network joins each of 64 nodes to those at ±1 and ±8, mod 64",
+     "ILLIAC IV 网络的 64 个结点各与 ±1、±8（模 64）的结点相连", true},
+    {"hypercube:64", "A hypercube joins each of 64 nodes to those that differ in one bit",
+     "超立方体的 64 个结点各与编号只有一位不同的结点相连", false},
+    {"torus:8x8", "An 8×8 torus has its nodes numbered row by row from 0",
+     "8×8 环网的结点从 0 开始按行编号", true},
+    {"mesh:8x8", "An 8×8 mesh has its nodes numbered row by row from 0",
+     "8×8 网格的结点从 0 开始按行编号", true},
+    {"pm2i:64", "A PM2I network joins each of 64 nodes to those at ±2^i, mod 64",
+     "PM2I 网络的 64 个结点各与 ±2^i（模 64）的结点相连", false},
+    {"shuffle-exchange:64",
+     "In a shuffle-exchange network of 64 nodes, a step is one shuffle or "
+     "one exchange",
+     "在 64 个结点的混洗交换网络中，一步是一次全混洗或一次交换", false},
 };
 
 static void work_out(struct i4_quiz *quiz, const struct i4_network *network)
@@ -35,10 +44,10 @@ static void work_out(struct i4_quiz *quiz, const struct i4_network *network)
         i4_text_printf(&quiz->answer, " %" PRIu32, next);
         node = next;
     }
-    i4_text_printf(&quiz->working,
-                   "No path has fewer than %" PRIu32
-                   " steps; any other with as many is right too.\n",
-                   i4_network_hops(network, quiz->facts[SOURCE], destination));
+    I4_SAY(quiz, working,
+           "No path has fewer than %" PRIu32 " steps; any other with as many is right too.\n",
+           "最短路径有 %" PRIu32 " 步；步数相同的其他路径也正确。\n",
+           i4_network_hops(network, quiz->facts[SOURCE], destination));
 }
 
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
@@ -54,10 +63,13 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
         if (i4_network_hops(network, facts[SOURCE], node) >= MIN_HOPS)
             far |= UINT64_C(1) << node;
     facts[DESTINATION] = i4_pick_bit(picker, &far);
-    i4_text_printf(&quiz->question,
-                   "%s.\nGive a shortest path from %" PRIu32 " to %" PRIu32
-                   ". Answer with its nodes in order, both ends included.\n",
-                   networks[facts[NETWORK]].words, facts[SOURCE], facts[DESTINATION]);
+    I4_SAY(quiz, question,
+           "%s.\nGive a shortest path from %" PRIu32 " to %" PRIu32
+           ". Answer with its nodes in order, both ends included.\n",
+           "%s。\n请给出从 %" PRIu32 " 到 %" PRIu32 " 的一条最短路径，依次写出各结点，包括两端。\n",
+           I4_WORDS(quiz, networks[facts[NETWORK]].words, networks[facts[NETWORK]].chinese),
+           facts[SOURCE], facts[DESTINATION]);
+    quiz->figure = networks[facts[NETWORK]].is_drawn ? networks[facts[NETWORK]].spec : NULL;
     work_out(quiz, network);
     i4_network_free(network);
     return true;

@@ -149,14 +149,15 @@ enum key {
     DEFINE,
     STARTER,
     CASES,
-    MACHINE, /* the keys after it are options of `illiac run` */
+    MACHINE,
+    NET, /* the keys after it are options of `illiac run` */
 };
 
 static const char *const lab_keys[] = {
     "version",   "reference", "inputs",  "outputs", "title",           "trials",   "seed",
     "tolerance", "max_steps", "budget",  "points",  "standard_macros", "handouts", "over_budget",
-    "forbid",    "define",    "starter", "cases",   "machine",         "pes",      "width",
-    "memory",    "banks",     "net",     "cost",    "encoding"};
+    "forbid",    "define",    "starter", "cases",   "machine",         "net",      "pes",
+    "width",     "memory",    "banks",   "cost",    "encoding"};
 
 static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_error *error)
 {
@@ -205,6 +206,8 @@ static bool set_member(struct i4_lab *lab, size_t key, json_t *value, struct i4_
                        I4_MAX_CASES);
     case MACHINE:
         return i4_key_text(value, &lab->machine, error);
+    case NET:
+        return i4_key_text(value, &lab->network, error);
     default:
         return set_option(lab, lab_keys[key], value, error);
     }
@@ -355,6 +358,7 @@ void i4_lab_free(struct i4_lab *lab)
     free(lab->cases);
     free(lab->words);
     free(lab->stats);
+    free(lab->paths.items);
     free(lab->files.items);
     *lab = (struct i4_lab){0};
 }

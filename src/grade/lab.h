@@ -57,6 +57,7 @@ struct i4_lab {
     const char *reference;
     const char *starter; /* or NULL */
     const char *machine; /* or NULL */
+    const char *network; /* or NULL */
     struct i4_setup setup;
     struct i4_lab_place places[I4_MAX_LAB_PLACES]; /* the inputs, and then the outputs */
     size_t input_count;
@@ -81,6 +82,7 @@ struct i4_lab {
     uint64_t *words;        /* for each trial, the inputs and the expected outputs */
     struct i4_stats *stats; /* the reference's, for each trial */
     size_t max_file_bytes;
+    struct i4_strings paths;  /* of the files that the lab reads */
     struct i4_file_ids files; /* the reference first, and then the rest that any part reads */
 };
 

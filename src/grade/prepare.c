@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/file.h"
 #include "grade/compare.h"
 #include "grade/inputs.h"
@@ -45,9 +46,19 @@ struct preparation {
     uint64_t bytes; /* likewise */
 };
 
-static void keep_secret(struct preparation *work, const char *path)
+/* No submission may include it, and no output may replace it. */
+static void add_lab_file(struct preparation *work, const char *path)
 {
-    work->out_of_memory |= !i4_file_ids_add(&work->whole->lab->files, path);
+    struct i4_lab *lab = work->whole->lab;
+    const size_t before = lab->files.count;
+    work->out_of_memory |= !i4_file_ids_add(&lab->files, path);
+    if (lab->files.count == before)
+        return;
+    const char *copy = i4_arena_copy(&lab->setup.arena, path, strlen(path));
+    if (copy && I4_RESERVE(lab->paths.items, lab->paths.capacity, lab->paths.count + 1))
+        lab->paths.items[lab->paths.count++] = copy;
+    else
+        work->out_of_memory = true;
 }
 
 /* It lasts until the next call. */
@@ -64,9 +75,27 @@ static bool set_machine(struct preparation *work)
     const char *machine = work->lab->machine;
     if (i4_path_has_suffix(machine, ".json") || strchr(machine, '/')) {
         machine = beside_lab(work, machine);
-        keep_secret(work, machine);
+        add_lab_file(work, machine);
     }
     return i4_setup_set(&work->lab->setup, "machine", machine, work->error);
+}
+
+/* The path in "file:PATH" is looked for from the lab's folder, like the others. */
+static bool set_network(struct preparation *work)
+{
+    const char *spec = work->lab->network;
+    const char *file = strstr(spec, "file:");
+    struct i4_text moved = {0};
+    i4_text_append(&moved, spec, file ? (size_t)(file - spec) + strlen("file:") : strlen(spec));
+    if (file) {
+        i4_text_add(&moved, beside_lab(work, file + strlen("file:")));
+        add_lab_file(work, i4_text_string(&work->path));
+    }
+    const bool good = moved.failed
+                          ? i4_fail_memory(work->error)
+                          : i4_setup_set(&work->lab->setup, "net", moved.bytes, work->error);
+    i4_text_free(&moved);
+    return good;
 }
 
 static bool read_handouts(struct preparation *work)
@@ -74,7 +103,7 @@ static bool read_handouts(struct preparation *work)
     struct i4_lab *lab = work->lab;
     for (size_t i = 0; i < lab->handout_count; i++) {
         const char *path = beside_lab(work, lab->handouts[i].name);
-        keep_secret(work, path);
+        add_lab_file(work, path);
         if (!i4_file_read(path, I4_MAX_LAB_BYTES, "a handout", &lab->handouts[i].contents,
                           work->error))
             return false;
@@ -111,9 +140,9 @@ static bool give_shape(struct preparation *work, const struct i4_lab_place *inpu
 static bool assemble_reference(struct preparation *work)
 {
     struct i4_lab *lab = work->lab;
-    keep_secret(work, beside_lab(work, lab->reference));
-    keep_secret(work, lab->path);
-    if (lab->machine && !set_machine(work))
+    add_lab_file(work, beside_lab(work, lab->reference));
+    add_lab_file(work, lab->path);
+    if ((lab->machine && !set_machine(work)) || (lab->network && !set_network(work)))
         return false;
     for (size_t i = 0; i < lab->input_count; i++)
         if (!give_shape(work, &lab->places[i]))
@@ -129,7 +158,7 @@ static bool assemble_reference(struct preparation *work)
     if (!work->program)
         return false;
     for (uint32_t i = 1; i < work->program->source_count; i++)
-        keep_secret(work, work->program->sources[i].name);
+        add_lab_file(work, work->program->sources[i].name);
     /* Options outrank all that a source or an image says about the machine. */
     lab->config = work->program->config;
     i4_settings_from_config(&lab->setup.assembler.layers.of[I4_LAYER_OPTIONS], &lab->config);
@@ -143,7 +172,7 @@ static bool read_input(struct preparation *work, struct i4_lab_place *input, str
     const size_t unit = i4_place_is_spread(place) ? work->lab->config.pes : 1;
     const char *file = json_string_value(json_object_get(input->input, "file"));
     const char *path = file ? beside_lab(work, file) : work->lab->path;
-    keep_secret(work, path);
+    add_lab_file(work, path);
     *table = (struct i4_table){.type = place->type, .row_words = unit, .room = place->room};
     if (!(file ? i4_table_read(path, work->lab->setup.assembler.encoding, table, work->diagnostics,
                                work->error)

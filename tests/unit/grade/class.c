@@ -298,7 +298,7 @@ static void the_feedback_gives_a_command_that_replays_the_trial(void **state)
     assert_contains(test_illiac("grade lab.json f --feedback f")->err, "holds the students' work");
     assert_contains(test_illiac("run ref.asm --lab lab.json --trial 3")->err,
                     "outside the range 1 to 2");
-    assert_contains(test_illiac("run ref.asm --lab lab.json --pes 4")->err,
+    assert_contains(test_illiac("run ref.asm --lab lab.json --pes 16")->err,
                     "trial 1 is for 64 PEs");
     assert_contains(test_illiac("run ref.asm --trial 1")->err, "need --lab");
 }

@@ -13,8 +13,8 @@
 #include "net/facts.h"
 #include "support/test.h"
 
-static const char *const quiz_kinds[] = {"function", "path",    "staran",
-                                         "omega",    "metrics", "latency"};
+static const char *const quiz_kinds[] = {"function", "path",  "staran", "omega",   "metrics",
+                                         "latency",  "trace", "clocks", "speedup", "skew"};
 
 static uint32_t count_cycles(const struct i4_banks *banks, enum i4_slice slice, uint32_t elements)
 {
@@ -190,7 +190,7 @@ static struct i4_quiz quiz_of(const char *kind, uint64_t seed)
 {
     struct i4_quiz quiz;
     struct i4_error error;
-    require(i4_quiz_make(kind, seed, &quiz, &error));
+    require(i4_quiz_make(kind, seed, I4_ENGLISH, &quiz, &error));
     return quiz;
 }
 
@@ -230,7 +230,7 @@ static void a_student_keeps_the_same_exercise(void **state)
     (void)state;
     static const char *const answers[] = {"61",     "44 43 42 34",         "0101 13 0000001111",
                                           "passes", "4 365 29 9 3 30 8 1", "4.096 µs"};
-    for (size_t kind = 0; kind < I4_COUNT(quiz_kinds); kind++) {
+    for (size_t kind = 0; kind < I4_COUNT(answers); kind++) {
         struct i4_quiz quiz = quiz_of(quiz_kinds[kind], i4_quiz_seed("００7"));
         assert_string_equal(quiz.answer.bytes, answers[kind]);
         i4_quiz_free(&quiz);
