@@ -1,4 +1,5 @@
 /* The marks as files for spreadsheets and platforms. */
+#include <csv.h>
 #include <math.h>
 
 #include "base/array.h"
@@ -75,9 +76,16 @@ static void add_grade(struct i4_text *out, double grade)
     i4_text_add(out, i4_float_format(round(grade * 1e5) / 1e5, number));
 }
 
-/* Moodle shows a comment as HTML. */
-static void add_comment(struct i4_text *out, const char *message)
+/* Moodle shows a comment as HTML. One that the teacher has written goes back byte for byte. */
+static void add_comment(struct i4_text *out, const char *written, const char *message)
 {
+    if (*written) {
+        const size_t size = csv_write(NULL, 0, written, strlen(written));
+        i4_text_repeat(out, ' ', size);
+        if (!out->failed)
+            csv_write(out->bytes + out->length - size, size, written, strlen(written));
+        return;
+    }
     struct i4_text html = {0};
     i4_xml_add_text(&html, message);
     i4_csv_add_text(out, i4_text_string(&html));
@@ -85,23 +93,23 @@ static void add_comment(struct i4_text *out, const char *message)
     i4_text_free(&html);
 }
 
-/* The worksheet goes back whole, with the grade scaled to the assignment's maximum. */
+/* The grade is scaled to the assignment's maximum. The header has no student. */
 static void add_moodle_row(struct i4_text *out, const struct i4_roster *roster,
                            const struct i4_roster_row *row, const json_t *student)
 {
     const char *maximum = i4_roster_cell(roster, row, I4_COLUMN_MAX_GRADE);
     struct i4_numeral numeral;
     const bool is_scaled = !i4_numeral_read(maximum, strlen(maximum), I4_TYPE_FLOAT, &numeral);
-    const bool has_mark = json_is_number(json_object_get(student, "points"));
+
     for (size_t i = 0; i < roster->header.cell_count; i++) {
         i4_text_add(out, i ? "," : "");
-        if (has_mark && i + 1 == roster->columns[I4_COLUMN_GRADE])
+        if (student && i + 1 == roster->columns[I4_COLUMN_GRADE])
             add_grade(out, is_scaled
                                ? i4_json_float_of(student, "score") * i4_word_float(numeral.word)
                                : i4_json_float_of(student, "points"));
-        else if (has_mark && i + 1 == roster->columns[I4_COLUMN_COMMENTS] &&
-                 (i >= row->cell_count || !*row->cells[i]))
-            add_comment(out, i4_json_string_of(student, "message"));
+        else if (student && i + 1 == roster->columns[I4_COLUMN_COMMENTS])
+            add_comment(out, i4_roster_cell(roster, row, I4_COLUMN_COMMENTS),
+                        i4_json_string_of(student, "message"));
         else
             i4_csv_add_text(out, i < row->cell_count ? row->cells[i] : "");
     }
@@ -139,10 +147,12 @@ void i4_format_upload(const json_t *answer, const struct i4_roster *roster, stru
         add_canvas_header(out, roster, json_object_get(answer, "lab"));
     for (size_t i = 0; i < roster->count; i++) {
         const json_t *student = json_array_get(json_object_get(answer, "students"), i);
+        /* An empty cell might erase a mark that was given by hand. */
+        if (!json_is_number(json_object_get(student, "points")))
+            continue;
         if (is_moodle) {
             add_moodle_row(out, roster, &roster->rows[i], student);
-        } else if (json_is_number(json_object_get(student, "points"))) {
-            /* An empty cell would erase a mark that was given by hand. */
+        } else {
             add_canvas_cells(out, roster, &roster->rows[i]);
             add_grade(out, i4_json_float_of(student, "points"));
             i4_text_add(out, "\n");

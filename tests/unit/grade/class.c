@@ -254,9 +254,12 @@ static void the_marks_go_back_in_each_platforms_own_form(void **state)
         test_illiac("grade lab.json u --roster sheet.csv --upload up.csv --gradebook book.csv")
             ->status,
         0);
-    assert_contains(test_read("up.csv"),
-                    "late\",50,\"100.00\",\"trial 1: clocks = 72, over the budget of 40\"\n"
-                    "\"Participant 52\",\"'=Bo\",\"\",\"No submission\",\"7.00\",");
+    assert_string_equal(strstr(test_read("up.csv"), "late\""),
+                        "late\",50,\"100.00\",\"trial 1: clocks = 72, over the budget of 40\"\n");
+    test_write("kept.csv",
+               "Identifier,Grade,Feedback comments\nParticipant 51,,\"- a, +b\n\"\"c\"\"\"\n");
+    assert_contains(test_illiac("grade lab.json u --roster kept.csv --upload -")->out,
+                    ",5,\"- a, +b\n\"\"c\"\"\"\n");
     assert_string_equal(test_read("book.csv"),
                         "\xEF\xBB\xBFstudent,id,file,verdict,points,late,email,message,doubt\n"
                         "\"Zoë\",\"51\",\"u/Zoë_51" MOODLE
