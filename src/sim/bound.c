@@ -1,4 +1,7 @@
-/* Loads here are flits a cycle on a channel when every sender offers one. */
+/* Loads here are flits a cycle on a channel when every sender offers one. For each destination, the
+ * flow from every sender is added at its router and then pushed along the routes, each router after
+ * all that feed it. The bound is 1 over the largest load. On line:3 under uniform traffic, link 0→1
+ * carries half a flit for terminal 1 and half for terminal 2, so the bound is 1. */
 #include "sim/bound.h"
 
 #include <math.h>
@@ -22,8 +25,8 @@ struct flows {
     double *received; /* by rank */
     double *loads;    /* by link */
     struct junction *junctions;
-    uint32_t *listed;  /* routers that the flow meets */
-    uint32_t *drained; /* those that have all their flow, in turn */
+    uint32_t *listed; /* routers that the flow meets */
+    uint32_t *ready;  /* those that have all their flow, in turn */
     uint32_t listed_count;
     bool reverses; /* the order of a grid's dimensions */
 };
@@ -65,7 +68,7 @@ static void count_received(const struct i4_traffic *traffic, double *received)
 
 /* ---- Every link, by following the routes ---- */
 
-static void pour(struct flows *flows, uint32_t router, double flow)
+static void add_flow_at(struct flows *flows, uint32_t router, double flow)
 {
     struct junction *junction = &flows->junctions[router];
     junction->flow += flow;
@@ -74,10 +77,10 @@ static void pour(struct flows *flows, uint32_t router, double flow)
     junction->is_listed = true;
 }
 
-/* Takes all that has been poured to a terminal. Flows that meet go on as one. */
-static void drain(struct flows *flows, uint32_t terminal)
+/* Takes all that has been added to a terminal. Flows that meet go on as one. */
+static void push_flows(struct flows *flows, uint32_t terminal)
 {
-    const struct i4_wiring *wiring = &flows->model->wiring;
+    const struct i4_sim_wiring *wiring = &flows->model->wiring;
     struct junction *junctions = flows->junctions;
     for (uint32_t i = 0; i < flows->listed_count; i++) {
         const uint32_t router = flows->listed[i];
@@ -85,22 +88,22 @@ static void drain(struct flows *flows, uint32_t terminal)
         if (router != wiring->exit[terminal])
             at->links = i4_model_minimal_links(flows->model, router, terminal, flows->reverses);
         for (unsigned j = 0; j < at->links.count; j++) {
-            pour(flows, wiring->to[at->links.first + j], 0);
+            add_flow_at(flows, wiring->to[at->links.first + j], 0);
             junctions[wiring->to[at->links.first + j]].feeders++;
         }
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < flows->listed_count; i++)
         if (junctions[flows->listed[i]].feeders == 0)
-            flows->drained[count++] = flows->listed[i];
+            flows->ready[count++] = flows->listed[i];
     for (uint32_t i = 0; i < count; i++) {
-        struct junction *at = &junctions[flows->drained[i]];
+        struct junction *at = &junctions[flows->ready[i]];
         for (unsigned j = 0; j < at->links.count; j++) {
             const uint32_t next = wiring->to[at->links.first + j];
             flows->loads[at->links.first + j] += at->flow / at->links.count;
             junctions[next].flow += at->flow / at->links.count;
             if (--junctions[next].feeders == 0)
-                flows->drained[count++] = next;
+                flows->ready[count++] = next;
         }
         *at = (struct junction){0};
     }
@@ -114,9 +117,9 @@ static void load_minimal(struct flows *flows)
         for (uint32_t from = 0; from < job->ranks; from++) {
             const double share = i4_traffic_share(flows->traffic, from, to);
             if (share > 0)
-                pour(flows, flows->model->wiring.entry[job->terminals[from]], share);
+                add_flow_at(flows, flows->model->wiring.entry[job->terminals[from]], share);
         }
-        drain(flows, job->terminals[to]);
+        push_flows(flows, job->terminals[to]);
     }
 }
 
@@ -124,16 +127,16 @@ static void load_minimal(struct flows *flows)
  * receiver's. A bus has no way round again, so there the first leg is the whole journey. */
 static void load_valiant(struct flows *flows)
 {
-    const struct i4_wiring *wiring = &flows->model->wiring;
+    const struct i4_sim_wiring *wiring = &flows->model->wiring;
     const struct i4_job *job = flows->traffic->job;
     const uint32_t *relays = wiring->stages.columns ? wiring->entry : wiring->exit;
     for (uint32_t to = 0; to < wiring->terminals; to++) {
         for (uint32_t from = 0; from < job->ranks; from++)
-            pour(flows, wiring->entry[job->terminals[from]],
-                 i4_traffic_weight(flows->traffic, from) / wiring->terminals);
+            add_flow_at(flows, wiring->entry[job->terminals[from]],
+                        i4_traffic_weight(flows->traffic, from) / wiring->terminals);
         for (uint32_t from = 0; job->rank_at[to] != I4_SIM_NONE && from < wiring->terminals; from++)
-            pour(flows, relays[from], flows->received[job->rank_at[to]] / wiring->terminals);
-        drain(flows, to);
+            add_flow_at(flows, relays[from], flows->received[job->rank_at[to]] / wiring->terminals);
+        push_flows(flows, to);
     }
 }
 
@@ -141,7 +144,7 @@ static void load_valiant(struct flows *flows)
  * evenly among the parallel links in it. `sums` has an item for each link. */
 static double busiest_cut(const struct i4_model *model, const double *loads, double *sums)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const struct i4_grid_shape *grid = &wiring->shape->grid;
     uint32_t strides[I4_MAX_DIMENSIONS + 1] = {1};
     for (unsigned i = 0; i < grid->dimensions; i++)
@@ -159,7 +162,7 @@ static double busiest_cut(const struct i4_model *model, const double *loads, dou
 
 /* Detours only add hops, so a rule that may take any path can at best share the load of the minimal
  * routes evenly among all the links. */
-static double mean_link(const struct i4_wiring *wiring, const double *loads)
+static double mean_link(const struct i4_sim_wiring *wiring, const double *loads)
 {
     double sum = 0;
     uint32_t links = 0;
@@ -197,19 +200,19 @@ static double busiest_link(struct flows *flows)
 
 static bool find_busiest_link(struct flows *flows, double *load)
 {
-    const struct i4_wiring *wiring = &flows->model->wiring;
+    const struct i4_sim_wiring *wiring = &flows->model->wiring;
     flows->loads = calloc(2 * (size_t)wiring->links + 1, sizeof *flows->loads);
     flows->junctions = calloc(wiring->routers, sizeof *flows->junctions);
     flows->listed = calloc(wiring->routers, sizeof *flows->listed);
-    flows->drained = calloc(wiring->routers, sizeof *flows->drained);
-    const bool has_memory = flows->loads && flows->junctions && flows->listed && flows->drained;
+    flows->ready = calloc(wiring->routers, sizeof *flows->ready);
+    const bool has_memory = flows->loads && flows->junctions && flows->listed && flows->ready;
     if (has_memory) {
         *load = busiest_link(flows);
     }
     free(flows->loads);
     free(flows->junctions);
     free(flows->listed);
-    free(flows->drained);
+    free(flows->ready);
     return has_memory;
 }
 
@@ -316,7 +319,7 @@ static bool find_busiest_gate(const struct i4_model *model, const struct i4_traf
     return true;
 }
 
-static bool is_small(const struct i4_wiring *wiring)
+static bool is_small(const struct i4_sim_wiring *wiring)
 {
     return (uint64_t)wiring->terminals * I4_MAX(wiring->routers, wiring->terminals) <=
            I4_BOUND_MAX_STEPS;
@@ -331,7 +334,7 @@ bool i4_bound_ignores_local_links(const struct i4_model *model)
 bool i4_bound_find(const struct i4_model *model, const struct i4_traffic *traffic, double *bound,
                    struct i4_error *error)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     struct flows flows = {.model = model, .traffic = traffic};
     flows.received = calloc((size_t)traffic->job->ranks + 1, sizeof *flows.received);
     if (!flows.received)

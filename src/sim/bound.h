@@ -6,7 +6,7 @@
 #include "sim/model.h"
 #include "sim/traffic.h"
 
-/* Following every route takes this many steps at the most: terminals × routers, or terminals². */
+/* Following every route takes at most this many steps: terminals × routers, or terminals². */
 enum { I4_BOUND_MAX_STEPS = 1 << 24 };
 
 /* Sets *bound, which is at most 1, or NaN if the network is too large to work it out. Fails only

@@ -55,7 +55,8 @@ void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_calendar_slot 
     slot->end = page->items + I4_PAGE_ITEMS;
 }
 
-struct i4_page *i4_calendar_take(struct i4_calendar *calendar, uint32_t cycle, enum i4_event event)
+struct i4_page *i4_calendar_take(struct i4_calendar *calendar, uint32_t cycle,
+                                 enum i4_calendar_event event)
 {
     struct i4_calendar_slot *slot = i4_calendar_slot(calendar, cycle, event);
     struct i4_page *first = slot->first;
@@ -75,7 +76,7 @@ struct i4_page *i4_calendar_turn(struct i4_calendar *calendar, struct i4_page *p
     return next;
 }
 
-void i4_calendar_mark(const struct i4_calendar *calendar, enum i4_event event, bool *marks)
+void i4_calendar_mark(const struct i4_calendar *calendar, enum i4_calendar_event event, bool *marks)
 {
     for (uint32_t cycle = 0; cycle <= calendar->reach; cycle++) {
         const struct i4_calendar_slot *slot = i4_calendar_slot(calendar, cycle, event);

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-enum i4_event {
+enum i4_calendar_event {
     I4_EVENT_FLIT,   /* a flit in this lane has passed its router's delay */
     I4_EVENT_EXIT,   /* a flit in this lane reaches its terminal */
     I4_EVENT_CREDIT, /* a credit of this lane is back at the sender */
@@ -43,14 +43,14 @@ void i4_calendar_close(struct i4_calendar *calendar);
 void i4_calendar_add_page(struct i4_calendar *calendar, struct i4_calendar_slot *slot,
                           uint32_t item);
 
-static inline struct i4_calendar_slot *i4_calendar_slot(const struct i4_calendar *calendar,
-                                                        uint32_t cycle, enum i4_event event)
+static inline struct i4_calendar_slot *
+i4_calendar_slot(const struct i4_calendar *calendar, uint32_t cycle, enum i4_calendar_event event)
 {
     return &calendar->slots[(size_t)(cycle & calendar->reach) * I4_EVENTS + event];
 }
 
 static inline void i4_calendar_add(struct i4_calendar *calendar, uint32_t cycle,
-                                   enum i4_event event, uint32_t item)
+                                   enum i4_calendar_event event, uint32_t item)
 {
     struct i4_calendar_slot *slot = i4_calendar_slot(calendar, cycle, event);
     if (__builtin_expect(slot->cursor == slot->end, 0))
@@ -61,10 +61,12 @@ static inline void i4_calendar_add(struct i4_calendar *calendar, uint32_t cycle,
 
 /* Empties a slot and gives its first page, or NULL. Each page goes back through
  * i4_calendar_turn, which gives the one after it. */
-struct i4_page *i4_calendar_take(struct i4_calendar *calendar, uint32_t cycle, enum i4_event event);
+struct i4_page *i4_calendar_take(struct i4_calendar *calendar, uint32_t cycle,
+                                 enum i4_calendar_event event);
 struct i4_page *i4_calendar_turn(struct i4_calendar *calendar, struct i4_page *page);
 
 /* Sets marks[item] for every pending event of one kind. */
-void i4_calendar_mark(const struct i4_calendar *calendar, enum i4_event event, bool *marks);
+void i4_calendar_mark(const struct i4_calendar *calendar, enum i4_calendar_event event,
+                      bool *marks);
 
 #endif

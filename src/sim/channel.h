@@ -1,7 +1,8 @@
 /* The state of a network's channels, which the fabric changes and the routing rules read.
  *
- * A *channel* is one direction of a link, or a terminal's way in or out. A *lane* is one of its
- * virtual channels, with the buffer at the far end; its number is channel << lane_bits | VC.
+ * A channel is one direction of a link, or a terminal's injection or ejection channel. A lane is
+ * one of its virtual channels (VCs), with the buffer at the far end; its number is channel <<
+ * lane_bits | VC.
  *
  * Flits are counted, not stored. A lane's buffer is a queue of packets, of which the first may have
  * partly left and the last partly come. Only a whole packet has another behind it, and its tail is
@@ -28,7 +29,7 @@ struct i4_packet {
     uint8_t global_hops;
     bool detoured;
     union {
-        uint32_t gates[2]; /* on a dragonfly: global links ahead, and then the way out */
+        uint32_t gates[2]; /* on a dragonfly: global links ahead, and then the ejection channel */
         struct {
             uint32_t target; /* of this leg */
             uint16_t ties;   /* a bit for each dimension */
@@ -63,12 +64,12 @@ struct i4_channel {
     uint32_t unowned;      /* VCs, a bit each */
     uint32_t first_waiter; /* lanes whose heads want a VC here */
     uint32_t last_waiter;
-    uint16_t flight; /* the link's delay and the far router's; 0 on the way out to a terminal */
+    uint16_t flight; /* the link's delay and the far router's; 0 on an ejection channel */
     uint16_t credit_delay;
 };
 
-/* Channels are numbered: the links; then for each terminal a way in; a way out; and a queue, whose
- * first lane holds the packet that the terminal is sending. */
+/* Channels are numbered: the links; the injection channels; the ejection channels; and a queue for
+ * each terminal, whose first lane holds the packet that the terminal is sending. */
 struct i4_channels {
     struct i4_channel *items;
     struct i4_lane *lanes;

@@ -202,10 +202,10 @@ bool i4_schedule_check_size(const struct i4_schedule *schedule, struct i4_error 
 
 bool i4_schedule_run(const struct i4_schedule *schedule, const struct i4_model *model,
                      uint32_t overhead, const struct i4_monitor *monitor,
-                     struct i4_outcome *outcome, bool *verified, struct i4_error *error)
+                     struct i4_sim_outcome *outcome, bool *verified, struct i4_error *error)
 {
     const uint32_t ranks = schedule->job->ranks;
-    *outcome = (struct i4_outcome){0};
+    *outcome = (struct i4_sim_outcome){0};
     *verified = true;
     if (!i4_schedule_check_size(schedule, error) ||
         !i4_model_check_packet(model, model->settings.packet, error))

@@ -12,7 +12,7 @@ enum { I4_COLLECTIVE_MAX_FLITS = 1000000000 /* in all */ };
  * the operation promises it. */
 bool i4_schedule_run(const struct i4_schedule *schedule, const struct i4_model *model,
                      uint32_t overhead, const struct i4_monitor *monitor,
-                     struct i4_outcome *outcome, bool *verified, struct i4_error *error);
+                     struct i4_sim_outcome *outcome, bool *verified, struct i4_error *error);
 
 /* Refuses a schedule that has too many flits to run. */
 bool i4_schedule_check_size(const struct i4_schedule *schedule, struct i4_error *error);

@@ -1,5 +1,5 @@
 /* Flits crossing the routers, and the credits that allow it. In a round one flit crosses from each
- * input and one to each output; of rivals, the lane that has gone unserved longest wins. */
+ * input and one to each output; of competing lanes, the one that has waited longest wins. */
 #include <string.h>
 
 #include "sim/stages.h"
@@ -41,7 +41,7 @@ static void show_move(const struct i4_fabric *fabric, uint32_t from, uint32_t de
 {
     const struct i4_lane *lane = &fabric->channels.lanes[from];
     const struct i4_packet *packet = &fabric->packets[lane->first];
-    const struct i4_move move = {
+    const struct i4_flit_move move = {
         fabric->now, departure, lane->first, packet, (uint32_t)(packet->length - lane->left),
         from,        lane->out,
     };

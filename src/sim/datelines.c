@@ -10,14 +10,12 @@
  * Any ranks are safe, and good ones need few classes. They come from the graph whose vertices are
  * links and whose edges are the turns that routes make: the order in which a depth-first search
  * finishes them. A packet starts again at class 0 when it leaves a strongly connected component of
- * that graph, since it cannot come back. Irregular networks also try the ranks of up-down routing,
- * and keep the better. The number of classes is enough, but not always the smallest. */
+ * that graph, since it cannot come back. The number of classes is enough, but not always the
+ * smallest. */
 #include <stdlib.h>
 
 #include "base/number.h"
 #include "sim/model.h"
-
-enum { MAX_PORTS_SEARCHED = 64 };
 
 struct vertex {
     uint64_t turns;  /* a bit for each port of the far router; the search clears them */
@@ -28,7 +26,7 @@ struct vertex {
 };
 
 struct search {
-    const struct i4_wiring *wiring;
+    const struct i4_sim_wiring *wiring;
     struct vertex *vertices;
     struct i4_dateline *datelines;
     uint32_t found;
@@ -43,7 +41,7 @@ struct turn {
     uint32_t caller;
 };
 
-static void list_turns(const struct i4_wiring *wiring, uint32_t terminal, struct turn *turns)
+static void list_turns(const struct i4_sim_wiring *wiring, uint32_t terminal, struct turn *turns)
 {
     for (uint32_t router = 0; router < wiring->routers; router++)
         turns[router] = (struct turn){.link = router == wiring->exit[terminal]
@@ -51,7 +49,7 @@ static void list_turns(const struct i4_wiring *wiring, uint32_t terminal, struct
                                                   : i4_wiring_next(wiring, router, terminal)};
 }
 
-static void add_edges(const struct i4_wiring *wiring, const struct turn *turns,
+static void add_edges(const struct i4_sim_wiring *wiring, const struct turn *turns,
                       struct vertex *vertices)
 {
     for (uint32_t router = 0; router < wiring->routers; router++) {
@@ -89,7 +87,7 @@ static void finish(struct search *search, uint32_t link)
 /* Tarjan's algorithm, without recursion. */
 static void search_from(struct search *search, uint32_t link)
 {
-    const struct i4_wiring *wiring = search->wiring;
+    const struct i4_sim_wiring *wiring = search->wiring;
     discover(search, link, I4_SIM_NONE);
     while (link != I4_SIM_NONE) {
         struct vertex *vertex = &search->vertices[link];
@@ -132,36 +130,11 @@ static uint32_t count_classes(const struct i4_model *model, struct turn *turns, 
     return turns[start].classes;
 }
 
-/* Routes depend only on the router of the destination, so one terminal stands for all there. */
-static bool is_first_at_router(const struct i4_wiring *wiring, uint32_t terminal)
+static void find(struct i4_model *model, struct vertex *vertices, struct turn *turns)
 {
-    return i4_network_first_terminal(wiring->network, wiring->exit[terminal]) == terminal;
-}
-
-static uint32_t count_all_classes(const struct i4_model *model, struct turn *turns)
-{
-    const struct i4_wiring *wiring = &model->wiring;
-    uint32_t needed = 1;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     for (uint32_t terminal = 0; terminal < wiring->terminals; terminal++) {
-        if (!is_first_at_router(wiring, terminal))
-            continue;
-        list_turns(wiring, terminal, turns);
-        for (uint32_t router = 0; router < wiring->routers; router++) {
-            const uint32_t classes = count_classes(model, turns, router);
-            needed = I4_MAX(needed, classes);
-        }
-    }
-    return needed;
-}
-
-static bool rank_by_search(struct i4_model *model, struct turn *turns)
-{
-    const struct i4_wiring *wiring = &model->wiring;
-    struct vertex *vertices = calloc((size_t)wiring->links + 1, sizeof *vertices);
-    if (!vertices)
-        return false;
-    for (uint32_t terminal = 0; terminal < wiring->terminals; terminal++) {
-        if (is_first_at_router(wiring, terminal)) {
+        if (i4_wiring_has_own_routes(wiring, terminal)) {
             list_turns(wiring, terminal, turns);
             add_edges(wiring, turns, vertices);
         }
@@ -170,70 +143,27 @@ static bool rank_by_search(struct i4_model *model, struct turn *turns)
     for (uint32_t link = 0; link < wiring->links; link++)
         if (!vertices[link].found)
             search_from(&search, link);
-    free(vertices);
-    model->leg_classes = count_all_classes(model, turns);
-    return true;
-}
-
-/* Numbers the routers from 1, breadth first from router 0. A link to a lower number leads up. Ranks
- * fall on the way up and on the way down, so only a turn from down to up crosses a dateline. */
-static void rank_up_down(const struct i4_wiring *wiring, uint32_t *numbers, uint32_t *queue,
-                         struct i4_dateline *datelines)
-{
-    numbers[0] = 1;
-    for (uint32_t i = 0, count = 1; i < count; i++) {
-        for (uint32_t link = wiring->first_link[queue[i]]; link < wiring->first_link[queue[i] + 1];
-             link++) {
-            if (numbers[wiring->to[link]] == 0) {
-                queue[count++] = wiring->to[link];
-                numbers[wiring->to[link]] = count;
-            }
+    for (uint32_t terminal = 0; terminal < wiring->terminals; terminal++) {
+        if (!i4_wiring_has_own_routes(wiring, terminal))
+            continue;
+        list_turns(wiring, terminal, turns);
+        for (uint32_t router = 0; router < wiring->routers; router++) {
+            const uint32_t classes = count_classes(model, turns, router);
+            model->leg_classes = I4_MAX(model->leg_classes, classes);
         }
     }
-    for (uint32_t link = 0; link < wiring->links; link++) {
-        const uint32_t from = numbers[wiring->from[link]];
-        datelines[link].rank =
-            numbers[wiring->to[link]] < from ? wiring->routers + from : wiring->routers - from;
-    }
 }
 
-static bool try_up_down(struct i4_model *model, struct turn *turns)
+bool i4_datelines_find(struct i4_model *model)
 {
-    const struct i4_wiring *wiring = &model->wiring;
-    const size_t size = ((size_t)wiring->links + 1) * sizeof *model->datelines;
-    struct i4_dateline *searched = malloc(size);
-    uint32_t *numbers = calloc(2 * (size_t)wiring->routers, sizeof *numbers);
-    const bool has_memory = searched && numbers;
-    if (has_memory) {
-        memcpy(searched, model->datelines, size);
-        rank_up_down(wiring, numbers, numbers + wiring->routers, model->datelines);
-        const uint32_t classes = count_all_classes(model, turns);
-        if (classes >= model->leg_classes)
-            memcpy(model->datelines, searched, size);
-        model->leg_classes = I4_MIN(model->leg_classes, classes);
-    }
-    free(searched);
-    free(numbers);
-    return has_memory;
-}
-
-bool i4_datelines_find(struct i4_model *model, struct i4_error *error)
-{
-    const struct i4_wiring *wiring = &model->wiring;
-    const enum i4_net_kind kind = wiring->shape->kind;
-    if (wiring->routers > I4_MAX_STORED_NODES)
-        return i4_fail(error,
-                       "%s is too large to simulate: its datelines come from following every "
-                       "route, for which the limit is %d nodes",
-                       i4_network_spec(wiring->network), I4_MAX_STORED_NODES);
+    const struct i4_sim_wiring *wiring = &model->wiring;
     model->datelines = calloc((size_t)wiring->links + 1, sizeof *model->datelines);
+    struct vertex *vertices = calloc((size_t)wiring->links + 1, sizeof *vertices);
     struct turn *turns = calloc(wiring->routers, sizeof *turns);
-    const bool is_searched = wiring->shape->ports <= MAX_PORTS_SEARCHED;
-    const bool is_irregular = kind == I4_NET_FILE || kind == I4_NET_HYBRID;
-    model->leg_classes = UINT32_MAX;
-    bool done = model->datelines && turns && (!is_searched || rank_by_search(model, turns));
-    if (done && (!is_searched || (is_irregular && model->leg_classes > 2)))
-        done = try_up_down(model, turns);
+    const bool has_memory = model->datelines && vertices && turns;
+    if (has_memory)
+        find(model, vertices, turns);
+    free(vertices);
     free(turns);
-    return done || i4_fail_memory(error);
+    return has_memory;
 }

@@ -9,7 +9,7 @@
 
 struct wait {
     uint32_t lane; /* the first that would do; I4_SIM_NONE if this lane is not stuck */
-    uint32_t vcs;  /* all that would, while their owners hold them; 0 if it is room that lacks */
+    uint32_t vcs;  /* all that would, while their owners hold them; 0 if it waits for room */
 };
 
 static bool waits_for_circuit(const struct i4_fabric *fabric, const struct i4_lane *lane)
@@ -88,7 +88,7 @@ static bool list_cycle(const struct i4_fabric *fabric, const struct wait *waits,
     deadlock->channels = calloc(count, sizeof *deadlock->channels);
     if (!deadlock->channels)
         return false;
-    const struct i4_wiring *wiring = &fabric->model->wiring;
+    const struct i4_sim_wiring *wiring = &fabric->model->wiring;
     const unsigned bits = fabric->channels.lane_bits;
     for (uint32_t at = lowest; deadlock->count < count; at = waits[at].lane) {
         const struct i4_packet *packet = &fabric->packets[fabric->channels.lanes[at].first];

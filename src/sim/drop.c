@@ -9,14 +9,14 @@
 
 #include "base/number.h"
 
-struct traveller {
+struct transit {
     struct i4_packet packet;
     uint32_t router;
     uint32_t channel; /* that it wants next */
 };
 
-struct contest {
-    uint32_t rivals;
+struct arbiter {
+    uint32_t requests;
     uint32_t winner; /* a source */
 };
 
@@ -32,13 +32,13 @@ struct run {
     struct i4_watcher watcher;
     struct i4_random random;
     struct source *sources;   /* by rank */
-    struct contest *contests; /* by channel */
-    struct traveller *travellers;
+    struct arbiter *arbiters; /* by channel */
+    struct transit *transits;
     uint32_t count;
     uint32_t now;
     uint64_t made;
     uint64_t flit_hops;
-    struct i4_tally *tally;
+    struct i4_packet_tally *tally;
 };
 
 static void make_packets(struct run *run, double load)
@@ -52,25 +52,24 @@ static void make_packets(struct run *run, double load)
             .source = job->terminals[rank],
             .destination = job->terminals[i4_traffic_draw(run->traffic, rank, &source->targets)],
             .length = (uint16_t)run->model->settings.packet};
-        run->travellers[run->count++] =
-            (struct traveller){packet, .router = run->model->wiring.entry[packet.source]};
+        run->transits[run->count++] =
+            (struct transit){packet, .router = run->model->wiring.entry[packet.source]};
         run->made++;
     }
 }
 
-static void hold_contests(struct run *run)
+static void arbitrate(struct run *run)
 {
-    const struct i4_wiring *wiring = &run->model->wiring;
+    const struct i4_sim_wiring *wiring = &run->model->wiring;
     for (uint32_t i = 0; i < run->count; i++) {
-        struct traveller *traveller = &run->travellers[i];
-        const uint32_t destination = traveller->packet.destination;
-        traveller->channel =
-            traveller->router == wiring->exit[destination]
-                ? i4_wiring_ejection(wiring, destination)
-                : i4_graph_link(wiring, &run->random, traveller->router, destination);
-        struct contest *contest = &run->contests[traveller->channel];
-        if (i4_random_below(&run->random, ++contest->rivals) == 0)
-            contest->winner = traveller->packet.source;
+        struct transit *transit = &run->transits[i];
+        const uint32_t destination = transit->packet.destination;
+        transit->channel = transit->router == wiring->exit[destination]
+                               ? i4_wiring_ejection(wiring, destination)
+                               : i4_graph_link(wiring, &run->random, transit->router, destination);
+        struct arbiter *arbiter = &run->arbiters[transit->channel];
+        if (i4_random_below(&run->random, ++arbiter->requests) == 0)
+            arbiter->winner = transit->packet.source;
     }
 }
 
@@ -89,31 +88,31 @@ static void cross_stage(struct run *run)
 {
     const struct i4_model *model = run->model;
     const uint32_t count = run->count;
-    hold_contests(run);
+    arbitrate(run);
     run->count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        struct traveller traveller = run->travellers[i];
-        struct contest *contest = &run->contests[traveller.channel];
-        contest->rivals = 0;
-        if (contest->winner != traveller.packet.source)
+        struct transit transit = run->transits[i];
+        struct arbiter *arbiter = &run->arbiters[transit.channel];
+        arbiter->requests = 0;
+        if (arbiter->winner != transit.packet.source)
             continue;
-        if (traveller.channel >= model->wiring.links) {
-            arrive(run, &traveller.packet);
+        if (transit.channel >= model->wiring.links) {
+            arrive(run, &transit.packet);
             continue;
         }
-        struct i4_move move = {run->now, run->now, .packet = &traveller.packet,
-                               .to = traveller.channel << model->lane_bits};
-        for (; run->watcher.see && move.flit < traveller.packet.length; move.flit++)
+        struct i4_flit_move move = {run->now, run->now, .packet = &transit.packet,
+                                    .to = transit.channel << model->lane_bits};
+        for (; run->watcher.see && move.flit < transit.packet.length; move.flit++)
             run->watcher.see(run->watcher.context, &move);
-        run->flit_hops += traveller.packet.length;
-        traveller.packet.hops++;
-        traveller.router = model->wiring.to[traveller.channel];
-        run->travellers[run->count++] = traveller;
+        run->flit_hops += transit.packet.length;
+        transit.packet.hops++;
+        transit.router = model->wiring.to[transit.channel];
+        run->transits[run->count++] = transit;
     }
 }
 
 static void report(const struct run *run, uint32_t slots, double squares,
-                   struct i4_outcome *outcome)
+                   struct i4_sim_outcome *outcome)
 {
     const double senders = run->traffic->sender_count;
     const double mean = (double)run->tally->packets / slots;
@@ -131,7 +130,8 @@ static void report(const struct run *run, uint32_t slots, double squares,
     outcome->cycles = run->now;
 }
 
-static void run_slots(struct run *run, const struct i4_monitor *monitor, struct i4_outcome *outcome)
+static void run_slots(struct run *run, const struct i4_monitor *monitor,
+                      struct i4_sim_outcome *outcome)
 {
     const struct i4_sim_settings *settings = &run->model->settings;
     for (uint32_t rank = 0; rank < run->traffic->job->ranks; rank++)
@@ -153,22 +153,22 @@ static void run_slots(struct run *run, const struct i4_monitor *monitor, struct 
 }
 
 bool i4_drop_run(const struct i4_model *model, const struct i4_traffic *traffic, double load,
-                 const struct i4_monitor *monitor, struct i4_outcome *outcome,
+                 const struct i4_monitor *monitor, struct i4_sim_outcome *outcome,
                  struct i4_error *error)
 {
     struct run run = {model, traffic, monitor->watcher,
                       .random = i4_sim_stream(model->settings.seed, I4_STREAM_ROUTING, 0)};
     run.sources = calloc(traffic->job->ranks, sizeof *run.sources);
-    run.travellers = calloc(traffic->job->ranks, sizeof *run.travellers);
-    run.contests = calloc(i4_wiring_channels(&model->wiring), sizeof *run.contests);
+    run.transits = calloc(traffic->job->ranks, sizeof *run.transits);
+    run.arbiters = calloc(i4_wiring_channels(&model->wiring), sizeof *run.arbiters);
     run.tally = calloc(1, sizeof *run.tally);
-    *outcome = (struct i4_outcome){.offered = load};
-    const bool has_memory = run.sources && run.travellers && run.contests && run.tally;
+    *outcome = (struct i4_sim_outcome){.offered = load};
+    const bool has_memory = run.sources && run.transits && run.arbiters && run.tally;
     if (has_memory)
         run_slots(&run, monitor, outcome);
     free(run.sources);
-    free(run.travellers);
-    free(run.contests);
+    free(run.transits);
+    free(run.arbiters);
     free(run.tally);
     return has_memory || i4_fail_memory(error);
 }

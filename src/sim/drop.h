@@ -6,7 +6,7 @@
 
 /* As i4_load_run, for a model whose switching is `drop`. */
 bool i4_drop_run(const struct i4_model *model, const struct i4_traffic *traffic, double load,
-                 const struct i4_monitor *monitor, struct i4_outcome *outcome,
+                 const struct i4_monitor *monitor, struct i4_sim_outcome *outcome,
                  struct i4_error *error);
 
 #endif

@@ -9,7 +9,7 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MIN_REACH = 255, DELAYED_CREDIT_REACH = 4095 };
 
-static inline void take_events(struct i4_fabric *fabric, enum i4_event event,
+static inline void take_events(struct i4_fabric *fabric, enum i4_calendar_event event,
                                void (*take)(struct i4_fabric *, const struct i4_page *))
 {
     for (struct i4_page *page = i4_calendar_take(&fabric->calendar, fabric->now, event); page;
@@ -54,7 +54,7 @@ bool i4_fabric_run(struct i4_fabric *fabric, uint32_t until, struct i4_error *er
 
 static struct i4_channel idle_channel(const struct i4_model *model, uint32_t number)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const struct i4_sim_settings *settings = &model->settings;
     struct i4_channel channel = {
         .unowned = model->all_vcs, .first_waiter = I4_SIM_NONE, .credit_delay = 1};

@@ -1,5 +1,16 @@
-/* The routers and links of one run, cycle by cycle. Nothing is scanned: a lane is looked at only
- * when a flit, a credit or a free lane that it waited for has come. */
+/* The routers and links of one run, cycle by cycle. A cycle has these stages:
+ *
+ *     1. credits and flits that are due arrive            crossing.c, from the calendar
+ *     2. terminals with an alarm start a packet           terminals.c
+ *     3. new heads are routed, and ask for a lane         heads.c      ┐ once for each
+ *     4. one flit crosses from each input to each output  crossing.c   │ round of the
+ *     5. tails free their lanes                           heads.c      ┘ speedup
+ *     6. flits reach their terminals                      terminals.c
+ *
+ * Nothing is scanned: a lane is looked at only when a flit, a credit or a free lane that it waited
+ * for has come. For example, a flit that crosses in cycle 10, with delays of 1, puts its credit in
+ * the calendar for cycle 11 and its own arrival for cycle 12. Only that arrival puts the next lane
+ * on the list of `heads` or of `movers`. */
 #ifndef I4_SIM_FABRIC_H
 #define I4_SIM_FABRIC_H
 
@@ -21,7 +32,7 @@ struct i4_workload {
 };
 
 /* A flit crossing a router, or leaving its terminal's queue. */
-struct i4_move {
+struct i4_flit_move {
     uint32_t cycle;
     uint32_t departure;     /* on the next channel: later, if speedup has made a queue there */
     uint32_t packet_number; /* used again once the packet has arrived */
@@ -34,7 +45,7 @@ struct i4_move {
 /* Either function may be NULL. `arrive` is told of each packet that is measured. */
 struct i4_watcher {
     void *context;
-    void (*see)(void *context, const struct i4_move *move);
+    void (*see)(void *context, const struct i4_flit_move *move);
     void (*arrive)(void *context, const struct i4_packet *packet, uint64_t created,
                    uint32_t latency);
 };

@@ -61,8 +61,8 @@ static inline void request(struct i4_fabric *fabric, uint32_t from, struct i4_ho
     uint32_t best = 0; /* credits and VC in one number, so that no branch picks the VC */
     for (uint32_t vcs = hop.vcs; vcs; vcs &= vcs - 1) {
         const uint32_t vc = (uint32_t)__builtin_ctz(vcs);
-        const uint32_t merit = (uint32_t)lanes[vc].credits * I4_SIM_MAX_VCS + vc;
-        best = I4_MAX(best, i4_pick(free_vcs >> vc & 1, merit, 0));
+        const uint32_t score = (uint32_t)lanes[vc].credits * I4_SIM_MAX_VCS + vc;
+        best = I4_MAX(best, i4_pick(free_vcs >> vc & 1, score, 0));
     }
     best %= I4_SIM_MAX_VCS;
     channel->unowned &= ~(1U << best);

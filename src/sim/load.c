@@ -46,7 +46,7 @@ struct run {
     enum period period;
     uint64_t flits; /* delivered so far */
     struct batch batches[BATCHES];
-    struct i4_tally tally;
+    struct i4_packet_tally tally;
 };
 
 static uint32_t draw_time(const struct run *run, struct source *source, uint32_t earliest)
@@ -136,7 +136,7 @@ static uint32_t batch_end(const struct i4_sim_settings *settings, unsigned batch
 }
 
 static bool measure(struct run *run, struct i4_fabric *fabric, const struct i4_monitor *monitor,
-                    struct i4_outcome *outcome, struct i4_error *error)
+                    struct i4_sim_outcome *outcome, struct i4_error *error)
 {
     if (!i4_run_until(fabric, run->ends[WARMUP], monitor, outcome, error))
         return false;
@@ -167,7 +167,7 @@ static double half_interval(const double means[BATCHES])
     return student_t * sqrt(squares / (BATCHES - 1) / BATCHES);
 }
 
-static void report_intervals(const struct run *run, struct i4_outcome *outcome)
+static void report_intervals(const struct run *run, struct i4_sim_outcome *outcome)
 {
     double latencies[BATCHES];
     double loads[BATCHES];
@@ -213,7 +213,7 @@ static bool falls_behind(const struct run *run, const struct source *source)
     return source->queued > slack;
 }
 
-static void report_loads(const struct run *run, struct i4_outcome *outcome)
+static void report_loads(const struct run *run, struct i4_sim_outcome *outcome)
 {
     const struct i4_traffic *traffic = run->traffic;
     struct flow total = {0};
@@ -251,7 +251,7 @@ static void report_loads(const struct run *run, struct i4_outcome *outcome)
     }
 }
 
-static void report(const struct run *run, struct i4_outcome *outcome)
+static void report(const struct run *run, struct i4_sim_outcome *outcome)
 {
     i4_tally_report(&run->tally, outcome);
     report_intervals(run, outcome);
@@ -263,13 +263,13 @@ static void report(const struct run *run, struct i4_outcome *outcome)
 }
 
 bool i4_load_run(const struct i4_model *model, const struct i4_traffic *traffic, double load,
-                 const struct i4_monitor *monitor, struct i4_outcome *outcome,
+                 const struct i4_monitor *monitor, struct i4_sim_outcome *outcome,
                  struct i4_error *error)
 {
     const struct i4_sim_settings *settings = &model->settings;
     if (settings->switching == I4_SWITCHING_DROP)
         return i4_drop_run(model, traffic, load, monitor, outcome, error);
-    *outcome = (struct i4_outcome){.offered = load};
+    *outcome = (struct i4_sim_outcome){.offered = load};
     if (!i4_model_check_packet(model, settings->packet, error))
         return false;
     struct run *run = calloc(1, sizeof *run);

@@ -9,6 +9,7 @@ library_sources += files(
   'fabric.c',
   'heads.c',
   'job.c',
+  'layers.c',
   'load.c',
   'model.c',
   'recorder.c',

@@ -83,8 +83,8 @@ static bool count_vcs(struct i4_model *model, struct i4_error *error)
     const char *rule = i4_routing_names[settings->routing];
     const char *spec = i4_network_spec(model->wiring.network);
     if (model->vcs_needed > I4_SIM_MAX_VCS)
-        return i4_fail(error, "%s routing on %s needs %u virtual channels, and the limit is %d",
-                       rule, spec, model->vcs_needed, I4_SIM_MAX_VCS);
+        return i4_fail(error, "%s routing on %s needs more than the limit of %d virtual channels",
+                       rule, spec, I4_SIM_MAX_VCS);
     if (settings->vcs == 0)
         settings->vcs = I4_MAX(model->vcs_needed, 2);
     if (i4_model_may_deadlock(model) && !settings->allows_deadlock)
@@ -156,6 +156,7 @@ void i4_model_free(struct i4_model *model)
     i4_wiring_close(&model->wiring);
     free(model->grid.coordinates);
     free(model->datelines);
+    free(model->upward);
     free(model->dragonfly.gates);
     free(model->dragonfly.local_routes);
     free(model);
@@ -163,7 +164,7 @@ void i4_model_free(struct i4_model *model)
 
 uint32_t i4_model_link_delay(const struct i4_model *model, uint32_t link)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const uint32_t router = wiring->from[link];
     const uint32_t own =
         wiring->shape->digest
@@ -195,7 +196,7 @@ bool i4_model_check_packet(const struct i4_model *model, uint32_t flits, struct 
 struct i4_link_choice i4_model_minimal_links(const struct i4_model *model, uint32_t router,
                                              uint32_t terminal, bool reverses)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const uint32_t first = wiring->first_link[router];
     if (i4_wiring_has_choice(wiring, router))
         return (struct i4_link_choice){first, wiring->first_link[router + 1] - first};

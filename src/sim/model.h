@@ -56,7 +56,7 @@ struct i4_dragonfly_tables {
 
 struct i4_model {
     struct i4_sim_settings settings; /* with `vcs` filled in */
-    struct i4_wiring wiring;
+    struct i4_sim_wiring wiring;
     i4_route *route;
     uint32_t vcs_needed;
     uint32_t leg_classes;                 /* that one minimal route needs, outside dragonflies */
@@ -67,7 +67,8 @@ struct i4_model {
     bool needs_room_for_packet;
     bool delays_credits;
     struct i4_grid_tables grid;
-    struct i4_dateline *datelines;
+    struct i4_dateline *datelines; /* a network has at most one of these two */
+    uint32_t *upward; /* for each link, the layers in which it leads up (see layers.c) */
     struct i4_dragonfly_tables dragonfly;
 };
 
@@ -116,8 +117,8 @@ bool i4_graph_prepare(struct i4_model *model, struct i4_error *error);
 bool i4_dragonfly_prepare(struct i4_model *model, struct i4_error *error);
 
 /* The link of the network's own route, or a random one where any will do. */
-uint32_t i4_graph_link(const struct i4_wiring *wiring, struct i4_random *random, uint32_t router,
-                       uint32_t terminal);
+uint32_t i4_graph_link(const struct i4_sim_wiring *wiring, struct i4_random *random,
+                       uint32_t router, uint32_t terminal);
 
 /* The link of a dimension-order route. Bit i of `ties` sends a tie in dimension i downward. */
 uint32_t i4_grid_link(const struct i4_model *model, uint32_t router, uint32_t target,
@@ -133,8 +134,16 @@ uint32_t i4_grid_reverse_link(const struct i4_model *model, uint32_t router, uin
 uint32_t i4_choose_detour(const struct i4_model *model, struct i4_channels *channels,
                           const struct i4_packet *packet, uint32_t router);
 
-/* Sets `datelines` and `leg_classes`. */
-bool i4_datelines_find(struct i4_model *model, struct i4_error *error);
+/* The first sets `datelines` and `leg_classes`, for at most 64 ports. The second sets `upward` and
+ * the count of layers. Both fail only if memory runs out. */
+bool i4_datelines_find(struct i4_model *model);
+bool i4_layers_find(struct i4_model *model, uint32_t *count);
+
+/* The layers that a packet leaves on this turn, a bit each. */
+static inline uint32_t i4_layers_left(const uint32_t *upward, uint32_t in, uint32_t out)
+{
+    return ~upward[in] & upward[out];
+}
 
 /* The class of a packet on link `out`, if it had `vc_class` on link `in`. */
 static inline unsigned i4_datelines_class(const struct i4_dateline *datelines, uint32_t in,

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 
-static void count_flit(void *context, const struct i4_move *move)
+static void count_flit(void *context, const struct i4_flit_move *move)
 {
     const struct i4_recorder *recorder = context;
     const uint32_t channel = move->to >> recorder->model->lane_bits;

@@ -35,7 +35,7 @@ enum measure {
 struct rule {
     enum measure measure;
     uint8_t classes[PARTS];
-    bool judges_again;
+    bool decides_again;
     bool takes_short_detours;
     bool has_two_of_each;
 };
@@ -52,22 +52,22 @@ static const struct rule rules[I4_ROUTINGS] = {
     [I4_ROUTING_UGAL_L_VC] = {FIRST_VC, .classes = {1, 1, 0, 1, 2, ANY}},
     [I4_ROUTING_UGAL_L_VCH] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
     [I4_ROUTING_UGAL_L_CR] = {FIRST_VC_IF_SAME_PORT, .classes = {1, 1, 0, 1, 2, ANY}},
-    [I4_ROUTING_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true},
+    [I4_ROUTING_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .decides_again = true},
     [I4_ROUTING_T_UGAL] = {FIRST_PORT, .classes = {1, 1, 0, 1, 2, ANY},
                            .takes_short_detours = true},
-    [I4_ROUTING_T_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .judges_again = true,
+    [I4_ROUTING_T_PAR] = {FIRST_PORT, .classes = {0, 2, 1, 2, 3, ANY}, .decides_again = true,
                           .takes_short_detours = true},
     [I4_ROUTING_CASCADE] = {FIRST_PORT, .classes = {2, 2, 0, 1, 3, ANY}, .has_two_of_each = true},
 };
 
 struct path {
-    uint32_t gates[2]; /* a minimal path's second is the way out */
+    uint32_t gates[2]; /* a minimal path's second is the ejection channel */
     bool is_detour;
     uint32_t first_link;
     uint32_t hops;
 };
 
-/* A packet that is being judged at a router of its source's group. */
+/* A packet whose path is being chosen at a router of its source's group. */
 struct choice {
     const struct i4_model *model;
     const struct rule *rule;
@@ -92,7 +92,8 @@ static inline struct i4_local_route local_route(const struct i4_model *model, ui
     return model->dragonfly.local_routes[place * routers + place + to - router];
 }
 
-/* The next channel on the way to a gate, or a way out, that starts in the router's group. */
+/* The next channel on the way to a gate, or an ejection channel, that starts in the router's group.
+ */
 static inline uint32_t toward(const struct i4_model *model, uint32_t router, uint32_t gate)
 {
     const uint32_t gateway = model->wiring.from[gate];
@@ -111,7 +112,7 @@ static inline uint32_t random_gate(const struct choice *choice, uint32_t from, u
 /* The gate of the network's own route. */
 static uint32_t minimal_gate(const struct choice *choice, uint32_t terminal)
 {
-    const struct i4_wiring *wiring = &choice->model->wiring;
+    const struct i4_sim_wiring *wiring = &choice->model->wiring;
     if (shape_of(choice->model)->links_per_pair == 1 || choice->rule->has_two_of_each)
         return random_gate(choice, choice->group, choice->target_group);
     uint32_t link = i4_wiring_next(wiring, choice->router, terminal);
@@ -168,7 +169,7 @@ static void draw_detour(const struct choice *choice, uint32_t gates[2])
 
 static inline void measure_path(const struct choice *choice, struct path *path)
 {
-    const struct i4_wiring *wiring = &choice->model->wiring;
+    const struct i4_sim_wiring *wiring = &choice->model->wiring;
     uint32_t at = choice->router;
     path->first_link = toward(choice->model, at, path->gates[0]);
     path->hops = 0;
@@ -244,7 +245,7 @@ static struct path cheaper(const struct choice *choice, struct path first, struc
 }
 
 /* The packet has a minimal gate, which this may replace with a detour's two. */
-static void judge(const struct choice *choice, struct i4_packet *packet)
+static void choose_path(const struct choice *choice, struct i4_packet *packet)
 {
     struct path minimal = minimal_path(choice, packet->gates[0]);
     if (choice->rule->has_two_of_each) {
@@ -287,14 +288,14 @@ static void plan(const struct i4_model *model, struct i4_channels *channels,
     if (packet->hops == 0)
         packet->gates[0] = minimal_gate(&choice, packet->destination);
     if (model->settings.routing != I4_ROUTING_MIN)
-        judge(&choice, packet);
+        choose_path(&choice, packet);
 }
 
 static struct i4_hop route_by_gates(const struct i4_model *model, struct i4_channels *channels,
                                     struct i4_packet *packet, struct i4_position at)
 {
     const struct rule *rule = &rules[model->settings.routing];
-    if (packet->hops == 0 || (rule->judges_again && !packet->detoured && !packet->global_hops))
+    if (packet->hops == 0 || (rule->decides_again && !packet->detoured && !packet->global_hops))
         plan(model, channels, packet, at.router);
     const uint32_t gate = packet->gates[0];
     const uint32_t channel = toward(model, at.router, gate);
@@ -317,7 +318,7 @@ static struct i4_hop route_by_gates(const struct i4_model *model, struct i4_chan
 static struct i4_hop route_min_plus(const struct i4_model *model, struct i4_channels *channels,
                                     struct i4_packet *packet, struct i4_position at)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     struct i4_hop hop = route_by_gates(model, channels, packet, at);
     if (packet->hops == 0 && hop.channel < wiring->links && packet->gates[0] >= wiring->links)
         hop.channel = i4_wiring_next(wiring, at.router, packet->destination);
@@ -338,7 +339,7 @@ static struct i4_local_route find_local_route(const struct i4_network *network, 
 
 static bool make_tables(struct i4_model *model)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const struct i4_dragonfly_shape *shape = shape_of(model);
     const size_t gate_count = (size_t)shape->groups * shape->groups * shape->links_per_pair;
     struct i4_dragonfly_tables *tables = &model->dragonfly;

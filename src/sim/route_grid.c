@@ -58,8 +58,8 @@ uint32_t i4_grid_link(const struct i4_model *model, uint32_t router, uint32_t ta
     return step_in_order(model, router, target, ties).link;
 }
 
-static void toss_for_ties(const struct i4_model *model, struct i4_channels *channels,
-                          struct i4_packet *packet)
+static void draw_ties(const struct i4_model *model, struct i4_channels *channels,
+                      struct i4_packet *packet)
 {
     if (model->grid.wraps && packet->hops == 0)
         packet->ties = (uint16_t)i4_random_next(&channels->random);
@@ -71,7 +71,7 @@ static struct i4_hop route_min(const struct i4_model *model, struct i4_channels 
     const uint32_t target = model->wiring.exit[packet->destination];
     if (at.router == target)
         return i4_hop_out(model, packet);
-    toss_for_ties(model, channels, packet);
+    draw_ties(model, channels, packet);
     const struct step step = step_in_order(model, at.router, target, packet->ties);
     return (struct i4_hop){step.link, model->class_vcs[step.vc_class]};
 }
@@ -109,8 +109,8 @@ static void plan_legs(const struct i4_model *model, struct i4_channels *channels
 static struct i4_hop route_two_legs(const struct i4_model *model, struct i4_channels *channels,
                                     struct i4_packet *packet, struct i4_position at)
 {
-    const struct i4_wiring *wiring = &model->wiring;
-    toss_for_ties(model, channels, packet);
+    const struct i4_sim_wiring *wiring = &model->wiring;
+    draw_ties(model, channels, packet);
     if (packet->hops == 0)
         plan_legs(model, channels, packet, at.router);
     if (packet->leg == 0 && at.router == packet->target) {
@@ -131,7 +131,7 @@ static struct i4_hop route_o1turn(const struct i4_model *model, struct i4_channe
     const uint32_t target = model->wiring.exit[packet->destination];
     if (at.router == target)
         return i4_hop_out(model, packet);
-    toss_for_ties(model, channels, packet);
+    draw_ties(model, channels, packet);
     if (packet->hops == 0)
         packet->leg = (uint8_t)i4_random_below(&channels->random, 2);
     const struct step step = packet->leg ? step_in_reverse(model, at.router, target, packet->ties)

@@ -10,7 +10,7 @@ bool i4_monitor_report(const struct i4_monitor *monitor, uint32_t cycles)
 }
 
 bool i4_run_until(struct i4_fabric *fabric, uint32_t until, const struct i4_monitor *monitor,
-                  struct i4_outcome *outcome, struct i4_error *error)
+                  struct i4_sim_outcome *outcome, struct i4_error *error)
 {
     fabric->watcher = monitor->watcher;
     while (fabric->now < until && !i4_outcome_is_cut_short(outcome)) {

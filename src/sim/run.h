@@ -17,7 +17,7 @@ struct i4_monitor {
 /* Counts cycles as done, and gives whether the run is to stop. */
 bool i4_monitor_report(const struct i4_monitor *monitor, uint32_t cycles);
 
-static inline bool i4_outcome_is_cut_short(const struct i4_outcome *outcome)
+static inline bool i4_outcome_is_cut_short(const struct i4_sim_outcome *outcome)
 {
     return outcome->interrupted || outcome->deadlock.count > 0;
 }
@@ -25,6 +25,6 @@ static inline bool i4_outcome_is_cut_short(const struct i4_outcome *outcome)
 /* Runs the cycles before `until`, unless the outcome says that the run was cut short, and keeps its
  * `cycles` and `flit_hops` up to date. Fails only if memory runs out. */
 bool i4_run_until(struct i4_fabric *fabric, uint32_t until, const struct i4_monitor *monitor,
-                  struct i4_outcome *outcome, struct i4_error *error);
+                  struct i4_sim_outcome *outcome, struct i4_error *error);
 
 #endif

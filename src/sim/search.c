@@ -15,7 +15,7 @@
 struct search {
     const struct i4_traffic *traffic;
     const struct i4_monitor *monitor;
-    struct i4_outcome *outcome;
+    struct i4_sim_outcome *outcome;
     double *limit;
 };
 
@@ -46,7 +46,7 @@ static bool bisect(const struct search *search, const struct i4_model *model, do
 
 /* A queue at its critical load grows with the root of the time, by about a third from one half of a
  * run to the next. A short queue may change by as large a share, but only by a few cycles. */
-static bool is_steady(const struct i4_outcome *outcome)
+static bool is_steady(const struct i4_sim_outcome *outcome)
 {
     const double allowed = fmax(outcome->latency / 10, sqrt((double)outcome->cycles) / 16);
     return !outcome->saturated && !(outcome->latency_rise > allowed);
@@ -58,7 +58,7 @@ static uint32_t stretch(uint32_t cycles)
 }
 
 bool i4_search_run(const struct i4_model *model, const struct i4_traffic *traffic, double bound,
-                   const struct i4_monitor *monitor, struct i4_outcome *outcome, double *limit,
+                   const struct i4_monitor *monitor, struct i4_sim_outcome *outcome, double *limit,
                    struct i4_error *error)
 {
     const struct search search = {traffic, monitor, outcome, limit};

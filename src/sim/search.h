@@ -13,7 +13,7 @@ enum {
  * deadlocked. The network saturates between that load and *limit, which is the lowest load that a
  * run found saturated, or else the bound. `bound` may be NaN. */
 bool i4_search_run(const struct i4_model *model, const struct i4_traffic *traffic, double bound,
-                   const struct i4_monitor *monitor, struct i4_outcome *outcome, double *limit,
+                   const struct i4_monitor *monitor, struct i4_sim_outcome *outcome, double *limit,
                    struct i4_error *error);
 
 #endif

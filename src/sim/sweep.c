@@ -14,7 +14,7 @@ struct sweep {
 
 static bool run_task(struct i4_task *task, const struct i4_monitor *monitor, struct i4_error *error)
 {
-    struct i4_outcome *outcome = &task->outcome;
+    struct i4_sim_outcome *outcome = &task->outcome;
     if (task->kind == I4_TASK_SEARCH)
         return i4_search_run(task->model, task->traffic, task->bound, monitor, outcome,
                              &task->limit, error);

@@ -24,7 +24,7 @@ struct i4_task {
     double bound; /* or NaN; a load above it is saturated, however short the run */
     struct i4_watcher watcher;
 
-    struct i4_outcome outcome;
+    struct i4_sim_outcome outcome;
     double limit; /* of a search: see search.h */
     bool is_done;
 };

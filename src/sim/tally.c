@@ -19,7 +19,7 @@ static uint64_t top_of(uint32_t bin)
     return (((uint64_t)bin - (shift << HALF_BITS) + 1) << shift) - 1;
 }
 
-void i4_tally_add(struct i4_tally *tally, const struct i4_packet *packet, uint32_t latency)
+void i4_tally_add(struct i4_packet_tally *tally, const struct i4_packet *packet, uint32_t latency)
 {
     tally->packets++;
     tally->hops += packet->hops;
@@ -32,7 +32,7 @@ void i4_tally_add(struct i4_tally *tally, const struct i4_packet *packet, uint32
 }
 
 /* The latency that at most one packet in `one_in` exceeds. */
-static uint32_t percentile(const struct i4_tally *tally, uint32_t one_in)
+static uint32_t percentile(const struct i4_packet_tally *tally, uint32_t one_in)
 {
     uint32_t bin = 0;
     for (uint64_t seen = 0;; bin++) {
@@ -42,7 +42,7 @@ static uint32_t percentile(const struct i4_tally *tally, uint32_t one_in)
     }
 }
 
-static void fill_histogram(const struct i4_tally *tally, struct i4_histogram *histogram)
+static void fill_histogram(const struct i4_packet_tally *tally, struct i4_histogram *histogram)
 {
     const uint32_t top = percentile(tally, 1000);
     *histogram = (struct i4_histogram){.width = top / I4_HISTOGRAM_BINS + 1};
@@ -58,7 +58,7 @@ static double mean(double sum, uint64_t count)
     return count ? sum / (double)count : NAN;
 }
 
-void i4_tally_report(const struct i4_tally *tally, struct i4_outcome *result)
+void i4_tally_report(const struct i4_packet_tally *tally, struct i4_sim_outcome *result)
 {
     result->packets = tally->packets;
     result->global_flits = tally->global_flits;

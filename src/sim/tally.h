@@ -18,7 +18,7 @@ struct i4_histogram {
 
 /* The result of a run. Loads are flits a cycle for each terminal that sends. What could not be
  * measured, such as the latency of no packets, is NaN. */
-struct i4_outcome {
+struct i4_sim_outcome {
     double offered;
     double generated;
     double accepted;
@@ -50,7 +50,7 @@ enum {
 };
 
 /* A zeroed tally is empty. It is too large for the stack. */
-struct i4_tally {
+struct i4_packet_tally {
     uint64_t packets;
     uint64_t hops;
     uint64_t detoured;
@@ -61,9 +61,9 @@ struct i4_tally {
     uint64_t bins[I4_TALLY_BINS][2]; /* minimal, detoured */
 };
 
-void i4_tally_add(struct i4_tally *tally, const struct i4_packet *packet, uint32_t latency);
+void i4_tally_add(struct i4_packet_tally *tally, const struct i4_packet *packet, uint32_t latency);
 
 /* Fills in the latencies (but not their interval), the hops, the detours and the counts. */
-void i4_tally_report(const struct i4_tally *tally, struct i4_outcome *result);
+void i4_tally_report(const struct i4_packet_tally *tally, struct i4_sim_outcome *result);
 
 #endif

@@ -49,7 +49,7 @@ static bool grow_packets(struct i4_fabric *fabric)
     return true;
 }
 
-static bool keep_a_packet_unused(struct i4_fabric *fabric)
+static bool reserve_packet(struct i4_fabric *fabric)
 {
     if (fabric->unused_packet != I4_SIM_NONE)
         return true;
@@ -64,7 +64,7 @@ static bool keep_a_packet_unused(struct i4_fabric *fabric)
 
 static void start_packet(struct i4_fabric *fabric, uint32_t terminal)
 {
-    if (!keep_a_packet_unused(fabric))
+    if (!reserve_packet(fabric))
         return;
     const struct i4_model *model = fabric->model;
     const uint32_t number = fabric->unused_packet;
@@ -88,7 +88,7 @@ static void start_packet(struct i4_fabric *fabric, uint32_t terminal)
         (struct i4_hop){i4_wiring_injection(&model->wiring, terminal), model->all_vcs});
 }
 
-static void ring_alarm(struct i4_fabric *fabric, uint32_t terminal)
+static void handle_alarm(struct i4_fabric *fabric, uint32_t terminal)
 {
     if (fabric->alarms[terminal] > fabric->now) {
         set_alarm(fabric, terminal, fabric->alarms[terminal]);
@@ -126,7 +126,7 @@ static void leave_network(struct i4_fabric *fabric, struct i4_lane *lane)
     return_credit(&fabric->movers, lane);
     if (settings->switching == I4_SWITCHING_CIRCUIT && is_head && lane->left)
         acknowledge(fabric, lane, packet->source);
-    /* The way in takes a cycle even where routers take none; that cycle is not counted. */
+    /* Injection takes a cycle even where routers take none; that cycle is not counted. */
     fabric->workload.deliver(fabric->workload.context, packet,
                              fabric->now - (settings->router_delay == 0), lane->left == 0);
     if (lane->left == 0) {
@@ -149,7 +149,7 @@ void i4_terminals_take_alarms(struct i4_fabric *fabric, const struct i4_page *pa
 {
     for (uint32_t i = 0; i < page->count; i++) {
         prefetch_terminal(fabric, ahead(page->items, page->count, i + AHEAD));
-        ring_alarm(fabric, page->items[i]);
+        handle_alarm(fabric, page->items[i]);
     }
 }
 

@@ -13,7 +13,7 @@ static double through_switch(double p, double inputs, double outputs)
 
 /* It is exact where a packet has only one path, since the inputs of a switch are then independent.
  */
-static struct i4_theory patel(const struct i4_wiring *wiring, double load)
+static struct i4_theory patel(const struct i4_sim_wiring *wiring, double load)
 {
     const struct i4_shape *shape = wiring->shape;
     const struct i4_multistage *stages = &wiring->stages;
@@ -63,7 +63,7 @@ static struct i4_theory next_group(const struct i4_model *model)
                               .limit = direct * shape->groups / 2};
 }
 
-static bool fills_network_in_order(const struct i4_job *job, const struct i4_wiring *wiring)
+static bool fills_network_in_order(const struct i4_job *job, const struct i4_sim_wiring *wiring)
 {
     for (uint32_t rank = 0; rank < job->ranks; rank++)
         if (job->terminals[rank] != rank)

@@ -36,7 +36,7 @@ static bool take(void *context, uint32_t terminal, uint32_t now, struct i4_packe
     struct i4_packet *waiting = &token->waiting[terminal];
     if (token->is_held && token->holder == terminal) { /* its last flit leaves in this cycle */
         token->is_held = false;
-        token->release = (uint64_t)now + 1;
+        token->release = I4_MAX(token->release, (uint64_t)now + 1);
     }
     if (waiting->length == 0 &&
         !token->workload.take(token->workload.context, terminal, now, waiting, again))

@@ -151,7 +151,7 @@ uint64_t i4_trace_digest(const struct i4_trace *trace)
 }
 
 static void report_loads(const struct i4_transport *transport, const struct i4_trace *trace,
-                         const struct i4_job *job, bool *sends, struct i4_outcome *outcome)
+                         const struct i4_job *job, bool *sends, struct i4_sim_outcome *outcome)
 {
     double flits = 0;
     double delivered = 0;
@@ -202,9 +202,9 @@ static bool play(struct i4_transport *transport, const struct i4_trace *trace,
 
 bool i4_trace_run(const struct i4_model *model, const struct i4_trace *trace,
                   const struct i4_job *job, const struct i4_monitor *monitor,
-                  struct i4_outcome *outcome, struct i4_error *error)
+                  struct i4_sim_outcome *outcome, struct i4_error *error)
 {
-    *outcome = (struct i4_outcome){0};
+    *outcome = (struct i4_sim_outcome){0};
     if (!i4_model_check_packet(model, trace->longest, error))
         return false;
     struct i4_transport *transport = i4_transport_new(model, error);

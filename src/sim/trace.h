@@ -36,6 +36,6 @@ uint64_t i4_trace_digest(const struct i4_trace *trace);
  * and the load accepted over those up to the last arrival. */
 bool i4_trace_run(const struct i4_model *model, const struct i4_trace *trace,
                   const struct i4_job *job, const struct i4_monitor *monitor,
-                  struct i4_outcome *outcome, struct i4_error *error);
+                  struct i4_sim_outcome *outcome, struct i4_error *error);
 
 #endif

@@ -176,7 +176,7 @@ static const struct pattern {
     const char *name;
     bool (*fill)(struct i4_traffic *traffic, const char *detail, struct i4_error *error);
     bool takes_detail;
-    enum i4_pattern kind;
+    enum i4_traffic_pattern kind;
 } patterns[] = {
     {"uniform", fill_uniform, false, I4_PATTERN_OTHER},
     {"uniform-all", fill_uniform_all, false, I4_PATTERN_UNIFORM_ALL},

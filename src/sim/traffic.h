@@ -18,7 +18,7 @@ struct i4_sender {
 
 enum { I4_MATRIX_MAX_RANKS = 4096 };
 
-enum i4_pattern {
+enum i4_traffic_pattern {
     I4_PATTERN_OTHER,
     I4_PATTERN_UNIFORM_ALL,
     I4_PATTERN_HOTSPOT,
@@ -30,7 +30,7 @@ struct i4_traffic {
     struct i4_sender *senders; /* by rank */
     uint32_t sender_count;     /* that are not silent */
     uint64_t seed;
-    enum i4_pattern pattern; /* if a formula is known for it */
+    enum i4_traffic_pattern pattern; /* if a formula is known for it */
 
     /* From a traffic matrix, or NULL: by [from][to], the running sum of the load that a rank sends,
      * where the mean sender's whole load is 1. */

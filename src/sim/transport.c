@@ -259,9 +259,9 @@ bool i4_transport_advance(struct i4_transport *transport, uint64_t until,
     return true;
 }
 
-struct i4_outcome i4_transport_take_outcome(struct i4_transport *transport)
+struct i4_sim_outcome i4_transport_take_outcome(struct i4_transport *transport)
 {
-    struct i4_outcome outcome = transport->outcome;
+    struct i4_sim_outcome outcome = transport->outcome;
     i4_tally_report(transport->tally, &outcome);
     outcome.cycles = i4_outcome_is_cut_short(&outcome) ? transport->now : transport->last_arrival;
     transport->outcome.deadlock.channels = NULL;

@@ -47,10 +47,10 @@ struct i4_transport {
 
     /* The caller may read these. */
     uint64_t now; /* the next cycle to run */
-    struct i4_outcome outcome;
+    struct i4_sim_outcome outcome;
     struct i4_fabric *fabric;
 
-    struct i4_tally *tally;
+    struct i4_packet_tally *tally;
     struct i4_outbox *outboxes; /* for each terminal */
     uint64_t idle_cycles;       /* that the fabric's clock has skipped */
     uint64_t last_arrival;
@@ -87,7 +87,7 @@ bool i4_transport_advance(struct i4_transport *transport, uint64_t until,
 
 /* The measurements so far; `cycles` is that of the last arrival. The caller takes over the list of
  * deadlocked channels. */
-struct i4_outcome i4_transport_take_outcome(struct i4_transport *transport);
+struct i4_sim_outcome i4_transport_take_outcome(struct i4_transport *transport);
 
 /* The flits from a terminal that have arrived. */
 uint64_t i4_transport_delivered(const struct i4_transport *transport, uint32_t terminal);

@@ -11,7 +11,7 @@ struct path_cost {
 static uint32_t walk(const struct i4_model *model, const struct i4_channels *channels,
                      uint32_t router, uint32_t terminal, uint32_t ties, struct path_cost *cost)
 {
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const bool sums = model->settings.routing != I4_ROUTING_UGAL_L;
     for (const uint32_t target = wiring->exit[terminal]; router != target; cost->hops++) {
         const uint32_t link = model->grid.coordinates ? i4_grid_link(model, router, target, ties)

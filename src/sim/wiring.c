@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-static bool is_bus(const struct i4_wiring *wiring)
+static bool is_bus(const struct i4_sim_wiring *wiring)
 {
     return wiring->shape->kind == I4_NET_BUS;
 }
 
-static bool is_one_switch(const struct i4_wiring *wiring)
+static bool is_one_switch(const struct i4_sim_wiring *wiring)
 {
     return is_bus(wiring) || wiring->shape->kind == I4_NET_CROSSBAR;
 }
@@ -18,14 +18,14 @@ static unsigned last_column(const struct i4_multistage *stages)
     return stages->columns - (stages->kind != I4_MULTISTAGE_ADM);
 }
 
-static uint64_t count_routers(const struct i4_wiring *wiring)
+static uint64_t count_routers(const struct i4_sim_wiring *wiring)
 {
     if (wiring->stages.columns)
         return (uint64_t)(last_column(&wiring->stages) + 1) * wiring->stages.rows;
     return is_one_switch(wiring) ? 1U + is_bus(wiring) : wiring->shape->nodes;
 }
 
-static uint32_t count_ports(const struct i4_wiring *wiring, uint32_t router)
+static uint32_t count_ports(const struct i4_sim_wiring *wiring, uint32_t router)
 {
     const struct i4_multistage *stages = &wiring->stages;
     if (stages->columns) {
@@ -44,7 +44,7 @@ static uint32_t stage_entry(const struct i4_multistage *stages, uint32_t termina
     return i4_multistage_row_at(stages, 0, i4_multistage_enter(stages, terminal));
 }
 
-static uint32_t far_end(const struct i4_wiring *wiring, uint32_t router, uint32_t port)
+static uint32_t far_end(const struct i4_sim_wiring *wiring, uint32_t router, uint32_t port)
 {
     const struct i4_multistage *stages = &wiring->stages;
     if (is_one_switch(wiring))
@@ -62,7 +62,7 @@ static uint32_t far_end(const struct i4_wiring *wiring, uint32_t router, uint32_
     return (column + 1) * stages->rows + i4_multistage_row_at(stages, column + 1, line);
 }
 
-static void attach_terminals(struct i4_wiring *wiring)
+static void attach_terminals(struct i4_sim_wiring *wiring)
 {
     const struct i4_multistage *stages = &wiring->stages;
     for (uint32_t i = 0; i < wiring->terminals; i++) {
@@ -82,7 +82,7 @@ static void attach_terminals(struct i4_wiring *wiring)
     }
 }
 
-static bool count_links(struct i4_wiring *wiring, struct i4_error *error)
+static bool count_links(struct i4_sim_wiring *wiring, struct i4_error *error)
 {
     const uint64_t routers = count_routers(wiring);
     const uint64_t fixed = 3 * (uint64_t)wiring->terminals;
@@ -99,11 +99,12 @@ static bool count_links(struct i4_wiring *wiring, struct i4_error *error)
     return true;
 }
 
-bool i4_wiring_open(struct i4_wiring *wiring, const struct i4_network *network,
+bool i4_wiring_open(struct i4_sim_wiring *wiring, const struct i4_network *network,
                     struct i4_error *error)
 {
     const struct i4_shape *shape = i4_network_shape(network);
-    *wiring = (struct i4_wiring){.network = network, .shape = shape, .terminals = shape->terminals};
+    *wiring =
+        (struct i4_sim_wiring){.network = network, .shape = shape, .terminals = shape->terminals};
     wiring->intact = i4_network_shape(i4_network_intact(network));
     if (shape->family == I4_FAMILY_MULTISTAGE)
         wiring->stages = *i4_network_multistage(network);
@@ -130,7 +131,7 @@ bool i4_wiring_open(struct i4_wiring *wiring, const struct i4_network *network,
     return true;
 }
 
-void i4_wiring_close(struct i4_wiring *wiring)
+void i4_wiring_close(struct i4_sim_wiring *wiring)
 {
     free(wiring->first_link);
     free(wiring->from);
@@ -139,7 +140,7 @@ void i4_wiring_close(struct i4_wiring *wiring)
     free(wiring->exit);
 }
 
-uint32_t i4_wiring_next(const struct i4_wiring *wiring, uint32_t router, uint32_t terminal)
+uint32_t i4_wiring_next(const struct i4_sim_wiring *wiring, uint32_t router, uint32_t terminal)
 {
     const struct i4_multistage *stages = &wiring->stages;
     const uint32_t first = wiring->first_link[router];
@@ -155,7 +156,14 @@ uint32_t i4_wiring_next(const struct i4_wiring *wiring, uint32_t router, uint32_
     return first + i4_route_port(stages, route, column);
 }
 
-bool i4_wiring_has_choice(const struct i4_wiring *wiring, uint32_t router)
+bool i4_wiring_has_own_routes(const struct i4_sim_wiring *wiring, uint32_t terminal)
+{
+    const enum i4_net_kind kind = wiring->intact->kind;
+    return (kind != I4_NET_FILE && kind != I4_NET_SLIMFLY && kind != I4_NET_HYPERX) ||
+           i4_network_first_terminal(wiring->network, wiring->exit[terminal]) == terminal;
+}
+
+bool i4_wiring_has_choice(const struct i4_sim_wiring *wiring, uint32_t router)
 {
     const struct i4_multistage *stages = &wiring->stages;
     return stages->columns && i4_multistage_has_choice(stages, router / stages->rows) &&

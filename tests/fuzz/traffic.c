@@ -12,7 +12,7 @@ enum { MAX_FLITS_RUN = 20000 };
 static void try_traffic(const struct i4_model *model, struct i4_traffic *traffic, bool is_open)
 {
     struct i4_error error;
-    struct i4_outcome outcome;
+    struct i4_sim_outcome outcome;
     double bound = 0;
     if (is_open) {
         fuzz_require(i4_bound_find(model, traffic, &bound, &error) && bound > 0 && bound <= 1);
@@ -27,7 +27,7 @@ static void try_all(const struct i4_model *model, const struct i4_job *job,
 {
     struct i4_diagnostics diagnostics = {0};
     struct i4_error error;
-    struct i4_outcome outcome;
+    struct i4_sim_outcome outcome;
     struct i4_trace trace = {0};
     if (i4_trace_parse(&trace, "t", text, job->ranks, &diagnostics, &error) &&
         trace.count * trace.longest < MAX_FLITS_RUN) {

@@ -128,7 +128,7 @@ static struct trial trial_at(const struct comparison *comparison, size_t number)
 }
 
 static json_t *json_result(const struct comparison *comparison, struct trial trial,
-                           const struct i4_schedule *schedule, const struct i4_outcome *outcome,
+                           const struct i4_schedule *schedule, const struct i4_sim_outcome *outcome,
                            bool verified)
 {
     const struct i4_sim_settings *settings = &trial.model->settings;
@@ -155,7 +155,7 @@ static enum i4_exit run_trial(struct i4_request *request, const struct compariso
                               struct trial trial)
 {
     struct i4_schedule schedule;
-    struct i4_outcome outcome = {0};
+    struct i4_sim_outcome outcome = {0};
     struct i4_error error;
     bool verified = false;
     enum i4_exit status = I4_EXIT_INTERRUPTED;

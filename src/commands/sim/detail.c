@@ -59,7 +59,7 @@ static bool add_links(void *context, struct i4_text *csv)
 {
     struct detail *detail = context;
     const struct i4_model *model = detail->recorder->model;
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const size_t end = I4_MIN(detail->rows_done + ROWS_IN_PIECE, wiring->links);
     i4_text_add(csv, detail->rows_done ? "" : "from,to,port,global,delay,flits,use\n");
     for (uint32_t link = (uint32_t)detail->rows_done; link < end; link++) {
@@ -109,7 +109,7 @@ static bool save_table(struct i4_request *request, const char *option, struct de
 static double heat(const void *context, uint32_t node, uint32_t port)
 {
     const struct detail *detail = context;
-    const struct i4_wiring *wiring = &detail->recorder->model->wiring;
+    const struct i4_sim_wiring *wiring = &detail->recorder->model->wiring;
     if (node >= wiring->routers || port >= wiring->first_link[node + 1] - wiring->first_link[node])
         return 0;
     return fmin(1, use_of(detail, wiring->first_link[node] + port));
@@ -139,7 +139,7 @@ static bool save_heat_map(struct i4_request *request, const struct detail *detai
 }
 
 bool i4_sim_save_detail(struct i4_request *request, const struct i4_recorder *recorder,
-                        const struct i4_outcome *outcome)
+                        const struct i4_sim_outcome *outcome)
 {
     const uint64_t end = I4_MAX(outcome->cycles, recorder->first_cycle + 1);
     const struct detail detail = {recorder, (double)(end - recorder->first_cycle), 0};

@@ -21,11 +21,11 @@ struct journey {
     bool failed;
 };
 
-static void see(void *context, const struct i4_move *move)
+static void see(void *context, const struct i4_flit_move *move)
 {
     struct journey *journey = context;
     const struct i4_model *model = journey->model;
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     const uint32_t from = move->from >> model->lane_bits;
     if (move->flit != 0 || from >= i4_wiring_queue(wiring, 0))
         return;
@@ -50,7 +50,7 @@ static bool read_ends(const struct i4_network *network, const char *text,
            i4_network_parse_terminal(network, comma + 1, &message->destination, error);
 }
 
-static json_t *json_stop(const struct i4_wiring *wiring, struct stop stop)
+static json_t *json_stop(const struct i4_sim_wiring *wiring, struct stop stop)
 {
     const struct i4_multistage *stages = &wiring->stages;
     const char *way = stop.channel >= wiring->links               ? "terminal"
@@ -67,7 +67,7 @@ static json_t *json_stop(const struct i4_wiring *wiring, struct stop stop)
 }
 
 static void fill_answer(struct i4_request *request, const struct i4_sim_request *sim,
-                        const struct journey *journey, const struct i4_outcome *outcome)
+                        const struct journey *journey, const struct i4_sim_outcome *outcome)
 {
     const struct i4_sim_units units = i4_sim_units(sim->network);
     json_t *path = json_array();
@@ -89,7 +89,8 @@ static void fill_answer(struct i4_request *request, const struct i4_sim_request 
 }
 
 /* A long packet on a detour can meet its own tail, if it has too few VCs. */
-static enum i4_exit answer_deadlock(struct i4_request *request, const struct i4_outcome *outcome)
+static enum i4_exit answer_deadlock(struct i4_request *request,
+                                    const struct i4_sim_outcome *outcome)
 {
     i4_answer_set(request, "status", json_string("deadlock"));
     i4_answer_set(request, "cycles", i4_json_count(outcome->cycles));
@@ -109,7 +110,7 @@ static enum i4_exit follow(struct i4_request *request, const struct i4_sim_reque
     const struct i4_monitor monitor = {.interrupt = i4_catch_interrupt(),
                                        .watcher = {&journey, .see = see}};
     struct i4_job job;
-    struct i4_outcome outcome = {0};
+    struct i4_sim_outcome outcome = {0};
     enum i4_exit status = I4_EXIT_OK;
     if (!i4_job_open(&job, sim->network, 0, I4_PLACEMENT_CONTIGUOUS, 0, &error) ||
         !i4_trace_run(journey.model, &trace, &job, &monitor, &outcome, &error) ||

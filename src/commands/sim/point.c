@@ -42,7 +42,7 @@ json_t *i4_sim_json_histogram(const struct i4_histogram *histogram)
 }
 
 json_t *i4_sim_json_outcome(const struct i4_model *model, enum i4_placement placement, double bound,
-                            const struct i4_outcome *outcome)
+                            const struct i4_sim_outcome *outcome)
 {
     const struct i4_sim_settings *settings = &model->settings;
     json_t *point =

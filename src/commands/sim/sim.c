@@ -85,7 +85,7 @@ static bool list_tasks(struct shard *shard, struct i4_error *error)
 static json_t *json_point(const struct i4_request *request, const struct shard *shard, size_t index)
 {
     const struct i4_task *task = &shard->tasks[index];
-    const struct i4_outcome *outcome = &task->outcome;
+    const struct i4_sim_outcome *outcome = &task->outcome;
     const size_t number = run_number(&shard->plan, index);
     json_t *point = i4_sim_json_outcome(
         task->model, series_of(&shard->plan, number)->placed->placement, task->bound, outcome);

@@ -64,7 +64,7 @@ json_t *i4_sim_json_settings(const struct i4_sim_request *sim);
 
 /* The keys of a point that say what a run measured. */
 json_t *i4_sim_json_outcome(const struct i4_model *model, enum i4_placement placement, double bound,
-                            const struct i4_outcome *outcome);
+                            const struct i4_sim_outcome *outcome);
 json_t *i4_sim_json_deadlock(const struct i4_deadlock *deadlock);
 json_t *i4_sim_json_histogram(const struct i4_histogram *histogram);
 
@@ -112,7 +112,7 @@ bool i4_sim_open_detail(struct i4_request *request, const struct i4_model *model
 
 /* Writes the files for a run that has ended. */
 bool i4_sim_save_detail(struct i4_request *request, const struct i4_recorder *recorder,
-                        const struct i4_outcome *outcome);
+                        const struct i4_sim_outcome *outcome);
 
 /* ---- message.c ---- */
 

@@ -160,11 +160,23 @@ static const struct test_result *interrupt(const char *arguments)
 static void an_interrupt_keeps_the_finished_runs(void **state)
 {
     (void)state;
-    const struct test_result *result = interrupt("mesh:8x8 --load 0.1 --cycles 1e9");
+    test_write("old.csv", "old\n");
+    const struct test_result *result = interrupt("mesh:8x8 --load 0.1 --cycles 1e9 --csv old.csv");
     assert_string_equal(test_json(result, "status"), "\"interrupted\"");
     assert_string_equal(test_json(result, "points"), "[]");
+    assert_string_equal(test_read("old.csv"), "old\n");
     result = interrupt("line:2 --message 0,1 --packet 32768 --buffer 1 --link-delay 10000");
     assert_string_equal(test_json(result, "status"), "\"interrupted\"");
+}
+
+/* The runs are taken from the end, and the one with almost no packets ends at once. */
+static void a_signal_to_end_writes_the_runs_that_have_finished(void **state)
+{
+    (void)state;
+    const struct test_result *result = test_shell(
+        "\"$ILLIAC\" net sim mesh:4x4 --load 0.3,1e-300 --cycles 1e9 --jobs 1 --csv part.csv & "
+        "sleep 2; kill -TERM $!; wait $!; tail -n +2 part.csv | cut -d, -f5");
+    assert_contains(result->out, "Interrupted: these are the runs that had finished.\n1e-300\n");
 }
 
 static void the_largest_settings_are_taken(void **state)
@@ -185,6 +197,7 @@ static void bad_requests_are_refused_with_the_reason(void **state)
 {
     (void)state;
     test_write("t.csv", "0,0,1,9\n");
+    test_write("minus.csv", "0 1\n-1 0\n");
     test_write("bad.csv", "0,0,1,1\n0,9,1,1\n");
     const char *const cases[][2] = {
         {"sim mesh:4x4", "say what to run"},
@@ -250,6 +263,27 @@ static void bad_requests_are_refused_with_the_reason(void **state)
         {"sim line:4 --message 1,2 --load 0.1", "--load has no use with --message"},
         {"sim line:4 --message 1,2 --routing min,valiant", "takes one routing rule"},
         {"sim line:4 --message 1,2 --switching cut-through --buffer 3", "give --buffer 4"},
+        {"sim line:4 line:5 --message 1,2", "--message takes one network"},
+        {"sim line:4 line:4 --load 0.1", "line:4 is listed twice"},
+        {"sim line:4 --seed 1:101", "at most 100 seeds"},
+        {"sim line:4 --seed 3,1:4", "3 is listed twice"},
+        {"sim line:4 --seed 4:1", "a range must go upward"},
+        {"sim line:4 --seed 1:100 --load 0.001:1:0.001 --saturation", "at most 100000 runs"},
+        {"sim line:4 --load 0.1,0.2 --links l.csv", "--links shows one run"},
+        {"sim bus:4 --load 0.1 --heatmap h.svg", "has no links between routers"},
+        {"sim mesh:64x64 --load 0.1 --heatmap h.svg", "too large to draw"},
+        {"sim line:4 --load 0.1 --switching drop", "drop switching is for multistage"},
+        {"sim omega:4 --saturation --switching drop", "no use with drop switching"},
+        {"sim omega:4 --message 0,1 --switching drop", "only for a steady --load"},
+        {"sim torus:4x4 --routing romm", "romm routing is for meshes;"},
+        {"sim mesh:4x4 --fail 5-6 --routing adaptive", "cannot follow --fail"},
+        {"sim crossbar:4x2 --traffic shift+1 --load 0.1", "traffic 'shift+1' on crossbar:4x2"},
+        {"sim line:3 --traffic matrix:t.csv", "the matrix is 1×4"},
+        {"sim line:2 --traffic matrix:minus.csv", "from rank 1 to rank 0 is -1"},
+        {"sim line:4097 --traffic matrix:t.csv", "at most 4096 ranks"},
+        {"collective crossbar:4x2 broadcast", "crossbar:4x2"},
+        {"collective mesh:4x4 alltoall --algorithm tree", "try linear or ring"},
+        {"collective mesh:4x4 barrier --flits 2", "--flits has no use with a barrier"},
         {"collective mesh:4x4 brodcast", "did you mean broadcast?"},
         {"collective mesh:4x4 reduce --algorithm glf", "glf needs a dragonfly's groups"},
         {"collective mesh:4x4 reduce --root 16", "the root must be a rank from 0 to 15, not 16"},
@@ -277,6 +311,7 @@ int main(void)
         cmocka_unit_test(collectives_are_compared),
         cmocka_unit_test(two_groups_make_no_detours),
         cmocka_unit_test(an_interrupt_keeps_the_finished_runs),
+        cmocka_unit_test(a_signal_to_end_writes_the_runs_that_have_finished),
         cmocka_unit_test(the_largest_settings_are_taken),
         cmocka_unit_test(bad_requests_are_refused_with_the_reason),
     };

@@ -14,7 +14,7 @@ struct trial {
 };
 
 struct result {
-    struct i4_outcome outcome;
+    struct i4_sim_outcome outcome;
     uint64_t flits;
     bool verified;
 };

@@ -51,7 +51,7 @@ static void count_crossing(const struct audit *audit, uint32_t channel, int side
     assert_true(port->crossings[side] <= audit->model->settings.speedup);
 }
 
-static void take_flit(struct audit *audit, const struct i4_move *move, uint32_t channel)
+static void take_flit(struct audit *audit, const struct i4_flit_move *move, uint32_t channel)
 {
     const struct i4_model *model = audit->model;
     if (channel >= i4_wiring_queue(&model->wiring, 0)) {
@@ -73,7 +73,7 @@ static void take_flit(struct audit *audit, const struct i4_move *move, uint32_t 
     buffer->credit_due[0] = move->cycle + delay_of(model, channel);
 }
 
-static void put_flit(struct audit *audit, const struct i4_move *move, uint32_t channel)
+static void put_flit(struct audit *audit, const struct i4_flit_move *move, uint32_t channel)
 {
     const struct i4_model *model = audit->model;
     const struct i4_packet *packet = move->packet;
@@ -96,10 +96,10 @@ static void put_flit(struct audit *audit, const struct i4_move *move, uint32_t c
                       move->departure + delay_of(model, channel) + model->settings.router_delay};
 }
 
-static void check_move(void *context, const struct i4_move *move)
+static void check_move(void *context, const struct i4_flit_move *move)
 {
     struct audit *audit = context;
-    const struct i4_wiring *wiring = &audit->model->wiring;
+    const struct i4_sim_wiring *wiring = &audit->model->wiring;
     const uint32_t in = move->from >> audit->model->lane_bits;
     const uint32_t out = move->to >> audit->model->lane_bits;
     if (in < i4_wiring_ejection(wiring, 0))
@@ -131,7 +131,7 @@ static void audit_burst(const char *spec, struct i4_sim_settings settings, struc
                           calloc(channels << rig.model->lane_bits, sizeof(struct buffer)),
                           .ports = calloc(channels, sizeof(struct port))};
     require(audit.buffers && audit.ports);
-    const struct i4_outcome outcome =
+    const struct i4_sim_outcome outcome =
         rig_trace(&rig, i4_text_string(&rows), (struct i4_watcher){&audit, .see = check_move});
     assert_int_equal(outcome.deadlock.count, 0);
     assert_int_equal(outcome.packets, PACKETS);
@@ -166,11 +166,12 @@ static void no_flit_is_lost_copied_reordered_early_or_without_room(void **state)
     }
 }
 
-static struct i4_outcome play(const char *spec, struct i4_sim_settings settings, const char *rows)
+static struct i4_sim_outcome play(const char *spec, struct i4_sim_settings settings,
+                                  const char *rows)
 {
     struct rig rig;
     rig_open(&rig, spec, settings);
-    const struct i4_outcome outcome = rig_trace(&rig, rows, (struct i4_watcher){0});
+    const struct i4_sim_outcome outcome = rig_trace(&rig, rows, (struct i4_watcher){0});
     rig_close(&rig);
     return outcome;
 }
@@ -187,7 +188,7 @@ static void an_idle_network_follows_the_formulas(void **state)
                                                  .speedup = 1 + i / 36};
         const uint32_t head = (HOPS + 1) * settings.router_delay + HOPS * settings.link_delay;
         const uint32_t extras[] = {0, 0, HOPS * (LENGTH - 1), head + HOPS * settings.link_delay};
-        const struct i4_outcome outcome = play("mesh:8x8", settings, "5,0,63,20");
+        const struct i4_sim_outcome outcome = play("mesh:8x8", settings, "5,0,63,20");
         assert_near(outcome.latency, head + LENGTH - 1 + extras[settings.switching], 0);
         assert_near(outcome.hops, HOPS, 0);
         assert_int_equal(outcome.flit_hops, HOPS * LENGTH);
@@ -197,7 +198,7 @@ static void an_idle_network_follows_the_formulas(void **state)
 static void a_global_link_has_its_own_delay(void **state)
 {
     (void)state;
-    const struct i4_outcome outcome =
+    const struct i4_sim_outcome outcome =
         play("dragonfly:2,4,2", (struct i4_sim_settings){.global_delay = 700}, "0,2,8,4");
     assert_near(outcome.hops, 3, 0);
     assert_near(outcome.latency, 4 + 1 + 700 + 1 + 3, 0);
@@ -216,8 +217,8 @@ static void packets_on_two_vcs_take_turns_and_on_one_do_not(void **state)
 {
     (void)state;
     const char *rows = "0,1,0,10\n0,2,0,10";
-    const struct i4_outcome two = play("crossbar:3", (struct i4_sim_settings){.vcs = 2}, rows);
-    const struct i4_outcome one = play("crossbar:3", (struct i4_sim_settings){.vcs = 1}, rows);
+    const struct i4_sim_outcome two = play("crossbar:3", (struct i4_sim_settings){.vcs = 2}, rows);
+    const struct i4_sim_outcome one = play("crossbar:3", (struct i4_sim_settings){.vcs = 1}, rows);
     assert_near(two.latency, (19 + 20) / 2.0, 0);
     assert_near(one.latency, (10 + 20) / 2.0, 0);
 }
@@ -225,7 +226,7 @@ static void packets_on_two_vcs_take_turns_and_on_one_do_not(void **state)
 static void idle_time_is_skipped(void **state)
 {
     (void)state;
-    const struct i4_outcome outcome =
+    const struct i4_sim_outcome outcome =
         play("line:2", (struct i4_sim_settings){0}, "1000000000,0,1,1\n0,1,0,1");
     assert_int_equal(outcome.cycles, 1000000003);
     assert_near(outcome.latency_max, 3, 0);
@@ -237,7 +238,7 @@ static void a_deadlock_is_found_and_its_cycle_closes(void **state)
     for (unsigned mode = 0; mode < 4; mode++) {
         const struct i4_sim_settings settings = {
             .switching = mode, .vcs = 1, .buffer = 4, .allows_deadlock = true};
-        const struct i4_outcome outcome =
+        const struct i4_sim_outcome outcome =
             play("uring:4", settings,
                  "0,0,3,4\n0,1,0,4\n0,2,1,4\n0,3,2,4\n0,0,3,4\n0,1,0,4\n0,2,1,4\n0,3,2,4");
         require(outcome.deadlock.count == 4);
@@ -253,7 +254,7 @@ static void a_deadlock_is_found_while_other_packets_move(void **state)
 {
     (void)state;
     const struct i4_sim_settings settings = {.vcs = 1, .buffer = 2, .allows_deadlock = true};
-    const struct i4_outcome outcome =
+    const struct i4_sim_outcome outcome =
         play("torus:2x5", settings, "0,0,2,9\n0,1,3,9\n0,2,4,9\n0,3,0,9\n0,4,1,9\n0,5,6,30000");
     assert_int_equal(outcome.deadlock.count, 5);
     assert_true(outcome.cycles < 1000);
@@ -266,7 +267,8 @@ static void a_long_wait_is_not_a_deadlock(void **state)
     for (unsigned mode = 0; mode < 4; mode += I4_SWITCHING_CIRCUIT) {
         const struct i4_sim_settings settings = {
             .switching = mode, .vcs = 1, .buffer = 1, .link_delay = 300, .allows_deadlock = true};
-        const struct i4_outcome outcome = play("uring:4", settings, "0,0,3,9\n0,1,0,9\n0,2,0,9");
+        const struct i4_sim_outcome outcome =
+            play("uring:4", settings, "0,0,3,9\n0,1,0,9\n0,2,0,9");
         assert_int_equal(outcome.deadlock.count, 0);
         assert_int_equal(outcome.packets, 3);
     }

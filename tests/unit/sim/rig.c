@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/scope.h"
+
 const char *const rig_networks[] = {
     "line:5",
     "ring:2",
@@ -45,6 +47,7 @@ const char *const rig_networks[] = {
     "hyperx:3x4,2",
     "slimfly:3",
     "ring:4 of mesh:2x2",
+    "token-ring:5",
     "delta:9,3",
     "clos:3,2,4",
     "clos:2,3,5",
@@ -57,6 +60,35 @@ void rig_near_at(double value, double expected, double margin, const char *file,
         return;
     print_error("%g is not within %g of %g\n", value, margin, expected);
     test_fail_at("a number is off", file, line);
+}
+
+static const char *next_graph;
+static const char *next_failures;
+
+void rig_set_graph(const char *links)
+{
+    next_graph = links;
+}
+
+void rig_fail_next(const char *links)
+{
+    next_failures = links;
+}
+
+static struct i4_network *open_network(const char *spec, struct i4_error *error)
+{
+    struct i4_store files = {0};
+    struct i4_text text = {0};
+    struct i4_scope scope = {.files = &files, .no_disk = true};
+    i4_text_add(&text, next_graph ? next_graph : "");
+    require(i4_store_put(&files, "graph", &text));
+    i4_scope_enter(&scope);
+    struct i4_network *network = i4_network_new(spec, NULL, error);
+    i4_scope_leave(&scope);
+    i4_store_free(&files);
+    require(!network || !next_failures || i4_network_fail(network, next_failures, error));
+    next_graph = next_failures = NULL;
+    return network;
 }
 
 static void fill(uint32_t *setting, uint32_t otherwise)
@@ -75,7 +107,7 @@ void rig_open(struct rig *rig, const char *spec, struct i4_sim_settings settings
     fill(&settings.speedup, 1);
     fill(&settings.warmup, 300);
     fill(&settings.cycles, 1000);
-    rig->network = i4_network_new(spec, NULL, &error);
+    rig->network = open_network(spec, &error);
     rig->model = rig->network ? i4_model_new(rig->network, &settings, &error) : NULL;
     assert_string_equal(error.message, "");
     require(rig->model);
@@ -113,7 +145,7 @@ struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const 
     require(i4_bound_find(rig.model, &traffic, &task.bound, &error));
     i4_traffic_close(&traffic);
     rig_close(&rig);
-    return (struct i4_task){.outcome = task.outcome, .bound = task.bound};
+    return (struct i4_task){.outcome = task.outcome, .bound = task.bound, .limit = task.limit};
 }
 
 const char *rig_parse_trace(struct i4_trace *trace, const char *rows, uint32_t ranks)
@@ -130,10 +162,10 @@ const char *rig_parse_trace(struct i4_trace *trace, const char *rows, uint32_t r
     return done ? "" : error.message;
 }
 
-struct i4_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher)
+struct i4_sim_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher)
 {
     struct i4_trace trace = {0};
-    struct i4_outcome outcome;
+    struct i4_sim_outcome outcome;
     struct i4_error error;
     assert_string_equal(rig_parse_trace(&trace, rows, rig->job.ranks), "");
     require(i4_trace_run(rig->model, &trace, &rig->job, &(struct i4_monitor){.watcher = watcher},

@@ -11,6 +11,12 @@
     rig_near_at(value, expected, margin, __FILE__, __LINE__)
 void rig_near_at(double value, double expected, double margin, const char *file, int line);
 
+/* Makes the text the contents of "file:graph" for the next network that is opened. */
+void rig_set_graph(const char *links);
+
+/* Makes the next network lose these links. */
+void rig_fail_next(const char *links);
+
 /* A model with a contiguous job on every terminal. */
 struct rig {
     struct i4_network *network;
@@ -34,6 +40,6 @@ struct i4_task rig_run(const char *spec, struct i4_sim_settings settings, const 
 /* Gives the error with its line, or "". */
 const char *rig_parse_trace(struct i4_trace *trace, const char *rows, uint32_t ranks);
 
-struct i4_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher);
+struct i4_sim_outcome rig_trace(const struct rig *rig, const char *rows, struct i4_watcher watcher);
 
 #endif

@@ -48,7 +48,7 @@ static void stir(struct bench *bench)
 static struct walk take_walk(struct bench *bench, uint32_t source, uint32_t destination)
 {
     const struct i4_model *model = bench->rig.model;
-    const struct i4_wiring *wiring = &model->wiring;
+    const struct i4_sim_wiring *wiring = &model->wiring;
     struct walk walk = {.packet = {.source = source, .destination = destination, .length = 1}};
     struct i4_position at = {wiring->entry[source], i4_wiring_injection(wiring, source)};
     for (;;) {
@@ -171,6 +171,54 @@ static void every_rule_has_an_acyclic_dependency_graph(void **state)
         cannot_deadlock("torus:6x6", (struct i4_sim_settings){I4_ROUTING_ADAPTIVE, .vcs = 5}));
 }
 
+static void add_grid(struct i4_text *links, uint32_t side, bool wraps)
+{
+    for (uint32_t node = 0; node < side * side; node++) {
+        if (wraps || node % side + 1 < side)
+            i4_text_printf(links, "%u %u\n", node, node / side * side + (node + 1) % side);
+        if (wraps || node / side + 1 < side)
+            i4_text_printf(links, "%u %u\n", node, (node + side) % (side * side));
+    }
+}
+
+/* A random tree with some more links; a mesh; a torus; or a wheel with more than 64 spokes. */
+static void add_graph(struct i4_text *links, uint32_t kind)
+{
+    struct i4_random random = {kind};
+    if (kind < 2)
+        add_grid(links, 7, kind == 1);
+    for (uint32_t node = 1; kind == 2 && node <= 70; node++)
+        i4_text_printf(links, "%u 35\n%u %u\n", node - (node <= 35), node - 1, node);
+    for (uint32_t node = 1; kind > 2 && node < 40; node++)
+        for (uint32_t i = 0; i <= (node % (kind - 1) == 0); i++)
+            i4_text_printf(links, "%u %u\n", node, i4_random_below(&random, node));
+}
+
+static void no_graph_can_deadlock_with_or_without_failed_links(void **state)
+{
+    const enum i4_routing rules[] = {I4_ROUTING_MIN, I4_ROUTING_VALIANT, I4_ROUTING_UGAL_L};
+    const char *const failures[][2] = {{"torus:6x6", "0-1,14-15,20-26"},
+                                       {"mesh:6x6", "14-15,20-26,7-8"},
+                                       {"utorus:4x4", "0-1"},
+                                       {"fattree:2,3", "0-4"},
+                                       {"dragonfly:2,4,2,5", "0-1,4-6"}};
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(rules); i++) {
+        const struct i4_sim_settings settings = {.routing = rules[i]};
+        for (uint32_t kind = 0; kind < 8; kind++) {
+            struct i4_text links = {0};
+            add_graph(&links, kind);
+            rig_set_graph(links.bytes);
+            assert_true(cannot_deadlock("file:graph", settings));
+            i4_text_free(&links);
+        }
+        for (size_t j = 0; j < I4_COUNT(failures); j++) {
+            rig_fail_next(failures[j][1]);
+            assert_true(cannot_deadlock(failures[j][0], settings));
+        }
+    }
+}
+
 static void too_few_vcs_leave_a_cycle(void **state)
 {
     (void)state;
@@ -213,11 +261,55 @@ static void each_rule_asks_for_its_vcs(void **state)
     assert_int_equal(vcs_needed("illiac:64", I4_ROUTING_MIN), 2);
 }
 
+/* Its balanced routes zigzag, and datelines alone would need about a VC for every second turn. */
+static void a_mesh_from_a_file_needs_three_vcs(void **state)
+{
+    struct i4_text links = {0};
+    (void)state;
+    add_grid(&links, 16, false);
+    rig_set_graph(links.bytes);
+    assert_int_equal(vcs_needed("file:graph", I4_ROUTING_MIN), 3);
+    i4_text_free(&links);
+}
+
+/* From the top left of a 3×3 mesh to its bottom right there are six shortest paths. */
+static void the_rules_for_meshes_take_their_own_shortest_paths(void **state)
+{
+    const struct {
+        enum i4_routing routing;
+        uint32_t source;
+        unsigned paths;
+    } cases[] = {{I4_ROUTING_MIN, 0, 1},
+                 {I4_ROUTING_O1TURN, 0, 2},
+                 {I4_ROUTING_ROMM, 0, 5},
+                 {I4_ROUTING_WEST_FIRST, 0, 6},
+                 {I4_ROUTING_WEST_FIRST, 8, 1}};
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        struct bench bench;
+        unsigned seen = 0; /* a bit for each choice of the hops that go along a row */
+        open_bench(&bench, "mesh:3x3", (struct i4_sim_settings){.routing = cases[i].routing});
+        const struct i4_sim_wiring *wiring = &bench.rig.model->wiring;
+        for (unsigned trial = 0; trial < 300; trial++) {
+            stir(&bench);
+            const struct walk walk = take_walk(&bench, cases[i].source, 8 - cases[i].source);
+            unsigned along_row = 0;
+            assert_int_equal(walk.count, 4);
+            for (uint32_t hop = 0; hop < 4; hop++)
+                along_row = 2 * along_row + (wiring->from[walk.hops[hop].channel] / 3 ==
+                                             wiring->to[walk.hops[hop].channel] / 3);
+            seen |= 1U << along_row;
+        }
+        assert_int_equal(__builtin_popcount(seen), cases[i].paths);
+        close_bench(&bench);
+    }
+}
+
 static void check_own_routes(const char *spec, uint32_t stride)
 {
     struct bench bench;
     open_bench(&bench, spec, (struct i4_sim_settings){0});
-    const struct i4_wiring *wiring = &bench.rig.model->wiring;
+    const struct i4_sim_wiring *wiring = &bench.rig.model->wiring;
     for (uint32_t pair = 0; pair < wiring->terminals * wiring->terminals; pair += stride) {
         const uint32_t to = pair % wiring->terminals;
         const struct walk walk = take_walk(&bench, pair / wiring->terminals, to);
@@ -325,6 +417,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_rule_has_an_acyclic_dependency_graph),
+        cmocka_unit_test(no_graph_can_deadlock_with_or_without_failed_links),
+        cmocka_unit_test(a_mesh_from_a_file_needs_three_vcs),
+        cmocka_unit_test(the_rules_for_meshes_take_their_own_shortest_paths),
         cmocka_unit_test(too_few_vcs_leave_a_cycle),
         cmocka_unit_test(each_rule_asks_for_its_vcs),
         cmocka_unit_test(min_is_the_networks_own_route_but_for_ties),

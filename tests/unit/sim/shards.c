@@ -76,6 +76,32 @@ static void shards_that_do_not_make_the_sweep_are_refused(void **state)
     }
 }
 
+static void shards_of_several_networks_and_seeds_make_one_table(void **state)
+{
+    (void)state;
+    const struct test_result *result = test_shell(
+        "s='net sim ring:4 dawning2000:2x2 --seed 7,9 --load 0.1,0.2 --cycles 99 --json'; "
+        "for i in 1 2 3; do \"$ILLIAC\" $s --shard $i/3 > n$i.json; done; \"$ILLIAC\" $s > n.json; "
+        "\"$ILLIAC\" net merge n?.json --json --csv n.csv --plot n.svg | cmp - n.json");
+    assert_int_equal(result->status, 0);
+    assert_contains(test_read("n.csv"), "\"ring:4\",,,4,4,9,\"wormhole\",\"oldest\",8,");
+    assert_contains(test_read("n.csv"), "\"dawning2000:2x2\",,,4,4,7,\"wormhole\",\"oldest\",4,");
+    assert_contains(test_read("n.svg"), ">ring:4, min, seed 9</text>");
+}
+
+/* The file is what release 1.0 printed for the first shard. */
+static void a_shard_of_release_1_0_merges_with_a_new_one(void **state)
+{
+    (void)state;
+    const struct test_result *result =
+        test_shell("\"$ILLIAC\" net sim ring:4 --load 0.1,0.2 --shard 2/2 --json > new.json; "
+                   "\"$ILLIAC\" net merge '%s' new.json --csv both.csv",
+                   test_source_path("tests/unit/sim/shard-1.0.json"));
+    assert_int_equal(result->status, 0);
+    assert_contains(result->out, "0%\n   0.2000");
+    assert_contains(test_read("both.csv"), ",false,,,,,\"uniform\",,1000,4000,\"ring:4\",,,4,4,1,");
+}
+
 static void shards_of_different_traces_are_refused(void **state)
 {
     (void)state;
@@ -93,6 +119,8 @@ int main(void)
         cmocka_unit_test(merged_shards_are_the_whole_sweep),
         cmocka_unit_test(gnu_parallel_can_run_the_shards),
         cmocka_unit_test(shards_that_do_not_make_the_sweep_are_refused),
+        cmocka_unit_test(shards_of_several_networks_and_seeds_make_one_table),
+        cmocka_unit_test(a_shard_of_release_1_0_merges_with_a_new_one),
         cmocka_unit_test(shards_of_different_traces_are_refused),
     };
     return cmocka_run_group_tests(tests, make_files, test_leave_scratch);

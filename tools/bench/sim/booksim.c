@@ -51,16 +51,11 @@ static bool spawn(const char *binary, const char *input, const char *output, str
     return true;
 }
 
-bool bench_booksim(const char *binary, const char *settings, uint32_t terminals,
-                   struct bench_run *run, struct i4_error *error)
+bool bench_booksim(const char *binary, const char *settings, struct bench_run *run,
+                   struct i4_error *error)
 {
-    char folder[] = "/tmp/illiac-bench-XXXXXX";
-    char input[sizeof folder + 16];
-    char output[sizeof folder + 16];
-    if (!mkdtemp(folder))
-        return i4_fail(error, "cannot make a temporary folder");
-    snprintf(input, sizeof input, "%s/settings", folder);
-    snprintf(output, sizeof output, "%s/report", folder);
+    const char *const input = "settings";
+    const char *const output = "report";
     struct i4_text text = {0};
     struct i4_text report = {0};
     i4_text_add(&text, settings);
@@ -70,13 +65,12 @@ bool bench_booksim(const char *binary, const char *settings, uint32_t terminals,
     run->seconds = bench_processor_seconds(RUSAGE_CHILDREN) - start;
     run->accepted = last_figure(i4_text_string(&report), "Accepted flit rate average =");
     /* Its hops are the routers on a route, one more than the links. */
-    run->flit_hops = run->accepted * terminals *
+    run->flit_hops = run->accepted * run->terminals *
                      last_figure(i4_text_string(&report), "Time taken is") *
                      (last_figure(i4_text_string(&report), "Hops average =") - 1);
     i4_text_free(&text);
     i4_text_free(&report);
     remove(input);
     remove(output);
-    remove(folder);
-    return ran && (run->flit_hops > 0 || i4_fail(error, "%s gave no figures", binary));
+    return ran;
 }
