@@ -15,7 +15,7 @@ if has_view
     'depends': [illiac_view, illiac_view_failing, illiac_failing],
     'suite': 'host',
   }
-  foreach name : ['time', 'scenes', 'pictures', 'window']
+  foreach name : ['time', 'scenes', 'memory', 'pictures', 'window']
     test_programs += {
       'name': 'view-' + name,
       'sources': files(name + '.c', 'rig.c'),

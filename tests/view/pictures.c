@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "rig.h"
 #include "view/window/settings.h"
 
@@ -184,6 +185,89 @@ static void without_fonts_it_says_what_to_install(void **state)
         "no font could be opened; install one");
 }
 
+static void a_missing_font_is_noted_once(void **state)
+{
+    (void)state;
+    test_write("zh.asm", " NOP ; 每个处理单元\n");
+    const struct test_result *result = test_shell(
+        "mkdir -p one && cp \"$(fc-match -f '%%{file}' 'DejaVu Sans')\" one/ &&\n"
+        "echo \"<fontconfig><dir>$PWD/one</dir><cachedir>$PWD/cache</cachedir></fontconfig>\" "
+        ">one.conf\n"
+        "FONTCONFIG_FILE=$PWD/one.conf \"$ILLIAC\" view zh.asm --frames zh");
+    if (result->status == 127)
+        skip();
+    assert_string_equal(result->err,
+                        "illiac: note: no font has the character U+6BCF, so some text is "
+                        "drawn as ?; install a CJK font (the package fonts-noto-cjk on Debian)\n");
+}
+
+static void bare_has_only_the_instruction_and_the_array(void **state)
+{
+    struct rig *rig = rig_open(source, "pes=2");
+    struct i4_error error;
+    (void)state;
+    require(view_set(rig->view, "layout", "bare", &error));
+    require(view_canvas_resize(&rig->view->canvas, VIEW_BARE_WIDTH, VIEW_BARE_HEIGHT, &error));
+    view_seek_now(rig->view, 1);
+    assert_string_equal(
+        rig_draw(rig),
+        "\nto the array\nLDA\n \nX\nload RGA with x\n0 disabled\nRGA\n0\n1\n0\n0\n1\n1\n");
+    assert_int_equal(test_illiac("view p.asm --pes 2 --bare --step 1 --screenshot a.png")->status,
+                     0);
+    assert_is_canvas("a.png", &rig->view->canvas);
+}
+
+/* Each frame of a GIF begins with the bytes 21 F9 04. */
+static void an_animation_is_one_gif_that_has_the_views_colours(void **state)
+{
+    struct i4_text file = {0};
+    struct i4_error error;
+    size_t frames = 0;
+    size_t panels = 0;
+    (void)state;
+    if (!VIEW_HAS_CGIF)
+        skip();
+    const struct test_result *result = test_illiac("view p.asm --bare --gif a.gif --json" SMALL);
+    assert_int_equal(test_json_number(result, "frames"), 31);
+    require(i4_file_read("a.gif", 1 << 20, "a picture", &file, &error) && file.length > 1000);
+    const uint8_t *bytes = (const uint8_t *)file.bytes;
+    assert_memory_equal(bytes, "GIF89a\x40\x01\xF0\x00", 10);
+    for (const uint8_t *colour = bytes + 13; colour < bytes + 13 + 255 * (size_t)3; colour += 3)
+        panels += ((uint32_t)colour[0] << 16 | (uint32_t)colour[1] << 8 | colour[2]) ==
+                  view_dark_theme.panel;
+    for (size_t i = 0; i + 9 < file.length; i++)
+        frames += memcmp(bytes + i, "\x21\xF9\x04", 3) == 0 && bytes[i + 8] == ',';
+    assert_int_equal(bytes[file.length - 1], ';');
+    i4_text_free(&file);
+    assert_int_equal(panels, 1);
+    assert_in_range(frames, 20, 31);
+}
+
+static void an_interrupt_keeps_the_old_gif(void **state)
+{
+    (void)state;
+    if (!VIEW_HAS_CGIF)
+        skip();
+    test_write("spin.asm", "L: JUMP L\n");
+    const struct test_result *result = test_shell("echo old >a.gif; timeout 1 \"$ILLIAC\" view "
+                                                  "spin.asm --gif a.gif --count 100000; cat a.gif");
+    assert_string_equal(result->out, "old\n");
+}
+
+static void a_trial_of_a_lab_can_be_viewed(void **state)
+{
+    (void)state;
+    const struct test_result *result =
+        test_shell("lab=$(ls \"$ILLIAC_ROOT\"/programs/labs/*/lab.json "
+                   "\"$ILLIAC_ROOT\"/programs/labs/*.json 2>/dev/null | head -1)\n"
+                   "echo ' NOP' >nop.asm; set -- nop.asm --lab \"$lab\" --trial 2 --dump 0 --json\n"
+                   "\"$ILLIAC\" run \"$@\" | grep -o '\"dumps.*' >run.txt\n"
+                   "\"$ILLIAC\" view \"$@\" --screenshot a.png | grep -o '\"dumps.*' | cmp - "
+                   "run.txt && cat run.txt");
+    assert_int_equal(result->status, 0);
+    assert_null(strstr(result->out, "[0.0, 0.0, 0.0"));
+}
+
 static void the_viewer_can_be_started_by_itself(void **state)
 {
     (void)state;
@@ -202,6 +286,11 @@ int main(void)
         rig_test(frames_cut_short_by_the_default_count_say_so),
         cmocka_unit_test(the_exit_status_tells_how_the_run_ended),
         cmocka_unit_test(bad_options_are_refused_by_name),
+        cmocka_unit_test(a_missing_font_is_noted_once),
+        rig_test(bare_has_only_the_instruction_and_the_array),
+        cmocka_unit_test(an_animation_is_one_gif_that_has_the_views_colours),
+        cmocka_unit_test(an_interrupt_keeps_the_old_gif),
+        cmocka_unit_test(a_trial_of_a_lab_can_be_viewed),
         cmocka_unit_test(without_fonts_it_says_what_to_install),
         cmocka_unit_test(the_viewer_can_be_started_by_itself),
     };

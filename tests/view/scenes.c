@@ -371,6 +371,20 @@ static void the_source_follows_the_run_and_can_be_scrolled_and_widened(void **st
     assert_contains(rig_draw(rig), "; a remark that is far too long");
 }
 
+static void the_registers_can_be_reached_at_half_a_screen(void **state)
+{
+    struct rig *rig = rig_open(" NOP\n", "");
+    struct i4_error error;
+    (void)state;
+    for (int width = 480; width <= 720; width += 240) {
+        require(view_canvas_resize(&rig->view->canvas, width, 768, &error));
+        assert_null(strstr(rig_draw(rig), "\nControl unit\n"));
+        rig_click(rig, rig_aim(rig, VIEW_TOGGLE_REGISTERS, 0, 0.5));
+        assert_contains(rig_draw(rig), "\nControl unit\n");
+        rig_key(rig, '\t');
+    }
+}
+
 static void both_ends_of_a_branch_are_in_sight(void **state)
 {
     struct i4_text source = {0};
@@ -444,10 +458,11 @@ static void fidget(struct rig *rig, uint64_t dice)
 
 static void no_way_of_using_it_changes_the_run(void **state)
 {
-    static const char source[] = "M: SHARED 4 * NPE\nX: IBLK 2\n LIT(0) 1, 5, 0\nL: LDS $PE\n LDA "
-                                 "$PE\n ADD $I0\n STV M(0), 2\n"
-                                 " ING =3\n WHERE I\n RTL $A, 1(0)\n GET $A\n STR X\n ENDWHERE\n "
-                                 "PUT(0) X+1, 0\n TXLTM(0) L\n";
+    static const char source[] =
+        "M: SHARED 4 * NPE\nX: IMATRIX 2, NPE\n LIT(0) 1, 5, 0\nL: LDS $PE\n LDA "
+        "$PE\n ADD $I0\n STV M(0), 2\n"
+        " ING =3\n WHERE I\n RTL $A, 1(0)\n GET $A\n STR X\n ENDWHERE\n "
+        "PUT(0) X+1, 0\n TXLTM(0) L\n";
     static const char *const machines[] = {"pes=1",           "pes=6 width=6 net=benes",
                                            "pes=16 net=xnet", "pes=7 net=fattree",
                                            "pes=64 net=mp1",  "pes=300 width=2"};
@@ -493,6 +508,7 @@ int main(void)
         rig_test(a_long_line_of_pes_is_folded),
         rig_test(clicks_land_at_every_size_scale_and_density),
         rig_test(the_source_follows_the_run_and_can_be_scrolled_and_widened),
+        rig_test(the_registers_can_be_reached_at_half_a_screen),
         rig_test(both_ends_of_a_branch_are_in_sight),
         rig_test(a_statement_that_is_cut_off_ends_in_an_ellipsis),
         rig_test(a_picture_looks_ahead_by_a_fixed_amount),

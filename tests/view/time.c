@@ -137,6 +137,40 @@ static void a_macro_stops_once_where_it_is_used_and_always_where_it_is_written(v
     }
 }
 
+static uint64_t after_keys(struct rig *rig, const char *keys)
+{
+    for (; *keys; keys++) {
+        rig_key(rig, *keys == '\n' ? VIEW_KEY_ENTER : *keys == '\b' ? VIEW_KEY_BACKSPACE : *keys);
+        rig_settle(rig);
+    }
+    return rig_step(rig);
+}
+
+static void keys_run_to_breakpoints_both_ways_and_go_to_a_step(void **state)
+{
+    struct rig *rig = rig_open(counting, "");
+    (void)state;
+    view_set_breakpoint(rig->view, 6, VIEW_SET);
+    assert_int_equal(after_keys(rig, "cc"), 6);
+    assert_int_equal(after_keys(rig, "g1q09\b0\n"), 100);
+    assert_false(rig->view->quitting);
+    assert_int_equal(after_keys(rig, "z"), 99);
+    assert_contains(rig_draw(rig), "\nbreakpoint\n");
+    assert_int_equal(after_keys(rig, "bz"), 0);
+    assert_int_equal(after_keys(rig, "g\nc"), 304);
+}
+
+static void a_macro_or_a_call_can_be_stepped_over(void **state)
+{
+    struct rig *rig = rig_open(
+        "TWO MACRO\n ADD =1\n ADD =2\n ENDM\n TWO\n CALL S\n TWO\n HALT\nS: NOP\n RET\n", "");
+    (void)state;
+    assert_int_equal(after_keys(rig, "o"), 2);
+    assert_int_equal(after_keys(rig, "o"), 5);
+    rig_key(rig, VIEW_KEY_RIGHT);
+    assert_int_equal(rig_step(rig), 6);
+}
+
 static void an_endless_run_can_be_stopped(void **state)
 {
     struct rig *rig = rig_open("LOOP: ADD =1\n JUMP LOOP\n", "engine=plain");
@@ -205,6 +239,18 @@ static void saving_shows_errors_in_place_and_keeps_the_choices(void **state)
     assert_int_equal(rig->view->place.address, 7);
 }
 
+static void saving_keeps_the_line_and_the_pass_of_its_loop(void **state)
+{
+    struct rig *rig = rig_open(" LIT(0) 1, 9, 0\nL: ADD =1\n ADD =1\n TXLTM(0) L\n", "");
+    (void)state;
+    view_seek_now(rig->view, 1 + 3 * 4 + 1);
+    save(rig, "p.asm", " LIT(0) 1, 9, 0\nL: NOP\n NOPE\n ADD =1\n ADD =1\n TXLTM(0) L\n");
+    save(rig, "p.asm", " LIT(0) 1, 9, 0\nL: NOP\n NOP\n ADD =1\n ADD =1\n TXLTM(0) L\n");
+    assert_int_equal(rig_step(rig), 1 + 5 * 4 + 3);
+    save(rig, "p.asm", " LIT(0) 1, 1, 0\nL: NOP\n NOP\n ADD =1\n ADD =1\n TXLTM(0) L\n");
+    assert_int_equal(rig_step(rig), 1 + 5 + 3);
+}
+
 static void included_files_and_data_files_are_watched_too(void **state)
 {
     (void)state;
@@ -229,6 +275,9 @@ int main(void)
         rig_test(speed_runs_from_a_step_in_two_seconds_to_at_full_speed),
         rig_test(a_click_on_a_line_sets_a_breakpoint_at_the_next_instruction),
         rig_test(a_macro_stops_once_where_it_is_used_and_always_where_it_is_written),
+        rig_test(keys_run_to_breakpoints_both_ways_and_go_to_a_step),
+        rig_test(a_macro_or_a_call_can_be_stepped_over),
+        rig_test(saving_keeps_the_line_and_the_pass_of_its_loop),
         rig_test(an_endless_run_can_be_stopped),
         rig_test(a_fault_can_be_left_by_going_back),
         rig_test(saving_shows_errors_in_place_and_keeps_the_choices),

@@ -8,13 +8,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/file.h"
 #include "host/system.h"
 #include "rig.h"
 
 extern char **environ;
 
-enum { SKIPPED = 77, PATIENCE_SECONDS = 90, SCREEN_WIDTH = 1280, SCREEN_HEIGHT = 800 };
+enum { SKIPPED = 77, TIMEOUT_SECONDS = 90, SCREEN_WIDTH = 1280, SCREEN_HEIGHT = 800 };
 
 static const char source[] = "X: FILL PE ; 每个处理单元一个数\n"
                              "  LDA X\n"
@@ -48,7 +49,7 @@ static void stop(pid_t *child, int signal)
 /* Nothing here depends on how fast the host is: each step waits for its result. */
 static void wait_until(bool (*holds)(const void *), const void *subject, const char *what)
 {
-    const double deadline = i4_host_seconds() + PATIENCE_SECONDS;
+    const double deadline = i4_host_seconds() + TIMEOUT_SECONDS;
     while (!holds(subject)) {
         if (i4_host_seconds() > deadline)
             test_fail_at(what, __FILE__, __LINE__);
@@ -212,6 +213,35 @@ static void a_user_steps_clicks_drags_resizes_edits_and_quits(void **state)
     assert_string_equal(test_json(answer, "view.theme"), "\"light\"");
 }
 
+/* X11 numbers the keys by position: 10 is the 1 of a US keyboard, 50 is Shift and 108 is AltGr. */
+static void keys_work_on_other_layouts(void **state)
+{
+    static const struct {
+        const char *layout;
+        const char *keys;
+        int32_t code;
+    } presses[] = {
+        {"ru", "28", 't'},    {"ru", "35", ']'},    {"gr", "53", 'x'},    {"de", "108+18", ']'},
+        {"de", "35", '+'},    {"de", "50+20", '?'}, {"es", "50+20", '?'}, {"es", "108+34", '['},
+        {"fr", "11", '2'},    {"fr", "10", '1'},    {"fr", "50+15", '6'}, {"fr", "15", '-'},
+        {"fr", "50+59", '.'}, {"fr", "47", 'm'},    {"us", "58", 'm'},
+    };
+    struct rig *rig = rig_open(source, "");
+    (void)state;
+    if (test_shell("command -v setxkbmap")->status != 0)
+        skip();
+    open_window(rig);
+    press(rig, "Right", VIEW_KEY_RIGHT);
+    for (size_t i = 0; i < I4_COUNT(presses); i++) {
+        require(test_shell("setxkbmap %s", presses[i].layout)->status == 0);
+        /* The window has seen the new layout by the time that it has handled a later key. */
+        press(rig, "Up", VIEW_KEY_UP);
+        await_picture(rig, "the frame after a change of layout");
+        press(rig, presses[i].keys, presses[i].code);
+        await_picture(rig, presses[i].keys);
+    }
+}
+
 static int stop_all(void **state)
 {
     stop(&viewer, SIGKILL);
@@ -230,6 +260,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_user_steps_clicks_drags_resizes_edits_and_quits, stop_all),
+        cmocka_unit_test_teardown(keys_work_on_other_layouts, stop_all),
     };
     return has_tools() ? cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch)
                        : SKIPPED;

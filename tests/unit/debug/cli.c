@@ -199,7 +199,51 @@ static void integers_in_a_register_are_shown_as_integers(void **state)
     assert_contains(out, "RGA pe 0 = nan\nRGA pe 1 = 7\n");
 }
 
-static void floods_are_cut_short(void **state)
+static void mode_bits_ranges_and_elements_can_be_printed(void **state)
+{
+    (void)state;
+    test_write("m.asm",
+               "C: IMATRIX 2, 3\nF: BLK 1\n LDA $PE\n ING =1\n STA C\n ENABLE 1, 3\n NOP\n");
+    const struct test_result *r = debug(
+        "m.asm --pes 4 --width 4", "goto 4\nprint I\nprint RGD\nprint RGD.F pe 0\nprint C\n"
+                                   "print C pe 1-2\nset C[1,2] = 9\ninfo pe 1\ninfo symbols\n");
+    assert_string_equal(r->err, "");
+    assert_contains(r->out, "I is set in 2 of 4 PEs\n  PE 0:  . . 1 1\n");
+    assert_contains(r->out,
+                    "\n  PE 0:  .e...... Ee...... Ee....I. Ee....I.\nF pe 0 = 0  (disabled)\n");
+    assert_contains(r->out,
+                    "\nC+0 pe 1 (C[0,1]) = 1\nC+0 pe 2 (C[0,2]) = 2\nC+1 pe 1 (C[1,2]) = 0\n"
+                    "C+1 pe 1 (C[1,2]) = 9\nPE 1, enabled  (E E1)\n  RGA = 1 (an integer)\n");
+    assert_contains(r->out, "\nC: int, 2x3, in 2 rows from row 0\nF: float, 1 row from row 2\n");
+    r = debug("m.asm --pes 4 --json", "print C\n");
+    assert_string_equal(test_json(r, "shapes.C"), "[2, 3]");
+    r = debug("m.asm --pes 4", "goto 3\nsave C = c.csv\nsave C=m.asm\n");
+    assert_string_equal(test_read("c.csv"), "0,1,2\n3,0,0\n");
+    assert_contains(r->err, "m.asm is the program itself");
+}
+
+/* The pipe is written as the answers come, so that the file changes between commands. */
+static void reload_keeps_the_points_and_the_place(void **state)
+{
+    (void)state;
+    test_write("r.asm", "X: BLK 1\nY: BLK 1\n LIT(0) 1, 9, 0\nL: ADD =1\n ADD =1\n TXLTM(0) ,L\n");
+    test_write("new.asm",
+               "Y: BLK 1\n LIT(0) 1, 9, 0\nL: NOP\n NOP\n ADD =1\n ADD =1\n TXLTM(0) ,L\n");
+    const struct test_result *r =
+        test_shell(": >log; await() { for i in $(seq 3000); do grep -q \"$1\" log && return; sleep "
+                   "0.02; done; }\n"
+                   "{ printf 'watch X\\nbreak 6 if $I0 > 2\\ndisplay $I0\\nc\\n'; await 'Step 12'\n"
+                   "  echo ' LDQ' >r.asm; printf 'reload\\nstep 0\\n'; await 'old one stays'\n"
+                   "  cp new.asm r.asm; printf 'reload\\ninfo break\\nc\\n'\n"
+                   "} | \"$ILLIAC\" debug r.asm >log 2>&1; cat log");
+    assert_contains(r->out, "r.asm:1:2: error: ");
+    assert_contains(r->out, "the old one stays\nStep 12,");
+    assert_contains(r->out, "warning: watchpoint 1 is deleted: X: ");
+    assert_contains(r->out, "Step 20, 64 of 64 PEs enabled\n >   7 |  TXLTM(0) ,L\n$I0 = 3\n"
+                            "Breakpoint 2 at line 7 if $I0 > 2\nBreakpoint 2\nStep 25,");
+}
+
+static void very_long_output_is_cut_short(void **state)
 {
     (void)state;
     test_write("flood.asm", "L: PRINT \"0123456789\"\nJUMP L\n");
@@ -307,7 +351,9 @@ int main(void)
         cmocka_unit_test(the_text_tells_where_the_run_is_and_why),
         cmocka_unit_test(the_text_shows_includes_traps_banks_and_faults),
         cmocka_unit_test(integers_in_a_register_are_shown_as_integers),
-        cmocka_unit_test(floods_are_cut_short),
+        cmocka_unit_test(mode_bits_ranges_and_elements_can_be_printed),
+        cmocka_unit_test(reload_keeps_the_points_and_the_place),
+        cmocka_unit_test(very_long_output_is_cut_short),
         cmocka_unit_test(scripts_run_first_and_name_the_line_of_a_mistake),
         cmocka_unit_test(a_pipe_may_hold_utf16_or_rubbish),
         cmocka_unit_test(a_line_without_end_is_refused_at_64_mb),

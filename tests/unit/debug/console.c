@@ -205,6 +205,35 @@ static void a_program_may_have_the_names_that_commands_use(void **state)
         {"rc", 4});
 }
 
+/* With so short a limit, each call gets through one slice or one stretch. */
+static void a_move_in_pieces_ends_where_a_whole_one_does(void **state)
+{
+    static const char long_run[] = " LIT(0) 1, 2, 0\nL: CALL SUB\n STA [0]\n TXLTM(0) ,L\n HALT\n"
+                                   "SUB: LIT(1) 1, 199, 0\nM: ADD =1\n TXLTM(1) ,M\n RET\n";
+    static const char *const commands[] = {"step",   "next",  "watch 0", "break 7 if RGA == 450",
+                                           "c",      "c",     "c",       "goto 1200",
+                                           "rc",     "rc",    "rc",      "rc",
+                                           "goto 9", "finish"};
+    const struct i4_history_options options = {.bytes = I4_DEFAULT_HISTORY, .spacing = 50};
+    struct fixture whole = fixture_open(long_run, "", options);
+    struct fixture pieces = fixture_open(long_run, "", options);
+    size_t resumed = 0;
+    (void)state;
+    pieces.debugger->max_seconds = 1e-9;
+    require(i4_debugger_last_step(pieces.debugger));
+    for (size_t i = 0; i < I4_COUNT(commands); i++) {
+        uint64_t step = fixture_do(&pieces, commands[i]);
+        for (; pieces.console.reply.event == I4_EVENT_INTERRUPTED && resumed < 10000; resumed++)
+            step = fixture_do(&pieces, "resume");
+        assert_int_equal(step, fixture_do(&whole, commands[i]));
+        assert_int_equal(pieces.console.reply.event, whole.console.reply.event);
+        assert_int_equal(i4_debugger_last_step(pieces.debugger)->number * (step > 0), step);
+    }
+    assert_in_range(resumed, 20, 9999);
+    fixture_close(&whole);
+    fixture_close(&pieces);
+}
+
 static void a_mistake_is_a_message_and_changes_nothing(void **state)
 {
     static const char *const cases[][2] = {
@@ -398,6 +427,7 @@ int main(void)
         cmocka_unit_test(a_fault_can_be_undone_or_mended),
         cmocka_unit_test(why_finds_a_write_that_changed_nothing),
         cmocka_unit_test(a_program_may_have_the_names_that_commands_use),
+        cmocka_unit_test(a_move_in_pieces_ends_where_a_whole_one_does),
         cmocka_unit_test(a_mistake_is_a_message_and_changes_nothing),
         cmocka_unit_test(each_limit_is_refused_by_name),
         cmocka_unit_test(list_goes_on_until_the_file_ends),

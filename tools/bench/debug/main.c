@@ -10,7 +10,7 @@
 #include "host/system.h"
 #include "setup/setup.h"
 
-enum { ROUNDS = 11, TRIES = 50, WATCHED_SHARE = 10 };
+enum { ROUNDS = 11, TRIES = 50 };
 
 struct workload {
     const char *name;
@@ -40,6 +40,18 @@ static const char source[] = "M:    BLK ROWS\n"
                              "      TXLTM(0) ,LOOP\n"
                              "      JUMP TOP\n";
 
+/* More than half of the loop's instructions change RGA, and no condition ever holds. The last is
+ * one that cannot be compiled, and is timed over a part of the run. */
+static const struct watch {
+    const char *command;
+    uint64_t share;
+} watches[] = {
+    {"watch RGA if RGA == nan", 1},
+    {"watch RGA if RGA > 1e15", 1},
+    {"watch M if M < 0", 1},
+    {"watch RGA if RGR < 0", 10},
+};
+
 struct subject {
     struct i4_setup setup;
     struct i4_diagnostics diagnostics;
@@ -48,12 +60,12 @@ struct subject {
 };
 
 struct result {
-    double plain; /* the fastest */
-    double ratio; /* of a recorded run to the plain one before it: the median */
-    double watch; /* of a run under a watchpoint to the fastest plain one */
-    double back;  /* the first */
-    double again; /* the slowest of those after it */
-    double jump;  /* the slowest */
+    double plain;                    /* the fastest */
+    double ratio;                    /* of a recorded run to the plain one before it: the median */
+    double watch[I4_COUNT(watches)]; /* of a run under a watchpoint to the fastest plain one */
+    double back;                     /* the first */
+    double again;                    /* the slowest of those after it */
+    double jump;                     /* the slowest */
     struct i4_history_usage usage;
 };
 
@@ -115,18 +127,18 @@ static double time_recorded(struct subject *subject, uint64_t steps, struct resu
     return seconds;
 }
 
-/* More than half of the loop's instructions change RGA, and the condition never holds. */
-static double time_watched(struct subject *subject, uint64_t steps)
+static double time_watched(struct subject *subject, const char *command, uint64_t steps)
 {
     struct i4_machine *machine = new_machine(subject);
     const struct i4_history_options options = {.bytes = I4_DEFAULT_HISTORY};
     struct i4_console console = {.debugger =
                                      i4_debugger_new(machine, steps, &options, &subject->error)};
-    check(console.debugger &&
-              i4_console_execute(&console, "watch RGA if RGA == nan", &subject->error),
-          subject);
+    check(console.debugger && i4_console_execute(&console, command, &subject->error), subject);
     const double start = i4_host_seconds();
     i4_debugger_forward(console.debugger, steps);
+    check(machine->counters.steps == steps ||
+              i4_fail(&subject->error, "'%s' stopped the run", command),
+          subject);
     const double seconds = i4_host_seconds() - start;
     i4_debugger_free(console.debugger);
     i4_console_free(&console);
@@ -163,8 +175,10 @@ static struct result measure(const struct workload *workload)
     }
     qsort(ratios, ROUNDS, sizeof *ratios, compare_ratios);
     result.ratio = ratios[ROUNDS / 2];
-    result.watch =
-        WATCHED_SHARE * time_watched(&subject, workload->steps / WATCHED_SHARE) / result.plain;
+    for (size_t w = 0; w < I4_COUNT(watches); w++)
+        result.watch[w] =
+            (double)watches[w].share / result.plain *
+            time_watched(&subject, watches[w].command, workload->steps / watches[w].share);
     i4_text_free(&text);
     i4_program_free(subject.program);
     i4_diagnostics_free(&subject.diagnostics);
@@ -174,14 +188,18 @@ static struct result measure(const struct workload *workload)
 
 int main(void)
 {
-    printf("%-20s %9s %9s %9s %8s %8s %8s %12s %6s %8s\n", "workload", "steps", "plain ms",
-           "recording", "back ms", "again ms", "goto ms", "checkpoints", "MB", "watched");
+    printf("%-20s %9s %9s %9s %8s %8s %8s %12s %6s  %s\n", "workload", "steps", "plain ms",
+           "recording", "back ms", "again ms", "goto ms", "checkpoints", "MB",
+           "watched: RGA == nan, RGA > 1e15, M < 0, RGR < 0");
     for (size_t i = 0; i < I4_COUNT(workloads); i++) {
         const struct result result = measure(&workloads[i]);
-        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %8.2f %12zu %6.1f %7.0fx\n",
+        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %8.2f %12zu %6.1f ",
                workloads[i].name, workloads[i].steps, 1e3 * result.plain, 100 * (result.ratio - 1),
                1e3 * result.back, 1e3 * result.again, 1e3 * result.jump, result.usage.checkpoints,
-               (double)result.usage.bytes / (1 << 20), result.watch);
+               (double)result.usage.bytes / (1 << 20));
+        for (size_t w = 0; w < I4_COUNT(watches); w++)
+            printf(" %6.1fx", result.watch[w]);
+        printf("\n");
         fflush(stdout);
     }
     return 0;
