@@ -42,8 +42,11 @@ libraries = [
   dependency('iconv'),
   dependency('jansson', version: '>=2.11'),
   dependency('libutf8proc'),
-  dependency('threads'),
 ]
+is_web = host_machine.system() == 'emscripten'
+if not is_web
+  libraries += dependency('threads')
+endif
 
 subdir('programs')
 
@@ -85,7 +88,7 @@ core_library = static_library(
   dependencies: libraries,
   link_whole: generated,
   gnu_symbol_visibility: 'hidden',
-  pic: true,
+  pic: not is_web,
 )
 core = declare_dependency(
   link_with: core_library,
@@ -93,6 +96,12 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: libraries,
 )
+
+if is_web
+  subdir('tools/view')
+  subdir('tools/web')
+  subdir_done()
+endif
 
 # Only what illiac.h declares is exported.
 public_library = shared_library(
@@ -124,6 +133,7 @@ if meson.can_run_host_binaries()
   subdir('tools/manual')
 endif
 subdir('tools/view')
+subdir('tools/web')
 
 # Each folder adds to this list a name and a program; and, where needed, args.
 benchmarks = []

@@ -19,7 +19,7 @@ generated = static_library(
   include_directories: includes,
   override_options: ['warning_level=0', 'werror=false'],
   gnu_symbol_visibility: 'hidden',
-  pic: true,
+  pic: not is_web,
 )
 
 library_sources += files(

@@ -7,6 +7,11 @@ view_packages="libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libpng-dev libcgif-
 fonts-dejavu-core"
 test_packages="libcmocka-dev xvfb xdotool x11-xkb-utils parallel zip unzip"
 
+web_packages="emscripten meson ninja-build pkg-config flex bison dpkg-dev gcc libc6-dev \
+ca-certificates"
+# Debian's npm would replace a node from elsewhere.
+command -v npm >/dev/null || web_packages="$web_packages npm"
+
 # Shows a command's output only if it fails.
 quietly() {
     output=$("$@" 2>&1) && return
