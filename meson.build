@@ -41,6 +41,7 @@ libraries = [
   cc.find_library('csv', has_headers: 'csv.h'),
   dependency('iconv'),
   dependency('jansson', version: '>=2.11'),
+  dependency('libpng', version: '>=1.6'),
   dependency('libutf8proc'),
 ]
 is_web = host_machine.system() == 'emscripten'

@@ -2,8 +2,8 @@
 # The Debian packages that the project needs, and how to install them.
 
 build_packages="gcc libc6-dev meson ninja-build pkg-config flex bison libcsv-dev libedit-dev \
-libjansson-dev libutf8proc-dev libarchive-dev"
-view_packages="libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libpng-dev libcgif-dev \
+libjansson-dev libpng-dev libutf8proc-dev libarchive-dev"
+view_packages="libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libcgif-dev \
 fonts-dejavu-core"
 test_packages="libcmocka-dev xvfb xdotool x11-xkb-utils parallel zip unzip"
 

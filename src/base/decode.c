@@ -218,6 +218,16 @@ static bool convert(struct i4_decoder *decoder, const struct i4_text *bytes, siz
     return true;
 }
 
+/* A converter may hold back the last letter, in case an accent follows. */
+static bool flush(struct i4_decoder *decoder, struct i4_text *out, struct i4_error *error)
+{
+    char rest[4 * LONGEST_CHARACTER + 1] = "";
+    char *to = rest;
+    size_t room = sizeof rest - 1;
+    iconv(decoder->converter, NULL, NULL, &to, &room);
+    return add_lines(decoder, rest, (size_t)(to - rest), out, error);
+}
+
 /* Takes the bytes as they are if they are UTF-8, and else settles on another encoding. */
 static bool pass_or_guess(struct i4_decoder *decoder, const struct i4_text *bytes, bool is_last,
                           size_t *used, struct i4_text *out, struct i4_error *error)
@@ -268,6 +278,8 @@ bool i4_decoder_feed(struct i4_decoder *decoder, struct i4_text *bytes, bool is_
     if (left > 0)
         memmove(bytes->bytes, bytes->bytes + used, left);
     i4_text_truncate(bytes, left);
+    if (is_last && decoder->converts && !flush(decoder, out, error))
+        return false;
     if (is_last)
         finish(decoder, out);
     return !out->failed || i4_fail_memory(error);

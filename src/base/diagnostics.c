@@ -97,6 +97,12 @@ void i4_diagnostics_add(struct i4_diagnostics *list, enum i4_severity severity,
     va_end(arguments);
 }
 
+void i4_diagnostics_truncate(struct i4_diagnostics *list, size_t count)
+{
+    while (list->count > count)
+        list->errors -= list->items[--list->count].severity == I4_SEVERITY_ERROR;
+}
+
 void i4_diagnostics_free(struct i4_diagnostics *list)
 {
     free(list->items);

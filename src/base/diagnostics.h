@@ -43,6 +43,9 @@ void i4_diagnostics_add(struct i4_diagnostics *list, enum i4_severity severity,
 void i4_diagnostics_vadd(struct i4_diagnostics *list, enum i4_severity severity,
                          struct i4_location location, const char *format, va_list arguments)
     I4_PRINTF(4, 0);
+
+/* Keeps the first `count`. The strings of the others last as long as the list. */
+void i4_diagnostics_truncate(struct i4_diagnostics *list, size_t count);
 void i4_diagnostics_free(struct i4_diagnostics *list);
 
 const char *i4_severity_name(enum i4_severity severity);

@@ -93,7 +93,7 @@ const char *i4_json_string_of(const json_t *object, const char *key)
 double i4_json_float_of(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
-    return json_is_string(value) ? strtod(json_string_value(value), NULL)
+    return json_is_string(value) ? i4_float_read(json_string_value(value), NULL)
                                  : json_number_value(value);
 }
 

@@ -3,6 +3,7 @@ library_sources += files(
   'array.c',
   'checksum.c',
   'csv.c',
+  'decimal.c',
   'decode.c',
   'diagnostics.c',
   'error.c',

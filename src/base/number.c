@@ -8,26 +8,6 @@
 
 #include "base/ascii.h"
 
-char *i4_float_format(double value, char out[I4_NUMBER_SIZE])
-{
-    if (isnan(value)) {
-        snprintf(out, I4_NUMBER_SIZE, "nan");
-        return out;
-    }
-    /* Whole numbers are common, and far quicker to write as integers. */
-    if (fabs(value) < 1e15 && value == (double)(int64_t)value) {
-        snprintf(out, I4_NUMBER_SIZE, "%s%" PRId64, signbit(value) ? "-" : "",
-                 (int64_t)fabs(value));
-        return out;
-    }
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(out, I4_NUMBER_SIZE, "%.*g", digits, value);
-        if (strtod(out, NULL) == value)
-            break;
-    }
-    return out;
-}
-
 char *i4_word_format(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE])
 {
     if (type == I4_TYPE_FLOAT)
@@ -59,7 +39,7 @@ static bool read_whole(const char *text, uint64_t *value)
     *value = strtoull(digits, &end, base);
     if (*end == '\0' || base != 10 || end == digits)
         return *end == '\0';
-    const double real = strtod(digits, &end);
+    const double real = i4_float_read(digits, &end);
     if (*end != '\0' || real != floor(real))
         return false;
     errno = real < 0x1p64 ? 0 : ERANGE;
@@ -84,7 +64,7 @@ bool i4_size_parse(const char *text, uint64_t *bytes, struct i4_error *error)
 {
     static const char prefixes[] = "KMGT";
     char *unit = NULL;
-    double size = strtod(text, &unit);
+    double size = i4_float_read(text, &unit);
     unit += strspn(unit, " ");
     const char *prefix = *unit ? strchr(prefixes, i4_to_upper((unsigned char)*unit)) : NULL;
     if (prefix) {

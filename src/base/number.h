@@ -60,6 +60,14 @@ static inline const char *i4_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* These and every printf depend on the locale, which base/scope.h keeps at "C". */
+
+/* As strtod. */
+double i4_float_read(const char *text, char **end);
+
+/* digits × 10^exponent, correctly rounded. False if that needs i4_float_read. */
+bool i4_float_from_decimal(uint64_t digits, int exponent, double *value);
+
 /* Short text that reads back to the same bits: "0.1", "3", "1e+100", "nan", "-inf". Returns out. */
 char *i4_float_format(double value, char out[I4_NUMBER_SIZE]);
 char *i4_word_format(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/array.h"
 #include "base/ascii.h"
 #include "host/files.h"
 
@@ -10,6 +11,19 @@ bool i4_path_has_suffix(const char *path, const char *suffix)
     const size_t length = strlen(path);
     const size_t tail = strlen(suffix);
     return length >= tail && i4_strcasecmp(path + length - tail, suffix) == 0;
+}
+
+bool i4_path_allows_format(const char *path, const char *suffixes)
+{
+    static const char *const known[] = {
+        ".bmp", ".csv",     ".doc",  ".docx", ".dot",  ".eps", ".gif", ".gz",  ".h5",
+        ".htm", ".html",    ".jpeg", ".jpg",  ".json", ".mat", ".mp4", ".npy", ".npz",
+        ".ods", ".parquet", ".pbm",  ".pdf",  ".pgm",  ".pkl", ".png", ".ppm", ".svg",
+        ".tif", ".tiff",    ".webp", ".xls",  ".xlsx", ".xml", ".zip"};
+    for (size_t i = 0; i < I4_COUNT(known); i++)
+        if (i4_path_has_suffix(path, known[i]))
+            return strstr(suffixes, known[i]) != NULL;
+    return true;
 }
 
 const char *i4_path_name(const char *path)

@@ -7,6 +7,10 @@
 /* Whether `path` ends in `suffix`, in any case. */
 bool i4_path_has_suffix(const char *path, const char *suffix);
 
+/* False if the suffix of `path` names a well-known format that is not among `suffixes`, such as
+ * ".csv .npy". Any other name, such as out.txt, allows every format. */
+bool i4_path_allows_format(const char *path, const char *suffixes);
+
 /* The part after the last separator. */
 const char *i4_path_name(const char *path);
 

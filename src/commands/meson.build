@@ -12,12 +12,11 @@ library_sources += files(
   'places.c',
   'profile.c',
   'program.c',
-  'run.c',
   'show.c',
   'stats.c',
   'table.c',
   'targets.c',
 )
-foreach part : ['debug', 'view', 'net', 'exercises', 'sim', 'mpi', 'grade']
+foreach part : ['run', 'debug', 'view', 'net', 'exercises', 'sim', 'mpi', 'grade']
   subdir(part)
 endforeach

@@ -135,12 +135,11 @@ void i4_observer_answer(struct i4_observer *observer)
         i4_answer_profile(observer->request, observer->machine, observer->tallies);
 }
 
-void i4_observer_render(const struct i4_observer *observer, const json_t *answer)
+void i4_observer_render(struct i4_request *request, const json_t *answer,
+                        const struct i4_program *program)
 {
-    struct i4_request *request = observer->request;
-    if (observer->tallies)
-        i4_show_profile(request, json_object_get(answer, "profile"),
-                        observer->machine->program->sources[0].name);
+    if (i4_option_value(request, "profile"))
+        i4_show_profile(request, json_object_get(answer, "profile"), program->sources[0].name);
     if (i4_option_value(request, "stats"))
         i4_show_stats(request, json_object_get(answer, "machine"),
                       json_object_get(answer, "stats"));

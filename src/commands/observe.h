@@ -26,6 +26,7 @@ bool i4_observer_flush(struct i4_observer *observer);
 void i4_observer_answer(struct i4_observer *observer);
 
 /* Prints the answer's "profile", and its "stats" on "machine", if they were asked for. */
-void i4_observer_render(const struct i4_observer *observer, const json_t *answer);
+void i4_observer_render(struct i4_request *request, const json_t *answer,
+                        const struct i4_program *program);
 
 #endif

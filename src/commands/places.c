@@ -85,6 +85,12 @@ static bool check(const struct target *target, struct i4_error *error)
 
 enum i4_exit i4_request_check_places(struct i4_request *request, const struct i4_machine *machine)
 {
+    bool saves_picture = false;
+    for (size_t i = 0; i < request->given_count; i++)
+        saves_picture |=
+            is_save(&request->given[i]) && i4_table_is_picture(path_of(&request->given[i]));
+    if (i4_option_value(request, "stretch") && !saves_picture)
+        return i4_refuse(request, "--stretch needs a picture to save, as in --save C=c.png");
     return visit_targets(request, machine, check);
 }
 
@@ -97,10 +103,17 @@ static uint64_t word_at(const void *context, size_t index)
 static bool save(const struct target *target, struct i4_error *error)
 {
     const struct i4_place *place = &target->place;
-    const struct i4_table shape = {.type = place->type,
-                                   .count = place->words,
-                                   .columns = i4_place_saved_shape(target->machine, place).columns};
-    return i4_table_write_from(path_of(target->given), &shape, word_at, target, error);
+    const struct i4_table_source source = {
+        .type = place->type,
+        .count = place->words,
+        .columns = i4_place_saved_shape(target->machine, place).columns,
+        .word = word_at,
+        .context = target,
+        .white = target->machine->loaded_white,
+        .stretch = i4_option_value(target->request, "stretch"),
+        .diagnostics = &target->request->diagnostics,
+    };
+    return i4_table_write_from(path_of(target->given), &source, error);
 }
 
 /* A table for standard output is part of the text. */

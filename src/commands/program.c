@@ -17,9 +17,10 @@ const struct i4_option i4_machine_options[] = {
 };
 
 const struct i4_option i4_data_options[] = {
-    {"load", "PLACE=FILE", "fill a place from a table or .npy file; repeatable", 0},
+    {"load", "PLACE=FILE", "fill a place from a table, a .npy file or a picture; repeatable", 0},
     {"dump", "PLACE", "show a place afterwards; repeatable", 0},
-    {"save", "PLACE=FILE", "write a place afterwards, as .csv or .npy; repeatable", 0},
+    {"save", "PLACE=FILE", "write a place afterwards, as .csv, .npy, .png or .pgm; repeatable", 0},
+    {"stretch", NULL, "in saved pictures, make the smallest value black and the largest white", 0},
     {"lab", "LAB.json", "use the machine and the inputs of one of this lab's trials", 0},
     {"trial", "K", "with --lab, the trial that the feedback names (default 1)", 0},
     {"seed", "S", "with --lab, the seed that it was marked with, if not its own", 0},
@@ -46,7 +47,7 @@ static bool apply(struct i4_setup *setup, const struct i4_given_option *given,
                   struct i4_error *error)
 {
     if (is_option(given, "max-steps") || is_option(given, "lab") || is_option(given, "trial") ||
-        is_option(given, "seed"))
+        is_option(given, "seed") || is_option(given, "stretch"))
         return true;
     if (!is_option(given, "dump") && !is_option(given, "save"))
         return i4_setup_set(setup, given->option->name, given->value, error);

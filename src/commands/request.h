@@ -20,7 +20,7 @@ enum i4_exit {
 };
 
 /* Help, the man page and shell completion all come from these tables. An option whose `value` is
- * "OUT" or "OUT.suffix" names an output file (only .svg is enforced). It is checked before the
+ * "OUT" or "OUT.suffix" names an output file. It is checked before the
  * command runs: it must be writable, and be neither an input nor another output. */
 struct i4_option {
     const char *name;  /* NULL ends a table */

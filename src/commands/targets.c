@@ -60,6 +60,11 @@ static bool check(struct i4_request *request, const struct i4_given_option *give
         i4_refuse(request, "--%s draws SVG, so the name must end in .svg: %s", name, path);
         return false;
     }
+    if (*suffix && !i4_path_allows_format(path, suffix)) {
+        i4_refuse(request, "--%s writes a %s file, but %s names another format", name, suffix,
+                  path);
+        return false;
+    }
     for (const struct i4_given_option *other = request->given; other < given && !is_device; other++)
         if (other->option != given->option && is_written(request, other) &&
             (strcmp(other->value, path) == 0 || i4_path_is_same(other->value, path))) {

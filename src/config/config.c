@@ -119,8 +119,9 @@ bool i4_config_size(const struct i4_layers *layers, struct i4_config *config,
     memcpy(config->costs, default_costs, sizeof default_costs);
     overlay(config, &i4_presets[0].settings);
     /* --machine replaces the source's MACHINE completely, including its banks. */
-    for (size_t layer = I4_LAYERS - (layers->of[I4_LAYER_MACHINE].pes != 0); layer-- > 0;)
-        overlay(config, &layers->of[layer]);
+    for (size_t layer = I4_LAYERS; layer-- > 0;)
+        if (layer != I4_LAYER_SOURCE_MACHINE || layers->of[I4_LAYER_MACHINE].pes == 0)
+            overlay(config, &layers->of[layer]);
     if (!config->width)
         config->width = i4_default_width(config->pes);
     if (!config->banks)

@@ -23,6 +23,7 @@ enum i4_layer {
     I4_LAYER_MACHINE, /* --machine */
     I4_LAYER_SOURCE,  /* PES, NETWORK, …; or all that an image records */
     I4_LAYER_SOURCE_MACHINE,
+    I4_LAYER_FALLBACK, /* a command's own defaults */
     I4_LAYERS,
 };
 

@@ -201,7 +201,7 @@ static void warn_of_header(struct reader *reader, const struct profile *header)
     if (layout->separator == ',' && header->width > 1 && 2 * header->width == layout->width)
         i4_reader_report(reader, I4_SEVERITY_WARNING, line, NULL,
                          "the rows have twice as many values as this line has names; if some "
-                         "commas are decimal, part the values with semicolons");
+                         "commas are decimal, separate the values with semicolons");
     /* Above a single column, nothing tells "Sample 1" from "about 1". */
     if (layout->width == 1 && layout->first > 1 && header->of[I4_NUMERAL_NUMBER] > 0)
         i4_reader_report(reader, I4_SEVERITY_WARNING, line, NULL,
@@ -241,6 +241,8 @@ static void find_columns(struct reader *reader)
     note_preamble(reader);
     if (reader->has_header && reader->table->name_column)
         name_columns(reader, layout->skipped - (header.width < layout->width));
+    if (reader->has_header && reader->table->row_words)
+        i4_totals_check_header(reader, &reader->held[layout->first - 1]);
     if (layout->first > 0)
         warn_of_header(reader, &header);
     if (column.margin)

@@ -6,7 +6,7 @@
 #include "data/reader.h"
 
 /* However long the lines are, a header and two rows are held to tell the layout from. */
-enum { PIECE = 1 << 16, HELD_LINES = 1000, FEWEST_HELD = 3, HELD_BYTES = 1 << 20 };
+enum { PIECE = 1 << 16, FEWEST_HELD = 3, HELD_BYTES = 1 << 20 };
 enum { BYTES_A_VALUE = 32, LINES_A_VALUE = 2 };
 enum { NO_BREAK_SPACE = 0xA0, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
 
@@ -137,7 +137,7 @@ static bool hold(struct reader *reader, struct line line)
         return i4_fail_memory(reader->error);
     reader->held[reader->held_count++] = line;
     reader->held_bytes += line.length;
-    const bool enough = reader->held_count == HELD_LINES ||
+    const bool enough = reader->held_count == I4_HELD_LINES ||
                         (reader->held_count >= FEWEST_HELD && reader->held_bytes > HELD_BYTES);
     return !enough || settle(reader);
 }
@@ -179,6 +179,8 @@ static bool take_line(struct lines *lines, char *text, size_t length)
         return i4_reader_refuse(
             reader, &(struct line){.number = 1}, NULL,
             "this is a Matrix Market file; save the whole matrix as CSV or .npy");
+    if (!i4_octave_check(reader, &(struct line){text, length, lines->number}))
+        return false;
     const size_t kept = length_before_comment(text, length);
     count(&lines->comments, lines->number, kept < length);
     text[kept] = '\0';

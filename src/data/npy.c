@@ -41,19 +41,20 @@ static const char *find_value(const char *dictionary, const char *key)
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
 }
 
+/* "=", or no mark, is the byte order of the host that wrote it, which is taken as little-endian. */
 static bool parse_type(const char *text, struct header *header)
 {
-    if (!text[0] || !strchr("<>|", text[0]) || !text[1] || !i4_is_digit(text[2]) ||
-        (text[3] != '\'' && text[3] != '"'))
+    header->big_endian = *text == '>';
+    text += *text && strchr("<>|=", *text);
+    if (!text[0] || !i4_is_digit(text[1]) || (text[2] != '\'' && text[2] != '"'))
         return false;
-    header->big_endian = text[0] == '>';
-    header->kind = text[1];
-    header->size = (size_t)(text[2] - '0');
-    const char *sizes = text[1] == 'f'                     ? "248"
-                        : text[1] == 'i' || text[1] == 'u' ? "1248"
-                        : text[1] == 'b'                   ? "1"
+    header->kind = text[0];
+    header->size = (size_t)(text[1] - '0');
+    const char *sizes = text[0] == 'f'                     ? "248"
+                        : text[0] == 'i' || text[0] == 'u' ? "1248"
+                        : text[0] == 'b'                   ? "1"
                                                            : "";
-    return strchr(sizes, text[2]) != NULL;
+    return strchr(sizes, text[1]) != NULL;
 }
 
 static bool parse_shape(const char *text, struct header *header)
@@ -63,7 +64,8 @@ static bool parse_shape(const char *text, struct header *header)
     header->count = 1;
     for (text = i4_skip_blanks(text); i4_is_digit(*text) && header->axes < MAX_AXES;) {
         char *end = NULL;
-        const size_t extent = (size_t)strtoull(text, &end, 10);
+        const unsigned long long written = strtoull(text, &end, 10);
+        const size_t extent = (size_t)I4_MIN(written, SIZE_MAX);
         header->shape[header->axes++] = extent;
         if (__builtin_mul_overflow(header->count, extent, &header->count))
             header->count = SIZE_MAX;
@@ -155,6 +157,8 @@ static bool take_value(struct reader *reader, const struct header *header, const
     const bool is_signed = header->kind == 'i';
     uint64_t bits = load(bytes, header->size, header->big_endian);
     uint64_t word = 0;
+    if (header->kind == 'b')
+        bits = bits != 0;
     if (is_signed && header->size < 8 && bits >> (8 * header->size - 1))
         bits |= UINT64_MAX << 8 * header->size;
     if (header->kind == 'f' ? convert_float(bits, header->size, type, &word)
@@ -234,7 +238,7 @@ bool i4_npy_read(struct reader *reader, struct i4_text *bytes)
            (!header.fortran_order || reorder(reader, &header));
 }
 
-void i4_npy_add_header(const struct i4_table *table, struct i4_text *out)
+void i4_npy_add_header(const struct i4_table_source *table, struct i4_text *out)
 {
     static const char kinds[] = {[I4_TYPE_FLOAT] = 'f', [I4_TYPE_INT] = 'i', [I4_TYPE_HEX] = 'u'};
     /* Two lines of the alignment hold the longest header that is written here. */

@@ -10,7 +10,6 @@
 
 /* The longest leaves room for the exact decimal expansion of any float. */
 enum { LONGEST_NUMERAL = 1100, LARGEST_EXPONENT = 100000 };
-enum { POWERS_OF_FIVE = 27 }; /* that fit in a word */
 
 static const uint64_t sign_bit = 1ULL << 63;
 static const uint64_t infinity_bits = 0x7FFULL << 52;
@@ -29,7 +28,6 @@ struct decimal {
     int exponent;
     int dropped;  /* digits that did not fit in the significand */
     bool inexact; /* one of them was not 0 */
-    const char *digits_end;
 };
 
 static bool is_word(const char *text, size_t length, const char *word)
@@ -84,54 +82,26 @@ static bool scan_decimal(const char *start, const char *end, struct decimal *dec
     }
     numeral->could_group = after == 3 && before >= 1 && before <= 3 && *start != '0' && at == end;
     decimal->exponent = decimal->dropped - (int)after;
-    decimal->digits_end = at;
     return before + after > 0 && (at == end || scan_exponent(at, end, &decimal->exponent));
 }
 
-/* The mark is left out, so that neither its kind nor the locale matters to strtod. */
-static double round_slowly(const char *start, const struct decimal *decimal)
+/* The C library knows neither a decimal comma nor Fortran's D. */
+static double read_float(const char *start, const char *end)
 {
-    char plain[LONGEST_NUMERAL + I4_NUMBER_SIZE];
+    char plain[LONGEST_NUMERAL + 1];
     char *next = plain;
-    for (; start < decimal->digits_end; start++)
-        if (i4_is_digit(*start))
-            *next++ = *start;
-    const int exponent = decimal->exponent - decimal->dropped;
-    *next++ = 'e';
-    *next++ = exponent < 0 ? '-' : '+';
-    for (int unit = 10 * LARGEST_EXPONENT; unit > 0; unit /= 10)
-        if (abs(exponent) >= unit || unit == 1)
-            *next++ = (char)('0' + abs(exponent) / unit % 10);
+    for (; start < end; start++)
+        *next++ = (char)(*start == ',' ? '.' : i4_is_letter(*start) ? 'e' : *start);
     *next = '\0';
-    return strtod(plain, NULL);
+    return i4_float_read(plain, NULL);
 }
 
-/* significand / 10^k is significand / 5^k / 2^k. Both are moved to the top of their words, so that
- * the quotient has ten or more bits to spare; any remainder sets the last, and so it rounds as it
- * should. */
-static double divide_exactly(uint64_t significand, int k)
-{
-    __extension__ typedef unsigned __int128 wide;
-    uint64_t divisor = 1;
-    for (uint64_t power = 5, left = (uint64_t)k; left; left /= 2, power *= power)
-        divisor *= left % 2 ? power : 1;
-    const int above = __builtin_clzll(significand);
-    const int below = __builtin_clzll(divisor);
-    const wide dividend = (wide)(significand << above) << 63;
-    const uint64_t quotient = (uint64_t)(dividend / (divisor << below));
-    const bool is_exact = (wide)quotient * (divisor << below) == dividend;
-    const int exponent = below - above - 63 - k;
-    return (double)(quotient | !is_exact) * i4_word_float((uint64_t)(1023 + exponent) << 52);
-}
-
-/* Most numbers in tables are short decimal fractions, on which strtod spends most of the time. */
-static const char *to_float(const char *start, const struct decimal *decimal, uint64_t *word)
+static const char *to_float(const char *start, const char *end, const struct decimal *decimal,
+                            uint64_t *word)
 {
     double value = 0;
-    if (decimal->inexact || decimal->exponent > 0 || decimal->exponent < -POWERS_OF_FIVE)
-        value = round_slowly(start, decimal);
-    else if (decimal->significand != 0)
-        value = divide_exactly(decimal->significand, -decimal->exponent);
+    if (decimal->inexact || !i4_float_from_decimal(decimal->significand, decimal->exponent, &value))
+        value = read_float(start, end);
     *word = i4_float_word(value);
     if (isinf(value) || (value == 0 && decimal->significand != 0))
         return "is out of range: a float's size lies from 5e-324 to 1.8e308; write 0 or inf if "
@@ -195,7 +165,7 @@ static const char *read_unsigned(const char *at, const char *end, enum i4_type t
     struct decimal decimal = {0};
     if (scan_decimal(at, end, &decimal, numeral)) {
         if (type == I4_TYPE_FLOAT)
-            return to_float(at, &decimal, &numeral->word);
+            return to_float(at, end, &decimal, &numeral->word);
         if (type == I4_TYPE_HEX && end - at > 1 && at[0] == '0' && i4_is_digit(at[1]))
             return "could be decimal or hexadecimal; write 0x before hexadecimal digits";
         return to_magnitude(&decimal, &numeral->word);

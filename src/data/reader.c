@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/unicode.h"
+#include "data/picture.h"
 
 enum { FIRST_PIECE = 1 << 16, PROGRESS_VALUES = 1 << 17 };
 
@@ -68,12 +69,21 @@ void i4_reader_report(struct reader *reader, enum i4_severity severity, const st
         i4_error_set(reader->error, I4_ERROR_INPUT, "cannot load %s", reader->name);
 }
 
+static bool read_format(struct reader *reader, struct i4_text *bytes)
+{
+    if (i4_npy_is(bytes))
+        return i4_npy_read(reader, bytes);
+    if (i4_png_is(bytes))
+        return i4_png_read(reader, bytes);
+    if (i4_pgm_is(reader->name, bytes))
+        return i4_pgm_read(reader, bytes);
+    return i4_picture_refuse_others(reader, bytes) && i4_lines_read(reader, bytes);
+}
+
 static bool read_table(struct reader *reader)
 {
     struct i4_text bytes = {0};
-    const bool good =
-        i4_reader_fetch(reader, FIRST_PIECE, &bytes) &&
-        (i4_npy_is(&bytes) ? i4_npy_read(reader, &bytes) : i4_lines_read(reader, &bytes));
+    const bool good = i4_reader_fetch(reader, FIRST_PIECE, &bytes) && read_format(reader, &bytes);
     i4_text_free(&bytes);
     free(reader->held);
     i4_arena_free(&reader->arena);

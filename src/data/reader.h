@@ -1,8 +1,8 @@
 /* What the parts of the table reader share. A file passes through a piece at a time:
  *
  *     reader.c  bytes   →  lines.c  lines that say something  →  rows.c or brackets.c  values
- *               ↳ npy.c             ↳ the first are held back until separator.c and layout.c
- *                                     have told from them how the table is written
+ *               ↳ npy.c, png.c,     ↳ the first are held back until separator.c and layout.c
+ *                 pgm.c               have told from them how the table is written
  *
  * Each function that returns false has filled the reader's error. */
 #ifndef I4_DATA_READER_H
@@ -12,6 +12,8 @@
 #include "base/file.h"
 #include "data/numeral.h"
 #include "data/table.h"
+
+enum { I4_HELD_LINES = 1000 }; /* from which the layout is found */
 
 /* Folded to ASCII where it can be, without any comment, and ended by a NUL. */
 struct line {
@@ -36,7 +38,7 @@ struct layout {
     size_t width;   /* cells in a row, those included */
 };
 
-/* Where a decimal mark of one kind was first seen. */
+/* Where something was first seen. */
 struct sighting {
     uint32_t line;
     char text[I4_NUMBER_SIZE];
@@ -57,6 +59,12 @@ struct brackets {
     bool has_rows;                /* by semicolons or inner brackets */
     bool after_comma;             /* or after an opening bracket: no value has come since */
     bool tight_comma, bare_space; /* what has parted the values of this row */
+};
+
+struct octave {
+    bool is_announced; /* by the first line that Octave writes */
+    bool has_variable;
+    uint32_t name_line;
 };
 
 struct reader {
@@ -82,6 +90,11 @@ struct reader {
     bool may_be_one_column; /* the two that are read, if its commas are decimal */
     struct marks marks;
     struct brackets brackets;
+    struct octave octave;
+    struct sighting total; /* the first of the last rows, if they are all labelled as totals */
+
+    bool has_colour; /* of a picture; each gets one note */
+    bool has_transparency;
 };
 
 /* ---- reader.c ---- */
@@ -109,7 +122,18 @@ bool i4_lines_read(struct reader *reader, struct i4_text *bytes);
 
 bool i4_npy_is(const struct i4_text *bytes);
 bool i4_npy_read(struct reader *reader, struct i4_text *bytes);
-void i4_npy_add_header(const struct i4_table *table, struct i4_text *out);
+void i4_npy_add_header(const struct i4_table_source *table, struct i4_text *out);
+
+/* ---- octave.c ---- */
+
+/* Is given each line with its comment. Refuses what Octave did not save as a plain table. */
+bool i4_octave_check(struct reader *reader, const struct line *line);
+
+/* ---- totals.c ---- */
+
+void i4_totals_check_header(struct reader *reader, const struct line *line);
+void i4_totals_see_label(struct reader *reader, const struct line *line, const struct cell *label);
+void i4_totals_finish(struct reader *reader);
 
 /* ---- cells.c ---- */
 
@@ -134,6 +158,9 @@ bool i4_separator_find(struct reader *reader);
 
 /* Whether two values with only a comma between them would be taken for one number. */
 bool i4_separator_is_doubtful(const char *text, size_t length);
+
+/* Whether the row shows that commas separate the values, in the whole table. */
+bool i4_separator_is_clear(const char *text, size_t length);
 
 bool i4_layout_find(struct reader *reader);
 

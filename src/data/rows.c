@@ -28,6 +28,8 @@ bool i4_rows_take(struct reader *reader, const struct line *line)
             return i4_reader_refuse(reader, line, &cell,
                                     "the rows above have nothing in this column; fill it or empty "
                                     "it throughout");
+        if (cells == layout->skipped && cells > layout->margin)
+            i4_totals_see_label(reader, line, &cell);
         if (cells > layout->skipped && !i4_cell_take(reader, line, &cell))
             return false;
     }
@@ -86,6 +88,7 @@ static void drop_first_column(struct i4_table *table)
 bool i4_rows_finish(struct reader *reader)
 {
     struct i4_table *table = reader->table;
+    i4_totals_finish(reader);
     if (!table->row_words)
         return true;
     const size_t spare[] = {may_have_header(reader) ? table->columns : 0,

@@ -1,4 +1,4 @@
-/* Telling what parts the values of a table. Each line of numbers has a vote. */
+/* Finds the separator of a table. Each line of numbers has a vote. */
 #include "data/reader.h"
 
 enum { MAX_GROUPS = 3 }; /* of thousands; a line of more is a row of values */
@@ -130,6 +130,11 @@ bool i4_separator_is_doubtful(const char *text, size_t length)
     return pair_of(text, length) >= PAIR_GROUPED;
 }
 
+bool i4_separator_is_clear(const char *text, size_t length)
+{
+    return pair_of(text, length) == PAIR_NOT && is_numeric(&(struct line){text, length, 0});
+}
+
 /* If no line has more than a comma between digits, there may be two columns or one. */
 static bool settle_pairs(struct reader *reader)
 {
@@ -151,12 +156,12 @@ static bool settle_pairs(struct reader *reader)
         return i4_reader_refuse(
             reader, first[PAIR_GROUPED], NULL,
             "this could be several values, or one with a thousands separator or a decimal comma; "
-            "put a space after each comma that parts values, and write numbers without any");
+            "put a space after each comma that separates values, and write numbers without any");
     else
         reader->may_be_one_column = reader->table->type == I4_TYPE_FLOAT;
     if (first[PAIR_PLAIN] && reader->may_be_one_column)
         i4_reader_note(reader, first[PAIR_PLAIN]->number,
-                       "each comma is taken to part two values; if they are decimal commas, put "
+                       "commas were read as separators; if they are decimal commas, put "
                        "the line sep=; above the table");
     return true;
 }

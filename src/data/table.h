@@ -1,4 +1,4 @@
-/* Tables of numbers in files: text in its many dialects, and NumPy's .npy. */
+/* Tables of numbers in files: text in its many dialects, NumPy's .npy, and pictures. */
 #ifndef I4_DATA_TABLE_H
 #define I4_DATA_TABLE_H
 
@@ -18,6 +18,7 @@ struct i4_table {
     uint64_t *words;
     size_t count;
     size_t columns;
+    uint32_t white; /* of a picture, 255 or 65535; 0 for any other table */
 
     /* What a reader may know of the place to be filled. They bound its memory, and tell it when a
      * first row or column that counts 0, 1, 2, … cannot be data. */
@@ -54,17 +55,29 @@ bool i4_table_read(const char *path, const char *encoding, struct i4_table *tabl
 bool i4_table_parse(const char *name, const char *bytes, size_t length, struct i4_table *table,
                     struct i4_diagnostics *diagnostics, struct i4_error *error);
 
-/* Refuses a name, such as c.xlsx, that promises a format which is not written. */
+/* A table to be written. `word` gives its words one by one, so that they are never copied. */
+struct i4_table_source {
+    enum i4_type type;
+    size_t count;
+    size_t columns;
+    uint64_t (*word)(const void *context, size_t index);
+    const void *context;
+
+    /* For a picture. */
+    uint32_t white;                     /* 0 is 255 */
+    bool stretch;                       /* the smallest value is black and the largest white */
+    struct i4_diagnostics *diagnostics; /* for a note on clamped values, or NULL */
+};
+
+bool i4_table_is_picture(const char *path);
+
+/* Refuses a name, such as c.xlsx, that promises a format in which tables are not written. */
 bool i4_table_check_path(const char *path, struct i4_error *error);
 
-/* Replaces the file atomically with one that reads back to the same bits: .npy or tab-separated
- * .tsv by its suffix, and else CSV. Words that do not fill their columns are written as one. */
-bool i4_table_write(const char *path, const struct i4_table *table, struct i4_error *error);
-
-/* The same for words that lie elsewhere: `word` gives each of shape->count in turn, so that neither
- * they nor their text are held whole. */
-bool i4_table_write_from(const char *path, const struct i4_table *shape,
-                         uint64_t (*word)(const void *context, size_t index), const void *context,
+/* Replaces the file atomically, in the format that its suffix names, and else as CSV. Any but a
+ * picture reads back to the same bits. Words that do not fill their columns are written as one. */
+bool i4_table_write_from(const char *path, const struct i4_table_source *source,
                          struct i4_error *error);
+bool i4_table_write(const char *path, const struct i4_table *table, struct i4_error *error);
 
 #endif

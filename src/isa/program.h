@@ -70,6 +70,7 @@ struct i4_segment {
 struct i4_preload {
     enum i4_type type;
     struct i4_dimensions shape;
+    uint32_t white;  /* of a picture */
     uint64_t *words; /* malloc'ed */
     struct i4_preload *next;
     char path[];

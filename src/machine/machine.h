@@ -98,6 +98,7 @@ struct i4_machine {
     struct i4_fault fault;
 
     struct i4_dimensions loaded_shape; /* if every loaded table had it; see i4_place_saved_shape */
+    uint32_t loaded_white; /* the highest white of the loaded pictures, which saved ones keep */
 
     uint8_t *row_flags;
     uint8_t *page_flags;

@@ -149,6 +149,8 @@ static bool load(const struct i4_setup *setup, struct i4_machine *machine, size_
         note_short_file(machine, name, &place, path, count, diagnostics);
         warn_of_overrun(machine, name, &place, path, count, diagnostics);
     }
+    const uint32_t white = preload ? preload->white : table.white;
+    machine->loaded_white = I4_MAX(machine->loaded_white, white);
     *filled = count == place.words ? shape : (struct i4_dimensions){0};
     free(table.words);
     return good;

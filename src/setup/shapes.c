@@ -33,7 +33,8 @@ static const struct i4_preload *read_file(struct i4_shape_finder *finder, const 
                       (table.count <= I4_MAX_ELEMENTS ||
                        i4_fail(error, "%s is too large: the limit for a matrix is %d elements",
                                path, I4_MAX_ELEMENTS));
-    *preload = (struct i4_preload){type, i4_table_shape(&table), table.words, finder->preloads};
+    *preload = (struct i4_preload){type, i4_table_shape(&table), table.white, table.words,
+                                   finder->preloads};
     memcpy(preload->path, path, strlen(path) + 1);
     finder->preloads = preload;
     return good ? preload : NULL;

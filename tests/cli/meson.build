@@ -9,7 +9,7 @@ illiac_failing = executable(
 )
 test_environment += {'ILLIAC_FAILING': illiac_failing.full_path()}
 
-foreach name : ['run', 'commands', 'editors', 'sizes']
+foreach name : ['run', 'commands', 'editors', 'sizes', 'compare', 'disturbed']
   test_programs += {'name': name, 'sources': files(name + '.c'), 'suite': 'host'}
 endforeach
 test_programs += {

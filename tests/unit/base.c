@@ -1,4 +1,5 @@
 /* Numbers, text, diagnostics and files. */
+#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,40 @@ static void floats_read_back_to_the_same_bits(void **state)
         const uint64_t word = i4_random_next(&random) & ~(1ULL << 52);
         assert_int_equal(i4_float_word(strtod(i4_word_format(word, I4_TYPE_FLOAT, text), NULL)),
                          word);
+    }
+}
+
+static void check_as_the_c_library(double value)
+{
+    char expected[I4_NUMBER_SIZE];
+    char text[I4_NUMBER_SIZE];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(expected, sizeof expected, "%.*g", digits, value);
+        if (strtod(expected, NULL) == value)
+            break;
+    }
+    assert_string_equal(i4_float_format(value, text), expected);
+}
+
+static void decimal_conversions_agree_with_the_c_library(void **state)
+{
+    struct i4_random random = {3};
+    (void)state;
+    for (int power = -20; power < 55; power++)
+        for (uint64_t offset = 0; offset < 5; offset++) {
+            check_as_the_c_library(i4_word_float(i4_float_word(ldexp(1, power)) + offset - 2));
+            check_as_the_c_library(i4_word_float(i4_float_word(pow(10, power)) + offset - 2));
+        }
+    for (int i = 0; i < 20000; i++) {
+        const uint64_t digits = (i4_random_next(&random) >> i % 64) | 1;
+        const int exponent = -(int)i4_random_below(&random, 28);
+        char text[2 * I4_NUMBER_SIZE];
+        double value = 0;
+        snprintf(text, sizeof text, "%llue%d", (unsigned long long)digits, exponent);
+        assert_true(i4_float_from_decimal(digits, exponent, &value));
+        assert_true(value == strtod(text, NULL));
+        check_as_the_c_library(i % 2 ? value : -value);
+        check_as_the_c_library(ldexp((double)(digits >> 11), exponent));
     }
 }
 
@@ -124,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_read_back_to_the_same_bits),
+        cmocka_unit_test(decimal_conversions_agree_with_the_c_library),
         cmocka_unit_test(counts_and_sizes_are_read_whole_or_refused),
         cmocka_unit_test(generator_and_checksum_have_their_published_values),
         cmocka_unit_test(swapped_letters_are_the_nearest_slip),

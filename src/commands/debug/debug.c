@@ -279,7 +279,7 @@ static void render(struct i4_request *request, const json_t *answer)
 {
     const struct debugging *debugging = request->state;
     i4_show_dumps(request, debugging->program.machine);
-    i4_observer_render(debugging->observer, answer);
+    i4_observer_render(request, answer, debugging->program.program);
 }
 
 static enum i4_exit resume(struct i4_request *request, const char *line)

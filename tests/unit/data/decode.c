@@ -77,9 +77,8 @@ static void encodings_are_told_by_content(void **state)
 static void a_named_encoding_holds_unless_the_bytes_rule_it_out(void **state)
 {
     static const struct sample samples[] = {
-        {BYTES("\xAF\x78\xB0\x7D"), "矩陣\n", "BIG5"},
-        {BYTES("1,2\n"), "1,2\n", "utf-16le"},
-        {BYTES("é"), "Ã©\n", "latin1"},
+        {BYTES("\xAF\x78\xB0\x7D"), "矩陣\n", "BIG5"}, {BYTES("1,2\n"), "1,2\n", "utf-16le"},
+        {BYTES("STA X"), "STA X\n", "CP1258"},         {BYTES("é"), "Ã©\n", "latin1"},
         {BYTES("\xEF\xBB\xBFé"), "é\n", "GBK"},
     };
     (void)state;

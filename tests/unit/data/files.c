@@ -40,6 +40,9 @@ static void npy_number_types_convert_exactly_or_not_at_all(void **state)
         {"'|i1'", BYTES("\xFE"), I4_TYPE_FLOAT, "-2"},
         {"'|u1'", BYTES("\xFE"), I4_TYPE_INT, "254"},
         {"'|b1'", BYTES("\1"), I4_TYPE_FLOAT, "1"},
+        {"'|b1'", BYTES("\2"), I4_TYPE_INT, "1"},
+        {"'=f8'", BYTES("\0\0\0\0\0\0\xF8\x3F"), I4_TYPE_FLOAT, "1.5"},
+        {"'u1'", BYTES("\7"), I4_TYPE_INT, "7"},
         {"'>i2'", BYTES("\xFF\0"), I4_TYPE_INT, "-256"},
         {"'<u8'", BYTES("\1\0\0\0\0\0\0\x80"), I4_TYPE_HEX, "0x8000000000000001"},
         {"'<u8'", BYTES("\1\0\0\0\0\0\0\x80"), I4_TYPE_INT,
@@ -157,10 +160,14 @@ static void saved_text_is_plain_csv(void **state)
     (void)state;
     assert_true(i4_table_write("t.csv", &table, &error));
     assert_string_equal(test_read("t.csv"), "1,2\n1, 234\n");
+    words[0] = -words[1];
+    words[1] = words[0];
+    assert_true(i4_table_write("t.csv", &table, &error));
+    assert_string_equal(test_read("t.csv"), "-2,-2\n1,234\n");
     assert_true(i4_table_write("t.npy", &table, &error));
     assert_false(i4_table_write("t.xlsx", &table, &error));
-    assert_string_equal(error.message,
-                        "cannot write t.xlsx: tables are saved as .csv, .tsv or .npy");
+    assert_string_equal(error.message, "cannot write t.xlsx: tables are saved as .csv, .tsv or "
+                                       ".npy, and pictures as .png or .pgm");
 }
 
 static const char *refusal_of(const char *path)

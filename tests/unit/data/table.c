@@ -68,7 +68,7 @@ static void a_decimal_comma_is_read_where_it_can_be_nothing_else(void **state)
         {"1,234;2\n0,125;3\n", "1.234 2 0.125 3 | 1: the comma…"},
         {"1,5\n7\n3,05\n", "1.5 7 3.05 | 1: the comma…"},
         {"sep=;\n1,5\n2,5\n", "1.5 2.5 | 2: the comma…"},
-        {"1,2\n3,4\n", "1 2 3 4 | 1: each comma is taken to part two values; if they are…"},
+        {"1,2\n3,4\n", "1 2 3 4 | 1: commas were read as separators; if they are…"},
         {"x,y\n1,234\n5,678\n", "1 234 5 678 | 1: skipped this header row"},
         {"1, 234\n5, 678\n", "1 234 5 678"},
         {"1.125;2.000\n", "1.125 2"},
@@ -321,7 +321,7 @@ static void memory_follows_the_place(void **state)
                      2 * VALUES - 1);
     assert_string_equal(outcome_of_repeats("1 1 1 1\n", VALUES / 4, "1", small),
                         "refused | 0: there are more than 1048580 values, but the place has room "
-                        "for 4");
+                        "for 4; " I4_ANY_SIZE_HINT);
     assert_string_equal(outcome_of_repeats("\n", LINES - 1, "1\n", small), "1");
     assert_string_equal(outcome_of_repeats("\n", LINES, "1", small),
                         "refused | 0: there are more than 2097160 lines, but the place has room "
@@ -330,6 +330,45 @@ static void memory_follows_the_place(void **state)
     assert_string_equal(outcome_of_repeats(" ", LINE_BYTES, "1\n", small),
                         "refused | 1: this line is over 1 MB long, but the place has room for only "
                         "4 values");
+}
+
+#define OCTAVE "# Created by Octave 7.3.0\n# name: A\n# type: "
+
+static void only_plain_matrices_of_octave_are_read(void **state)
+{
+    static const struct sample samples[] = {
+        {OCTAVE "matrix\n# rows: 2\n# columns: 2\n 1 2\n 3 4\n\n\n", "1 2 3 4 | 1: skipped…"},
+        {OCTAVE "scalar\n5\n", "5 | 1: skipped…"},
+        {OCTAVE "diagonal matrix\n# rows: 2\n# columns: 2\n1\n1\n",
+         "refused | 3: Octave saved a variable of type diagonal matrix…"},
+        {OCTAVE "double_range\n# base, limit, increment\n1 64 1\n", "refused | 3: Octave…"},
+        {OCTAVE "sparse matrix\n# nnz: 1\n# rows: 2\n# columns: 2\n1 1 5\n",
+         "refused | 3: Octave…"},
+        {OCTAVE "permutation matrix\n# size: 2\n# orient: c\n2\n1\n", "refused | 3: Octave…"},
+        {OCTAVE "int32 matrix\n# ndims: 2\n 1 2\n 3\n 4\n",
+         "refused | 4: Octave saved an array column…"},
+        {OCTAVE "scalar\n5\n\n\n# name: B\n# type: scalar\n6\n",
+         "refused | 8: Octave saved a second…"},
+        {"# name: r\n# type: range\n1 64 1\n", "refused | 2: Octave…"},
+        {"# name: station 4\n# type: wind speed\n1 2\n", "1 2 | 1: skipped…"},
+    };
+    (void)state;
+    CHECK(samples, .type = I4_TYPE_FLOAT);
+}
+
+static void totals_are_loaded_with_a_warning(void **state)
+{
+    static const char *const tables[][2] = {
+        {"a,1,2\nb,3,4\nTotal,4,6\n", "3: the row 'Total' is loaded as data"},
+        {"a;1\nb;3\nSUM:;4\nmean;2\n", "3: the row 'SUM:' is loaded as data"},
+        {"x,y,total\n1,2,3\n", "1: the column 'total' is loaded as data"},
+    };
+    const struct i4_table place = {.row_words = 1, .room = 9};
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(tables); i++)
+        assert_contains(outcome_of(tables[i][0], strlen(tables[i][0]), place), tables[i][1]);
+    const char *inner = "a,1\nsum,2\nb,3\n";
+    assert_null(strstr(outcome_of(inner, strlen(inner), place), "as data"));
 }
 
 int main(void)
@@ -343,6 +382,8 @@ int main(void)
         cmocka_unit_test(a_damaged_row_is_refused_even_if_it_is_the_first),
         cmocka_unit_test(a_single_column_is_read_with_care),
         cmocka_unit_test(brackets_hold_an_array),
+        cmocka_unit_test(only_plain_matrices_of_octave_are_read),
+        cmocka_unit_test(totals_are_loaded_with_a_warning),
         cmocka_unit_test(integers_keep_all_their_bits),
         cmocka_unit_test(floats_round_as_strtod_does),
         cmocka_unit_test(a_fault_far_down_has_its_line),

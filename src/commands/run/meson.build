@@ -1,0 +1,1 @@
+library_sources += files('baseline.c', 'networks.c', 'report.c', 'run.c', 'sweep.c', 'written.c')
