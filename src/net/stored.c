@@ -295,42 +295,85 @@ static void sort_by_distance(const uint16_t *distances, uint32_t nodes, uint16_t
         order[starts[distances[node]]++] = (uint16_t)node;
 }
 
-/* Takes the nodes from the farthest inward. Each sends its own route, and those that pass through
- * it, by the port that has the fewest routes so far among those that lead nearer. */
-static void balance_toward(const struct i4_shape *shape, uint32_t end, uint32_t *loads)
+/* The routes to one node, while the table is balanced. */
+struct route_tree {
+    uint32_t end;
+    uint16_t order[I4_MAX_STORED_NODES + 1]; /* of the nodes, the nearest first */
+    uint32_t ports[I4_MAX_STORED_NODES];     /* that each takes, as a place in graph->ports */
+    uint32_t routes[I4_MAX_STORED_NODES];    /* that leave by it */
+    uint64_t costs[I4_MAX_STORED_NODES];     /* of its route */
+};
+
+/* Adds each route to the load of its links, or with `sign` -1 takes it away. */
+static void count_routes(const struct i4_shape *shape, struct route_tree *tree, int64_t sign,
+                         int64_t *loads)
 {
     const struct i4_stored_graph *graph = shape->stored;
-    /* Links go both ways, so the distances from a node are also those to it. */
-    const uint16_t *distances = graph->distances + i4_stored_entry(shape, end, 0);
-    uint16_t order[I4_MAX_STORED_NODES + 1] = {0};
-    uint32_t routes[I4_MAX_STORED_NODES] = {0};
-    sort_by_distance(distances, shape->nodes, order);
+    for (uint32_t node = 0; node < shape->nodes; node++)
+        tree->routes[node] = graph->first_terminals[node] != I4_NO_NODE;
     for (uint32_t i = shape->nodes; i-- > 1;) {
-        const uint32_t node = order[i];
-        uint32_t best = I4_NO_PORT;
-        for (uint32_t port = graph->first_ports[node]; port < graph->first_ports[node + 1]; port++)
-            if (distances[graph->ports[port].neighbour] < distances[node] &&
-                (best == I4_NO_PORT || loads[port] < loads[best]))
-                best = port;
-        if (graph->first_terminals[node] != I4_NO_NODE)
-            routes[node]++;
-        routes[graph->ports[best].neighbour] += routes[node];
-        loads[best] += routes[node];
-        graph->next_ports[i4_stored_entry(shape, node, end)] =
-            (uint16_t)(best - graph->first_ports[node]);
+        const uint32_t node = tree->order[i];
+        tree->routes[graph->ports[tree->ports[node]].neighbour] += tree->routes[node];
+        loads[tree->ports[node]] += sign * tree->routes[node];
     }
 }
 
+/* Of its shortest paths, each node takes the one with the least sum of squared loads. */
+static void choose_routes(const struct i4_shape *shape, struct route_tree *tree,
+                          const uint16_t *distances, const int64_t *loads)
+{
+    const struct i4_stored_graph *graph = shape->stored;
+    tree->costs[tree->end] = 0;
+    for (uint32_t i = 1; i < shape->nodes; i++) {
+        const uint32_t node = tree->order[i];
+        tree->costs[node] = UINT64_MAX;
+        for (uint32_t port = graph->first_ports[node]; port < graph->first_ports[node + 1];
+             port++) {
+            const uint32_t next = graph->ports[port].neighbour;
+            const uint64_t cost = tree->costs[next] + (uint64_t)(loads[port] * loads[port]);
+            if (distances[next] < distances[node] && cost < tree->costs[node]) {
+                tree->costs[node] = cost;
+                tree->ports[node] = port;
+            }
+        }
+    }
+}
+
+static void reroute(const struct i4_shape *shape, struct route_tree *tree, bool is_counted,
+                    int64_t *loads)
+{
+    const struct i4_stored_graph *graph = shape->stored;
+    /* Links go both ways, so the distances from a node are also those to it. */
+    const uint16_t *distances = graph->distances + i4_stored_entry(shape, tree->end, 0);
+    sort_by_distance(distances, shape->nodes, tree->order);
+    if (is_counted) {
+        for (uint32_t node = 0; node < shape->nodes; node++)
+            tree->ports[node] = graph->first_ports[node] +
+                                graph->next_ports[i4_stored_entry(shape, node, tree->end)];
+        count_routes(shape, tree, -1, loads);
+    }
+    choose_routes(shape, tree, distances, loads);
+    count_routes(shape, tree, 1, loads);
+    for (uint32_t i = 1; i < shape->nodes; i++)
+        graph->next_ports[i4_stored_entry(shape, tree->order[i], tree->end)] =
+            (uint16_t)(tree->ports[tree->order[i]] - graph->first_ports[tree->order[i]]);
+}
+
+/* Routes to one destination at a time, round the loads of the others. The first destinations see an
+ * empty network, so all are routed again, unless that would take long. */
 bool i4_stored_balance_routes(const struct i4_shape *shape, struct i4_error *error)
 {
-    uint32_t *loads = calloc((size_t)shape->stored->first_ports[shape->nodes] + 1, sizeof *loads);
-    if (!loads)
-        return i4_fail_memory(error);
-    for (uint32_t end = 0; end < shape->nodes; end++)
-        if (shape->stored->first_terminals[end] != I4_NO_NODE)
-            balance_toward(shape, end, loads);
+    const unsigned passes = shape->nodes <= I4_MAX_STORED_NODES / 4 ? 3 : 1;
+    int64_t *loads = calloc((size_t)shape->stored->first_ports[shape->nodes] + 1, sizeof *loads);
+    struct route_tree *tree = calloc(1, sizeof *tree);
+    const bool has_memory = loads && tree;
+    for (unsigned pass = 0; has_memory && pass < passes; pass++)
+        for (tree->end = 0; tree->end < shape->nodes; tree->end++)
+            if (shape->stored->first_terminals[tree->end] != I4_NO_NODE)
+                reroute(shape, tree, pass > 0, loads);
     free(loads);
-    return true;
+    free(tree);
+    return has_memory || i4_fail_memory(error);
 }
 
 /* ---- The wiring ---- */

@@ -96,14 +96,14 @@ static void cross_stage(struct run *run)
         arbiter->requests = 0;
         if (arbiter->winner != transit.packet.source)
             continue;
-        if (transit.channel >= model->wiring.links) {
-            arrive(run, &transit.packet);
-            continue;
-        }
         struct i4_flit_move move = {run->now, run->now, .packet = &transit.packet,
                                     .to = transit.channel << model->lane_bits};
         for (; run->watcher.see && move.flit < transit.packet.length; move.flit++)
             run->watcher.see(run->watcher.context, &move);
+        if (transit.channel >= model->wiring.links) {
+            arrive(run, &transit.packet);
+            continue;
+        }
         run->flit_hops += transit.packet.length;
         transit.packet.hops++;
         transit.router = model->wiring.to[transit.channel];

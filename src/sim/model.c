@@ -85,8 +85,10 @@ static bool count_vcs(struct i4_model *model, struct i4_error *error)
     if (model->vcs_needed > I4_SIM_MAX_VCS)
         return i4_fail(error, "%s routing on %s needs more than the limit of %d virtual channels",
                        rule, spec, I4_SIM_MAX_VCS);
+    /* A file's routes turn freely, and with one VC a class its throughput collapses under load. */
+    const uint32_t per_class = model->wiring.intact->kind == I4_NET_FILE ? 2 : 1;
     if (settings->vcs == 0)
-        settings->vcs = I4_MAX(model->vcs_needed, 2);
+        settings->vcs = I4_MIN(I4_MAX(per_class * model->vcs_needed, 2), I4_SIM_MAX_VCS);
     if (i4_model_may_deadlock(model) && !settings->allows_deadlock)
         return i4_fail(error,
                        "%s routing on %s needs %u virtual channels, not %u: give --vcs %u, or "

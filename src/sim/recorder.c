@@ -8,8 +8,8 @@ static void count_flit(void *context, const struct i4_flit_move *move)
 {
     const struct i4_recorder *recorder = context;
     const uint32_t channel = move->to >> recorder->model->lane_bits;
-    if (channel < recorder->model->wiring.links && move->departure >= recorder->first_cycle)
-        recorder->link_flits[channel]++;
+    if ( move->departure >= recorder->first_cycle)
+        recorder->flits[channel]++;
 }
 
 static void log_packet(void *context, const struct i4_packet *packet, uint64_t created,
@@ -32,12 +32,12 @@ bool i4_recorder_open(struct i4_recorder *recorder, bool counts_links, struct i4
     *watcher = (struct i4_watcher){recorder, counts_links ? count_flit : NULL,
                                    recorder->logs_packets ? log_packet : NULL};
     if (counts_links)
-        recorder->link_flits = calloc((size_t)recorder->model->wiring.links + 1, sizeof(uint64_t));
-    return !counts_links || recorder->link_flits || i4_fail_memory(error);
+        recorder->flits = calloc(i4_wiring_channels(&recorder->model->wiring), sizeof(uint64_t));
+    return !counts_links || recorder->flits || i4_fail_memory(error);
 }
 
 void i4_recorder_close(struct i4_recorder *recorder)
 {
-    free(recorder->link_flits);
+    free(recorder->flits);
     free(recorder->packets);
 }

@@ -51,7 +51,7 @@ struct i4_sim_settings {
     enum i4_routing routing;
     enum i4_switching switching;
     enum i4_arbitration arbitration;
-    uint32_t vcs;    /* 0: what the routing needs, and at least 2 */
+    uint32_t vcs;    /* 0: the default for the network and the routing */
     uint32_t buffer; /* flits for each VC */
     uint32_t packet; /* flits */
     uint32_t burst;  /* the mean number of packets in one; 0 or 1 for no bursts */

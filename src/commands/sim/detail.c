@@ -50,9 +50,9 @@ bool i4_sim_open_detail(struct i4_request *request, const struct i4_model *model
            i4_sim_fail(request, &error);
 }
 
-static double use_of(const struct detail *detail, size_t link)
+static double use_of(const struct detail *detail, size_t channel)
 {
-    return (double)detail->recorder->link_flits[link] / detail->cycles;
+    return (double)detail->recorder->flits[channel] / detail->cycles;
 }
 
 static bool add_links(void *context, struct i4_text *csv)
@@ -63,7 +63,7 @@ static bool add_links(void *context, struct i4_text *csv)
     const size_t end = I4_MIN(detail->rows_done + ROWS_IN_PIECE, wiring->links);
     i4_text_add(csv, detail->rows_done ? "" : "from,to,port,global,delay,flits,use\n");
     for (uint32_t link = (uint32_t)detail->rows_done; link < end; link++) {
-        const uint64_t flits = detail->recorder->link_flits[link];
+        const uint64_t flits = detail->recorder->flits[link];
         const uint32_t from = wiring->from[link];
         /* The links that lead back to a multistage network's inputs are only for `valiant`. */
         const bool is_real = wiring->stages.columns ? wiring->to[link] / wiring->stages.rows >
@@ -112,6 +112,13 @@ static double heat(const void *context, uint32_t node, uint32_t port)
     const struct i4_sim_wiring *wiring = &detail->recorder->model->wiring;
     if (node >= wiring->routers || port >= wiring->first_link[node + 1] - wiring->first_link[node])
         return 0;
+    const struct i4_multistage *stages = &wiring->stages;
+    if (stages->columns && node / stages->rows + 1 == stages->columns) { /* to an output */
+        const uint32_t output =
+            i4_multistage_follow(stages, stages->columns - 1, node % stages->rows, port);
+        if (wiring->exit[output] == node)
+            return fmin(1, use_of(detail, i4_wiring_ejection(wiring, output)));
+    }
     return fmin(1, use_of(detail, wiring->first_link[node] + port));
 }
 

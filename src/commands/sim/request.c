@@ -13,7 +13,7 @@ const struct i4_option i4_sim_router_options[] = {
     {"switching", "MODE", "wormhole (default), cut-through, store-and-forward, circuit or drop", 0},
     {"arbitration", "WHO",
      "gets a virtual channel: the oldest packet (default), or local, the first to come", 0},
-    {"vcs", "N", "virtual channels (default: what the routing needs, at least 2)", 0},
+    {"vcs", "N", "virtual channels (default: what the routing needs, at least 2; twice that for a file)", 0},
     {"buffer", "FLITS", "of each virtual channel (default 8; 4 on dawning2000)", 0},
     {"packet", "FLITS", "the length of a packet (default 4)", 0},
     {"router-delay", "CYCLES", "through a router (default 1)", 0},

@@ -47,6 +47,18 @@ static void bounds_are_the_textbook_ones(void **state)
     }
 }
 
+/* Dimension order gives 63/128, the most that any routes can. */
+static void the_routes_of_a_file_share_its_links_evenly(void **state)
+{
+    struct i4_text links = {0};
+    (void)state;
+    rig_add_grid(&links, 8, false);
+    rig_set_graph(links.bytes);
+    const struct i4_sim_settings settings = {.warmup = 1, .cycles = 1};
+    assert_near(rig_run("file:graph", settings, "uniform", I4_TASK_LOAD, 0).bound, 0.47, 0.025);
+    i4_text_free(&links);
+}
+
 static void a_large_mesh_has_no_bound(void **state)
 {
     (void)state;
@@ -76,6 +88,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_are_the_textbook_ones),
+        cmocka_unit_test(the_routes_of_a_file_share_its_links_evenly),
         cmocka_unit_test(a_large_mesh_has_no_bound),
         cmocka_unit_test(no_overloaded_network_gives_every_terminal_more_than_its_bound),
     };

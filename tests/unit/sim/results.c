@@ -107,9 +107,9 @@ static void the_packets_and_the_histogram_add_up_to_the_point(void **state)
     snprintf(expected, sizeof expected, "%.0f %.0f %.0f", first(result, "packets"),
              first(result, "packets") * first(result, "latency"),
              first(result, "packets") * detoured);
-    /* A packet of 4 flits takes 8 cycles over two idle links, as the shortest detours do. */
-    assert_true(first(result, "histogram.detoured.7") == 0 &&
-                first(result, "histogram.detoured.8") > 0);
+    /* A packet of 4 flits takes 10 cycles over three idle links, as the shortest detours do. */
+    assert_true(first(result, "histogram.detoured.9") == 0 &&
+                first(result, "histogram.detoured.10") > 0);
     assert_string_equal(test_shell("awk -F, 'NR > 1 { n++; sum += $6; far += $8 == \"true\" } "
                                    "END { printf \"%%d %%d %%d\", n, sum, far }' p.csv")
                             ->out,

@@ -70,6 +70,16 @@ void rig_set_graph(const char *links)
     next_graph = links;
 }
 
+void rig_add_grid(struct i4_text *links, uint32_t side, bool wraps)
+{
+    for (uint32_t node = 0; node < side * side; node++) {
+        if (wraps || node % side + 1 < side)
+            i4_text_printf(links, "%u %u\n", node, node / side * side + (node + 1) % side);
+        if (wraps || node / side + 1 < side)
+            i4_text_printf(links, "%u %u\n", node, (node + side) % (side * side));
+    }
+}
+
 void rig_fail_next(const char *links)
 {
     next_failures = links;

@@ -14,6 +14,9 @@ void rig_near_at(double value, double expected, double margin, const char *file,
 /* Makes the text the contents of "file:graph" for the next network that is opened. */
 void rig_set_graph(const char *links);
 
+/* Adds the links of a square mesh or torus, as a file lists them. */
+void rig_add_grid(struct i4_text *links, uint32_t side, bool wraps);
+
 /* Makes the next network lose these links. */
 void rig_fail_next(const char *links);
 

@@ -171,22 +171,12 @@ static void every_rule_has_an_acyclic_dependency_graph(void **state)
         cannot_deadlock("torus:6x6", (struct i4_sim_settings){I4_ROUTING_ADAPTIVE, .vcs = 5}));
 }
 
-static void add_grid(struct i4_text *links, uint32_t side, bool wraps)
-{
-    for (uint32_t node = 0; node < side * side; node++) {
-        if (wraps || node % side + 1 < side)
-            i4_text_printf(links, "%u %u\n", node, node / side * side + (node + 1) % side);
-        if (wraps || node / side + 1 < side)
-            i4_text_printf(links, "%u %u\n", node, (node + side) % (side * side));
-    }
-}
-
 /* A random tree with some more links; a mesh; a torus; or a wheel with more than 64 spokes. */
 static void add_graph(struct i4_text *links, uint32_t kind)
 {
     struct i4_random random = {kind};
     if (kind < 2)
-        add_grid(links, 7, kind == 1);
+        rig_add_grid(links, 7, kind == 1);
     for (uint32_t node = 1; kind == 2 && node <= 70; node++)
         i4_text_printf(links, "%u 35\n%u %u\n", node - (node <= 35), node - 1, node);
     for (uint32_t node = 1; kind > 2 && node < 40; node++)
@@ -266,7 +256,7 @@ static void a_mesh_from_a_file_needs_three_vcs(void **state)
 {
     struct i4_text links = {0};
     (void)state;
-    add_grid(&links, 16, false);
+    rig_add_grid(&links, 16, false);
     rig_set_graph(links.bytes);
     assert_int_equal(vcs_needed("file:graph", I4_ROUTING_MIN), 3);
     i4_text_free(&links);
