@@ -8,7 +8,7 @@ static void count_flit(void *context, const struct i4_flit_move *move)
 {
     const struct i4_recorder *recorder = context;
     const uint32_t channel = move->to >> recorder->model->lane_bits;
-    if ( move->departure >= recorder->first_cycle)
+    if (move->departure >= recorder->first_cycle)
         recorder->flits[channel]++;
 }
 

@@ -19,7 +19,7 @@ struct i4_packet_record {
 struct i4_recorder {
     const struct i4_model *model;
     uint32_t first_cycle; /* the flits of earlier ones are not counted */
-    uint64_t *flits; /* by channel, or NULL if they are not counted */
+    uint64_t *flits;      /* by channel, or NULL if they are not counted */
 
     bool logs_packets;
     struct i4_packet_record *packets; /* in the order of their arrival */

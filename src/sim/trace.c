@@ -11,7 +11,7 @@
 enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS, NAMES = 4 };
 
 static const char *const column_names[COLUMNS][NAMES] = {
-    {"cycle", "time", "cycles", "timestamp"},
+    {"cycle", "time", "created", "timestamp"},
     {"source", "src", "from", "sender"},
     {"destination", "dst", "to", "dest"},
     {"flits", "length", "size", "len"},
@@ -21,7 +21,7 @@ struct reading {
     struct i4_trace *trace;
     uint32_t ranks;
     struct i4_table table;
-    size_t place_of[COLUMNS]; /* a header may give the columns in any order */
+    size_t place_of[COLUMNS]; /* a header may give the columns in any order, and among others */
     bool has_header;
     unsigned named; /* columns, a bit each */
 };
@@ -30,7 +30,7 @@ static void name_column(void *context, size_t place, const char *name, size_t le
 {
     struct reading *reading = context;
     reading->has_header = true;
-    for (unsigned i = 0; i < COLUMNS * NAMES && place < COLUMNS; i++) {
+    for (unsigned i = 0; i < COLUMNS * NAMES; i++) {
         const char *known = column_names[i / NAMES][i % NAMES];
         if (strlen(known) == length && i4_strncasecmp(name, known, length) == 0) {
             reading->place_of[i / NAMES] = place;
@@ -42,11 +42,12 @@ static void name_column(void *context, size_t place, const char *name, size_t le
 static bool check_columns(const struct reading *reading, struct i4_error *error)
 {
     const size_t columns = reading->table.columns;
-    if (columns != COLUMNS)
+    const bool names_all = reading->named + 1 == 1U << COLUMNS;
+    if (columns < COLUMNS || (columns > COLUMNS && !names_all))
         return i4_fail(error, "a row is cycle,source,destination,flits, but this has %zu value%s",
                        columns, i4_plural(columns));
-    for (unsigned i = 0; reading->named + 1 != 1U << COLUMNS && i < COLUMNS; i++)
-        if (reading->place_of[i] != i)
+    for (unsigned i = 0; i < COLUMNS; i++)
+        if (names_all ? reading->place_of[i] >= columns : reading->place_of[i] != i)
             return i4_fail(error, "the header changes the order of the columns, so it must name "
                                   "all four: cycle, source, destination and flits");
     return true;
@@ -63,7 +64,8 @@ static bool add_row(void *context, struct i4_error *error)
     if (!check_columns(reading, error))
         return false;
     for (unsigned i = 0; i < COLUMNS; i++) {
-        const uint64_t value = reading->table.words[trace->count * COLUMNS + reading->place_of[i]];
+        const uint64_t value =
+            reading->table.words[trace->count * reading->table.columns + reading->place_of[i]];
         if (value > max[i] || (i == FLITS && value == 0))
             return i4_fail(error, "%s must be from %d to %u, not %lld", column_names[i][0],
                            i == FLITS, max[i], (long long)value);
@@ -105,7 +107,7 @@ static bool sort_by_cycle(struct i4_trace *trace)
 static bool add_other_rows(struct reading *reading, const char *name, struct i4_error *error)
 {
     const struct i4_table *table = &reading->table;
-    while (reading->trace->count * COLUMNS < table->count) {
+    while (reading->trace->count * table->columns < table->count) {
         if (table->count % I4_MAX(table->columns, 1) != 0)
             return i4_fail(error, "%s: the last row is too short", name);
         if (!add_row(reading, error)) {

@@ -70,9 +70,8 @@ static bool add_links(void *context, struct i4_text *csv)
                                                           from / wiring->stages.rows
                                                     : wiring->to[link] != from;
         if (is_real || flits > 0)
-            i4_text_printf(csv, "%u,%u,%u,%s,%u,%llu,%.6g\n", from, wiring->to[link],
-                           link - wiring->first_link[from],
-                           i4_wiring_is_global(wiring, link) ? "true" : "false",
+            i4_text_printf(csv, "%u,%u,%u,%d,%u,%llu,%.6g\n", from, wiring->to[link],
+                           link - wiring->first_link[from], i4_wiring_is_global(wiring, link),
                            i4_model_link_delay(model, link), (unsigned long long)flits,
                            use_of(detail, link));
     }
@@ -91,9 +90,9 @@ static bool add_packets(void *context, struct i4_text *csv)
     for (; detail->rows_done < end; detail->rows_done++) {
         const struct i4_packet_record *packet = &recorder->packets[detail->rows_done];
         const unsigned long long created = packet->created;
-        i4_text_printf(csv, "%llu,%u,%u,%u,%llu,%u,%u,%s\n", created, packet->source,
+        i4_text_printf(csv, "%llu,%u,%u,%u,%llu,%u,%u,%d\n", created, packet->source,
                        packet->destination, packet->flits, created + packet->latency,
-                       packet->latency, packet->hops, packet->detoured ? "true" : "false");
+                       packet->latency, packet->hops, packet->detoured);
     }
     return end < recorder->packet_count;
 }

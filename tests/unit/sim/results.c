@@ -50,7 +50,7 @@ static void a_station_waits_for_the_token(void **state)
     test_write("t.csv", "0 3 4 10\n0 1 2 10\n");
     assert_string_equal(test_illiac("net sim token-ring:8 --traffic t.csv --packets -")->out,
                         "created,source,destination,flits,arrived,latency,hops,detoured\n"
-                        "0,1,2,10,16,16,1,false\n0,3,4,10,30,30,1,false\n");
+                        "0,1,2,10,16,16,1,0\n0,3,4,10,30,30,1,0\n");
 }
 
 static void a_file_gives_its_links_their_delays_and_a_table_its_routes(void **state)
@@ -103,6 +103,7 @@ static void the_packets_and_the_histogram_add_up_to_the_point(void **state)
     assert_true(fabs(detoured * first(result, "latency_detoured") +
                      (1 - detoured) * first(result, "latency_minimal") - first(result, "latency")) <
                 1e-9);
+    const double packets = first(result, "packets");
     char expected[64];
     snprintf(expected, sizeof expected, "%.0f %.0f %.0f", first(result, "packets"),
              first(result, "packets") * first(result, "latency"),
@@ -110,10 +111,12 @@ static void the_packets_and_the_histogram_add_up_to_the_point(void **state)
     /* A packet of 4 flits takes 10 cycles over three idle links, as the shortest detours do. */
     assert_true(first(result, "histogram.detoured.9") == 0 &&
                 first(result, "histogram.detoured.10") > 0);
-    assert_string_equal(test_shell("awk -F, 'NR > 1 { n++; sum += $6; far += $8 == \"true\" } "
+    assert_string_equal(test_shell("awk -F, 'NR > 1 { n++; sum += $6; far += $8 } "
                                    "END { printf \"%%d %%d %%d\", n, sum, far }' p.csv")
                             ->out,
                         expected);
+    assert_true(first(test_illiac("net sim dragonfly:1,2,1 --traffic p.csv --json"), "packets") ==
+                packets);
     assert_contains(test_read("h.svg"), ">ugal-l, load 0.3: detoured packets</text>");
 }
 
