@@ -83,7 +83,7 @@ bool i4_parser_number(struct parser *parser, const char *text)
         return true;
     }
     struct term *term = new_leaf(parser, is_whole ? TERM_HUGE : TERM_FLOAT);
-    term->real = strtod(text, &end);
+    term->real = i4_float_read(text, &end);
     if (*end)
         return malformed(parser, text, "is not a number, and a name cannot begin with a digit");
     return isfinite(term->real) || malformed(parser, text, "is too large for a float");

@@ -4,7 +4,7 @@
 ; the three behind, with the middle pair counted twice. The result adds the sizes of the slopes down
 ; and across. The border of the picture has no slope, and stays black.
 ;
-; Try:  illiac run programs/edges.asm --load PICTURE=programs/data/a.csv
+; Try:  illiac run programs/edges.asm --load PICTURE=programs/data/shapes.pgm --save EDGES=edges.png --stretch
 
         MEMORY  65536
         INCLUDE "matrix.inc"
