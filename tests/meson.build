@@ -1,15 +1,17 @@
 support_library = static_library(
   'support',
-  files('support/command.c', 'support/program.c'),
+  files('support/command.c', 'support/locale.c', 'support/program.c'),
   dependencies: [core, cmocka],
 )
 support = declare_dependency(
-  link_with: support_library,
+  link_whole: support_library,
   include_directories: [includes, '.'],
   dependencies: [libraries, cmocka],
 )
 test_environment = {
   'ILLIAC': illiac.full_path(),
+  'ILLIAC_CC': ' '.join(cc.cmd_array()),
+  'ILLIAC_LIBRARY': core_library.full_path(),
   'ILLIAC_ROOT': meson.project_source_root(),
 }
 

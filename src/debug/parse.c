@@ -144,7 +144,7 @@ static bool read_float(const char *text, uint64_t *word, struct i4_error *error)
 {
     char *end = NULL;
     errno = 0;
-    const double value = strtod(text, &end);
+    const double value = i4_float_read(text, &end);
     if (end == text || *end)
         return i4_fail(error, "'%s' is not a number", text);
     if (strpbrk(text, "xX"))

@@ -113,7 +113,7 @@ bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *re
     for (size_t i = 0; i < reply->count; i++) {
         const struct i4_quiz_blank *blank = &quiz->blanks[i];
         char *end = NULL;
-        const double number = strtod(reply->words[i], &end);
+        const double number = i4_float_read(reply->words[i], &end);
         const bool is_percent = strcmp(end, "%") == 0;
         if (end == reply->words[i] || (*end && !is_percent))
             return i4_fail(error, "'%s' is not a number", reply->words[i]);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/number.h"
 #include "base/unicode.h"
 
 static const struct {
@@ -86,7 +87,7 @@ static bool parse_folded(const char *text, enum i4_dimension dimension, double *
     const char *examples = dimensions[dimension].examples;
     char *end;
     errno = 0;
-    const double number = strtod(text, &end);
+    const double number = i4_float_read(text, &end);
     const bool zero = number == 0 && errno != ERANGE;
     if (end == text || strspn(text, " +-.0123456789eE") < (size_t)(end - text))
         return i4_fail(error, "expected %s, not '%s'", noun, text);

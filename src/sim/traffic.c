@@ -136,7 +136,7 @@ static bool read_hot_spot(const char *detail, uint32_t ranks, uint64_t *hot, dou
     if (detail[length] == '\0')
         return true;
     char *end = NULL;
-    *share = strtod(detail + length + 1, &end);
+    *share = i4_float_read(detail + length + 1, &end);
     if (*end != '\0' || !(*share > 0 && *share <= 1))
         return i4_fail(error, "the share must be above 0 and at most 1, as in hotspot:0,0.2");
     return true;

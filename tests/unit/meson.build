@@ -15,4 +15,6 @@ foreach name : [
   test_programs += {'name': name, 'sources': files(name + '.c')}
 endforeach
 test_programs += {'name': 'layers', 'sources': files('layers.c'), 'suite': 'host'}
+test_programs += {'name': 'host', 'sources': files('host.c'), 'suite': ['host', 'threads']}
+test_programs += {'name': 'requests', 'sources': files('requests.c'), 'suite': ['host', 'threads']}
 test_programs += {'name': 'session', 'sources': files('session.c')}

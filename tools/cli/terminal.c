@@ -41,7 +41,8 @@ static void draw_bar(void *context, const char *label, uint64_t done, uint64_t t
     const int width = (int)sizeof bar - 1;
     (void)context;
     if (done >= total) {
-        clear_bar();
+        if (total > 0)
+            clear_bar();
         return;
     }
     has_bar = true;

@@ -1,6 +1,6 @@
 /* --net a/b/c: the same program on each of several networks. */
-#include "base/file.h"
 #include "commands/run/run.h"
+#include "net/network.h"
 
 /* The first machine is the program's own. */
 struct comparison {
@@ -63,22 +63,6 @@ static enum i4_exit compare(struct i4_request *request, const struct i4_session_
     return status;
 }
 
-/* The '/' that ends a spec, or NULL. A path in file:PATH has slashes of its own, so that spec ends
- * where it first names a file. */
-static char *find_end(char *spec)
-{
-    char *end = strchr(spec, '/');
-    const char *file = strstr(spec, "file:");
-    for (; end && file && file < end; end = strchr(end + 1, '/')) {
-        *end = '\0';
-        const bool is_whole = i4_file_is(file + strlen("file:"), I4_FILE_REGULAR);
-        *end = '/';
-        if (is_whole)
-            break;
-    }
-    return end;
-}
-
 static enum i4_exit run_list(struct i4_request *request, char *list)
 {
     struct i4_session_program *program = &((struct i4_run_state *)request->state)->program;
@@ -88,9 +72,9 @@ static enum i4_exit run_list(struct i4_request *request, char *list)
             return i4_refuse(request, "--net: too many networks: the limit is %d",
                              I4_MAX_COMPARED_NETWORKS);
         comparison.specs[comparison.count] = rest;
-        rest = find_end(rest);
-        if (rest)
-            *rest++ = '\0';
+        char *end = rest + i4_network_spec_length(rest);
+        rest = *end ? end + 1 : NULL;
+        *end = '\0';
     }
     for (size_t i = 0; i < request->given_count; i++)
         if (strcmp(request->given[i].option->name, "net") == 0)
@@ -107,17 +91,16 @@ static enum i4_exit run_list(struct i4_request *request, char *list)
     return status;
 }
 
-bool i4_run_names_networks(struct i4_request *request)
+bool i4_run_names_networks(const struct i4_request *request)
 {
-    struct i4_run_state *state = request->state;
     const char *list = i4_option_value(request, "net");
-    i4_text_add(&state->networks, list ? list : "");
-    return state->networks.failed || find_end(state->networks.bytes);
+    return list && list[i4_network_spec_length(list)];
 }
 
 enum i4_exit i4_run_networks(struct i4_request *request)
 {
     struct i4_run_state *state = request->state;
+    i4_text_add(&state->networks, i4_option_value(request, "net"));
     return state->networks.failed ? i4_refuse(request, "out of memory")
                                   : run_list(request, state->networks.bytes);
 }

@@ -4,6 +4,9 @@
 
 #include "commands/grade/replay.h"
 #include "commands/run/run.h"
+#include "host/system.h"
+
+enum { FIRST_SLICE = 1024 };
 
 const char *i4_stop_name(enum i4_stop stop)
 {
@@ -82,10 +85,22 @@ static enum i4_stop run_observed(struct i4_observer *observer, uint64_t steps)
     return stop;
 }
 
+/* A front end that has no second thread can cancel only from its progress hook. So with a hook, the
+ * run is cut into slices that take some milliseconds each. */
 enum i4_stop i4_run_quietly(struct i4_machine *machine, uint64_t max_steps)
 {
+    const double slice_seconds = 0.02;
     machine->interrupt = i4_catch_interrupt();
-    return i4_machine_run(machine, max_steps);
+    for (uint64_t slice = i4_scope()->client->progress ? FIRST_SLICE : max_steps;;) {
+        const double start = i4_host_seconds();
+        const uint64_t steps = I4_MIN(slice, max_steps);
+        const enum i4_stop stop = i4_machine_run(machine, steps);
+        max_steps -= steps;
+        if (stop != I4_STOP_BUDGET || max_steps == 0)
+            return stop;
+        i4_progress("Running", machine->counters.steps, 0);
+        slice *= i4_host_seconds() - start < slice_seconds ? 2 : 1;
+    }
 }
 
 enum i4_exit i4_run_answer(struct i4_request *request, enum i4_stop stop)
@@ -123,7 +138,7 @@ enum i4_exit i4_run_once(struct i4_request *request)
     machine->interrupt = i4_catch_interrupt();
     const enum i4_stop stop = i4_observer_is_wanted(request)
                                   ? run_observed(state->observer, max_steps)
-                                  : i4_machine_run(machine, max_steps);
+                                  : i4_run_quietly(machine, max_steps);
     const bool is_measured = state->baseline.machine && stop == I4_STOP_HALT;
     if (is_measured)
         i4_baseline_compare(request);
@@ -166,7 +181,7 @@ static enum i4_exit run(struct i4_request *request)
     request->free_state = free_state;
     const bool is_sweep = i4_option_value(request, "sweep");
     const bool has_networks = i4_run_names_networks(request);
-    if (is_sweep && has_networks && !state->networks.failed)
+    if (is_sweep && has_networks)
         return i4_refuse(request, "--sweep cannot go with several networks; run it once for each");
     if (is_sweep || has_networks)
         return compare(request, !has_networks);

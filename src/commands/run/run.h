@@ -22,7 +22,7 @@ const char *i4_stop_name(enum i4_stop stop);
 enum i4_exit i4_run_report_stop(struct i4_request *request, const struct i4_machine *machine,
                                 enum i4_stop stop);
 
-/* Runs a machine for its statistics alone. */
+/* Runs a machine with no observer, reporting progress. */
 enum i4_stop i4_run_quietly(struct i4_machine *machine, uint64_t max_steps);
 
 /* Runs state->program, after any baseline, and then calls i4_run_answer. */
@@ -38,8 +38,8 @@ void i4_run_show_written(struct i4_request *request, const struct i4_machine *ma
 
 /* ---- networks.c, sweep.c ---- */
 
-/* Whether --net names several. Call it once, before i4_run_networks. */
-bool i4_run_names_networks(struct i4_request *request);
+/* Whether --net names several. */
+bool i4_run_names_networks(const struct i4_request *request);
 enum i4_exit i4_run_networks(struct i4_request *request);
 enum i4_exit i4_run_sweep(struct i4_request *request);
 

@@ -15,7 +15,7 @@ static const char matrix_prefix[] = "matrix:";
 static bool read_load(const char **text, double *load)
 {
     char *end = NULL;
-    *load = strtod(*text, &end);
+    *load = i4_float_read(*text, &end);
     *text = end;
     return *load > 0 && *load <= 1;
 }
