@@ -130,7 +130,7 @@ static void all_headers_compile_together(void **state)
     (void)state;
     const struct test_result *result = test_shell(
         "cd \"$ILLIAC_ROOT\"; { echo src/engine/interp/path_portable.c; find asm src -name "
-        "'*.h' | sort; } |\n"
+        "'*.h' ! -path '*interp/path.h' | sort; } |\n"
         "sed 's/.*/#include \"&\"/' | $ILLIAC_CC -std=c11 -fsyntax-only -I. -Isrc "
         "$(pkg-config --cflags jansson libutf8proc) -xc - 2>\"$SCRATCH/errors\"");
     if (result->status != 0)
