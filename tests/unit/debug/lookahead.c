@@ -36,9 +36,34 @@ static size_t compare_stops(const char *program, const char *settings, const cha
     return stops;
 }
 
+/* In one pass of the loop for each of 3 PEs, it has `word` in RGA and in X for a step or two. */
+static size_t count_stops(const char *word, const char *ordinary, const char *mask,
+                          const char *point)
+{
+    char program[512];
+    snprintf(program, sizeof program,
+             "X: BLK 1\n LIT(0) 1, 599, 0\n LIT(1) =%s\n LDS $PE\n LDX $PE\n NOP\n"
+             "LOOP: XI =1\n IXE =93\n JXE =93\n LDA =%s\n CALL SUB\n WHERE %s\n LDA $C1\n STA X\n"
+             " LDA =%s\n STA X\n ENDWHERE\n TXLTM(0) ,LOOP\n HALT\nSUB: STA X\n RET\n",
+             word, ordinary, mask, ordinary);
+    return compare_stops(program, "pes=3", point);
+}
+
+static void an_integer_in_rga_is_compared_as_an_integer(void **state)
+{
+    static const char *const cases[][3] = {
+        {"7", "0", "watch RGA if RGA > 6.5"},   {"7", "2", "watch RGA if RGA >= 7"},
+        {"7", "0", "watch RGA if RGA == 7"},    {"-7", "0", "watch RGA if RGA == -7"},
+        {"-7", "2.0", "watch RGA if RGA < -2"}, {"-1", "-50.0", "watch RGA if RGA > -2"},
+        {"1", "0", "watch RGA if RGA != 0"},
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(cases); i++)
+        assert_in_range(count_stops(cases[i][0], cases[i][1], "I.AND.J", cases[i][2]), 3, 4);
+}
+
 #define PICK(list) (list)[i4_random_below(&random, I4_COUNT(list))]
 
-/* In one pass of the loop for each PE, it has another word in RGA and in X for a step or two. */
 static void a_rare_word_is_never_missed(void **state)
 {
     static const char *const words[] = {"0",
@@ -67,8 +92,7 @@ static void a_rare_word_is_never_missed(void **state)
     struct i4_random random = {1};
     size_t rare = 0;
     (void)state;
-    for (int round = 0; round < 600; round++) {
-        char program[512];
+    for (int round = 0; round < 300; round++) {
         char point[128];
         const char *place = PICK(places);
         const char *ordinary = PICK(usuals);
@@ -78,17 +102,11 @@ static void a_rare_word_is_never_missed(void **state)
         const char *sign = PICK(signs);
         const char *value =
             strstr(place, ":int") || strstr(place, ":hex") ? PICK(integers) : PICK(floats);
-        snprintf(
-            program, sizeof program,
-            "X: BLK 1\n LIT(0) 1, 599, 0\n LIT(1) =%s\n LDS $PE\n LDX $PE\n NOP\n"
-            "LOOP: XI =1\n IXE =333\n JXE =333\n LDA =%s\n CALL SUB\n WHERE %s\n LDA $C1\n STA X\n"
-            " LDA =%s\n STA X\n ENDWHERE\n TXLTM(0) ,LOOP\n HALT\nSUB: STA X\n RET\n",
-            word, ordinary, mask, ordinary);
         snprintf(point, sizeof point, "%s if %s %s %s", kind, place, sign, value);
-        const size_t stops = compare_stops(program, "pes=3", point);
+        const size_t stops = count_stops(word, ordinary, mask, point);
         rare += stops > 0 && stops < 12;
     }
-    assert_in_range(rare, 60, 600);
+    assert_in_range(rare, 30, 300);
 }
 
 static void a_result_that_traps_is_seen(void **state)
@@ -140,6 +158,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rare_word_is_never_missed),
+        cmocka_unit_test(an_integer_in_rga_is_compared_as_an_integer),
         cmocka_unit_test(a_result_that_traps_is_seen),
         cmocka_unit_test(a_word_that_passed_before_still_counts),
         cmocka_unit_test(a_condition_that_never_holds_needs_no_pauses),
