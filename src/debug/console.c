@@ -36,26 +36,26 @@ bool i4_console_is_idle(const char *line)
 }
 
 /* A line taken apart, without its comment. */
-struct phrase {
+struct parsed_line {
     struct i4_text name;
     struct i4_text words;
     struct i4_text typed;
 };
 
-static bool split(const char *line, struct phrase *phrase)
+static bool split(const char *line, struct parsed_line *parsed)
 {
     const char *end = skip(line, false);
     const char *first = skip(end, true);
-    i4_utf8_add_folded(&phrase->name, line, (size_t)(end - line));
-    i4_text_add(&phrase->words, "");
+    i4_utf8_add_folded(&parsed->name, line, (size_t)(end - line));
+    i4_text_add(&parsed->words, "");
     end = first;
     for (const char *word = first; !i4_console_is_idle(word); word = skip(end, true)) {
         end = skip(word, false);
-        i4_text_add(&phrase->words, word == first ? "" : " ");
-        i4_utf8_add_folded(&phrase->words, word, (size_t)(end - word));
+        i4_text_add(&parsed->words, word == first ? "" : " ");
+        i4_utf8_add_folded(&parsed->words, word, (size_t)(end - word));
     }
-    i4_text_append(&phrase->typed, first, (size_t)(end - first));
-    return !phrase->name.failed && !phrase->words.failed && !phrase->typed.failed;
+    i4_text_append(&parsed->typed, first, (size_t)(end - first));
+    return !parsed->name.failed && !parsed->words.failed && !parsed->typed.failed;
 }
 
 static bool check_arguments(const struct i4_console_command *command, const char *words,
@@ -69,17 +69,18 @@ static bool check_arguments(const struct i4_console_command *command, const char
     return true;
 }
 
-static bool obey(struct i4_console *console, const struct phrase *phrase, struct i4_error *error)
+static bool dispatch(struct i4_console *console, const struct parsed_line *parsed,
+                     struct i4_error *error)
 {
-    const struct i4_console_command *command = i4_command_find(phrase->name.bytes, error);
-    if (!command || !check_arguments(command, phrase->words.bytes, error))
+    const struct i4_console_command *command = i4_command_find(parsed->name.bytes, error);
+    if (!command || !check_arguments(command, parsed->words.bytes, error))
         return false;
     const struct i4_call call = {.console = console,
                                  .debugger = console->debugger,
                                  .machine = console->debugger->machine,
                                  .reply = &console->reply,
-                                 .words = phrase->words.bytes,
-                                 .typed = phrase->typed.bytes,
+                                 .words = parsed->words.bytes,
+                                 .typed = parsed->typed.bytes,
                                  .error = error};
     console->reply.kind = command->shows;
     if (command->run && !command->run(&call))
@@ -101,13 +102,13 @@ bool i4_console_execute(struct i4_console *console, const char *line, struct i4_
         line = i4_text_string(&console->repeat);
     if (i4_console_is_idle(line))
         return true;
-    struct phrase phrase = {0};
-    bool good = split(line, &phrase) || i4_fail_memory(error);
+    struct parsed_line parsed = {0};
+    bool good = split(line, &parsed) || i4_fail_memory(error);
     i4_text_free(&console->repeat);
-    good = good && obey(console, &phrase, error);
-    i4_text_free(&phrase.name);
-    i4_text_free(&phrase.words);
-    i4_text_free(&phrase.typed);
+    good = good && dispatch(console, &parsed, error);
+    i4_text_free(&parsed.name);
+    i4_text_free(&parsed.words);
+    i4_text_free(&parsed.typed);
     if (console->interrupt)
         atomic_store(console->interrupt, false);
     return good;

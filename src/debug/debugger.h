@@ -87,7 +87,7 @@ enum i4_event i4_debugger_finish(struct i4_debugger *debugger);
 enum i4_event i4_debugger_resume(struct i4_debugger *debugger);
 
 /* What the step that led to the present state did; if need be, that step is run again to find out.
- * The pointer lasts as long as the debugger. Gives NULL for want of memory. */
+ * The pointer lasts as long as the debugger. Gives NULL when out of memory. */
 const struct i4_step *i4_debugger_last_step(struct i4_debugger *debugger);
 
 #endif

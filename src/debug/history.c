@@ -1,3 +1,14 @@
+/* Going back by going forwards. A run is deterministic, so any step can be reached by restoring an
+ * earlier checkpoint and running on from there, with the user's edits made again on the way.
+ *
+ *     checkpoints   0 ........ 400 ........ 800 ..... 1000 (now)
+ *     seek(799)     restores 400, runs 399 steps, and leaves a new checkpoint near 787,
+ *                   so that the next step back is quick
+ *
+ * The machine runs in slices of about a millisecond. Between slices the history takes a checkpoint
+ * if one is due, makes edits, samples the timeline and checks the time limit. Checkpoints share the
+ * rows that have not changed (snapshot.c). When they fill their cap, the one whose loss lengthens a
+ * likely replay least is dropped, so they stay dense near the present step. */
 #include "debug/history.h"
 
 #include <math.h>
@@ -18,11 +29,12 @@ static const double SECONDS_PER_BYTE = 0.5e-9;
 
 /* A replay leaves a checkpoint this share of its length before its goal: after one step back, the
  * next is likely. */
-enum { FOOTHOLD_SHARE = 32 };
+enum { EARLY_CHECKPOINT_SHARE = 32 };
 
 /* Reading the clock can take longer than a step, so of the steps that run singly for a mark, one in
- * so many is timed for them all. It is prime so as not to keep time with a short loop. */
-enum { SINGLES_A_TIMING = 13 };
+ * so many is timed for them all. It is prime, so that it does not fall in step with a short loop.
+ */
+enum { STEPS_PER_TIMING = 13 };
 
 /* It holds the state on arrival at its step, before any edit made there. */
 struct checkpoint {
@@ -33,12 +45,12 @@ struct checkpoint {
 
 /* When to take the next checkpoint. */
 struct pace {
-    double interval;   /* seconds */
-    double spent;      /* seconds run since the last one */
-    uint64_t since;    /* its step */
-    uint64_t foothold; /* the step at which one is wanted early, or 0 */
-    uint64_t slice;    /* the steps to run before looking at the clock again */
-    uint64_t singles;  /* the steps that have run singly */
+    double interval;     /* seconds */
+    double spent;        /* seconds run since the last one */
+    uint64_t since;      /* its step */
+    uint64_t early_step; /* the step at which one is wanted early, or 0 */
+    uint64_t slice;      /* the steps to run before looking at the clock again */
+    uint64_t singles;    /* the steps that have run singly */
 };
 
 struct i4_history {
@@ -58,7 +70,7 @@ struct i4_history {
     size_t edit_capacity;
     size_t edits_made; /* those that the present state includes */
     size_t count;
-    struct checkpoint checkpoints[I4_MAX_CHECKPOINTS + 1]; /* by step; the first stays for good */
+    struct checkpoint checkpoints[I4_MAX_CHECKPOINTS + 1]; /* by step; the first is never dropped */
 };
 
 static uint64_t present(const struct i4_history *history)
@@ -90,18 +102,18 @@ static void drop_checkpoint(struct i4_history *history, size_t index)
 }
 
 /* A gap matters more the nearer it is to the present step, where the user is likely to go next. */
-static size_t least_missed(const struct i4_history *history)
+static size_t cheapest_to_drop(const struct i4_history *history)
 {
     const struct checkpoint *checkpoints = history->checkpoints;
     size_t best = 1;
-    double least = INFINITY;
+    double lowest = INFINITY;
     for (size_t i = 1; i < history->count; i++) {
         const uint64_t next = i + 1 < history->count ? checkpoints[i + 1].step : history->furthest;
         const double gap = (double)(next - checkpoints[i - 1].step);
         const double distance = fabs((double)checkpoints[i].step - (double)present(history));
         const double loss = gap * gap / (distance + gap);
-        if (loss < least) {
-            least = loss;
+        if (loss < lowest) {
+            lowest = loss;
             best = i;
         }
     }
@@ -117,7 +129,7 @@ static bool make_room(struct i4_history *history)
     while (history->count > 1 &&
            (history->count > I4_MAX_CHECKPOINTS ||
             store->bytes - history->starting_bytes + i4_snapshot_cost(store, store->base) > cap))
-        drop_checkpoint(history, least_missed(history));
+        drop_checkpoint(history, cheapest_to_drop(history));
     return true;
 }
 
@@ -150,7 +162,7 @@ static void add_checkpoint(struct i4_history *history)
         *checkpoint =
             (struct checkpoint){present(history), history->machine->output.length, snapshot};
     }
-    /* A slow checkpoint may only mean that the host was busy, so the interval grows by degrees. */
+    /* A slow checkpoint may only mean that the host was busy, so the interval grows gradually. */
     const double wanted = fmax(MIN_INTERVAL, RUN_PER_CHECKPOINT * (i4_host_seconds() - start));
     history->pace.interval = fmin(wanted, 4 * history->pace.interval);
     restart_pace(history);
@@ -209,7 +221,8 @@ static bool is_checkpoint_due(struct i4_history *history)
     struct pace *pace = &history->pace;
     if (history->options.spacing)
         return present(history) - pace->since >= history->options.spacing;
-    if (present(history) == pace->foothold && pace->spent >= fmax(MIN_INTERVAL, pace->interval / 4))
+    if (present(history) == pace->early_step &&
+        pace->spent >= fmax(MIN_INTERVAL, pace->interval / 4))
         return true;
     if (pace->spent < pace->interval)
         return false;
@@ -236,7 +249,7 @@ static void arrive(struct i4_history *history)
 }
 
 /* The steps that can run before the history has something to do. */
-static uint64_t free_steps(const struct i4_history *history)
+static uint64_t steps_until_due(const struct i4_history *history)
 {
     const uint64_t step = present(history);
     const size_t next = find_checkpoint(history, step) + 1;
@@ -268,9 +281,9 @@ static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const 
     struct i4_machine *machine = history->machine;
     const struct i4_history_options *options = &history->options;
     const uint64_t before = present(history);
-    const uint64_t room = free_steps(history);
+    const uint64_t room = steps_until_due(history);
     const bool is_single = marks && steps == 1;
-    const bool is_timed = !is_single || ++history->pace.singles % SINGLES_A_TIMING == 0;
+    const bool is_timed = !is_single || ++history->pace.singles % STEPS_PER_TIMING == 0;
     const double start = is_timed ? i4_host_seconds() : 0;
     machine->breakpoints = marks;
     const enum i4_stop stop = options->stepper && before == history->furthest
@@ -281,14 +294,14 @@ static enum i4_stop run_slice(struct i4_history *history, uint64_t steps, const 
     if (!is_single)
         adjust_pace(&history->pace, present(history) - before, now - start);
     else
-        history->pace.spent += SINGLES_A_TIMING * (now - start);
+        history->pace.spent += STEPS_PER_TIMING * (now - start);
     history->is_late |= history->deadline > 0 && now > history->deadline;
     if (present(history) > before)
         arrive(history);
     return stop;
 }
 
-static enum i4_stop stop_at_rest(const struct i4_machine *machine)
+static enum i4_stop stop_from_status(const struct i4_machine *machine)
 {
     if (machine->control.status == I4_RUNNING)
         return I4_STOP_BUDGET;
@@ -302,7 +315,7 @@ enum i4_stop i4_history_run(struct i4_history *history, uint64_t steps, const bo
     if (marks)
         steps = I4_MIN(steps, marks[machine->control.pc] ? 1 : before_edit);
     const uint64_t end = present(history) + I4_MIN(steps, UINT64_MAX - present(history));
-    enum i4_stop stop = stop_at_rest(machine);
+    enum i4_stop stop = stop_from_status(machine);
     while (stop == I4_STOP_BUDGET && present(history) < end) {
         /* An engine that stops at every step for a mark may never look at the flag itself. */
         if (history->is_late || (machine->interrupt && atomic_load(machine->interrupt)))
@@ -321,9 +334,9 @@ enum i4_stop i4_history_seek(struct i4_history *history, uint64_t step)
         forget_fault(history->machine);
     enum i4_stop stop = I4_STOP_BUDGET;
     if (step <= history->furthest) {
-        history->pace.foothold = step - (step - present(history)) / FOOTHOLD_SHARE;
-        stop = i4_history_run(history, history->pace.foothold - present(history), NULL);
-        history->pace.foothold = 0;
+        history->pace.early_step = step - (step - present(history)) / EARLY_CHECKPOINT_SHARE;
+        stop = i4_history_run(history, history->pace.early_step - present(history), NULL);
+        history->pace.early_step = 0;
     }
     return stop == I4_STOP_BUDGET ? i4_history_run(history, step - present(history), NULL) : stop;
 }

@@ -69,7 +69,7 @@ enum i4_stop i4_history_search(struct i4_history *history, uint64_t floor, const
                                i4_visitor *visit, void *context);
 
 /* Changes the machine at the present step and forgets all that came after it, a fault too. Copies
- * the words: one, or one for each word of the selection. Fails only for want of memory. */
+ * the words: one, or one for each word of the selection. Fails only when out of memory. */
 bool i4_history_edit(struct i4_history *history, const struct i4_selection *selection,
                      const uint64_t *words, size_t count, struct i4_error *error);
 

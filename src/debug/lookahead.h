@@ -5,7 +5,7 @@
 
 #include "debug/debugger.h"
 
-/* Starts from the present step. Gives NULL if it would not help, or for want of memory. */
+/* Starts from the present step. Gives NULL if it would not help, or when out of memory. */
 struct i4_lookahead *i4_lookahead_new(const struct i4_debugger *debugger);
 void i4_lookahead_free(struct i4_lookahead *lookahead);
 

@@ -6,8 +6,8 @@
 #include "base/array.h"
 #include "debug/effects.h"
 
-static bool settle_line(const struct i4_program *program, struct i4_breakpoint *point,
-                        struct i4_error *error)
+static bool find_line(const struct i4_program *program, struct i4_breakpoint *point,
+                      struct i4_error *error)
 {
     const uint32_t asked = point->line;
     point->line = i4_line_with_code(program, point->source, asked);
@@ -15,11 +15,11 @@ static bool settle_line(const struct i4_program *program, struct i4_breakpoint *
                                        program->sources[point->source].name, asked);
 }
 
-static bool settle(const struct i4_machine *machine, struct i4_breakpoint *point,
-                   struct i4_error *error)
+static bool prepare(const struct i4_machine *machine, struct i4_breakpoint *point,
+                    struct i4_error *error)
 {
     if (point->kind == I4_POINT_LINE)
-        return settle_line(machine->program, point, error);
+        return find_line(machine->program, point, error);
     if (point->kind == I4_POINT_LABEL)
         return true;
     const size_t count = i4_selection_count(machine, &point->watched);
@@ -64,7 +64,7 @@ i4_points_add(struct i4_points *points, const struct i4_breakpoint *wanted, stru
     if (good &&
         (!copy_texts(&point) || !I4_RESERVE(points->items, points->capacity, points->count + 1)))
         good = i4_fail_memory(error);
-    if (!good || !settle(points->machine, &point, error)) {
+    if (!good || !prepare(points->machine, &point, error)) {
         free_point(&point);
         return NULL;
     }

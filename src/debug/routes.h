@@ -18,7 +18,7 @@ struct i4_routes {
 
     uint64_t serial;                    /* the step's, when the rest was worked out */
     const struct i4_transfer *transfer; /* NULL unless the last step is a route that is animated */
-    bool off_links;                     /* it went through a router of its own, in one leap */
+    bool off_links;                     /* it went through a router of its own, in one jump */
     struct i4_plan *plan;               /* on a multistage network */
     uint32_t legs;                      /* the hops of the longest route, or the passes */
 
@@ -28,7 +28,7 @@ struct i4_routes {
     uint32_t to[I4_MAX_ANIMATED];
 };
 
-/* Both fail only for want of memory. A zeroed one may be freed. */
+/* Both fail only when out of memory. A zeroed one may be freed. */
 bool i4_routes_init(struct i4_routes *routes, const struct i4_machine *machine);
 bool i4_routes_update(struct i4_routes *routes, const struct i4_step *step);
 void i4_routes_free(struct i4_routes *routes);

@@ -27,7 +27,7 @@ static inline bool i4_word_looks_integer(uint64_t word)
     return word + reach < 2 * reach;
 }
 
-/* Whether its words are floats only for want of a declaration, as those of a register are. */
+/* Whether its words are floats only because no type was declared, as those of a register are. */
 static inline bool i4_selection_is_untyped(const struct i4_selection *selection)
 {
     const struct i4_place *place = &selection->place;

@@ -1,10 +1,15 @@
 /* The state is cut into blocks: the registers, the masks, each row and each shared page. A snapshot
- * is a two-level table of them, and counts references to both levels. */
+ * is a two-level table of them, and counts references to both levels. A new snapshot shares every
+ * group of 64 blocks with the last one, and copies only the groups and blocks that have changed:
+ *
+ *     snapshot 1 → group A → blocks 0 … 63        after a store into block 70,
+ *                ↘ group B → blocks 64 … 127      snapshot 2 has A, and a copy of B with a new 70
+ */
 #include "debug/snapshot.h"
 
 #include <stdlib.h>
 
-enum { SHELF_SIZE = 64, CONTROL_HEAD = offsetof(struct i4_control, calls) };
+enum { GROUP_SIZE = 64, CONTROL_HEAD = offsetof(struct i4_control, calls) };
 
 /* The numbering of the blocks. No flag tells when those before FIRST_ROW change. */
 enum {
@@ -21,16 +26,16 @@ struct block {
     unsigned char bytes[];
 };
 
-struct shelf {
+struct group {
     size_t references;
-    struct block *blocks[SHELF_SIZE]; /* NULL for memory never touched */
+    struct block *blocks[GROUP_SIZE]; /* NULL for memory never touched */
 };
 
 struct i4_snapshot {
     unsigned char control[CONTROL_HEAD];
     struct i4_counters counters;
     uint64_t touched_bytes;
-    struct shelf *shelves[]; /* NULL for a shelf of such blocks */
+    struct group *groups[]; /* NULL for a group of such blocks */
 };
 
 /* Where a block lies in the machine. */
@@ -45,14 +50,14 @@ static size_t block_count(const struct i4_machine *machine)
     return FIRST_ROW + machine->config.memory + pages;
 }
 
-static size_t shelf_count(const struct i4_machine *machine)
+static size_t group_count(const struct i4_machine *machine)
 {
-    return (block_count(machine) + SHELF_SIZE - 1) / SHELF_SIZE;
+    return (block_count(machine) + GROUP_SIZE - 1) / GROUP_SIZE;
 }
 
 static size_t table_size(const struct i4_machine *machine)
 {
-    return sizeof(struct i4_snapshot) + shelf_count(machine) * sizeof(struct shelf *);
+    return sizeof(struct i4_snapshot) + group_count(machine) * sizeof(struct group *);
 }
 
 static struct extent extent_of(struct i4_machine *machine, size_t number)
@@ -89,8 +94,8 @@ static bool may_differ(const struct i4_machine *machine, size_t number)
 
 static struct block *block_in(const struct i4_snapshot *snapshot, size_t number)
 {
-    const struct shelf *shelf = snapshot ? snapshot->shelves[number / SHELF_SIZE] : NULL;
-    return shelf ? shelf->blocks[number % SHELF_SIZE] : NULL;
+    const struct group *group = snapshot ? snapshot->groups[number / GROUP_SIZE] : NULL;
+    return group ? group->blocks[number % GROUP_SIZE] : NULL;
 }
 
 static void release_block(struct i4_store *store, struct block *block)
@@ -101,43 +106,43 @@ static void release_block(struct i4_store *store, struct block *block)
     free(block);
 }
 
-static void release_shelf(struct i4_store *store, struct shelf *shelf)
+static void release_group(struct i4_store *store, struct group *group)
 {
-    if (!shelf || --shelf->references > 0)
+    if (!group || --group->references > 0)
         return;
-    for (size_t i = 0; i < SHELF_SIZE; i++)
-        release_block(store, shelf->blocks[i]);
-    store->bytes -= sizeof *shelf;
-    free(shelf);
+    for (size_t i = 0; i < GROUP_SIZE; i++)
+        release_block(store, group->blocks[i]);
+    store->bytes -= sizeof *group;
+    free(group);
 }
 
 void i4_snapshot_free(struct i4_store *store, struct i4_snapshot *snapshot)
 {
-    for (size_t i = 0; i < shelf_count(store->machine); i++)
-        release_shelf(store, snapshot->shelves[i]);
+    for (size_t i = 0; i < group_count(store->machine); i++)
+        release_group(store, snapshot->groups[i]);
     store->bytes -= table_size(store->machine);
     free(snapshot);
 }
 
-/* Makes *slot a shelf that no other snapshot has. */
-static bool own_shelf(struct i4_store *store, struct shelf **slot)
+/* Makes *slot a group that no other snapshot has. */
+static bool own_group(struct i4_store *store, struct group **slot)
 {
-    struct shelf *old = *slot;
+    struct group *old = *slot;
     if (old && old->references == 1)
         return true;
-    struct shelf *shelf = calloc(1, sizeof *shelf);
-    if (!shelf)
+    struct group *group = calloc(1, sizeof *group);
+    if (!group)
         return false;
-    shelf->references = 1;
-    for (size_t i = 0; old && i < SHELF_SIZE; i++) {
-        shelf->blocks[i] = old->blocks[i];
-        if (shelf->blocks[i])
-            shelf->blocks[i]->references++;
+    group->references = 1;
+    for (size_t i = 0; old && i < GROUP_SIZE; i++) {
+        group->blocks[i] = old->blocks[i];
+        if (group->blocks[i])
+            group->blocks[i]->references++;
     }
     if (old)
         old->references--;
-    store->bytes += sizeof *shelf;
-    *slot = shelf;
+    store->bytes += sizeof *group;
+    *slot = group;
     return true;
 }
 
@@ -150,15 +155,15 @@ static bool save_block(struct i4_store *store, struct i4_snapshot *snapshot, siz
     if (old && old->flags == flags && old->size == extent.size &&
         memcmp(old->bytes, extent.start, extent.size) == 0)
         return true;
-    struct shelf **shelf = &snapshot->shelves[number / SHELF_SIZE];
-    struct block *block = own_shelf(store, shelf) ? malloc(sizeof *block + extent.size) : NULL;
+    struct group **group = &snapshot->groups[number / GROUP_SIZE];
+    struct block *block = own_group(store, group) ? malloc(sizeof *block + extent.size) : NULL;
     if (!block)
         return false;
     *block = (struct block){.references = 1, .size = extent.size, .flags = flags};
     memcpy(block->bytes, extent.start, extent.size);
     store->bytes += sizeof *block + extent.size;
     release_block(store, old);
-    (*shelf)->blocks[number % SHELF_SIZE] = block;
+    (*group)->blocks[number % GROUP_SIZE] = block;
     return true;
 }
 
@@ -172,10 +177,10 @@ struct i4_snapshot *i4_snapshot_take(struct i4_store *store)
     memcpy(snapshot->control, &machine->control, CONTROL_HEAD);
     snapshot->counters = machine->counters;
     snapshot->touched_bytes = machine->touched_bytes;
-    for (size_t i = 0; store->base && i < shelf_count(machine); i++) {
-        snapshot->shelves[i] = store->base->shelves[i];
-        if (snapshot->shelves[i])
-            snapshot->shelves[i]->references++;
+    for (size_t i = 0; store->base && i < group_count(machine); i++) {
+        snapshot->groups[i] = store->base->groups[i];
+        if (snapshot->groups[i])
+            snapshot->groups[i]->references++;
     }
     for (size_t number = 0, count = block_count(machine); number < count; number++) {
         if (may_differ(machine, number) && !save_block(store, snapshot, number)) {
@@ -190,14 +195,14 @@ struct i4_snapshot *i4_snapshot_take(struct i4_store *store)
 size_t i4_snapshot_cost(const struct i4_store *store, const struct i4_snapshot *base)
 {
     size_t bytes = table_size(store->machine);
-    size_t last_shelf = SIZE_MAX;
+    size_t last_group = SIZE_MAX;
     for (size_t number = 0, count = block_count(store->machine); number < count; number++) {
         if (!may_differ(store->machine, number) &&
             block_in(base, number) == block_in(store->base, number))
             continue;
         bytes += sizeof(struct block) + extent_of(store->machine, number).size;
-        bytes += number / SHELF_SIZE == last_shelf ? 0 : sizeof(struct shelf);
-        last_shelf = number / SHELF_SIZE;
+        bytes += number / GROUP_SIZE == last_group ? 0 : sizeof(struct group);
+        last_group = number / GROUP_SIZE;
     }
     return bytes;
 }

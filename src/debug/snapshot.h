@@ -15,7 +15,7 @@ struct i4_store {
 };
 
 /* The snapshot becomes the base. The program's output is not in it, nor a fault. Returns NULL,
- * having changed nothing, for want of memory. */
+ * having changed nothing, when out of memory. */
 struct i4_snapshot *i4_snapshot_take(struct i4_store *store);
 
 /* The most bytes that a snapshot would add now, if `base` were the base. */

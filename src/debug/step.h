@@ -34,7 +34,7 @@ struct i4_step {
     bool out_of_memory; /* the words of a route could not be listed */
 };
 
-/* Gives NULL for want of memory. */
+/* Gives NULL when out of memory. */
 struct i4_step *i4_step_new(const struct i4_config *config);
 void i4_step_free(struct i4_step *step);
 

@@ -125,19 +125,19 @@ static bool choose(const struct i4_call *call, bool chosen[I4_MAX_POINTS])
     return true;
 }
 
-enum treatment { DELETE, ENABLE, DISABLE };
+enum operation { DELETE, ENABLE, DISABLE };
 
-static bool treat(const struct i4_call *call, enum treatment treatment)
+static bool apply(const struct i4_call *call, enum operation operation)
 {
     struct i4_points *points = &call->debugger->points;
     bool chosen[I4_MAX_POINTS] = {0};
     if (!choose(call, chosen))
         return false;
     for (size_t i = points->count; i-- > 0;) {
-        if (chosen[i] && treatment == DELETE)
+        if (chosen[i] && operation == DELETE)
             i4_points_remove(points, points->items[i].number);
         else if (chosen[i])
-            i4_points_enable(points, points->items[i].number, treatment == ENABLE);
+            i4_points_enable(points, points->items[i].number, operation == ENABLE);
     }
     call->reply->kind = I4_REPLY_POINTS;
     return true;
@@ -145,15 +145,15 @@ static bool treat(const struct i4_call *call, enum treatment treatment)
 
 bool i4_command_delete(const struct i4_call *call)
 {
-    return treat(call, DELETE);
+    return apply(call, DELETE);
 }
 
 bool i4_command_enable(const struct i4_call *call)
 {
-    return treat(call, ENABLE);
+    return apply(call, ENABLE);
 }
 
 bool i4_command_disable(const struct i4_call *call)
 {
-    return treat(call, DISABLE);
+    return apply(call, DISABLE);
 }

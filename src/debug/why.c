@@ -1,6 +1,12 @@
+/* Nothing is recorded while a program runs. To find what last wrote a word, the instructions that
+ * could write it are marked and the history is replayed, latest stretch first, asking effects.c at
+ * each mark. If that write was a copy, the search goes on for its source, from the step before:
+ *
+ *     X pe 1    copied from RGA at step 9;  RGA pe 1  copied from RGR at step 7;
+ *     RGR pe 1  routed from RGA of PE 0 at step 6;  RGA pe 0  computed at step 2, which ends it */
 #include "debug/why.h"
 
-struct hunt {
+struct writer_search {
     struct i4_machine *machine;
     struct i4_link *link;
     bool failed;
@@ -8,19 +14,20 @@ struct hunt {
 
 static bool note_write(void *context, bool fresh, uint64_t end)
 {
-    struct hunt *hunt = context;
-    struct i4_link *link = hunt->link;
-    const struct i4_moment moment = {hunt->machine->counters.steps + 1, hunt->machine->control.pc};
+    struct writer_search *search = context;
+    struct i4_link *link = search->link;
+    const struct i4_moment moment = {search->machine->counters.steps + 1,
+                                     search->machine->control.pc};
     struct i4_selection source = {0};
     (void)fresh;
     if (moment.step > end)
         return false;
-    const enum i4_flow flow = i4_effect_on(hunt->machine, &link->word, &source);
-    hunt->failed |= hunt->machine->out_of_memory;
+    const enum i4_flow flow = i4_effect_on(search->machine, &link->word, &source);
+    search->failed |= search->machine->out_of_memory;
     if (flow == I4_FLOW_MASKED && moment.step > link->skipped.step)
         link->skipped = moment;
     if (flow <= I4_FLOW_MASKED)
-        return hunt->failed;
+        return search->failed;
     link->writer = I4_WRITER_PROGRAM;
     link->written = moment;
     link->flow = flow;
@@ -43,7 +50,7 @@ static void note_last_edit(const struct i4_debugger *debugger, struct i4_link *l
 static enum i4_stop find_writer(struct i4_debugger *debugger, struct i4_link *link)
 {
     const struct i4_program *program = debugger->machine->program;
-    struct hunt hunt = {debugger->machine, link, false};
+    struct writer_search search = {debugger->machine, link, false};
     bool *marks = debugger->spare_marks;
     bool any = false;
     link->value = i4_selection_get(debugger->machine, &link->word, 0);
@@ -53,11 +60,11 @@ static enum i4_stop find_writer(struct i4_debugger *debugger, struct i4_link *li
         any |= marks[pc];
     }
     const enum i4_stop stop =
-        any ? i4_history_search(debugger->history, link->written.step, marks, note_write, &hunt)
+        any ? i4_history_search(debugger->history, link->written.step, marks, note_write, &search)
             : I4_STOP_BUDGET;
     if (link->skipped.step < link->written.step)
         link->skipped = (struct i4_moment){0};
-    return hunt.failed ? I4_STOP_MEMORY : stop;
+    return search.failed ? I4_STOP_MEMORY : stop;
 }
 
 enum i4_event i4_why(struct i4_debugger *debugger, const struct i4_selection *word,

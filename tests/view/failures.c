@@ -54,7 +54,7 @@ static void a_failing_allocation_gives_a_message_or_the_same_picture(void **stat
 }
 
 /* They are the first allocations: the command line's, the view's and the fonts'. */
-static void want_of_memory_is_not_taken_for_want_of_fonts(void **state)
+static void lack_of_memory_is_not_reported_as_lack_of_fonts(void **state)
 {
     (void)state;
     for (int allocation = 1; allocation <= 12; allocation++) {
@@ -82,7 +82,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failing_allocation_gives_a_message_or_the_same_picture),
-        cmocka_unit_test(want_of_memory_is_not_taken_for_want_of_fonts),
+        cmocka_unit_test(lack_of_memory_is_not_reported_as_lack_of_fonts),
         cmocka_unit_test(illiac_says_so_if_it_lacks_the_memory_to_start_the_view),
     };
     return cmocka_run_group_tests(tests, set_up, test_leave_scratch);

@@ -437,21 +437,21 @@ static void help_covers_the_window_and_the_theme_changes(void **state)
 }
 
 /* One random key, click, drag, turn of the wheel or lapse of time. */
-static void fidget(struct rig *rig, uint64_t dice)
+static void act_at_random(struct rig *rig, uint64_t random)
 {
     struct view *view = rig->view;
-    const struct point pixel = {(double)(dice >> 8 & 1023), (double)(dice >> 18 & 511)};
-    const struct view_binding *binding = &view_bindings[(dice >> 28 & 255) % view_binding_count];
-    const int32_t key = binding->keys[dice >> 36 & 1].code;
+    const struct point pixel = {(double)(random >> 8 & 1023), (double)(random >> 18 & 511)};
+    const struct view_binding *binding = &view_bindings[(random >> 28 & 255) % view_binding_count];
+    const int32_t key = binding->keys[random >> 36 & 1].code;
     view_move(view, pixel);
-    if (dice % 8 < 3 && key != '/' && key != '?')
-        view_press_key(view, key, dice >> 37 & 1);
-    else if (dice % 8 == 3)
+    if (random % 8 < 3 && key != '/' && key != '?')
+        view_press_key(view, key, random >> 37 & 1);
+    else if (random % 8 == 3)
         view_press(view, pixel);
-    else if (dice % 8 == 4)
+    else if (random % 8 == 4)
         view_release(view);
-    else if (dice % 8 == 5)
-        view_turn_wheel(view, (double)(dice >> 40 & 15) - 6);
+    else if (random % 8 == 5)
+        view_turn_wheel(view, (double)(random >> 40 & 15) - 6);
     else
         view_tick(view, 0.2);
 }
@@ -473,7 +473,7 @@ static void no_way_of_using_it_changes_the_run(void **state)
         require(view_canvas_resize(&rig->view->canvas, 1024, 512, &error));
         for (uint64_t turn = 0; turn < 100; turn++) {
             rig_draw(rig);
-            fidget(rig, i4_random_mix(1000 * i + turn));
+            act_at_random(rig, i4_random_mix(1000 * i + turn));
         }
         struct test_program fresh = test_start(source, machines[i]);
         const struct i4_machine *machine = rig->view->run->machine;

@@ -52,7 +52,7 @@ void view_move_breakpoints(struct view *view, const struct i4_source *from,
         view->breakpoints.lines[i] = i4_line_after_edit(from, to, view->breakpoints.lines[i]);
 }
 
-void view_renew_breakpoints(struct view *view)
+void view_restore_breakpoints(struct view *view)
 {
     const size_t count = view->breakpoints.count;
     view->breakpoints.count = 0;

@@ -152,14 +152,13 @@ void view_fill_disc(struct view_canvas *canvas, struct point centre, double radi
 
 static struct box bound(const struct point *points, size_t count, double margin)
 {
-    struct point least = points[0];
-    struct point most = points[0];
+    struct point min = points[0];
+    struct point max = points[0];
     for (size_t i = 1; i < count; i++) {
-        least = (struct point){fmin(least.x, points[i].x), fmin(least.y, points[i].y)};
-        most = (struct point){fmax(most.x, points[i].x), fmax(most.y, points[i].y)};
+        min = (struct point){fmin(min.x, points[i].x), fmin(min.y, points[i].y)};
+        max = (struct point){fmax(max.x, points[i].x), fmax(max.y, points[i].y)};
     }
-    return box_inset((struct box){least.x, least.y, most.x - least.x, most.y - least.y}, -margin,
-                     -margin);
+    return box_inset((struct box){min.x, min.y, max.x - min.x, max.y - min.y}, -margin, -margin);
 }
 
 /* A box whose edges need not fall between pixels. */

@@ -16,7 +16,7 @@ struct view_glyph {
     const uint8_t *coverage; /* row by row */
 };
 
-/* `render` fills a zeroed glyph for a size in pixels, and gives false for want of memory. The
+/* `render` fills a zeroed glyph for a size in pixels, and gives false when out of memory. The
  * coverage need only last until its next call. */
 struct view_font_source {
     void *context;
@@ -34,7 +34,7 @@ void view_fonts_free(struct view_fonts *fonts);
 const struct view_glyph *view_fonts_glyph(struct view_fonts *fonts, enum view_face face, int size,
                                           uint32_t character);
 
-/* Whether a glyph has ever been left blank for want of memory. */
+/* Whether a glyph has ever been left blank when out of memory. */
 bool view_fonts_failed(const struct view_fonts *fonts);
 
 #endif

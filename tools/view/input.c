@@ -87,7 +87,7 @@ static void act_on_place(struct view *view, enum view_action action, int argumen
     view->row = I4_NOWHERE;
     view_forget_matrices(view);
     if (view->follows || view->scene != VIEW_NETWORK)
-        view->scene = VIEW_EITHER;
+        view->scene = VIEW_AUTO_SCENE;
     if (action == VIEW_SHOW_REGISTER)
         view->place = view_place_of_register(view, argument);
     else if (action == VIEW_SHOW_ROW)

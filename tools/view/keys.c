@@ -78,8 +78,9 @@ bool view_press_key(struct view *view, int32_t code, bool control)
     if (view->dialog.asks_step)
         return view_type_step(view, code);
     code = code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code;
-    for (size_t i = 0; code && i < view_binding_count * VIEW_KEYS_A_ROW; i++) {
-        const struct view_key *key = &view_bindings[i / VIEW_KEYS_A_ROW].keys[i % VIEW_KEYS_A_ROW];
+    for (size_t i = 0; code && i < view_binding_count * VIEW_KEYS_PER_ROW; i++) {
+        const struct view_key *key =
+            &view_bindings[i / VIEW_KEYS_PER_ROW].keys[i % VIEW_KEYS_PER_ROW];
         if (key->code != code)
             continue;
         view_act(view, control && key->action == VIEW_ZOOM ? VIEW_CHANGE_SCALE : key->action,

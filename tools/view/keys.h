@@ -27,13 +27,13 @@ struct view_key {
     int argument;
 };
 
-enum { VIEW_KEYS_A_ROW = 6 };
+enum { VIEW_KEYS_PER_ROW = 6 };
 
 /* One row of the help. With no `meaning` it is a heading, and with no keys it is the mouse's. */
 struct view_binding {
     const char *caps; /* what is written on the keys, with spaces between them */
     const char *meaning;
-    struct view_key keys[VIEW_KEYS_A_ROW];
+    struct view_key keys[VIEW_KEYS_PER_ROW];
 };
 
 extern const struct view_binding view_bindings[];

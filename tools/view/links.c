@@ -116,7 +116,7 @@ static bool add_wrap(struct view_path *path, const struct view_map *map, struct 
 
 enum shape { STRAIGHT, WRAP, ARC };
 
-/* A long link bows, so as not to hide behind the nodes that lie in its way. */
+/* A long link is curved, so that it is not hidden by the nodes that lie in its way. */
 static enum shape trace(const struct view_map *map, uint32_t from, uint32_t to,
                         struct view_path *path)
 {
@@ -154,7 +154,7 @@ static double wire_thickness(const struct view_map *map)
     return clamp(fmin(map->pitch.x, map->pitch.y) * 0.045, 1, 4);
 }
 
-/* Among many nodes the long links would be a thicket, so only the chosen PE's are drawn. */
+/* Among many nodes the long links would hide everything, so only the chosen PE's are drawn. */
 static void draw_idle_links(struct view *view, const struct view_map *map)
 {
     const struct i4_network *network = view->routes.network;
@@ -163,7 +163,7 @@ static void draw_idle_links(struct view *view, const struct view_map *map)
     const bool all_arcs = ports <= (map->layout ? MAX_LINKS / 4 : MAX_IDLE_ARCS);
     const uint32_t chosen = i4_network_node(network, view->pe);
     const uint32_t faint = view_colour_mix(view->theme->panel, view->theme->link, 0.65);
-    /* Between small cells the links would be no more than a haze. */
+    /* Between small cells the links would be too small to see. */
     if (!map->layout && (shape->kind == I4_NET_BUS || shape->kind == I4_NET_CROSSBAR ||
                          map->pitch.y < MIN_LINKED_PITCH))
         return;

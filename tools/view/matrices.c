@@ -188,7 +188,8 @@ static size_t choose_columns(const struct view *view, struct box box)
         double size = 0;
         for (size_t i = 0; i < view->matrix_count; i++) {
             const struct i4_dimensions shape = view->matrices[i].place.shape;
-            size += pitch_in(window, shape).y * sqrt((double)shape.rows * shape.columns);
+            const struct point pitch = pitch_in(window, shape);
+            size += sqrt(pitch.x * shape.columns * pitch.y * shape.rows);
         }
         if (size > 1.12 * best_size) {
             best = columns;

@@ -99,7 +99,7 @@ void view_draw_control(struct view *view, struct box *column);
 void view_draw_statistics(struct view *view, struct box *column);
 void view_draw_output(struct view *view, struct box *column);
 
-/* What the stage has; never VIEW_EITHER. */
+/* What the stage has; never VIEW_AUTO_SCENE. */
 enum view_scene view_scene_shown(const struct view *view);
 
 /* Whether the stage has the network's diagram in place of the array. */

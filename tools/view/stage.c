@@ -6,7 +6,7 @@ enum { BUS_HEIGHT = 26, TABS = 28, LEGEND = 32, MAX_TAPS = 32, MIN_SPLIT = 400 }
 /* Left to itself, it turns to the diagram for a route that the array cannot show. */
 bool view_shows_network(const struct view *view)
 {
-    if (view->scene != VIEW_EITHER || !i4_routes_has_diagram(&view->routes))
+    if (view->scene != VIEW_AUTO_SCENE || !i4_routes_has_diagram(&view->routes))
         return view->scene == VIEW_NETWORK && i4_routes_has_diagram(&view->routes);
     return view->follows && view->run->effect->routes && !view->routes.on_grid &&
            view_is_slow(view);
@@ -18,7 +18,7 @@ enum view_scene view_scene_shown(const struct view *view)
     const struct i4_playback *run = view->run;
     if (view_shows_network(view))
         return VIEW_NETWORK;
-    if (view->scene != VIEW_EITHER)
+    if (view->scene != VIEW_AUTO_SCENE)
         return view->scene == VIEW_NETWORK ? VIEW_ARRAY : view->scene;
     const bool is_stepping = view_is_slow(view) && i4_playback_step(run) > 0 &&
                              run->machine->control.status != I4_HALTED;
@@ -106,7 +106,7 @@ static void draw_pes(struct view *view, struct box room)
             : view->place;
     struct view_heat heat;
     view_heat_fit(&heat, view, &place, false);
-    if (!shows_network && view->scene == VIEW_EITHER && room.height > MIN_SPLIT &&
+    if (!shows_network && view->scene == VIEW_AUTO_SCENE && room.height > MIN_SPLIT &&
         view_has_matrices(view)) {
         if (view->row != I4_NOWHERE)
             view_draw_memory_legend(view, box_cut_bottom(&room, LEGEND - 6));

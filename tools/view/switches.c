@@ -156,7 +156,7 @@ static void draw_terminal(struct view *view, const struct board *board, uint32_t
     view_add_target(view, box, VIEW_CHOOSE_PE, (int)pe);
 }
 
-/* The words of a pass advance in line abreast, whatever the lengths of their wires. */
+/* The words of a pass advance side by side, whatever the lengths of their wires. */
 static struct point abreast(const struct view_path *path, double x)
 {
     size_t i = 1;

@@ -94,6 +94,6 @@ bool view_attach(struct view *view, struct i4_debugger *debugger, const struct i
     view_forget_matrices(view);
     show_kept_place(view);
     view_follow(view, true);
-    view_renew_breakpoints(view);
+    view_restore_breakpoints(view);
     return true;
 }

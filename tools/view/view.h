@@ -64,8 +64,15 @@ struct view_target {
     int argument;
 };
 
-/* VIEW_EITHER suits the step. VIEW_TABLE is memory as rows by PEs. */
-enum view_scene { VIEW_EITHER, VIEW_ARRAY, VIEW_NETWORK, VIEW_TABLE, VIEW_MATRICES, VIEW_SCENES };
+/* VIEW_AUTO_SCENE suits the step. VIEW_TABLE is memory as rows by PEs. */
+enum view_scene {
+    VIEW_AUTO_SCENE,
+    VIEW_ARRAY,
+    VIEW_NETWORK,
+    VIEW_TABLE,
+    VIEW_MATRICES,
+    VIEW_SCENES
+};
 
 /* What a frame holds: everything; the instruction and the stage; or the stage alone. */
 enum view_layout { VIEW_FULL, VIEW_BARE, VIEW_STAGE_ONLY, VIEW_LAYOUTS };
@@ -218,7 +225,7 @@ void view_move_breakpoints(struct view *view, const struct i4_source *from,
                            const struct i4_source *to);
 
 /* Sets them all in a new run. */
-void view_renew_breakpoints(struct view *view);
+void view_restore_breakpoints(struct view *view);
 
 /* ---- places.c ---- */
 
@@ -337,7 +344,7 @@ uint32_t view_array_columns(const struct i4_config *config);
 
 /* ---- frame.c ---- */
 
-/* Fills the canvas, which must have a size. Fails only for want of memory. */
+/* Fills the canvas, which must have a size. Fails only when out of memory. */
 bool view_draw(struct view *view, struct i4_error *error);
 
 /* "paused", "playing", "halted", …. */

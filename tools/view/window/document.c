@@ -76,7 +76,7 @@ static bool copy_source(const struct view_document *document, struct i4_source *
     return copied;
 }
 
-static void renew_source(struct view_document *document)
+static void reload_source(struct view_document *document)
 {
     struct i4_source source = {0};
     struct i4_arena arena = {0};
@@ -147,7 +147,7 @@ enum i4_exit view_document_read(struct view_document *document)
     view->diagnostics = &request->diagnostics;
     view->is_ask = document->program.setup.assembler.ask;
     document->status = i4_request_assemble(request, &document->program);
-    renew_source(document);
+    reload_source(document);
     if (document->status == I4_EXIT_OK)
         document->status = start(document);
     watch_others(document);
