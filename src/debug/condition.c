@@ -24,7 +24,9 @@ static bool read_comparison(const struct i4_machine *machine, const char *text, 
 {
     while (sign > text && sign[-1] == ' ')
         sign--;
-    char *place = strndup(text, (size_t)(sign - text));
+    char *place = strdup(text);
+    if (place)
+        place[sign - text] = '\0';
     const bool good = (place || i4_fail_memory(error)) &&
                       i4_selection_parse(machine, place, &test->selection, error) &&
                       i4_selection_read_value(&test->selection, value, &test->value, error);

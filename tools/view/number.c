@@ -45,7 +45,7 @@ bool view_number_read(const char *text, double min, double max, double *value,
                       struct i4_error *error)
 {
     char *end = NULL;
-    const double number = strtod(text, &end);
+    const double number = i4_float_read(text, &end);
     if (end == text || *end || !(number >= min && number <= max))
         return i4_fail(error, "write a number from %g to %g, not '%s'", min, max, text);
     *value = number;

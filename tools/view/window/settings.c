@@ -55,21 +55,12 @@ static bool read_look(struct i4_request *request, struct view *view)
     return true;
 }
 
-/* The core has checked that the file can be written. */
-static bool check_picture(struct i4_request *request, const char *option, const char *suffix)
+/* The core has checked the file itself. */
+static bool check_picture(struct i4_request *request, const char *option)
 {
-    static const char *const formats[] = {".png", ".gif",  ".jpg",  ".jpeg", ".svg", ".pdf", ".bmp",
-                                          ".tif", ".tiff", ".webp", ".pgm",  ".mp4", ".webm"};
     const char *path = i4_option_value(request, option);
-    if (!path)
-        return true;
-    for (size_t i = 0; i < I4_COUNT(formats); i++)
-        if (i4_path_has_suffix(path, formats[i]) && strcmp(formats[i], suffix) != 0)
-            return refuse(request, "--%s: it writes only %s files, not %s", option, suffix,
-                          formats[i]);
-    return strcmp(path, "-") != 0 || !(request->json || i4_option_value(request, "dump")) ||
-           refuse(request, "--%s: standard output is taken by --%s", option,
-                  request->json ? "json" : "dump");
+    return !path || strcmp(path, "-") != 0 || !i4_option_value(request, "dump") ||
+           refuse(request, "--%s: standard output is taken by --dump", option);
 }
 
 static bool check_combinations(struct i4_request *request, const struct view_settings *settings)
@@ -88,7 +79,7 @@ static bool check_combinations(struct i4_request *request, const struct view_set
     for (size_t i = 0; i < I4_COUNT(conflicts); i++)
         if (i4_option_value(request, conflicts[i][0]) && i4_option_value(request, conflicts[i][1]))
             return refuse(request, "--%s cannot go with --%s", conflicts[i][0], conflicts[i][1]);
-    return check_picture(request, "screenshot", ".png") && check_picture(request, "gif", ".gif");
+    return check_picture(request, "screenshot") && check_picture(request, "gif");
 }
 
 static bool loads_picture(const struct i4_setup *setup)
