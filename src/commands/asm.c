@@ -131,7 +131,7 @@ static void add_definitions(struct i4_request *request, const struct i4_outline 
 static void describe(struct i4_request *request, const struct i4_program *program, const char *path)
 {
     json_t *symbols = json_array();
-    for (uint32_t i = 0; i < program->symbol_count && request->json; i++)
+    for (uint32_t i = 0; i < program->symbol_count && i4_request_wants_json(request); i++)
         json_array_append_new(symbols, json_symbol(&program->symbols[i]));
     i4_answer_set(request, "image", path ? i4_json_text(path) : json_null());
     i4_answer_set(request, "machine", i4_json_config(&program->config));

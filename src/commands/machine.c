@@ -14,94 +14,44 @@ static enum set set_of(enum i4_class class)
     return class == I4_CLASS_MODE ? SET_M : class == I4_CLASS_HOP ? SET_R : SET_I;
 }
 
-/* Prints the mnemonics of a set, and returns them. */
-static json_t *show_set(struct i4_request *request, enum set set)
+static const char *const masking =
+    "mode bits set by tests or patterns; ranges; address masks; a WHERE stack";
+
+static void answer_tuple(struct i4_request *request, const struct i4_config *config,
+                         const struct i4_preset *preset)
 {
-    json_t *mnemonics = json_array();
-    size_t column = LINE_WIDTH;
+    static const char *const letters[] = {[SET_C] = "C", [SET_I] = "I", [SET_M] = "M", [SET_R] = "R"};
+    json_t *tuple = json_pack("{si s[] s[] s[] s[]}", "N", (int)config->pes, "C", "I", "M", "R");
+    json_t *ours = json_object();
     for (size_t code = 0; code < I4_OPCODES; code++) {
         const struct i4_opcode_info *info = &i4_opcodes[code];
-        if (!info->mnemonic || set_of(info->cost) != set)
+        if (!info->mnemonic)
             continue;
-        const size_t width = 1 + strlen(info->mnemonic) + info->ours;
-        if (column + width > LINE_WIDTH) {
-            i4_print(request, "\n%*s", MARGIN - 1, "");
-            column = MARGIN;
-        }
-        i4_print(request, " %s%s", info->mnemonic, info->ours ? "†" : "");
-        column += width;
-        json_array_append_new(mnemonics, json_string(info->mnemonic));
+        json_array_append_new(json_object_get(tuple, letters[set_of(info->cost)]), json_string(info->mnemonic));
+        json_object_set_new(ours, info->mnemonic, json_boolean(info->ours));
     }
-    i4_print(request, "\n");
-    return mnemonics;
-}
-
-static void show_heading(struct i4_request *request, const char *letter, const char *meaning)
-{
-    i4_print_styled(request, I4_STYLE_BOLD, "\n  %s", letter);
-    i4_print(request, "  %s", meaning);
-}
-
-static void show_tuple(struct i4_request *request, const struct i4_config *config,
-                       const struct i4_preset *preset)
-{
-    const char *masking =
-        "mode bits set by tests or patterns; ranges; address masks; a WHERE stack";
-    const char *routing = preset ? preset->routing : config->network;
-    json_t *tuple = json_pack("{si}", "N", (int)config->pes);
-    i4_print_styled(request, I4_STYLE_BOLD, "%s", config->name);
-    i4_print(request, "%s%s = <N, C, I, M, R>\n", preset ? ", " : "", preset ? preset->title : "");
-    show_heading(request, "N", "");
-    i4_print(request,
-             "%" PRIu32 " PEs, seen as %" PRIu32 " × %" PRIu32 ", with %" PRIu32
-             " words each and %" PRIu32 " shared banks\n",
-             config->pes, config->pes / config->width, config->width, config->memory,
-             config->banks);
-    show_heading(request, "C", "the control unit's instructions");
-    json_object_set_new(tuple, "C", show_set(request, SET_C));
-    show_heading(request, "I", "the instructions broadcast to the PEs");
-    json_object_set_new(tuple, "I", show_set(request, SET_I));
-    show_heading(request, "M", masking);
-    if (preset)
-        i4_print(request, "\n%*s(the real one: %s)", MARGIN, "", preset->masking);
-    json_object_set_new(tuple, "M", show_set(request, SET_M));
-    show_heading(request, "R", config->network);
-    if (preset)
-        i4_print(request, ", %s", routing);
-    json_object_set_new(tuple, "R", show_set(request, SET_R));
-    i4_print(request, "\nClocks:");
-    for (enum i4_class cost = 0; cost < (int)I4_COSTS; cost++)
-        i4_print(request, "%s %s %" PRIu32, cost ? "," : "", i4_class_name(cost),
-                 config->costs[cost]);
-    i4_print_styled(
-        request, I4_STYLE_DIM,
-        "\n† is our own addition. Every machine runs this one instruction set, and the\n"
-        "clocks are estimates: no machine's own instructions or timings are emulated.\n");
     i4_answer_set(request, "machine", i4_json_config(config));
     i4_answer_set(request, "tuple", tuple);
     i4_answer_set(request, "masking", json_string(preset ? preset->masking : masking));
-    i4_answer_set(request, "routing", i4_json_text(routing));
+    i4_answer_set(request, "routing", i4_json_text(preset ? preset->routing : config->network));
+    i4_answer_set(request, "title", preset ? json_string(preset->title) : json_null());
+    i4_answer_set(request, "is_our_addition", ours);
 }
 
-static enum i4_exit list_presets(struct i4_request *request)
+static enum i4_exit answer_presets(struct i4_request *request)
 {
-    json_t *machines = json_array();
-    i4_answer_set(request, "machines", json_incref(machines));
-    i4_print_styled(request, I4_STYLE_BOLD, "%-8s %6s %10s %6s  %-14s %s\n", "name", "PEs",
-                    "words a PE", "banks", "network", "after");
-    bool good = true;
-    struct i4_error error;
-    for (size_t i = 0; i < i4_preset_count && good; i++) {
+    i4_answer_set(request, "machines", json_array());
+    for (size_t i = 0; i < i4_preset_count; i++) {
         struct i4_layers layers = {.of[I4_LAYER_MACHINE] = i4_presets[i].settings};
         struct i4_config config;
-        good = i4_config_resolve(&layers, &config, &error);
-        i4_print(request, "%-8s %6" PRIu32 " %10" PRIu32 " %6" PRIu32 "  %-14s %s\n", config.name,
-                 config.pes, config.memory, config.banks, config.network, i4_presets[i].title);
-        json_array_append_new(machines, i4_json_config(&config));
+        struct i4_error error;
+        if (!i4_config_resolve(&layers, &config, &error))
+            return i4_request_fail(request, &error);
+        json_t *machine = i4_json_config(&config);
+        json_object_set_new(machine, "title", json_string(i4_presets[i].title));
+        json_array_append_new(json_object_get(request->answer, "machines"), machine);
     }
-    i4_print(request, "\n");
-    json_decref(machines);
-    return good ? I4_EXIT_OK : i4_request_fail(request, &error);
+    return I4_EXIT_OK;
 }
 
 /* The preset whose words still describe this machine. */
@@ -125,17 +75,92 @@ static enum i4_exit run(struct i4_request *request)
     enum i4_exit status = i4_request_configure(request, &options);
     if (status == I4_EXIT_OK && request->argument_count == 0 &&
         !i4_option_value(request, "machine"))
-        status = list_presets(request);
+        status = answer_presets(request);
     if (status == I4_EXIT_OK) {
         if ((request->argument_count == 0 ||
              i4_setup_set(&options.setup, "machine", request->arguments[0], &error)) &&
             i4_config_resolve(layers, &config, &error))
-            show_tuple(request, &config, preset_behind(layers, &config));
+            answer_tuple(request, &config, preset_behind(layers, &config));
         else
             status = i4_request_fail(request, &error);
     }
     i4_request_close_program(&options);
     return status;
+}
+
+static void show_presets(struct i4_request *request, const json_t *machines)
+{
+    i4_print_styled(request, I4_STYLE_BOLD, "%-8s %6s %10s %6s  %-14s %s\n", "name", "PEs",
+                    "words a PE", "banks", "network", "after");
+    for (size_t i = 0; i < json_array_size(machines); i++) {
+        const json_t *machine = json_array_get(machines, i);
+        i4_print(request, "%-8s %6" PRIu64 " %10" PRIu64 " %6" PRIu64 "  %-14s %s\n",
+                 i4_json_string_of(machine, "name"), i4_json_count_of(machine, "pes"),
+                 i4_json_count_of(machine, "memory"), i4_json_count_of(machine, "banks"),
+                 i4_json_string_of(machine, "network"), i4_json_string_of(machine, "title"));
+    }
+    i4_print(request, "\n");
+}
+
+static void show_heading(struct i4_request *request, const char *letter, const char *meaning)
+{
+    i4_print_styled(request, I4_STYLE_BOLD, "\n  %s", letter);
+    i4_print(request, "  %s", meaning);
+}
+
+static void show_set(struct i4_request *request, const json_t *answer, const char *letter)
+{
+    const json_t *set = json_object_get(json_object_get(answer, "tuple"), letter);
+    size_t column = LINE_WIDTH;
+    for (size_t i = 0; i < json_array_size(set); i++) {
+        const char *mnemonic = json_string_value(json_array_get(set, i));
+        const bool is_ours = json_is_true(json_object_get(json_object_get(answer, "is_our_addition"), mnemonic));
+        const size_t width = 1 + strlen(mnemonic) + is_ours;
+        if (column + width > LINE_WIDTH) {
+            i4_print(request, "\n%*s", MARGIN - 1, "");
+            column = MARGIN;
+        }
+        i4_print(request, " %s%s", mnemonic, is_ours ? "†" : "");
+        column += width;
+    }
+    i4_print(request, "\n");
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    const json_t *machine = json_object_get(answer, "machine");
+    const char *title = i4_json_string_of(answer, "title");
+    const uint64_t pes = i4_json_count_of(machine, "pes");
+    const uint64_t width = i4_json_count_of(machine, "width");
+    if (json_object_get(answer, "machines"))
+        show_presets(request, json_object_get(answer, "machines"));
+    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_json_string_of(machine, "name"));
+    i4_print(request, "%s%s = <N, C, I, M, R>\n", *title ? ", " : "", title);
+    show_heading(request, "N", "");
+    i4_print(request,
+             "%" PRIu64 " PEs, seen as %" PRIu64 " × %" PRIu64 ", with %" PRIu64
+             " words each and %" PRIu64 " shared banks\n",
+             pes, pes / width, width, i4_json_count_of(machine, "memory"), i4_json_count_of(machine, "banks"));
+    show_heading(request, "C", "the control unit's instructions");
+    show_set(request, answer, "C");
+    show_heading(request, "I", "the instructions broadcast to the PEs");
+    show_set(request, answer, "I");
+    show_heading(request, "M", masking);
+    if (*title)
+        i4_print(request, "\n%*s(the real one: %s)", MARGIN, "", i4_json_string_of(answer, "masking"));
+    show_set(request, answer, "M");
+    show_heading(request, "R", i4_json_string_of(machine, "network"));
+    if (*title)
+        i4_print(request, ", %s", i4_json_string_of(answer, "routing"));
+    show_set(request, answer, "R");
+    i4_print(request, "\nClocks:");
+    for (enum i4_class cost = 0; cost < (int)I4_COSTS; cost++)
+        i4_print(request, "%s %s %" PRIu64, cost ? "," : "", i4_class_name(cost),
+                 i4_json_count_of(json_object_get(machine, "costs"), i4_class_name(cost)));
+    i4_print_styled(
+        request, I4_STYLE_DIM,
+        "\n† is our own addition. Every machine runs this one instruction set, and the\n"
+        "clocks are estimates: no machine's own instructions or timings are emulated.\n");
 }
 
 const struct i4_command i4_machine_command = {
@@ -148,4 +173,5 @@ const struct i4_command i4_machine_command = {
     .max_arguments = 1,
     .options = {i4_machine_options},
     .run = run,
+    .render = render,
 };

@@ -181,8 +181,8 @@ static void every_command_answers_alike_on_several_threads(void **state)
 static void no_answer_depends_on_the_callers_locale(void **state)
 {
     (void)state;
-    if (test_shell("localedef -i de_DE -f ISO-8859-1 ./comma && localedef -i tr_TR -f ISO-8859-9 "
-                   "./dotless")
+    if (test_shell("localedef -i de_DE -f ISO-8859-1 ../comma && localedef -i tr_TR -f ISO-8859-9 "
+                   "../dotless")
             ->status != 0) {
         print_message("localedef or its sources are missing\n");
         skip();
