@@ -20,14 +20,16 @@ static const char *const masking =
 static void answer_tuple(struct i4_request *request, const struct i4_config *config,
                          const struct i4_preset *preset)
 {
-    static const char *const letters[] = {[SET_C] = "C", [SET_I] = "I", [SET_M] = "M", [SET_R] = "R"};
+    static const char *const letters[] = {
+        [SET_C] = "C", [SET_I] = "I", [SET_M] = "M", [SET_R] = "R"};
     json_t *tuple = json_pack("{si s[] s[] s[] s[]}", "N", (int)config->pes, "C", "I", "M", "R");
     json_t *ours = json_object();
     for (size_t code = 0; code < I4_OPCODES; code++) {
         const struct i4_opcode_info *info = &i4_opcodes[code];
         if (!info->mnemonic)
             continue;
-        json_array_append_new(json_object_get(tuple, letters[set_of(info->cost)]), json_string(info->mnemonic));
+        json_array_append_new(json_object_get(tuple, letters[set_of(info->cost)]),
+                              json_string(info->mnemonic));
         json_object_set_new(ours, info->mnemonic, json_boolean(info->ours));
     }
     i4_answer_set(request, "machine", i4_json_config(config));
@@ -114,7 +116,8 @@ static void show_set(struct i4_request *request, const json_t *answer, const cha
     size_t column = LINE_WIDTH;
     for (size_t i = 0; i < json_array_size(set); i++) {
         const char *mnemonic = json_string_value(json_array_get(set, i));
-        const bool is_ours = json_is_true(json_object_get(json_object_get(answer, "is_our_addition"), mnemonic));
+        const bool is_ours =
+            json_is_true(json_object_get(json_object_get(answer, "is_our_addition"), mnemonic));
         const size_t width = 1 + strlen(mnemonic) + is_ours;
         if (column + width > LINE_WIDTH) {
             i4_print(request, "\n%*s", MARGIN - 1, "");
@@ -140,14 +143,16 @@ static void render(struct i4_request *request, const json_t *answer)
     i4_print(request,
              "%" PRIu64 " PEs, seen as %" PRIu64 " × %" PRIu64 ", with %" PRIu64
              " words each and %" PRIu64 " shared banks\n",
-             pes, pes / width, width, i4_json_count_of(machine, "memory"), i4_json_count_of(machine, "banks"));
+             pes, pes / width, width, i4_json_count_of(machine, "memory"),
+             i4_json_count_of(machine, "banks"));
     show_heading(request, "C", "the control unit's instructions");
     show_set(request, answer, "C");
     show_heading(request, "I", "the instructions broadcast to the PEs");
     show_set(request, answer, "I");
     show_heading(request, "M", masking);
     if (*title)
-        i4_print(request, "\n%*s(the real one: %s)", MARGIN, "", i4_json_string_of(answer, "masking"));
+        i4_print(request, "\n%*s(the real one: %s)", MARGIN, "",
+                 i4_json_string_of(answer, "masking"));
     show_set(request, answer, "M");
     show_heading(request, "R", i4_json_string_of(machine, "network"));
     if (*title)
