@@ -125,13 +125,87 @@ json_t *i4_json_diagnostics(const struct i4_diagnostics *diagnostics)
     return list;
 }
 
+/* A packed list is a jansson string that begins with one of these, which no UTF-8 text can. */
+static const char numbers_tag[sizeof(uint32_t)] = {'\xFF', 'i', '4', 'n'};
+static const char groups_tag[sizeof(uint32_t)] = {'\xFF', 'i', '4', 'g'};
+
+static json_t *pack(const char *tag, const uint32_t *numbers, size_t count)
+{
+    uint32_t *packed = watched_malloc((count + 1) * sizeof *packed);
+    if (!packed)
+        return NULL;
+    memcpy(packed, tag, sizeof *packed);
+    if (count > 0)
+        memcpy(packed + 1, numbers, count * sizeof *packed);
+    json_t *value = json_stringn_nocheck((const char *)packed, (count + 1) * sizeof *packed);
+    free(packed);
+    return value;
+}
+
+json_t *i4_json_numbers(const uint32_t *numbers, size_t count)
+{
+    return pack(numbers_tag, numbers, count);
+}
+
+json_t *i4_json_groups(const uint32_t *numbers, size_t count)
+{
+    return pack(groups_tag, numbers, count);
+}
+
+static bool has_tag(const json_t *value, const char *tag)
+{
+    return json_string_length(value) >= sizeof(uint32_t) &&
+           memcmp(json_string_value(value), tag, sizeof(uint32_t)) == 0;
+}
+
+struct i4_json_numbers i4_json_unpack_numbers(const json_t *value)
+{
+    if (!has_tag(value, numbers_tag) && !has_tag(value, groups_tag))
+        return (struct i4_json_numbers){0};
+    /* jansson allocates each string by itself, so it is aligned. */
+    const uint32_t *packed = (const void *)json_string_value(value);
+    return (struct i4_json_numbers){packed + 1, json_string_length(value) / sizeof *packed - 1};
+}
+
+struct i4_json_numbers i4_json_numbers_of(const json_t *object, const char *key)
+{
+    return i4_json_unpack_numbers(json_object_get(object, key));
+}
+
+static void add_decimal(struct i4_text *out, uint32_t number)
+{
+    char text[I4_NUMBER_SIZE];
+    char *start = text + sizeof text;
+    do
+        *--start = (char)('0' + number % 10);
+    while (number /= 10);
+    i4_text_append(out, start, (size_t)(text + sizeof text - start));
+}
+
+static void format_packed(const json_t *value, struct i4_text *out, bool (*drain)(void *),
+                          void *context)
+{
+    const struct i4_json_numbers list = i4_json_unpack_numbers(value);
+    const bool grouped = has_tag(value, groups_tag) && list.count > 0;
+    i4_text_add(out, grouped ? "[[" : "[");
+    for (size_t i = 0; i < list.count && (!drain || drain(context)); i++) {
+        if (i > 0)
+            i4_text_add(out, grouped && list.items[i] & I4_JSON_GROUP_START ? "], [" : ", ");
+        if (list.items[i] == UINT32_MAX)
+            i4_text_add(out, "null");
+        else
+            add_decimal(out, list.items[i] & ~(grouped ? I4_JSON_GROUP_START : 0));
+    }
+    i4_text_add(out, grouped ? "]]" : "]");
+}
+
 static int append(const char *bytes, size_t length, void *out)
 {
     i4_text_append(out, bytes, length);
     return 0;
 }
 
-static void format_object(json_t *object, struct i4_text *out)
+static void format_object(json_t *object, struct i4_text *out, bool (*drain)(void *), void *context)
 {
     const char *separator = "";
     const char *key = NULL;
@@ -142,7 +216,7 @@ static void format_object(json_t *object, struct i4_text *out)
         i4_text_add(out, separator);
         i4_json_format(name, out);
         i4_text_add(out, ": ");
-        i4_json_format(member, out);
+        i4_json_stream(member, out, drain, context);
         json_decref(name);
         separator = ", ";
     }
@@ -150,16 +224,18 @@ static void format_object(json_t *object, struct i4_text *out)
 }
 
 /* jansson itself would write 0.1 as 0.10000000000000001. */
-void i4_json_format(json_t *value, struct i4_text *out)
+void i4_json_stream(json_t *value, struct i4_text *out, bool (*drain)(void *context), void *context)
 {
     char number[I4_NUMBER_SIZE];
     if (json_is_object(value)) {
-        format_object(value, out);
+        format_object(value, out, drain, context);
+    } else if (i4_json_unpack_numbers(value).items) {
+        format_packed(value, out, drain, context);
     } else if (json_is_array(value)) {
         i4_text_add(out, "[");
         for (size_t i = 0; i < json_array_size(value); i++) {
             i4_text_add(out, i ? ", " : "");
-            i4_json_format(json_array_get(value, i), out);
+            i4_json_stream(json_array_get(value, i), out, drain, context);
         }
         i4_text_add(out, "]");
     } else if (json_is_real(value)) {
@@ -170,4 +246,9 @@ void i4_json_format(json_t *value, struct i4_text *out)
     } else if (json_dump_callback(value, append, out, JSON_ENCODE_ANY) != 0) {
         out->failed = true;
     }
+}
+
+void i4_json_format(json_t *value, struct i4_text *out)
+{
+    i4_json_stream(value, out, NULL, NULL);
 }

@@ -107,7 +107,7 @@ static bool has_lost_memory(const struct i4_request *request)
 bool i4_request_flush(struct i4_request *request)
 {
     const struct i4_diagnostics *list = &request->diagnostics;
-    const bool is_json = request->is_printing_json || !request->answer;
+    const bool is_json = request->is_printing_json;
     print_diagnostics(request, list->count - I4_MIN(request->late_diagnostics, list->count));
     if ((is_json || !request->json) && !has_lost_memory(request))
         print_output(request, is_json, i4_text_string(&request->out), request->out.length);
@@ -134,10 +134,15 @@ bool i4_request_wants_json(const struct i4_request *request)
     return request->json || !request->client->write;
 }
 
+static bool drain(void *request)
+{
+    return i4_request_flush_if_long(request);
+}
+
 static void print_json(struct i4_request *request)
 {
     request->is_printing_json = true;
-    i4_json_format(request->answer, &request->out);
+    i4_json_stream(request->answer, &request->out, drain, request);
     if (request->add_bulk && !request->out.failed) {
         i4_text_truncate(&request->out, request->out.length - strlen("}"));
         request->add_bulk(request, request->bulk_source);
@@ -191,8 +196,7 @@ enum i4_exit i4_request_finish(struct i4_request *request, enum i4_exit status)
     i4_request_flush(request);
     request->late_diagnostics = 0;
     i4_request_flush(request);
-    if (i4_request_wants_json(request) && request->answer && !request->is_json_complete &&
-        !has_lost_memory(request)) {
+    if (i4_request_wants_json(request) && !request->is_json_complete && !has_lost_memory(request)) {
         if (!json_object_get(request->answer, "status") || status == I4_EXIT_REFUSED)
             i4_answer_set(request, "status", json_string(status_name(status)));
         i4_answer_set(request, "diagnostics", i4_json_diagnostics(&request->diagnostics));

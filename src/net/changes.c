@@ -131,8 +131,8 @@ bool i4_network_set_routes(struct i4_network *network, const char *path, struct 
     const bool read = i4_stored_convert(network, error) &&
                       i4_stored_find_routes(&network->shape, error) &&
                       i4_file_read(path, MAX_TABLE_BYTES, "a routing table", &file.contents, error);
-    const bool set =
-        read && i4_graph_file_rows(&file, set_route, network) && refuse_loops(network, error);
+    const bool set = read && i4_graph_file_decode(&file) &&
+                     i4_graph_file_rows(&file, set_route, network) && refuse_loops(network, error);
     if (read && !set && error->kind == I4_ERROR_INPUT)
         i4_error_prefix(error, "%s", path);
     network->shape.long_routes = true;

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/decode.h"
 #include "data/table.h"
+#include "net/notation.h"
 
 bool i4_link_delay_check(double delay, struct i4_error *error)
 {
@@ -92,12 +92,22 @@ static bool drop_empty_attributes(const struct i4_graph_file *file)
     return true;
 }
 
+static bool is_npy(const struct i4_graph_file *file)
+{
+    static const char magic[] = "\x93NUMPY";
+    return strncmp(i4_text_string(&file->contents), magic, strlen(magic)) == 0;
+}
+
+bool i4_graph_file_decode(struct i4_graph_file *file)
+{
+    return is_npy(file) || i4_notation_decode(&file->contents, file->error);
+}
+
 bool i4_graph_file_parse(struct i4_graph_file *file, struct i4_link_list *list)
 {
-    static const char npy[] = "\x93NUMPY";
-    if (strncmp(i4_text_string(&file->contents), npy, strlen(npy)) == 0)
+    if (is_npy(file))
         return i4_graph_file_rows(file, add_link, list);
-    if (!i4_text_decode(&file->contents, NULL, file->error))
+    if (!i4_graph_file_decode(file))
         return false;
     const char *text = i4_text_string(&file->contents);
     if (text[strspn(text, " \t\n")] == '{')

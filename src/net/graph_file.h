@@ -12,7 +12,10 @@ struct i4_graph_file {
     struct i4_error *error;
 };
 
-/* Tells the format by the contents, which it changes. */
+/* Turns the contents into UTF-8, unless they are a .npy file. */
+bool i4_graph_file_decode(struct i4_graph_file *file);
+
+/* Decodes the contents, and tells the format by them. */
 bool i4_graph_file_parse(struct i4_graph_file *file, struct i4_link_list *list);
 
 enum { I4_MAX_ROW_NUMBERS = 3 };

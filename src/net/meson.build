@@ -44,3 +44,4 @@ library_sources += files(
   'topologies/wide_stages.c',
   'topologies/xnet.c',
 )
+subdir('recirculate')

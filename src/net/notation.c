@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/ascii.h"
+#include "base/decode.h"
 #include "base/number.h"
 #include "base/unicode.h"
 
@@ -82,6 +83,16 @@ bool i4_notation_normalise(const char *text, struct i4_text *out, struct i4_erro
     }
     i4_text_add(out, " ");
     return !out->failed || i4_fail_memory(error);
+}
+
+bool i4_notation_decode(struct i4_text *text, struct i4_error *error)
+{
+    if (i4_text_decode(text, NULL, error))
+        return true;
+    char *hint = strstr(error->message, ", or name its encoding");
+    if (hint)
+        *hint = '\0';
+    return false;
 }
 
 bool i4_notation_accept(const char **at, const char *token)

@@ -9,6 +9,9 @@
  */
 bool i4_notation_normalise(const char *text, struct i4_text *out, struct i4_error *error);
 
+/* Decodes a file as i4_text_decode does, for a command that has no --encoding to suggest. */
+bool i4_notation_decode(struct i4_text *text, struct i4_error *error);
+
 /* Skips spaces, and then `token` if it is there. */
 bool i4_notation_accept(const char **at, const char *token);
 

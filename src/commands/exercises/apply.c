@@ -31,93 +31,76 @@ static bool only_flips_bits(const struct i4_subject *subject)
     return true;
 }
 
-static void describe_flips(struct i4_request *request, uint32_t flips, unsigned bits)
+static void describe_flips(struct i4_text *out, uint32_t flips, unsigned bits)
 {
-    i4_print(request, "Output = input XOR %" PRIu32 ", which is ", flips);
+    i4_text_printf(out, "Output = input XOR %" PRIu32 ", which is ", flips);
     int depth = 0;
     for (unsigned bit = bits; bit-- > 0;)
         if (flips >> bit & 1)
-            i4_print(request, "%scube%u", depth++ ? "(" : "", bit);
+            i4_text_printf(out, "%scube%u", depth++ ? "(" : "", bit);
     while (--depth > 0)
-        i4_print(request, ")");
+        i4_text_add(out, ")");
     /* A reversal flips a run of low bits, so one is needed wherever the word changes. */
     const char *before = ": it reverses groups";
     for (unsigned bit = 0; bit < bits; bit++) {
         if ((flips ^ flips >> 1) >> bit & 1) {
-            i4_print(request, "%s of %u", before, 2U << bit);
+            i4_text_printf(out, "%s of %u", before, 2U << bit);
             before = ", then";
         }
     }
-    i4_print(request, ".\n");
+    i4_text_add(out, ".");
 }
 
-static void describe(struct i4_request *request, const struct i4_subject *subject)
+static json_t *json_notes(struct i4_request *request, const struct i4_subject *subject)
 {
-    uint32_t distance;
-    uint32_t modulus;
+    uint32_t distance = 0;
+    uint32_t modulus = 0;
     const bool flips = only_flips_bits(subject);
-    if (flips && subject->outputs[0] == 0) {
-        i4_print(request, "This is the identity.\n");
-        return;
+    if (flips && subject->outputs[0] == 0)
+        return json_pack("[s]", "This is the identity.");
+    json_t *notes = json_array();
+    if (flips) {
+        struct i4_text note = {0};
+        describe_flips(&note, subject->outputs[0], subject->stages->bits);
+        json_array_append_new(notes, i4_net_take_text(request, &note));
     }
-    if (flips)
-        describe_flips(request, subject->outputs[0], subject->stages->bits);
     if (find_shift(subject, &distance, &modulus))
-        i4_print(request, "This is a shift by +%" PRIu32 " modulo %" PRIu32 ".\n", distance,
-                 modulus);
+        json_array_append_new(
+            notes,
+            json_sprintf("This is a shift by +%" PRIu32 " modulo %" PRIu32 ".", distance, modulus));
+    return notes;
 }
 
-static void print_outputs(struct i4_request *request, const struct i4_subject *subject)
-{
-    const uint32_t size = subject->stages->size;
-    const int width = i4_digits(size - 1) + 1;
-    for (uint32_t first = 0; first < size; first += ACROSS) {
-        const uint32_t end = size < ACROSS ? size : first + ACROSS;
-        i4_print_styled(request, I4_STYLE_DIM, "\n  output    ");
-        for (uint32_t output = first; output < end; output++)
-            i4_print_styled(request, I4_STYLE_DIM, " %*" PRIu32, width, output);
-        i4_print(request, "\n  from input");
-        for (uint32_t output = first; output < end; output++) {
-            if (subject->outputs[output] == I4_NO_INPUT)
-                i4_print(request, " %*s", width, "-");
-            else
-                i4_print(request, " %*" PRIu32, width, subject->outputs[output]);
-        }
-        i4_print(request, "\n");
-    }
-    i4_print(request, "\n");
-}
-
-static void print(struct i4_request *request, struct i4_subject *subject)
+static json_t *json_settings(const struct i4_subject *subject)
 {
     const struct i4_multistage *net = subject->stages;
-    i4_print_styled(request, I4_STYLE_BOLD, "%s\n", i4_network_spec(subject->network));
-    if (subject->has_control)
-        i4_print_control(request, net, &subject->control);
-    if (net->size <= I4_MAX_SHOWN) {
-        for (size_t i = 0; i < (size_t)net->columns * net->rows; i++)
-            subject->states[i] = subject->states[i] ? subject->states[i] : I4_SWITCH_STRAIGHT;
-        i4_print(request, "\n");
-        i4_print_switches(request, net, subject->states);
+    json_t *settings = json_object();
+    for (uint32_t i = 0; i < net->columns * net->rows; i++) {
+        char name[I4_SWITCH_NAME_SIZE];
+        const unsigned state = subject->states[i] ? subject->states[i] : I4_SWITCH_STRAIGHT;
+        json_object_set_new(settings, i4_switch_name(net, i / net->rows, i % net->rows, name),
+                            json_string(i4_switch_state_name(state)));
     }
-    print_outputs(request, subject);
-    describe(request, subject);
-    i4_print_styled(request, I4_STYLE_DIM, "%s\n", i4_multistage_convention(net->kind));
-    if (!subject->has_control && net->kind == I4_MULTISTAGE_OMEGA)
-        i4_print_styled(request, I4_STYLE_DIM, "%s\n", I4_COPY_CONVENTION);
+    return settings;
 }
 
-static void answer(struct i4_request *request, const struct i4_subject *subject)
+static void set_answer(struct i4_request *request, const struct i4_subject *subject)
 {
-    json_t *outputs = json_array();
-    for (uint32_t i = 0; i < subject->stages->size; i++)
-        json_array_append_new(outputs, subject->outputs[i] == I4_NO_INPUT
-                                           ? json_null()
-                                           : json_integer(subject->outputs[i]));
-    i4_answer_set(request, "outputs", outputs);
+    const struct i4_multistage *net = subject->stages;
+    json_t *states = json_array();
+    for (unsigned state = 1; state < I4_SWITCH_STATES; state++)
+        if (i4_switch_has_state(net, state))
+            json_array_append_new(states, json_string(i4_switch_state_name(state)));
+    i4_answer_set(request, "outputs", i4_json_numbers(subject->outputs, net->size));
     if (subject->has_control)
-        i4_answer_set(request, subject->control.kind == I4_SIGNALS_STAGE ? "control" : "partial",
-                      json_string(subject->control.word));
+        i4_answer_control(request, net, &subject->control);
+    i4_answer_columns(request, net);
+    i4_answer_set(request, "states", states);
+    if (net->size <= I4_MAX_SHOWN)
+        i4_answer_set(request, "settings", json_settings(subject));
+    i4_answer_set(request, "copies",
+                  json_boolean(!subject->has_control && net->kind == I4_MULTISTAGE_OMEGA));
+    i4_answer_set(request, "notes", json_notes(request, subject));
 }
 
 static enum i4_exit run(struct i4_request *request)
@@ -126,16 +109,48 @@ static enum i4_exit run(struct i4_request *request)
     enum i4_exit status = I4_EXIT_REFUSED;
     if (i4_subject_open(request, &subject) && i4_subject_need_stages(request, &subject, "apply") &&
         i4_subject_set_switches(request, &subject)) {
-        status = I4_EXIT_OK;
-        if (!subject.outputs)
-            status = i4_refuse(request, "give --control, --partial, --set, --exchange or --shift");
-        else if (request->json)
-            answer(request, &subject);
-        else
-            print(request, &subject);
+        status =
+            subject.outputs
+                ? I4_EXIT_OK
+                : i4_refuse(request, "give --control, --partial, --set, --exchange or --shift");
+        if (subject.outputs)
+            set_answer(request, &subject);
     }
     i4_subject_close(&subject);
     return status;
+}
+
+static void print_outputs(struct i4_request *request, struct i4_json_numbers outputs)
+{
+    const int width = i4_digits(outputs.count - 1) + 1;
+    for (size_t first = 0; first < outputs.count && i4_request_flush_if_long(request);
+         first += ACROSS) {
+        const size_t end = I4_MIN(first + ACROSS, outputs.count);
+        i4_print_styled(request, I4_STYLE_DIM, "\n  output    ");
+        for (size_t output = first; output < end; output++)
+            i4_print_styled(request, I4_STYLE_DIM, " %*zu", width, output);
+        i4_print(request, "\n  from input");
+        for (size_t output = first; output < end; output++) {
+            if (outputs.items[output] == I4_NO_INPUT)
+                i4_print(request, " %*s", width, "-");
+            else
+                i4_print(request, " %*" PRIu32, width, outputs.items[output]);
+        }
+        i4_print(request, "\n");
+    }
+    i4_print(request, "\n");
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    i4_print_styled(request, I4_STYLE_BOLD, "%s\n", i4_json_string_of(answer, "network"));
+    i4_print_control(request, answer);
+    if (json_object_get(answer, "settings")) {
+        i4_print(request, "\n");
+        i4_print_switches(request, answer, json_object_get(answer, "settings"));
+    }
+    print_outputs(request, i4_json_numbers_of(answer, "outputs"));
+    i4_print_notes(request, answer);
 }
 
 const struct i4_command i4_net_apply_command = {
@@ -149,4 +164,5 @@ const struct i4_command i4_net_apply_command = {
     .max_arguments = 1,
     .options = {i4_setting_options},
     .run = run,
+    .render = render,
 };

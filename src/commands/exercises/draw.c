@@ -18,8 +18,6 @@ static bool choose_format(struct i4_request *request, const char *path, bool *do
         i4_refuse(request, "--format is svg or dot, not '%s'", format);
     else if (!format && !*dot && !piped && !i4_path_has_suffix(path, ".svg"))
         i4_refuse(request, "name the figure .svg or .dot, or give --format: '%s' is neither", path);
-    else if (piped && request->json)
-        i4_refuse(request, "the figure and --json cannot both go to standard output");
     else
         return true;
     return false;
@@ -137,7 +135,7 @@ static enum i4_exit run(struct i4_request *request)
 }
 
 static const struct i4_option options[] = {
-    {"output", "FILE", "where the figure goes: a .svg or .dot file, or -", 'o'},
+    {"output", "OUT", "where the figure goes: a .svg or .dot file, or -", 'o'},
     {"format", "svg|dot", "the format, whatever the file is called", 0},
     {"blank", NULL, "leave out paths and settings, for an exercise sheet", 0},
     {"pass", "K", "draw one pass of a blocked transfer, from 1", 0},

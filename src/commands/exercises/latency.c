@@ -30,11 +30,16 @@ static enum i4_exit run(struct i4_request *request)
         if (latency.in_seconds)
             i4_answer_set(request, "seconds", i4_json_float(latency.time));
         i4_answer_set(request, "working", i4_json_text(i4_text_string(&working)));
-        i4_print(request, "%s\n", i4_text_string(&working));
-        i4_print_styled(request, I4_STYLE_DIM, "%s\n", key_to_symbols(request, &latency));
+        i4_answer_set(request, "symbols", json_string(key_to_symbols(request, &latency)));
     }
     i4_text_free(&working);
     return solved ? I4_EXIT_OK : i4_request_fail(request, &error);
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    i4_print(request, "%s\n", i4_json_string_of(answer, "working"));
+    i4_print_styled(request, I4_STYLE_DIM, "%s\n", i4_json_string_of(answer, "symbols"));
 }
 
 static const struct i4_option options[] = {
@@ -64,4 +69,5 @@ const struct i4_command i4_net_latency_command = {
     .example = "illiac net latency --bandwidth 10Mb/s --length 1000B --distance 100m --send 230us",
     .options = {options},
     .run = run,
+    .render = render,
 };

@@ -7,9 +7,10 @@ library_sources += files(
   'latency.c',
   'papers.c',
   'permute.c',
-  'plan_json.c',
+  'plan_answer.c',
   'plan_text.c',
   'quiz.c',
-  'report.c',
+  'recirculate.c',
   'subject.c',
+  'switches.c',
 )

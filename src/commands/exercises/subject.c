@@ -7,7 +7,8 @@
 enum { MAX_PAIRS_TEXT = 64 << 20 };
 
 const struct i4_option i4_transfer_options[] = {
-    {"fail", "LINKS", "route round broken links of a multistage network: A-E or 1.3:plus", 0},
+    {"fail", "LINKS", "take links down: 5-6,0-1, or on a multistage network A-E or 1.3:plus", 0},
+    {"routes", "FILE", "your own routing table, with rows 'node destination next'", 0},
     {"reroute", NULL, "let words use the other paths of adm to avoid each other", 0},
     {"many-to-one", NULL, "allow several sources for one destination", 0},
     {0},
@@ -31,6 +32,16 @@ static bool report(struct i4_request *request, struct i4_error *error, const cha
     return false;
 }
 
+static bool fail_stage_links(const struct i4_request *request, struct i4_subject *subject,
+                             struct i4_error *error)
+{
+    for (size_t i = 0; i < request->given_count; i++)
+        if (strcmp(request->given[i].option->name, "fail") == 0 &&
+            !i4_links_parse(subject->stages, request->given[i].value, &subject->failed, error))
+            return false;
+    return true;
+}
+
 bool i4_subject_open(struct i4_request *request, struct i4_subject *subject)
 {
     struct i4_error error;
@@ -38,9 +49,14 @@ bool i4_subject_open(struct i4_request *request, struct i4_subject *subject)
     if (!subject->network)
         return report(request, &error, NULL);
     subject->stages = i4_network_multistage(subject->network);
-    if (subject->stages && i4_multistage_is_wide(subject->stages) && !request->json &&
-        strcmp(request->command->name, "draw") != 0)
-        return i4_refuse(request, "delta and clos need --json here") == I4_EXIT_OK;
+    if (subject->stages && !i4_option_value(request, "routes")) {
+        if (!fail_stage_links(request, subject, &error))
+            return report(request, &error, "fail");
+    } else if (!i4_change_network(request, subject->network, &error)) {
+        return report(request, &error, NULL);
+    }
+    i4_network_add_notes(subject->network, &request->diagnostics);
+    i4_answer_set(request, "network", i4_json_text(i4_network_spec(subject->network)));
     return true;
 }
 
@@ -48,8 +64,7 @@ bool i4_subject_need_stages(struct i4_request *request, const struct i4_subject 
                             const char *who)
 {
     if (!subject->stages)
-        i4_refuse(request,
-                  "%s needs a multistage network (cube, omega, baseline, benes or adm), not %s",
+        i4_refuse(request, "%s needs a multistage network such as cube, omega or benes, not %s",
                   who, i4_network_spec(subject->network));
     return subject->stages;
 }
@@ -61,8 +76,7 @@ static bool parse_pairs(const char *text, struct i4_subject *subject, struct i4_
         return i4_pairs_parse(text, size, &subject->pairs, error);
     struct i4_text input = {0};
     const bool good = i4_file_read(text, MAX_PAIRS_TEXT, "a list of pairs", &input, error) &&
-                      (strlen(i4_text_string(&input)) == input.length ||
-                       i4_fail(error, "standard input is not UTF-8 text: it has a NUL byte")) &&
+                      i4_notation_decode(&input, error) &&
                       i4_pairs_parse(i4_text_string(&input), size, &subject->pairs, error);
     i4_text_free(&input);
     return good;
@@ -74,18 +88,14 @@ bool i4_subject_read_pairs(struct i4_request *request, struct i4_subject *subjec
     if (i4_option_value(request, "reroute") &&
         !i4_subject_need_stages(request, subject, "--reroute"))
         return false;
-    for (size_t i = 0; i < request->given_count; i++) {
-        if (strcmp(request->given[i].option->name, "fail") != 0)
-            continue;
-        if (!i4_subject_need_stages(request, subject, "--fail"))
-            return false;
-        if (!i4_links_parse(subject->stages, request->given[i].value, &subject->failed, &error))
-            return report(request, &error, "fail");
-    }
     if (request->argument_count < 2)
         return true;
     if (!parse_pairs(request->arguments[1], subject, &error))
         return report(request, &error, NULL);
+    for (size_t i = 0; i < subject->pairs.count; i++)
+        if (!i4_network_check_pair(subject->network, subject->pairs.sources[i],
+                                   subject->pairs.destinations[i], &error))
+            return report(request, &error, NULL);
     /* A crossbar's steps are defined by just this case. */
     const bool queues = i4_network_shape(subject->network)->kind == I4_NET_CROSSBAR;
     if (queues || i4_option_value(request, "many-to-one") ||
@@ -154,6 +164,11 @@ static bool sets_switches(const struct i4_option *option)
 static bool make_room(struct i4_subject *subject, struct i4_error *error)
 {
     const struct i4_multistage *net = subject->stages;
+    if (i4_multistage_is_wide(net))
+        return i4_fail(error,
+                       "the switches of %s have no named states; give 'net permute' the pairs, and "
+                       "it finds the settings",
+                       i4_multistage_name(net->kind));
     if (net->size > I4_PLAN_MAX)
         return i4_fail(error, "switches are set for at most %d terminals", I4_PLAN_MAX);
     subject->states = calloc(net->columns, net->rows);

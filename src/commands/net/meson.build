@@ -1,1 +1,1 @@
-library_sources += files('embed.c', 'info.c', 'map.c', 'open.c', 'path.c', 'reach.c', 'stages.c', 'text.c')
+library_sources += files('embed.c', 'info.c', 'map.c', 'open.c', 'path.c', 'reach.c', 'stages.c', 'table.c')

@@ -1,4 +1,7 @@
-/* What net map, info, path, reach and embed share. */
+/* What the network commands share.
+ *
+ * A list that is part of the result, such as a map, is whole in the JSON. A list that only shows
+ * the working is as long as the text shows it. */
 #ifndef I4_COMMANDS_NET_NET_H
 #define I4_COMMANDS_NET_NET_H
 
@@ -19,8 +22,18 @@ struct i4_network *i4_open_network(struct i4_request *request, const char *spec,
 bool i4_change_network(const struct i4_request *request, struct i4_network *network,
                        struct i4_error *error);
 
-/* ---- text.c ---- */
+/* How the network routes, in words. */
+const char *i4_net_route_rule(const struct i4_network *network);
 
+/* Where a node is, in the network's own terms: "0110", "(2,3)", "group 4, router 1", or "". */
+json_t *i4_net_place(struct i4_request *request, const struct i4_network *network, uint32_t node);
+
+/* Turns a text into a JSON string, and frees it. */
+json_t *i4_net_take_text(struct i4_request *request, struct i4_text *text);
+
+/* ---- table.c ---- */
+
+/* --all. */
 extern const struct i4_option i4_net_list_options[];
 
 /* How many items of a list the text shows: all with --all. */
@@ -29,37 +42,48 @@ size_t i4_net_shown(const struct i4_request *request, size_t count);
 /* A line that says how many were left out, if any were. */
 void i4_net_print_rest(struct i4_request *request, size_t count, const char *things);
 
-/* Writes out a long text as it grows. False once standard output has failed. */
-bool i4_net_drain(struct i4_request *request);
-
 /* Prints and frees rows that end in a newline and have tabs between their cells. Bit i of `right`
  * aligns column i on the right. */
 void i4_net_print_table(struct i4_request *request, struct i4_text *rows, bool heading,
                         uint64_t right);
 
-/* Adds where a node is, in the network's own terms: "0110", "(2,3)", "group 4, router 1". Some
- * networks have none. */
-void i4_net_add_place(struct i4_text *out, const struct i4_network *network, uint32_t node);
+/* Adds a text as one cell of such a table. */
+void i4_net_add_cell(struct i4_text *rows, const char *text);
 
 /* Adds "3 → 4 → 5", or with another separator. */
-void i4_net_add_nodes(const struct i4_request *request, struct i4_text *out, const uint32_t *nodes,
-                      size_t count, const char *separator);
+void i4_net_add_nodes(const struct i4_request *request, struct i4_text *out,
+                      struct i4_json_numbers nodes, const char *separator);
 
 /* Prints and frees a text. */
 void i4_net_print_text(struct i4_request *request, struct i4_text *text);
 
-/* Lists of millions of numbers are written as they go, and not held as JSON values. `begin` writes
- * the answer so far and leaves it open for `, "key": …`. The command cannot fail after it. */
-void i4_net_json_begin(struct i4_request *request, const char *status);
-void i4_net_json_number(struct i4_request *request, uint32_t number, bool first);
-void i4_net_json_list(struct i4_request *request, const uint32_t *numbers, size_t count);
-void i4_net_json_end(struct i4_request *request);
+static inline bool i4_net_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+static inline uint32_t i4_net_item(const json_t *list, size_t index)
+{
+    return (uint32_t)json_integer_value(json_array_get(list, index));
+}
+
+static inline const char *i4_net_string_at(const json_t *list, size_t index)
+{
+    const char *text = json_string_value(json_array_get(list, index));
+    return text ? text : "";
+}
 
 /* ---- stages.c: path and reach on a multistage network ---- */
 
 enum i4_exit i4_net_stage_path(struct i4_request *request, const struct i4_network *network,
                                uint32_t source, uint32_t destination);
-enum i4_exit i4_net_stage_reach(struct i4_request *request, const struct i4_network *network,
+void i4_net_render_stage_path(struct i4_request *request, const json_t *answer);
+
+enum i4_exit i4_net_stage_reach(struct i4_request *request, const struct i4_multistage *net,
                                 uint32_t source);
+void i4_net_render_stage_reach(struct i4_request *request, const json_t *answer);
+
+/* path.c: the line that --check ends with. */
+void i4_net_print_verdict(struct i4_request *request, const json_t *answer);
 
 #endif

@@ -13,87 +13,44 @@ struct trip {
     struct i4_shortest_paths shortest;
 };
 
+/* ---- The answer ---- */
+
 /* The first `count` nodes of the path, each with the link that leads to it. */
-static void print_hops(struct i4_request *request, const struct trip *trip, size_t count)
+static void set_walk(struct i4_request *request, const struct trip *trip, size_t count)
 {
-    struct i4_text rows = {0};
-    i4_text_add(&rows, "hop\tlink\tnode\n");
+    json_t *walk = json_array();
     for (size_t i = 0; i < i4_net_shown(request, count); i++) {
         const uint32_t *node = &trip->path.nodes[i];
         char link[I4_PORT_NAME_SIZE] = "";
-        if (i > 0) {
+        if (i > 0)
             i4_network_port_name(trip->network, node[-1],
                                  i4_network_port_to(trip->network, node[-1], *node), link);
-            i4_text_printf(&rows, "%zu", i);
-        }
-        i4_text_printf(&rows, "\t%s\t%" PRIu32 "\t", link, *node);
-        i4_net_add_place(&rows, trip->network, *node);
-        i4_text_add(&rows, "\n");
+        json_array_append_new(walk,
+                              json_pack("{ss sI so}", "link", link, "node", (json_int_t)*node,
+                                        "place", i4_net_place(request, trip->network, *node)));
     }
-    i4_net_print_table(request, &rows, true, 1U << 0 | 1U << 2);
-    i4_net_print_rest(request, count, "nodes");
-    i4_print(request, "\n");
+    i4_answer_set(request, "walk", walk);
 }
 
-static void print_title(struct i4_request *request, const struct trip *trip)
+static void set_paths(struct i4_request *request, const struct trip *trip)
 {
-    struct i4_text text = {0};
-    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_network_spec(trip->network));
-    if (i4_network_shape(trip->network)->concentration > 1)
-        i4_print(request, "  from terminal %" PRIu32 " to terminal %" PRIu32 ", by the nodes",
-                 trip->source, trip->destination);
-    i4_text_add(&text, "  ");
-    i4_net_add_nodes(request, &text, trip->path.nodes, trip->path.count, " → ");
-    i4_text_add(&text, "\n\n");
-    i4_net_print_text(request, &text);
-}
-
-static void print_shortest(struct i4_request *request, const struct i4_shortest_paths *shortest)
-{
-    char count[I4_NUMBER_SIZE];
-    const bool one = shortest->count.value == 1;
-    struct i4_text text = {0};
-    i4_text_printf(&text, "There %s %s shortest path%s, of %" PRIu32 " hop%s%s\n",
-                   one ? "is" : "are", i4_path_count_format(shortest->count, count), one ? "" : "s",
-                   shortest->distance, i4_plural(shortest->distance), shortest->listed ? ":" : ".");
-    for (size_t i = 0; i < shortest->listed; i++) {
-        i4_text_add(&text, "  ");
-        i4_net_add_nodes(request, &text, shortest->paths[i], (size_t)shortest->distance + 1, " → ");
-        i4_text_add(&text, "\n");
-    }
-    i4_net_print_text(request, &text);
-}
-
-static void answer(struct i4_request *request, const struct trip *trip, const char *status)
-{
-    const struct i4_path_count count = trip->shortest.count;
+    const struct i4_shortest_paths *shortest = &trip->shortest;
+    const struct i4_shape *shape = i4_network_shape(trip->network);
     char text[I4_NUMBER_SIZE];
+    json_t *listed = json_array();
+    for (size_t i = 0; i < shortest->listed; i++)
+        json_array_append_new(listed,
+                              i4_json_numbers(shortest->paths[i], (size_t)shortest->distance + 1));
+    i4_answer_set(request, "through_routers",
+                  json_boolean(shape->concentration > 1 || shape->terminals != shape->nodes));
+    i4_answer_set(request, "path", i4_json_numbers(trip->path.nodes, trip->path.count));
     i4_answer_set(request, "hops", i4_json_count(trip->path.count - 1));
-    i4_answer_set(request, "distance", json_integer(trip->shortest.distance));
+    i4_answer_set(request, "distance", json_integer(shortest->distance));
     i4_answer_set(request, "shortest_paths",
-                  i4_path_count_is_exact(count) ? i4_json_count((uint64_t)count.value)
-                                                : json_string(i4_path_count_format(count, text)));
-    i4_net_json_begin(request, status);
-    i4_text_add(&request->out, ", \"path\": ");
-    i4_net_json_list(request, trip->path.nodes, trip->path.count);
-    i4_net_json_end(request);
-}
-
-static enum i4_exit show_route(struct i4_request *request, const struct trip *trip, bool reversed)
-{
-    if (request->json) {
-        answer(request, trip, "ok");
-        return I4_EXIT_OK;
-    }
-    const size_t hops = trip->path.count - 1;
-    print_title(request, trip);
-    print_hops(request, trip, trip->path.count);
-    i4_print_styled(request, I4_STYLE_GOOD, "%zu hop%s.", hops, i4_plural(hops));
-    i4_print(request, " Route: %s.\n",
-             reversed ? "the first-named dimension, or the highest bit, first"
-                      : i4_network_describe(i4_network_shape(trip->network)->kind)->route);
-    print_shortest(request, &trip->shortest);
-    return I4_EXIT_OK;
+                  i4_path_count_is_exact(shortest->count)
+                      ? i4_json_count((uint64_t)shortest->count.value)
+                      : json_string(i4_path_count_format(shortest->count, text)));
+    i4_answer_set(request, "listed_paths", listed);
 }
 
 static void explain_missing_link(const struct trip *trip, size_t step, struct i4_text *out)
@@ -101,7 +58,7 @@ static void explain_missing_link(const struct trip *trip, size_t step, struct i4
     enum { MAX_NAMED = 16 };
     const uint32_t from = trip->path.nodes[step - 1];
     const uint32_t ports = i4_network_ports(trip->network, from);
-    i4_text_printf(out, "step %zu, %" PRIu32 " → %" PRIu32 ", is no link", step, from,
+    i4_text_printf(out, "step %zu, %" PRIu32 " → %" PRIu32 ", is not a link", step, from,
                    trip->path.nodes[step]);
     for (uint32_t port = 0, named = 0; ports <= MAX_NAMED && port < ports; port++) {
         const uint32_t end = i4_network_neighbour(trip->network, from, port);
@@ -131,7 +88,7 @@ static void explain(const struct trip *trip, enum i4_path_verdict verdict, size_
                        step, trip->shortest.distance);
 }
 
-static enum i4_exit show_check(struct i4_request *request, const struct trip *trip)
+static enum i4_exit check_path(struct i4_request *request, const struct trip *trip)
 {
     size_t step = 0;
     const enum i4_path_verdict verdict =
@@ -139,20 +96,11 @@ static enum i4_exit show_check(struct i4_request *request, const struct trip *tr
     const bool valid = verdict == I4_PATH_VALID;
     struct i4_text reason = {0};
     explain(trip, verdict, step, &reason);
-    request->out.failed |= reason.failed;
-    if (request->json) {
-        i4_answer_set(request, "valid", json_boolean(valid));
-        i4_answer_set(request, "shortest", json_boolean(valid && step == trip->shortest.distance));
-        i4_answer_set(request, "bad_step", valid ? json_null() : i4_json_count(step));
-        i4_answer_set(request, "reason", json_string(i4_text_string(&reason)));
-        answer(request, trip, valid ? "ok" : "wrong");
-    } else {
-        print_title(request, trip);
-        print_hops(request, trip, verdict == I4_PATH_NO_LINK ? step : step + 1);
-        i4_print_styled(request, valid ? I4_STYLE_GOOD : I4_STYLE_BAD, valid ? "Valid:" : "Wrong:");
-        i4_print(request, " %s.\n", i4_text_string(&reason));
-    }
-    i4_text_free(&reason);
+    set_walk(request, trip, verdict == I4_PATH_NO_LINK ? step : step + 1);
+    i4_answer_set(request, "valid", json_boolean(valid));
+    i4_answer_set(request, "shortest", json_boolean(valid && step == trip->shortest.distance));
+    i4_answer_set(request, "bad_step", valid ? json_null() : i4_json_count(step));
+    i4_answer_set(request, "reason", i4_net_take_text(request, &reason));
     return valid ? I4_EXIT_OK : I4_EXIT_WRONG;
 }
 
@@ -163,11 +111,16 @@ static enum i4_exit travel(struct i4_request *request, struct trip *trip)
     const bool reversed = i4_option_value(request, "highest-first");
     struct i4_error error;
     if (!i4_network_parse_terminal(network, request->arguments[1], &trip->source, &error) ||
-        !i4_network_parse_terminal(network, request->arguments[2], &trip->destination, &error))
+        !i4_network_parse_terminal(network, request->arguments[2], &trip->destination, &error) ||
+        !i4_network_check_pair(network, trip->source, trip->destination, &error))
         return i4_request_fail(request, &error);
     if (reversed && !i4_path_is_reversible(network))
-        return i4_refuse(request, "--highest-first is for meshes, tori and hypercubes, not %s",
-                         i4_network_spec(network));
+        return i4_refuse(request, "--highest-first is for meshes, tori and hypercubes, not %s%s",
+                         i4_network_spec(network),
+                         i4_network_intact(network) == network ? "" : " with --fail or --routes");
+    i4_answer_set(request, "network", i4_json_text(i4_network_spec(network)));
+    i4_answer_set(request, "source", json_integer(trip->source));
+    i4_answer_set(request, "destination", json_integer(trip->destination));
     if (i4_network_multistage(network))
         return i4_net_stage_path(request, network, trip->source, trip->destination);
     const bool found =
@@ -177,20 +130,106 @@ static enum i4_exit travel(struct i4_request *request, struct trip *trip)
     if (!found ||
         !i4_shortest_paths_find(network, trip->source, trip->destination, &trip->shortest, &error))
         return i4_request_fail(request, &error);
-    return claimed ? show_check(request, trip) : show_route(request, trip, reversed);
+    set_paths(request, trip);
+    if (claimed)
+        return check_path(request, trip);
+    set_walk(request, trip, trip->path.count);
+    i4_answer_set(request, "route",
+                  json_string(reversed ? "the first-named dimension, or the highest bit, first"
+                                       : i4_net_route_rule(network)));
+    return I4_EXIT_OK;
 }
 
 static enum i4_exit run(struct i4_request *request)
 {
-    struct i4_error error;
-    struct i4_network *network = i4_network_new(request->arguments[0], NULL, &error);
+    struct i4_network *network = i4_open_network(request, request->arguments[0], NULL);
     if (!network)
-        return i4_request_fail(request, &error);
+        return I4_EXIT_REFUSED;
     struct trip trip = {.network = network};
     const enum i4_exit status = travel(request, &trip);
     free(trip.path.nodes);
     i4_network_free(network);
     return status;
+}
+
+/* ---- The text ---- */
+
+static void print_title(struct i4_request *request, const json_t *answer)
+{
+    struct i4_text text = {0};
+    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_json_string_of(answer, "network"));
+    if (i4_net_flag(answer, "through_routers"))
+        i4_print(request, "  from terminal %" PRIu64 " to terminal %" PRIu64 ", by the nodes",
+                 i4_json_count_of(answer, "source"), i4_json_count_of(answer, "destination"));
+    i4_text_add(&text, "  ");
+    i4_net_add_nodes(request, &text, i4_json_numbers_of(answer, "path"), " → ");
+    i4_text_add(&text, "\n\n");
+    i4_net_print_text(request, &text);
+}
+
+static void print_walk(struct i4_request *request, const json_t *answer)
+{
+    const json_t *walk = json_object_get(answer, "walk");
+    struct i4_text rows = {0};
+    i4_text_add(&rows, "hop\tlink\tnode\n");
+    for (size_t i = 0; i < json_array_size(walk); i++) {
+        const json_t *hop = json_array_get(walk, i);
+        if (i > 0)
+            i4_text_printf(&rows, "%zu", i);
+        i4_text_printf(&rows, "\t%s\t%" PRIu64 "\t%s\n", i4_json_string_of(hop, "link"),
+                       i4_json_count_of(hop, "node"), i4_json_string_of(hop, "place"));
+    }
+    i4_net_print_table(request, &rows, true, 1U << 0 | 1U << 2);
+    const size_t nodes = i4_json_numbers_of(answer, "path").count;
+    if (json_array_size(walk) == i4_net_shown(request, nodes))
+        i4_net_print_rest(request, nodes, "nodes");
+    i4_print(request, "\n");
+}
+
+static void print_shortest(struct i4_request *request, const json_t *answer)
+{
+    const json_t *count = json_object_get(answer, "shortest_paths");
+    const json_t *listed = json_object_get(answer, "listed_paths");
+    const uint64_t distance = i4_json_count_of(answer, "distance");
+    const bool one = json_integer_value(count) == 1;
+    struct i4_text text = {0};
+    i4_text_printf(&text, "There %s %s", one ? "is" : "are",
+                   i4_json_string_of(answer, "shortest_paths"));
+    if (json_is_integer(count))
+        i4_text_printf(&text, "%" PRIu64, i4_json_count_of(answer, "shortest_paths"));
+    i4_text_printf(&text, " shortest path%s, of %" PRIu64 " hop%s%s\n", one ? "" : "s", distance,
+                   i4_plural(distance), json_array_size(listed) ? ":" : ".");
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        i4_text_add(&text, "  ");
+        i4_net_add_nodes(request, &text, i4_json_unpack_numbers(json_array_get(listed, i)), " → ");
+        i4_text_add(&text, "\n");
+    }
+    i4_net_print_text(request, &text);
+}
+
+void i4_net_print_verdict(struct i4_request *request, const json_t *answer)
+{
+    const bool valid = i4_net_flag(answer, "valid");
+    i4_print_styled(request, valid ? I4_STYLE_GOOD : I4_STYLE_BAD, valid ? "Valid:" : "Wrong:");
+    i4_print(request, " %s.\n", i4_json_string_of(answer, "reason"));
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    if (json_object_get(answer, "convention")) {
+        i4_net_render_stage_path(request, answer);
+        return;
+    }
+    print_title(request, answer);
+    print_walk(request, answer);
+    if (json_object_get(answer, "valid")) {
+        i4_net_print_verdict(request, answer);
+        return;
+    }
+    const uint64_t hops = i4_json_count_of(answer, "hops");
+    i4_print_styled(request, I4_STYLE_GOOD, "%" PRIu64 " hop%s.", hops, i4_plural(hops));
+    i4_print(request, " Route: %s.\n", i4_json_string_of(answer, "route"));
+    print_shortest(request, answer);
 }
 
 static const struct i4_option options[] = {
@@ -209,6 +248,7 @@ const struct i4_command i4_net_path_command = {
     .example = "illiac net path illiac:64 63 10 --check '63 0 1 2 10'",
     .min_arguments = 3,
     .max_arguments = 3,
-    .options = {options, i4_net_list_options},
+    .options = {options, i4_network_options, i4_net_list_options},
     .run = run,
+    .render = render,
 };

@@ -4,48 +4,17 @@
 #include "commands/net/net.h"
 #include "net/search.h"
 
-/* The nodes at the same distance as reach->nodes[first]. */
-static uint32_t ring_size(const struct i4_reach *reach, uint32_t nodes, uint32_t first)
+/* The nodes are already in order of distance, so each step's first is marked in place. */
+static void set_steps(struct i4_request *request, struct i4_reach *reach, uint32_t nodes)
 {
-    uint32_t end = first;
-    while (end < nodes &&
-           reach->distances[reach->nodes[end]] == reach->distances[reach->nodes[first]])
-        end++;
-    return end - first;
-}
-
-static void answer(struct i4_request *request, const struct i4_reach *reach, uint32_t nodes)
-{
-    i4_net_json_begin(request, "ok");
-    i4_text_add(&request->out, ", \"steps\": [");
-    for (uint32_t first = 1, count; first < nodes; first += count) {
-        count = ring_size(reach, nodes, first);
-        i4_text_add(&request->out, first > 1 ? ", " : "");
-        i4_net_json_list(request, reach->nodes + first, count);
+    for (uint32_t i = 1, distance = 0; i < nodes; i++) {
+        if (reach->distances[reach->nodes[i]] > distance) {
+            distance++;
+            reach->nodes[i] |= I4_JSON_GROUP_START;
+        }
     }
-    i4_text_add(&request->out, "]");
-    i4_net_json_end(request);
-}
-
-static void print(struct i4_request *request, const struct i4_network *network,
-                  const struct i4_reach *reach)
-{
-    const uint32_t nodes = i4_network_shape(network)->nodes;
-    struct i4_text rows = {0};
-    i4_text_add(&rows, "steps\tcount\tnodes first reached\n");
-    for (uint32_t step = 1, first = 1; step <= i4_net_shown(request, reach->farthest); step++) {
-        const uint32_t count = ring_size(reach, nodes, first);
-        i4_text_printf(&rows, "%" PRIu32 "\t%" PRIu32 "\t", step, count);
-        i4_net_add_nodes(request, &rows, reach->nodes + first, count, " ");
-        i4_text_add(&rows, "\n");
-        first += count;
-    }
-    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_network_spec(network));
-    i4_print(request, "  from node %" PRIu32 "\n\n", reach->nodes[0]);
-    i4_net_print_table(request, &rows, true, 1U << 0 | 1U << 1);
-    i4_net_print_rest(request, reach->farthest, "steps");
-    i4_print_styled(request, I4_STYLE_GOOD, "\nEvery node is reached within %" PRIu32 " step%s.\n",
-                    reach->farthest, i4_plural(reach->farthest));
+    i4_answer_set(request, "farthest", json_integer(reach->farthest));
+    i4_answer_set(request, "steps", i4_json_groups(reach->nodes + 1, nodes - 1));
 }
 
 static bool read_source(struct i4_request *request, const struct i4_network *network,
@@ -75,26 +44,50 @@ static enum i4_exit spread(struct i4_request *request, const struct i4_network *
     uint32_t source = 0;
     if (!read_source(request, network, &source, &error))
         return i4_request_fail(request, &error);
+    i4_answer_set(request, "network", i4_json_text(i4_network_spec(network)));
+    i4_answer_set(request, "source", json_integer(source));
     if (i4_network_multistage(network))
-        return i4_net_stage_reach(request, network, source);
+        return i4_net_stage_reach(request, i4_network_multistage(network), source);
     if (!i4_reach_find(network, source, &reach, &error))
         return i4_request_fail(request, &error);
-    if (request->json)
-        answer(request, &reach, i4_network_shape(network)->nodes);
-    else
-        print(request, network, &reach);
+    set_steps(request, &reach, i4_network_shape(network)->nodes);
     i4_reach_free(&reach);
     return I4_EXIT_OK;
 }
 
 static enum i4_exit run(struct i4_request *request)
 {
-    struct i4_error error;
-    struct i4_network *network = i4_network_new(request->arguments[0], NULL, &error);
-    const enum i4_exit status =
-        network ? spread(request, network) : i4_request_fail(request, &error);
+    struct i4_network *network = i4_open_network(request, request->arguments[0], NULL);
+    const enum i4_exit status = network ? spread(request, network) : I4_EXIT_REFUSED;
     i4_network_free(network);
     return status;
+}
+
+static void render(struct i4_request *request, const json_t *answer)
+{
+    if (json_object_get(answer, "stages")) {
+        i4_net_render_stage_reach(request, answer);
+        return;
+    }
+    const struct i4_json_numbers nodes = i4_json_numbers_of(answer, "steps");
+    const size_t farthest = (size_t)i4_json_count_of(answer, "farthest");
+    struct i4_text rows = {0};
+    i4_text_add(&rows, "steps\tcount\tnodes first reached\n");
+    for (size_t step = 1, first = 0; step <= i4_net_shown(request, farthest); step++) {
+        size_t count = 1;
+        while (first + count < nodes.count && !(nodes.items[first + count] & I4_JSON_GROUP_START))
+            count++;
+        i4_text_printf(&rows, "%zu\t%zu\t", step, count);
+        i4_net_add_nodes(request, &rows, (struct i4_json_numbers){nodes.items + first, count}, " ");
+        i4_text_add(&rows, "\n");
+        first += count;
+    }
+    i4_print_styled(request, I4_STYLE_BOLD, "%s", i4_json_string_of(answer, "network"));
+    i4_print(request, "  from node %" PRIu64 "\n\n", i4_json_count_of(answer, "source"));
+    i4_net_print_table(request, &rows, true, 1U << 0 | 1U << 1);
+    i4_net_print_rest(request, farthest, "steps");
+    i4_print_styled(request, I4_STYLE_GOOD, "\nEvery node is reached within %zu step%s.\n",
+                    farthest, i4_plural(farthest));
 }
 
 static const struct i4_option options[] = {
@@ -109,6 +102,7 @@ const struct i4_command i4_net_reach_command = {
     .example = "illiac net reach illiac:16 0",
     .min_arguments = 2,
     .max_arguments = 2,
-    .options = {options, i4_net_list_options},
+    .options = {options, i4_network_options, i4_net_list_options},
     .run = run,
+    .render = render,
 };

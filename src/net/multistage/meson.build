@@ -1,5 +1,5 @@
 library_sources += files(
-  'census.c',
+  'passable.c',
   'clashes.c',
   'clos.c',
   'colouring.c',

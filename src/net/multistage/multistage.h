@@ -183,6 +183,10 @@ const char *i4_switch_state_name(unsigned state);
 enum i4_switch_state i4_switch_state_for(const struct i4_multistage *net, uint32_t line,
                                          unsigned port);
 
+/* The name of that state; on a wide switch, the input and the port, as in "0→2". */
+const char *i4_switch_move_name(const struct i4_multistage *net, unsigned column, uint32_t line,
+                                unsigned port, char out[I4_SWITCH_NAME_SIZE]);
+
 /* Whether a switch in this state takes a word from `line` to `port`. */
 bool i4_switch_joins(const struct i4_multistage *net, unsigned state, uint32_t line, unsigned port);
 

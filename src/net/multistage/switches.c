@@ -97,6 +97,16 @@ enum i4_switch_state i4_switch_state_for(const struct i4_multistage *net, uint32
     return port == I4_ADM_PLUS ? I4_SWITCH_PLUS : I4_SWITCH_MINUS;
 }
 
+const char *i4_switch_move_name(const struct i4_multistage *net, unsigned column, uint32_t line,
+                                unsigned port, char out[I4_SWITCH_NAME_SIZE])
+{
+    if (!i4_multistage_is_wide(net))
+        return i4_switch_state_name(i4_switch_state_for(net, line, port));
+    snprintf(out, I4_SWITCH_NAME_SIZE, "%u→%u",
+             (unsigned)(line % i4_multistage_inputs(net, column)), port);
+    return out;
+}
+
 bool i4_switch_joins(const struct i4_multistage *net, unsigned state, uint32_t line, unsigned port)
 {
     const unsigned copy = line & 1 ? I4_SWITCH_LOWER : I4_SWITCH_UPPER;

@@ -20,6 +20,21 @@ static bool read_file(struct i4_network *network, const char *path, struct i4_er
     return read;
 }
 
+static void details(const struct i4_shape *shape, struct i4_facts *facts)
+{
+    const struct i4_network *intact = shape->stored->intact;
+    uint64_t failed = 0;
+    for (uint32_t node = 0; intact && node < shape->nodes; node++) {
+        for (uint32_t port = 0; port < i4_network_ports(intact, node); port++) {
+            const uint32_t next = i4_network_neighbour(intact, node, port);
+            const struct i4_stored_port *now = i4_stored_port(shape, node, port);
+            failed += now->neighbour != next && (node < next || now->back_port == I4_NO_PORT);
+        }
+    }
+    if (failed > 0)
+        i4_facts_add(facts, "failed_links", failed, "the figures below leave them out");
+}
+
 const struct i4_topology i4_topology_file = {
     .description = {"file", "PATH",
                     "your own network: a list of links, node-link JSON or BookSim's anynet",
@@ -29,4 +44,5 @@ const struct i4_topology i4_topology_file = {
     .read = read_file,
     .wiring = &i4_stored_wiring,
     .formulas = i4_stored_formulas,
+    .details = details,
 };

@@ -130,13 +130,13 @@ static void bad_input_is_refused_with_the_cause(void **state)
         {"permute omega:12 shuffle", "power of two"},
         {"permute omega:8 '1->8'", "8 is outside the range"},
         {"permute omega:8 '1->5,2->5'", "(--many-to-one allows it)"},
-        {"permute omega:8 - <nul.txt", "it has a NUL byte"},
+        {"permute omega:8 - <nul.txt", "save the file as UTF-8\n"},
         {"permute omega:2097152 '1->5'", "at most 1048576 terminals"},
         {"permute omega:8 '1->5' --fail B-H", "1 cannot reach 5: its only path uses a failed link"},
         {"permute benes:8 '1->5' --fail A:upper --fail A:lower",
          "each of its paths uses a failed link"},
         {"permute omega:8 '1->5' --fail B:plus", "--fail: a port is upper or lower, not 'plus'"},
-        {"permute ring:8 '1->5' --fail A-E", "--fail needs a multistage network"},
+        {"permute ring:8 '1->5' --fail A-E", "--fail: expected a number"},
         {"permute ring:8 '1->5' --reroute", "--reroute needs a multistage network"},
         {"apply cube:8", "give --control, --partial, --set, --exchange or --shift"},
         {"apply ring:8 --control 1", "apply needs a multistage network"},
@@ -163,7 +163,7 @@ static void bad_input_is_refused_with_the_cause(void **state)
         {"draw omega:8", "give -o"},
         {"draw omega:8 -o a.png", "name the figure .svg or .dot"},
         {"draw omega:8 -o a --format png", "--format is svg or dot, not 'png'"},
-        {"draw omega:8 -o - --json", "cannot both go to standard output"},
+        {"draw omega:8 -o - --json", "cannot both have standard output"},
         {"draw omega:8 -o nowhere/a.svg", "nowhere/a.svg"},
         {"draw omega:2048 -o a.svg", "at most 1024 inputs"},
         {"draw ring:8 shift+1 --pass 1 -o a.svg", "--pass needs a multistage network and PAIRS"},
@@ -203,7 +203,7 @@ static void a_search_that_is_cut_short_says_so(void **state)
     (void)state;
     const struct test_result *result = test_illiac("net permute benes:64 shuffle --fail 5.3:upper");
     assert_contains(result->out, "passes (an upper bound)");
-    assert_contains(result->out, "The search for other paths was cut short");
+    assert_contains(result->out, "The search for other paths stopped early");
 }
 
 static void json_leaves_out_lists_past_the_limit(void **state)

@@ -1,7 +1,7 @@
 /* Switch names, control words and settings. */
 #include <stdlib.h>
 
-#include "net/multistage/census.h"
+#include "net/multistage/passable.h"
 #include "stages.h"
 
 enum { MOST = 64 };
@@ -170,7 +170,7 @@ static void counts_too_large_to_be_exact_have_four_figures(void **state)
     char text[I4_NUMBER_SIZE];
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
         const struct i4_multistage net = stages_of(cases[i].kind, cases[i].size);
-        assert_string_equal(i4_amount_format(i4_multistage_census(&net).passable, text),
+        assert_string_equal(i4_amount_format(i4_multistage_count_passable(&net).passable, text),
                             cases[i].passable);
     }
     assert_string_equal(i4_amount_format((struct i4_amount){0, 19.9999999}, text), "1.000e20");

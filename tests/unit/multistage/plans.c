@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "net/multistage/census.h"
+#include "net/multistage/passable.h"
 #include "net/network.h"
 #include "stages.h"
 
@@ -318,10 +318,10 @@ static void the_census_matches_a_search_of_all_permutations(void **state)
             transfer.destinations[i] = (transfer.destinations[i] + 1) % 8;
         turned += passes_at_once(&adm, &transfer);
     }
-    assert_int_equal(by_omega, i4_multistage_census(&omega).passable.exact);
-    assert_int_equal(by_adm, i4_multistage_census(&adm).passable.exact);
+    assert_int_equal(by_omega, i4_multistage_count_passable(&omega).passable.exact);
+    assert_int_equal(by_adm, i4_multistage_count_passable(&adm).passable.exact);
     const struct i4_multistage twice = stages_of(I4_MULTISTAGE_ADM, 16);
-    assert_int_equal(i4_multistage_census(&twice).passable.exact,
+    assert_int_equal(i4_multistage_count_passable(&twice).passable.exact,
                      2205 * by_adm * by_adm + (by_adm + turned) * (by_adm + turned));
 }
 

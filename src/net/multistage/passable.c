@@ -1,4 +1,4 @@
-#include "net/multistage/census.h"
+#include "net/multistage/passable.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -73,20 +73,20 @@ static struct i4_amount count_data_manipulator(uint32_t size)
     return amount;
 }
 
-struct i4_census i4_multistage_census(const struct i4_multistage *net)
+struct i4_passable i4_multistage_count_passable(const struct i4_multistage *net)
 {
-    struct i4_census census = {.permutations = factorial(net->size)};
+    struct i4_passable counts = {.permutations = factorial(net->size)};
     const uint64_t switches = (uint64_t)net->columns * net->rows;
     if (net->kind == I4_MULTISTAGE_BENES || net->kind == I4_MULTISTAGE_CLOS) {
         const bool passes_all = net->kind == I4_MULTISTAGE_BENES || net->middle >= net->radix;
-        census.passable = passes_all ? census.permutations : exactly(0);
+        counts.passable = passes_all ? counts.permutations : exactly(0);
     } else if (net->kind == I4_MULTISTAGE_ADM) {
-        census.passable = count_data_manipulator(net->size);
-        census.lower_bound = net->size > EXACT_SIZE;
+        counts.passable = count_data_manipulator(net->size);
+        counts.lower_bound = net->size > EXACT_SIZE;
     } else {
-        census.passable = power(factorial(net->radix), switches);
+        counts.passable = power(factorial(net->radix), switches);
     }
-    return census;
+    return counts;
 }
 
 char *i4_amount_format(struct i4_amount amount, char out[I4_NUMBER_SIZE])

@@ -1,0 +1,1 @@
+library_sources += files('greedy.c', 'program.c', 'recirculate.c', 'search.c')
