@@ -6,19 +6,20 @@
 enum { SYNTAX_WIDTH = 36 };
 
 /* Takes over the three values. */
-static json_t *entry_of(json_t *name, json_t *syntax, json_t *meaning,
+static json_t *entry_of(struct i4_request *request, json_t *name, json_t *syntax, json_t *meaning,
                         const struct i4_config *config)
 {
     struct i4_text help = {0};
     if (name)
         i4_explain_word(json_string_value(name), config, &help);
     json_t *entry = json_pack("{so so so so}", "name", name, "syntax", syntax, "meaning", meaning,
-                              "help", help.failed ? NULL : json_string(i4_text_string(&help)));
+                              "help", json_string(i4_text_string(&help)));
+    request->out.failed |= help.failed;
     i4_text_free(&help);
     return entry;
 }
 
-static json_t *instructions(const struct i4_config *config)
+static json_t *instructions(struct i4_request *request, const struct i4_config *config)
 {
     json_t *list = json_array();
     for (unsigned code = 0; code < I4_OPCODES; code++) {
@@ -27,32 +28,36 @@ static json_t *instructions(const struct i4_config *config)
         if (!info->mnemonic)
             continue;
         i4_opcode_add_syntax(code, &syntax);
-        json_t *entry = entry_of(json_string(info->mnemonic), json_string(syntax.bytes),
-                                 json_string(info->meaning), config);
+        json_t *entry =
+            entry_of(request, json_string(info->mnemonic), json_string(i4_text_string(&syntax)),
+                     json_string(info->meaning), config);
         json_object_update_new(entry, json_pack("{ss ss sb sb si}", "group", i4_opcode_group(code),
                                                 "class", i4_class_name(info->cost), "array",
                                                 i4_class_is_array(info->cost), "ours", info->ours,
                                                 "code", (int)code));
         json_array_append_new(list, entry);
+        request->out.failed |= syntax.failed;
         i4_text_free(&syntax);
     }
     return list;
 }
 
-static json_t *words(const struct i4_language_word *word, const struct i4_config *config)
+static json_t *words(struct i4_request *request, const struct i4_language_word *word,
+                     const struct i4_config *config)
 {
     json_t *list = json_array();
     for (; word->name; word++)
-        json_array_append_new(list, entry_of(json_string(word->name), json_string(word->syntax),
-                                             json_string(word->meaning), config));
+        json_array_append_new(list,
+                              entry_of(request, json_string(word->name), json_string(word->syntax),
+                                       json_string(word->meaning), config));
     return list;
 }
 
-static json_t *macros(const struct i4_config *config)
+static json_t *macros(struct i4_request *request, const struct i4_config *config)
 {
     json_t *list = json_array();
     for (struct i4_standard_macro macro = {0}; i4_standard_macro_next(&macro);) {
-        json_t *entry = entry_of(json_stringn(macro.syntax, (size_t)macro.name_length),
+        json_t *entry = entry_of(request, json_stringn(macro.syntax, (size_t)macro.name_length),
                                  json_stringn(macro.syntax, (size_t)macro.syntax_length),
                                  json_stringn(macro.meaning, (size_t)macro.meaning_length), config);
         json_object_set_new(entry, "file", json_string(macro.file));
@@ -86,11 +91,11 @@ static enum i4_exit run(struct i4_request *request)
         return i4_request_fail(request, &error);
     if (request->argument_count > 0)
         return explain_word(request, request->arguments[0], &config);
-    i4_answer_set(request, "instructions", instructions(&config));
-    i4_answer_set(request, "directives", words(i4_directives, &config));
-    i4_answer_set(request, "builtins", words(i4_builtin_words, &config));
-    i4_answer_set(request, "registers", words(i4_register_words, &config));
-    i4_answer_set(request, "macros", macros(&config));
+    i4_answer_set(request, "instructions", instructions(request, &config));
+    i4_answer_set(request, "directives", words(request, i4_directives, &config));
+    i4_answer_set(request, "builtins", words(request, i4_builtin_words, &config));
+    i4_answer_set(request, "registers", words(request, i4_register_words, &config));
+    i4_answer_set(request, "macros", macros(request, &config));
     return I4_EXIT_OK;
 }
 
