@@ -192,7 +192,9 @@ static void plan_all_pairs(struct planner *planner)
 static void plan_recursive_doubling(struct planner *planner)
 {
     const uint32_t ranks = planner->ranks;
-    const uint32_t members = 1U << (i4_log2_ceil((uint64_t)ranks + 1) - 1);
+    uint32_t members = 1;
+    while (2 * members <= ranks)
+        members *= 2;
     const uint32_t pairs = ranks - members;
     uint32_t *rank_of = planner->sizes; /* by member, and then the number of ranks */
     for (uint32_t i = 0; i <= members; i++)

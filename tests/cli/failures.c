@@ -32,6 +32,10 @@ static const char *const commands[] = {
     "net draw omega:8 '1->5,5->4' -o out.svg",
     "net quiz omega --seed 1",
     "net sim mesh:3x3 --traffic uniform --load 0.1 --warmup 20 --cycles 100 --jobs 1 --csv out.csv",
+    "net sim token-ring:3 --load 0.2 --warmup 0 --cycles 30 --jobs 1 --packets out.csv",
+    "net sim torus:5x5 --fail 0-1 --load 0.1 --warmup 0 --cycles 9 --jobs 1 --links out.csv",
+    "net sim omega:4 --switching drop --load 1 --cycles 9 --jobs 1 --histogram out.svg",
+    "net collective dragonfly:1,2,1 allgather --algorithm llf --flits 1,2 --plot out.svg",
     "net collective dragonfly:1,2,1 broadcast --algorithm glf --flits 2",
 };
 

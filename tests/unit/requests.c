@@ -11,6 +11,7 @@ static const char *const files[][2] = {
      "INCLUDE \"half.inc\"\nX: int 1, 2\nA: BLK 1\nLDA A\nADRN =HALF\nSTA A\nPRINT \"done\"\n"},
     {"work/half.inc", "HALF EQU 5.0e-1\n"},
     {"a.csv", "1.25,2\n"},
+    {"traffic.csv", "0 1.5\n0.5 0\n"},
     {"ref.asm", "LDA A\nADRN =0.5\nSTA C\n"},
     {"class/ann.asm", "LDA A\nADRN =0.5\nSTA C\n"},
     {"class/bob.asm", "LDA A\nSTA C\n"},
@@ -36,6 +37,7 @@ static const char *const commands[] = {
     "net draw ring:5 -o -",
     "net quiz path --seed 3",
     "net sim mesh:2x2 --load 0.1,0.25 --cycles 500 --warmup 100",
+    "net sim line:2 --traffic matrix:traffic.csv --routing XY --load 0.5 --cycles 99 --links -",
     "net collective ring:4 broadcast",
 };
 

@@ -167,7 +167,8 @@ static bool read_routings(struct i4_request *request, struct i4_sim_request *sim
         return i4_sim_choices(request, "routing", i4_routing_names, "routing rule", I4_ROUTING_MIN,
                               &sim->routings);
     for (enum i4_routing routing = 0; routing < I4_ROUTINGS; routing++)
-        if (i4_network_has_routing(sim->network, routing))
+        if (i4_network_has_routing(sim->network, routing) &&
+            (routing == I4_ROUTING_MIN || sim->settings.switching != I4_SWITCHING_DROP))
             sim->routings.items[sim->routings.count++] = routing;
     return true;
 }

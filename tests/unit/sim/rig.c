@@ -72,6 +72,7 @@ void rig_set_graph(const char *links)
 
 void rig_add_grid(struct i4_text *links, uint32_t side, bool wraps)
 {
+    require(side > 0);
     for (uint32_t node = 0; node < side * side; node++) {
         if (wraps || node % side + 1 < side)
             i4_text_printf(links, "%u %u\n", node, node / side * side + (node + 1) % side);
