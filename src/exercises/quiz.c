@@ -1,7 +1,6 @@
 #include "exercises/quiz.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/array.h"
 #include "base/ascii.h"
@@ -105,6 +104,22 @@ void i4_quiz_answer_number(struct i4_quiz *quiz, const char *label, double value
                    value);
 }
 
+static bool read_number(const struct i4_reply *reply, size_t index, bool is_whole, double *number,
+                        struct i4_error *error)
+{
+    const char *word = reply->words[index];
+    uint32_t whole = 0;
+    char *end = NULL;
+    if (is_whole && !i4_reply_number(reply, index, &whole, error))
+        return false;
+    *number = is_whole ? whole : i4_float_read(word, &end);
+    if (end && strcmp(end, "%") == 0)
+        *number /= 100;
+    else if (end && *end)
+        return i4_fail(error, "'%s' is not a number", word);
+    return true;
+}
+
 bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *reply,
                            struct i4_error *error)
 {
@@ -112,13 +127,10 @@ bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *re
         return i4_fail(error, "expected %zu numbers, not %zu", quiz->blank_count, reply->count);
     for (size_t i = 0; i < reply->count; i++) {
         const struct i4_quiz_blank *blank = &quiz->blanks[i];
-        char *end = NULL;
-        const double number = i4_float_read(reply->words[i], &end);
-        const bool is_percent = strcmp(end, "%") == 0;
-        if (end == reply->words[i] || (*end && !is_percent))
-            return i4_fail(error, "'%s' is not a number", reply->words[i]);
-        if (!(fabs(number / (is_percent ? 100 : 1) - blank->value) <=
-              blank->tolerance * blank->value))
+        double number = 0;
+        if (!read_number(reply, i, blank->tolerance == 0, &number, error))
+            return false;
+        if (!(fabs(number - blank->value) <= blank->tolerance * blank->value))
             return i4_fail(error, "%s: not %s", blank->label, reply->words[i]);
     }
     return true;

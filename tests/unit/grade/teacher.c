@@ -142,7 +142,7 @@ static void three_figures_are_enough_and_two_are_not(void **state)
 {
     static const char *const samples[][2] = {
         {"(a) 71 (b) 4.63 (c) 57.9%", "Right"},   {"71, 4.6, 0.579", "(b): not 4.6"},
-        {"71.1 4.63 0.579", "(a): not 71.1"},     {"71 nan 0.579", "(b): not nan"},
+        {"72 4.63 0.579", "(a): not 72"},         {"71 nan 0.579", "(b): not nan"},
         {"71 4.63", "expected 3 numbers, not 2"}, {"71 x 1", "'x' is not a number"}};
     (void)state;
     for (size_t i = 0; i < I4_COUNT(samples); i++)

@@ -159,7 +159,7 @@ static void bad_input_is_refused_with_the_cause(void **state)
         {"latency --bandwidth 10 --length 1B", "--bandwidth: '10' needs a unit"},
         {"quiz path", "give --seed"},
         {"quiz path --seed ' '", "give --seed, such as the student's number"},
-        {"quiz chess --seed 1", "a quiz is function, path, staran, omega, metrics or latency"},
+        {"quiz chess --seed 1", "skew, function, path, staran, omega, metrics or latency"},
         {"draw omega:8", "give -o"},
         {"draw omega:8 -o a.png", "name the figure .svg or .dot"},
         {"draw omega:8 -o a --format png", "--format is svg or dot, not 'png'"},

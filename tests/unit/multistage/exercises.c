@@ -278,7 +278,7 @@ static void every_valid_answer_is_right_and_a_wrong_one_is_explained(void **stat
         {"omega", 9, "passes", "they do not all pass at once"},
         {"omega", 9, "blocked", "or the letter of a switch"},
         {"metrics", 7, "4,365,29,9; 3,30,8,1", NULL},
-        {"metrics", 7, "4 365", "expected eight numbers, not 2"},
+        {"metrics", 7, "4 365", "expected 8 numbers, not 2"},
         {"metrics", 7, "4 365 29 9 3 30 9 1", "(b) diameter: not 9"},
         {"latency", 7, "4.10us", NULL},
         {"latency", 7, "4096 ns", NULL},
@@ -326,7 +326,8 @@ static void the_metrics_quiz_agrees_with_the_networks(void **state)
             struct i4_network *network = i4_network_new(spec, NULL, &error);
             require(network && i4_facts_find(network, &facts, &error));
             for (size_t i = 0; i < I4_COUNT(order); i++)
-                assert_int_equal(quiz.facts[4 * part + i], lround(facts.of[order[i]].value));
+                assert_int_equal((uint32_t)quiz.blanks[4 * part + i].value,
+                                 lround(facts.of[order[i]].value));
             i4_network_free(network);
         }
         i4_quiz_free(&quiz);
