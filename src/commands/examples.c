@@ -1,4 +1,6 @@
 /* illiac examples */
+#include <stdlib.h>
+
 #include "base/array.h"
 #include "base/builtin.h"
 #include "base/file.h"
@@ -174,14 +176,31 @@ static const struct i4_builtin *find_lab(const char *name)
     return find("labs/", name, "/lab.json");
 }
 
+/* Where the same files lie on disk: beside an installed program, or above one in a build tree. */
+static json_t *find_folder(void)
+{
+    static const char *const places[] = {"../share/illiac/programs", "../../../programs",
+                                         I4_DATA_FOLDER "/illiac/programs"};
+    char *self = i4_scope()->no_disk ? NULL : i4_host_own_path();
+    char *found = NULL;
+    for (size_t i = 0; self && !found && i < I4_COUNT(places); i++) {
+        struct i4_text path = {0};
+        i4_path_add_beside(&path, self, places[i]);
+        i4_text_add(&path, "/labs/..");
+        found = i4_file_real_path(i4_text_string(&path));
+        i4_text_free(&path);
+    }
+    json_t *folder = found ? i4_json_text(found) : json_null();
+    free(found);
+    free(self);
+    return folder;
+}
+
 static enum i4_exit run(struct i4_request *request)
 {
     static const char *const forms[][2] = {{"", ".asm"},   {"", ""},     {"data/", ""},
                                            {"mpi/", ".c"}, {"mpi/", ""}, {"", ".c"}};
-    i4_answer_set(request, "folder",
-                  i4_file_is(I4_DATA_FOLDER "/illiac/programs", I4_FILE_FOLDER)
-                      ? i4_json_text(I4_DATA_FOLDER "/illiac/programs")
-                      : json_null());
+    i4_answer_set(request, "folder", find_folder());
     if (request->argument_count == 0) {
         list_all(request);
         return I4_EXIT_OK;

@@ -42,8 +42,12 @@ static struct i4_student *new_student(struct i4_collector *collector, const char
                                : NULL,
         .platform = owner->platform,
         .is_late = owner->is_late};
+    struct i4_student *student = &work->students[work->count++];
     work->is_download |= owner->platform != I4_PLATFORM_NONE;
-    return &work->students[work->count++];
+    if (I4_RESERVE(student->files, student->file_capacity, 1))
+        return student;
+    (void)i4_fail_memory(&collector->error);
+    return NULL;
 }
 
 /* The owner of the name that begins at `start` in the path and runs to a slash or the end. It lasts
@@ -118,11 +122,13 @@ static bool names_student(struct i4_collector *collector, const char *name, size
 static bool hold_students(struct i4_collector *collector, const struct i4_strings *paths,
                           size_t start, const char *folder)
 {
-    const size_t id_length = strcspn(folder, "-_ +./");
+    static const char ends[] = "-_ +./";
+    const size_t id_length = strcspn(folder, ends);
     for (size_t i = 0; i < paths->count; i++) {
         const char *name = paths->items[i] + start;
-        if (strncmp(name, folder, id_length) != 0 &&
-            names_student(collector, name, strcspn(name, "/")))
+        const bool has_same_id =
+            strcspn(name, ends) == id_length && strncmp(name, folder, id_length) == 0;
+        if (!has_same_id && names_student(collector, name, strcspn(name, "/")))
             return true;
     }
     return false;
@@ -200,12 +206,26 @@ static size_t find_top(struct i4_collector *collector, const char *archive_path,
          start += strcspn(longest + start, "/") + 1) {
         const char *name = longest + start;
         const size_t length = strcspn(name, "/");
-        const char *tag = strstr(name, "_assignsubmission_");
+        const char *tag = strstr(name, I4_MOODLE_TAG);
         if ((tag && tag < name + length) || (names_student(collector, name, length) &&
                                              !hold_students(collector, &inner, shared, name)))
             return start;
     }
     return shared;
+}
+
+/* A shell pattern such as *.zip names one archive for each student. */
+static bool is_one_of_many(const struct i4_collector *collector, const struct i4_strings *paths)
+{
+    size_t works = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        if (i4_file_role(path) == I4_ROLE_ARCHIVE || strstr(path, I4_MOODLE_TAG) ||
+            i4_owner_of(i4_path_name(path), false).platform)
+            return false;
+        works += i4_file_role(path) == I4_ROLE_SOURCE;
+    }
+    return collector->search->path_count > 1 && works <= 1;
 }
 
 static bool read_archive(struct i4_collector *collector, const char *archive_path,
@@ -246,10 +266,12 @@ static void visit_archive(struct i4_collector *collector, const struct i4_found_
     if (!i4_input_open(&input, entry->disk_path, &collector->error))
         return;
     const bool is_listed = list_archive(collector, entry->path, &input, &arena, &paths, &error);
-    const size_t top =
-        is_listed ? find_top(collector, entry->path, &paths) : name_start(entry->path);
+    const size_t top = is_listed && !is_one_of_many(collector, &paths)
+                           ? find_top(collector, entry->path, &paths)
+                           : name_start(entry->path);
     /* Among several, a damaged archive is more likely to be one student's than a class's. */
-    if (top == name_start(entry->path) && (is_listed || collector->search->path_count > 1)) {
+    if (top == name_start(entry->path) &&
+        (is_listed || (collector->search->path_count > 1 && error.kind == I4_ERROR_INPUT))) {
         give_to_owner(collector, *entry, top);
     } else if (!is_listed ||
                !read_archive(collector, entry->path, &input, top, paths.count, &error)) {

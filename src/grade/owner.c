@@ -17,7 +17,7 @@ static struct i4_name_part part(const char *start, const char *end)
 
 static bool read_moodle(const char *name, struct i4_owner *owner)
 {
-    static const char tag[] = "_assignsubmission_";
+    static const char tag[] = I4_MOODLE_TAG;
     const char *end = strstr(name, tag);
     if (!end)
         return false;

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define I4_MOODLE_TAG "_assignsubmission_"
+
 enum i4_platform { I4_PLATFORM_NONE, I4_PLATFORM_MOODLE, I4_PLATFORM_CANVAS };
 
 struct i4_name_part {

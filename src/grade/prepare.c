@@ -121,13 +121,13 @@ static bool give_shape(struct preparation *work, const struct i4_lab_place *inpu
     struct i4_diagnostics ignored = {0};
     struct i4_text text = {0};
     struct i4_dimensions stated = {0};
-    if (i4_place_parse_form(input->text, &stated, &table.type, work->error) && file &&
-        i4_table_read(beside_lab(work, file), setup->assembler.encoding, &table, &ignored,
-                      work->error))
+    struct i4_error error = {0};
+    if (i4_place_parse_form(input->text, &stated, &table.type, &error) && file &&
+        i4_table_read(beside_lab(work, file), setup->assembler.encoding, &table, &ignored, &error))
         shape = i4_table_shape(&table);
     i4_place_add_name(&text, input->text);
     i4_text_printf(&text, ":%" PRIu32 "x%" PRIu32, shape.rows, shape.columns);
-    work->out_of_memory |= text.failed;
+    work->out_of_memory |= text.failed || error.kind == I4_ERROR_MEMORY;
     const bool good =
         i4_setup_set(setup, "shape",
                      shape.rows && !stated.rows ? i4_text_string(&text) : input->text, work->error);
@@ -153,7 +153,7 @@ static bool assemble_reference(struct preparation *work)
     if (lab != work->whole->lab)
         work->program = i4_setup_program(&lab->setup, path, &repeated, work->error);
     i4_diagnostics_free(&repeated);
-    if (!work->program)
+    if (!work->program && (lab == work->whole->lab || work->error->kind == I4_ERROR_SOURCE))
         work->program = i4_setup_program(&lab->setup, path, work->diagnostics, work->error);
     if (!work->program)
         return false;

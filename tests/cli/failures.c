@@ -15,6 +15,10 @@ static const char *const commands[] = {
     "machine --json",
     "debug p.asm -x script",
     "grade lab.json p.asm wrong.asm --jobs 1 --csv out.csv --json",
+    "grade lab.json class --roster r.csv --similar --feedback notes --jobs 1 --gradebook out.csv",
+    "run p.asm --lab lab.json --trial 2 --json",
+    "exam trace omega --roster r.csv --secret x --json",
+    "examples lab3 -o -",
     "net map 'cube0((0 1)(2 3))' --size 8",
     "net info mesh:3x3 ccc:3 omega:8 --json",
     "net path illiac:16 0 7",
@@ -53,6 +57,10 @@ static void write_inputs(void)
                "break 12\ncontinue\nback 3\nwatch A\nset RGA pe 1 = 2\ncontinue\nwhy A pe 0\n");
     test_write("lab.json", "{\"reference\": \"p.asm\", \"inputs\": {\"A\": {\"file\": \"a.csv\"}}, "
                            "\"outputs\": [\"A\"]}");
+    test_write("r.csv", "id,name\n51,Ann\n52,Bo\n53,Cy\n");
+    test_shell(
+        "mkdir -p class && cp p.asm class/ann_51_901_p.txt && cp k.inc class/ann_51_902_K-1.inc && "
+        "{ echo '```'; cat wrong.asm; } > class/bo.asm");
     assert_int_equal(test_illiac("asm p.asm")->status, 0);
     for (int shard = 1; shard <= 2; shard++)
         assert_int_equal(

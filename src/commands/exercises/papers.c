@@ -11,7 +11,8 @@ static const char style[] =
     "}\n"
     "h2 { font-size: 11pt; margin: 0 }\n"
     "pre { font-size: 9.5pt; margin: .3em 0; white-space: pre-wrap }\n"
-    "svg { display: block; max-width: 100%; width: auto; height: auto; max-height: 115mm; margin: auto }\n"
+    "svg { display: block; max-width: 100%; width: auto; height: auto; max-height: 115mm; margin: "
+    "auto }\n"
     ".blank { display: inline-block; margin: 1.2em 1em 0 0 }\n"
     "</style>\n";
 
@@ -66,7 +67,8 @@ static void add_pages(const json_t *answer, bool is_key, struct i4_text *out)
                    !is_key              ? ""
                    : is_chinese(answer) ? "（答案）"
                                         : " (key)");
-        add_member(out, " <span>", paper, "student", is_key || *i4_json_string_of(paper, "student") ? " " : "____________________ ");
+        add_member(out, " <span>", paper, "student",
+                   is_key || *i4_json_string_of(paper, "student") ? " " : "____________________ ");
         add_member(out, "", paper, "id", "</span></h1>\n");
         for (size_t q = 0; q < json_array_size(questions); q++) {
             const json_t *question = json_array_get(questions, q);

@@ -1,6 +1,7 @@
 /* A text file for each student. */
 #include <inttypes.h>
 
+#include "base/file.h"
 #include "base/pool.h"
 #include "base/unicode.h"
 #include "commands/grade/grade.h"
@@ -118,5 +119,5 @@ bool i4_write_feedback(const json_t *answer, const char *folder, struct i4_error
                                  .context = &(struct feedback_job){answer, folder},
                                  .run = write_one,
                                  .label = "Writing feedback"};
-    return i4_pool_run(&jobs, error);
+    return i4_folder_make(folder, error) && i4_pool_run(&jobs, error);
 }

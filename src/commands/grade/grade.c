@@ -45,6 +45,24 @@ static enum i4_exit read_roster(struct i4_request *request, struct i4_grading *g
     return I4_EXIT_OK;
 }
 
+/* The folder itself is made only when there is feedback to put in it. */
+static bool check_folder(const char *folder, struct i4_error *error)
+{
+    struct i4_file_info info;
+    struct i4_text path = {0};
+    const bool exists = i4_file_info(folder, true, &info);
+    i4_text_add(&path, folder);
+    while (path.length > 1 && i4_host_is_separator(path.bytes[path.length - 1]))
+        i4_text_truncate(&path, path.length - 1);
+    i4_text_add(&path, exists ? "/feedback.txt" : "");
+    const bool good =
+        (!exists || info.kind == I4_FILE_FOLDER || i4_fail(error, "%s is not a folder", folder)) &&
+        (!path.failed || i4_fail_memory(error)) &&
+        i4_file_check_writable(i4_text_string(&path), error);
+    i4_text_free(&path);
+    return good;
+}
+
 /* Collects the outputs that exist already, so that none is replaced if it is somebody's work. */
 static enum i4_exit check_outputs(struct i4_request *request, struct i4_lab *lab,
                                   struct i4_file_ids *outputs)
@@ -62,7 +80,7 @@ static enum i4_exit check_outputs(struct i4_request *request, struct i4_lab *lab
         if (!i4_file_ids_add(outputs, path))
             return i4_refuse(request, "out of memory");
     }
-    if (feedback && !i4_folder_make(feedback, &error))
+    if (feedback && !check_folder(feedback, &error))
         return i4_refuse(request, "--feedback: %s", error.message);
     if ((feedback && !i4_file_ids_add(&lab->files, feedback)) ||
         (roster && !i4_file_ids_add(&lab->files, roster)))

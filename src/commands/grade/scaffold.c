@@ -35,7 +35,7 @@ static json_t *new_input(void)
     return json_pack("{si si}", "min", -100, "max", 100);
 }
 
-static void guess_places(const struct i4_program *program, json_t *inputs, json_t *outputs)
+static bool guess_places(const struct i4_program *program, json_t *inputs, json_t *outputs)
 {
     const uint32_t data = I4_STATE_MEMORY | I4_STATE_SHARED;
     struct use {
@@ -56,7 +56,9 @@ static void guess_places(const struct i4_program *program, json_t *inputs, json_
         if (outputs && uses[i + 1].is_stored_last)
             json_array_append_new(outputs, i4_json_text(program->symbols[i].name));
     }
+    const bool good = uses;
     free(uses);
+    return good;
 }
 
 static json_t *option_json(const char *value)
@@ -77,12 +79,12 @@ static void copy_option(json_t *lab, const struct i4_given_option *given)
     } else if (strcmp(name, "output") == 0) {
         json_array_append_new(json_object_get(lab, "outputs"), i4_json_text(given->value));
     } else if (strcmp(name, "define") == 0) {
-        char *constant = strndup(given->value, length);
+        json_t *constant = json_stringn(given->value, length);
         if (!json_object_get(lab, name))
             json_object_set_new(lab, name, json_object());
-        json_object_set_new(json_object_get(lab, name), constant,
+        json_object_set_new(json_object_get(lab, name), json_string_value(constant),
                             option_json(given->value[length] ? given->value + length + 1 : "1"));
-        free(constant);
+        json_decref(constant);
     } else if (strcmp(name, "json") != 0) {
         json_object_set_new(lab, name,
                             strcmp(name, "title") == 0 ? i4_json_text(given->value)
@@ -112,10 +114,11 @@ static enum i4_exit draft(struct i4_request *request, struct scaffold *scaffold)
     if (status != I4_EXIT_OK)
         return status;
     json_t *outputs = json_object_get(scaffold->json, "outputs");
-    guess_places(scaffold->reference.program,
-                 i4_option_value(request, "input") ? NULL
-                                                   : json_object_get(scaffold->json, "inputs"),
-                 json_array_size(outputs) ? NULL : outputs);
+    if (!guess_places(scaffold->reference.program,
+                      i4_option_value(request, "input") ? NULL
+                                                        : json_object_get(scaffold->json, "inputs"),
+                      json_array_size(outputs) ? NULL : outputs))
+        return i4_refuse(request, "out of memory");
     return json_array_size(outputs)
                ? I4_EXIT_OK
                : i4_refuse(request,

@@ -124,6 +124,9 @@ static void each_student_may_have_an_archive_inside_a_wrapping_folder(void **sta
                         "20240001 张三 pass");
     assert_string_equal(students(test_illiac("grade lab.json one.zip --student-folders --json")),
                         "- one pass");
+    ZIP("two.zip", {"work/a.asm", WRONG}, {"report.pdf", "%PDF-"});
+    assert_string_equal(students(test_illiac("grade lab.json one.zip two.zip --json")),
+                        "- one pass, - two wrong");
     ZIP("alone.zip", {"all/20240001-Ann/a.asm", WRONG}, {"all/20240001-Ann/b.asm", GOOD});
     assert_string_equal(students(test_illiac("grade lab.json alone.zip --json")),
                         "20240001 Ann pass");

@@ -276,6 +276,8 @@ static void a_bad_command_is_refused(void **state)
         {"lab.json good.asm --csv lab.json", "would overwrite the input lab.json"},
         {"own.json good.asm --csv m.json", "m.json is a file of the lab"},
         {"lab.json work --csv work/a.asm", "work/a.asm is a submission"},
+        {"lab.json good.asm --feedback ref.asm", "ref.asm is not a folder"},
+        {"lab.json good.asm --feedback absent/x", "--feedback: cannot write absent/x"},
         {"lab.json good.asm --csv x --gradescope x", "--csv and --gradescope both name x"},
         {"lab.json good.asm --csv - --json", "cannot both have standard output"},
         {"lab.json good.asm --csv absent/m.csv", "--csv: cannot write absent/m.csv"},
