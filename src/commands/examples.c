@@ -168,12 +168,14 @@ static const struct i4_builtin *find(const char *prefix, const char *name, const
 /* By its name, or as lab3 by its number. */
 static const struct i4_builtin *find_lab(const char *name)
 {
-    const size_t digits = strncmp(name, "lab", 3) == 0 ? strlen(name + 3) : 0;
-    for (const struct i4_builtin *file = i4_builtins; file->path && digits; file++)
-        if (strncmp(file->path, "labs/", 5) == 0 && !strncmp(file->path + 5, name + 3, digits) &&
-            file->path[5 + digits] == '-' && i4_path_has_suffix(file->path, "/lab.json"))
-            return file;
-    return find("labs/", name, "/lab.json");
+    struct i4_text prefix = {0};
+    const struct i4_builtin *file = i4_builtins;
+    i4_text_printf(&prefix, "labs/%s-", strncmp(name, "lab", 3) == 0 ? name + 3 : "");
+    while (file->path && (prefix.failed || strncmp(file->path, prefix.bytes, prefix.length) != 0 ||
+                          !i4_path_has_suffix(file->path, "/lab.json")))
+        file++;
+    i4_text_free(&prefix);
+    return file->path ? file : find("labs/", name, "/lab.json");
 }
 
 /* Where the same files lie on disk: beside an installed program, or above one in a build tree. */

@@ -13,10 +13,10 @@ struct i4_picker {
 };
 
 /* From 0 to count - 1. */
-uint32_t i4_pick(struct i4_picker *picker, size_t count);
+uint32_t i4_picker_next(struct i4_picker *picker, size_t count);
 
 /* One of the bits that are set in *choices, which loses it. */
-uint32_t i4_pick_bit(struct i4_picker *picker, uint64_t *choices);
+uint32_t i4_picker_next_bit(struct i4_picker *picker, uint64_t *choices);
 
 /* Adds to the question or the working, in the quiz's language. Both formats take the same values.
  */
@@ -37,23 +37,24 @@ void i4_quiz_answer_number(struct i4_quiz *quiz, const char *label, double value
 enum { I4_REPLY_WORDS = 64 };
 
 /* An answer as typed, and its words: at least one, cut at spaces, commas, brackets and arrows. */
-struct i4_reply {
+struct i4_quiz_reply {
     const char *text;
     const char *words[I4_REPLY_WORDS];
     size_t count;
 };
 
-bool i4_reply_number(const struct i4_reply *reply, size_t index, uint32_t *number,
+bool i4_reply_number(const struct i4_quiz_reply *reply, size_t index, uint32_t *number,
                      struct i4_error *error);
 
 /* The check of a kind whose answer is a number for each blank. */
-bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *reply,
+bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
                            struct i4_error *error);
 
 struct i4_quiz_kind {
     const char *names[3]; /* its own, and others that are understood */
     bool (*make)(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error);
-    bool (*check)(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error);
+    bool (*check)(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
+                  struct i4_error *error);
     bool has_parts; /* so that an answer may carry their labels, (a) to (d) */
 };
 

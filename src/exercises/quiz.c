@@ -16,7 +16,7 @@ static const struct i4_quiz_kind *const kinds[] = {
     &i4_quiz_latency,  &i4_quiz_trace, &i4_quiz_clocks, &i4_quiz_speedup, &i4_quiz_skew,
 };
 
-uint32_t i4_pick(struct i4_picker *picker, size_t count)
+uint32_t i4_picker_next(struct i4_picker *picker, size_t count)
 {
     /* Each digit is turned by a hash of those before it, so that small seeds vary everything. */
     picker->history = i4_random_mix(picker->history + 1);
@@ -27,10 +27,11 @@ uint32_t i4_pick(struct i4_picker *picker, size_t count)
     return picked;
 }
 
-uint32_t i4_pick_bit(struct i4_picker *picker, uint64_t *choices)
+uint32_t i4_picker_next_bit(struct i4_picker *picker, uint64_t *choices)
 {
     uint64_t left = *choices;
-    for (uint32_t skip = i4_pick(picker, (size_t)__builtin_popcountll(left)); skip > 0; skip--)
+    for (uint32_t skip = i4_picker_next(picker, (size_t)__builtin_popcountll(left)); skip > 0;
+         skip--)
         left &= left - 1;
     *choices ^= left & -left;
     return (uint32_t)__builtin_ctzll(left);
@@ -104,8 +105,8 @@ void i4_quiz_answer_number(struct i4_quiz *quiz, const char *label, double value
                    value);
 }
 
-static bool read_number(const struct i4_reply *reply, size_t index, bool is_whole, double *number,
-                        struct i4_error *error)
+static bool read_number(const struct i4_quiz_reply *reply, size_t index, bool is_whole,
+                        double *number, struct i4_error *error)
 {
     const char *word = reply->words[index];
     uint32_t whole = 0;
@@ -120,7 +121,7 @@ static bool read_number(const struct i4_reply *reply, size_t index, bool is_whol
     return true;
 }
 
-bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *reply,
+bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
                            struct i4_error *error)
 {
     if (reply->count != quiz->blank_count)
@@ -136,7 +137,7 @@ bool i4_quiz_check_numbers(const struct i4_quiz *quiz, const struct i4_reply *re
     return true;
 }
 
-bool i4_reply_number(const struct i4_reply *reply, size_t index, uint32_t *number,
+bool i4_reply_number(const struct i4_quiz_reply *reply, size_t index, uint32_t *number,
                      struct i4_error *error)
 {
     uint64_t value;
@@ -146,7 +147,7 @@ bool i4_reply_number(const struct i4_reply *reply, size_t index, uint32_t *numbe
     return true;
 }
 
-static bool cut_words(struct i4_items *items, bool labelled, struct i4_reply *reply,
+static bool cut_words(struct i4_items *items, bool labelled, struct i4_quiz_reply *reply,
                       struct i4_error *error)
 {
     for (char *at = items->next; *at; at++) {
@@ -169,7 +170,7 @@ static bool cut_words(struct i4_items *items, bool labelled, struct i4_reply *re
 
 bool i4_quiz_check(const struct i4_quiz *quiz, const char *answer, struct i4_error *error)
 {
-    struct i4_reply reply = {.text = answer};
+    struct i4_quiz_reply reply = {.text = answer};
     struct i4_items items;
     const bool right = i4_items_open(&items, answer, "an answer", error) &&
                        cut_words(&items, quiz->kind->has_parts, &reply, error) &&

@@ -63,10 +63,10 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     if (!network)
         return false;
     for (size_t i = 1; i + 1 < LINES; i += 2) {
-        const uint32_t distance = 2 + i4_pick(picker, 61);
+        const uint32_t distance = 2 + i4_picker_next(picker, 61);
         const uint32_t hops = i4_network_hops(network, 0, distance);
         lines[i] = (struct timed_line){"RTL     $A, ", distance, HOP * hops};
-        lines[i + 1] = operations[i4_pick(picker, I4_COUNT(operations))];
+        lines[i + 1] = operations[i4_picker_next(picker, I4_COUNT(operations))];
         steps += hops;
     }
     i4_network_free(network);

@@ -39,12 +39,12 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
                                         "reverse",       "subshuffle3",  "supershuffle3",
                                         "subbutterfly3", "superreverse3"};
     static const char *const sums[] = {"cube", "pm2+", "pm2-"};
-    const unsigned bits = 4 + i4_pick(picker, 3);
-    const uint32_t x = i4_pick(picker, (size_t)1 << bits);
-    const char *inner = moves[i4_pick(picker, I4_COUNT(moves))];
-    const char *middle = sums[i4_pick(picker, I4_COUNT(sums))];
-    const uint32_t bit = i4_pick(picker, bits);
-    const char *outer = moves[i4_pick(picker, I4_COUNT(moves))];
+    const unsigned bits = 4 + i4_picker_next(picker, 3);
+    const uint32_t x = i4_picker_next(picker, (size_t)1 << bits);
+    const char *inner = moves[i4_picker_next(picker, I4_COUNT(moves))];
+    const char *middle = sums[i4_picker_next(picker, I4_COUNT(sums))];
+    const uint32_t bit = i4_picker_next(picker, bits);
+    const char *outer = moves[i4_picker_next(picker, I4_COUNT(moves))];
     char name[64];
     snprintf(name, sizeof name, "%s(%s%" PRIu32 "(%s))", outer, middle, bit, inner);
     struct i4_function *function = i4_function_new(name, 1U << bits, error);
@@ -60,7 +60,8 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     return true;
 }
 
-static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+static bool check(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
+                  struct i4_error *error)
 {
     uint32_t given;
     if (reply->count != 1)

@@ -35,7 +35,7 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
         size_t count = 1;
         while (rows[i].choices[count])
             count++;
-        quiz->facts[i] = i4_pick(picker, count);
+        quiz->facts[i] = i4_picker_next(picker, count);
     }
     const char *terms[I4_LATENCY_TERMS] = {NULL};
     struct i4_latency latency;
@@ -58,7 +58,8 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     return true;
 }
 
-static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+static bool check(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
+                  struct i4_error *error)
 {
     const char *terms[I4_LATENCY_TERMS] = {NULL};
     struct i4_latency latency;

@@ -34,9 +34,9 @@ static void add_formulas(struct i4_quiz *quiz, size_t network, const struct form
 /* The longer side is even, so that the best cut is straight. */
 static void ask_grid(struct i4_quiz *quiz, struct i4_picker *picker)
 {
-    const bool wraps = i4_pick(picker, 2);
-    const uint32_t a = 10 + 2 * i4_pick(picker, 8);
-    const uint32_t b = 3 + i4_pick(picker, 7);
+    const bool wraps = i4_picker_next(picker, 2);
+    const uint32_t a = 10 + 2 * i4_picker_next(picker, 8);
+    const uint32_t b = 3 + i4_picker_next(picker, 7);
     const struct formula mesh[] = {
         {"", 4}, {"2AB − A − B", 2 * a * b - a - b}, {"A + B − 2", a + b - 2}, {"B", b}};
     const struct formula torus[] = {
@@ -53,7 +53,7 @@ static void ask_grid(struct i4_quiz *quiz, struct i4_picker *picker)
 
 static void ask_other(struct i4_quiz *quiz, struct i4_picker *picker)
 {
-    const uint32_t k = 3 + i4_pick(picker, 8);
+    const uint32_t k = 3 + i4_picker_next(picker, 8);
     const uint32_t n = 3 * k;
     const uint32_t cube = 1U << k;
     const struct {
@@ -80,7 +80,7 @@ static void ask_other(struct i4_quiz *quiz, struct i4_picker *picker)
     };
     static const char *const chinese[] = {"线性阵列", "双向环",     "星形",
                                           "全连接",   "完全二叉树", "超立方体"};
-    const size_t i = i4_pick(picker, I4_COUNT(networks));
+    const size_t i = i4_picker_next(picker, I4_COUNT(networks));
     I4_SAY(quiz, question, "(b) a %s of %" PRIu32 " nodes\n", "(b) %s，%" PRIu32 " 个结点\n",
            I4_WORDS(quiz, networks[i].words, chinese[i]), networks[i].nodes);
     I4_SAY(quiz, working, "(b) %s:%" PRIu32 ", with N = %" PRIu32 "\n",

@@ -13,12 +13,12 @@ enum { SIZE = 8, MESSAGES = 4, SETS_OF_SOURCES = 70 };
 static void pick_pairs(struct i4_picker *picker, uint32_t *sources, uint32_t *destinations)
 {
     uint32_t set = 0;
-    for (uint32_t left = i4_pick(picker, SETS_OF_SOURCES) + 1; left > 0;)
+    for (uint32_t left = i4_picker_next(picker, SETS_OF_SOURCES) + 1; left > 0;)
         left -= __builtin_popcount(++set) == MESSAGES;
     uint64_t outputs = (1U << SIZE) - 1;
     for (size_t i = 0; i < MESSAGES; i++, set &= set - 1) {
         sources[i] = (uint32_t)__builtin_ctz(set);
-        destinations[i] = i4_pick_bit(picker, &outputs);
+        destinations[i] = i4_picker_next_bit(picker, &outputs);
     }
 }
 
@@ -114,7 +114,8 @@ static bool is_among(const char *word, const char *const *list)
     return *list;
 }
 
-static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+static bool check(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
+                  struct i4_error *error)
 {
     static const char *const yes[] = {"passes", "pass", "yes", "能", "通过", NULL};
     static const char *const filler[] = {"no",  "blocked", "blocks",   "at",

@@ -53,16 +53,16 @@ static void work_out(struct i4_quiz *quiz, const struct i4_network *network)
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
     uint32_t *facts = quiz->facts;
-    facts[NETWORK] = i4_pick(picker, I4_COUNT(networks));
+    facts[NETWORK] = i4_picker_next(picker, I4_COUNT(networks));
     struct i4_network *network = i4_network_new(networks[facts[NETWORK]].spec, NULL, error);
     if (!network)
         return false;
-    facts[SOURCE] = i4_pick(picker, NODES);
+    facts[SOURCE] = i4_picker_next(picker, NODES);
     uint64_t far = 0;
     for (uint32_t node = 0; node < NODES; node++)
         if (i4_network_hops(network, facts[SOURCE], node) >= MIN_HOPS)
             far |= UINT64_C(1) << node;
-    facts[DESTINATION] = i4_pick_bit(picker, &far);
+    facts[DESTINATION] = i4_picker_next_bit(picker, &far);
     I4_SAY(quiz, question,
            "%s.\nGive a shortest path from %" PRIu32 " to %" PRIu32
            ". Answer with its nodes in order, both ends included.\n",
@@ -76,7 +76,7 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
 }
 
 static bool walk(const struct i4_quiz *quiz, const struct i4_network *network,
-                 const struct i4_reply *reply, struct i4_error *error)
+                 const struct i4_quiz_reply *reply, struct i4_error *error)
 {
     const uint32_t *facts = quiz->facts;
     uint32_t nodes[I4_REPLY_WORDS];
@@ -99,7 +99,8 @@ static bool walk(const struct i4_quiz *quiz, const struct i4_network *network,
                    path.count - 1);
 }
 
-static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+static bool check(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
+                  struct i4_error *error)
 {
     struct i4_network *network = i4_network_new(networks[quiz->facts[NETWORK]].spec, NULL, error);
     const bool right = network && walk(quiz, network, reply, error);

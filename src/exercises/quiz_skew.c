@@ -27,11 +27,11 @@ static void work_out(struct i4_quiz *quiz, const char *label, uint32_t first, ui
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
     static const uint32_t bank_counts[] = {8, 9, 10, 12, 16, MAX_BANKS};
-    const uint32_t banks = bank_counts[i4_pick(picker, I4_COUNT(bank_counts))];
-    const uint32_t down = 2 + i4_pick(picker, 7);
-    const uint32_t across = 2 + i4_pick(picker, 3);
-    const uint32_t row = i4_pick(picker, SIDE);
-    const uint32_t column = i4_pick(picker, SIDE);
+    const uint32_t banks = bank_counts[i4_picker_next(picker, I4_COUNT(bank_counts))];
+    const uint32_t down = 2 + i4_picker_next(picker, 7);
+    const uint32_t across = 2 + i4_picker_next(picker, 3);
+    const uint32_t row = i4_picker_next(picker, SIDE);
+    const uint32_t column = i4_picker_next(picker, SIDE);
     const uint32_t bank = (down * row + across * column) % banks;
     (void)error;
     I4_SAY(quiz, question,

@@ -5,10 +5,10 @@
 
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
-    const uint32_t steps = 3 + i4_pick(picker, 6);
-    const uint32_t each = 2 + i4_pick(picker, 24);
-    const uint32_t add = 2 + i4_pick(picker, 8);
-    const uint32_t route = 1 + i4_pick(picker, 6);
+    const uint32_t steps = 3 + i4_picker_next(picker, 6);
+    const uint32_t each = 2 + i4_picker_next(picker, 24);
+    const uint32_t add = 2 + i4_picker_next(picker, 8);
+    const uint32_t route = 1 + i4_picker_next(picker, 6);
     const uint32_t pes = 1U << steps;
     const uint32_t serial = (pes * each - 1) * add;
     const uint32_t parallel = (each - 1) * add + steps * (route + add);

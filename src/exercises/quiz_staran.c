@@ -19,7 +19,7 @@ static void ask_exchanges(struct i4_quiz *quiz, struct i4_picker *picker)
     I4_SAY(quiz, working, "(a) Reversing groups of 2^k flips the lowest k bits.\n",
            "(a) 每 2^k 个一组倒序，就是把最低 k 位取反。\n");
     for (unsigned i = 0; i < EXCHANGES; i++) {
-        const uint32_t size = 1U << i4_pick_bit(picker, &orders);
+        const uint32_t size = 1U << i4_picker_next_bit(picker, &orders);
         facts[FLIPS] ^= size - 1;
         I4_SAY(quiz, question, "%s of %" PRIu32, "%s %" PRIu32 " 个",
                i ? I4_WORDS(quiz, ", then", "，再每组") : "", size);
@@ -27,7 +27,7 @@ static void ask_exchanges(struct i4_quiz *quiz, struct i4_picker *picker)
         i4_notation_add_bits(&quiz->working, size - 1, bits);
         I4_SAY(quiz, working, "  groups of %" PRIu32 "\n", "  每组 %" PRIu32 " 个\n", size);
     }
-    facts[INPUT] = i4_pick(picker, (size_t)1 << bits);
+    facts[INPUT] = i4_picker_next(picker, (size_t)1 << bits);
     I4_SAY(quiz, question, "?\n(b) At which output does input %" PRIu32 " then arrive?\n",
            "？\n(b) 这时输入端 %" PRIu32 " 连到哪个输出端？\n", facts[INPUT]);
     i4_notation_add_bits(&quiz->answer, facts[FLIPS], bits);
@@ -52,7 +52,7 @@ static bool find_shift(const struct i4_quiz *quiz, struct i4_multistage *net,
 static bool ask_shift(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
     uint32_t *facts = quiz->facts;
-    uint32_t first = i4_pick(picker, facts[BITS] * (facts[BITS] + 1) / 2);
+    uint32_t first = i4_picker_next(picker, facts[BITS] * (facts[BITS] + 1) / 2);
     uint32_t last = 0;
     while (first > last)
         first -= ++last;
@@ -84,7 +84,7 @@ static bool ask_shift(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_
 
 static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error *error)
 {
-    quiz->facts[BITS] = 4 + i4_pick(picker, 2);
+    quiz->facts[BITS] = 4 + i4_picker_next(picker, 2);
     I4_SAY(quiz, question, "STARAN's flip network has %u inputs, and 1 crosses a switch.\n",
            "STARAN 的交换网络有 %u 个输入端，控制信号为 1 时开关交叉连接。\n",
            1U << quiz->facts[BITS]);
@@ -98,7 +98,7 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     return true;
 }
 
-static bool check_shift(const struct i4_quiz *quiz, const struct i4_reply *reply,
+static bool check_shift(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
                         struct i4_error *error)
 {
     struct i4_text word = {0};
@@ -116,7 +116,8 @@ static bool check_shift(const struct i4_quiz *quiz, const struct i4_reply *reply
             i4_fail(error, "(a) and (b) are right, but %s is not that shift", given.word));
 }
 
-static bool check(const struct i4_quiz *quiz, const struct i4_reply *reply, struct i4_error *error)
+static bool check(const struct i4_quiz *quiz, const struct i4_quiz_reply *reply,
+                  struct i4_error *error)
 {
     const uint32_t *facts = quiz->facts;
     if (reply->count < 3)

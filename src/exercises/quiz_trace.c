@@ -21,11 +21,11 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
     uint32_t a[PES];
     uint32_t r[PES];
     uint64_t digits = 0x3FE;
-    const uint32_t bound = 3 + i4_pick(picker, 4);
-    const uint32_t addend = 10 * (1 + i4_pick(picker, 3));
-    const uint32_t distance = 1 + i4_pick(picker, PES - 1);
-    const uint32_t first = 1 + i4_pick(picker, 2);
-    const uint32_t last = 5 + i4_pick(picker, 2);
+    const uint32_t bound = 3 + i4_picker_next(picker, 4);
+    const uint32_t addend = 10 * (1 + i4_picker_next(picker, 3));
+    const uint32_t distance = 1 + i4_picker_next(picker, PES - 1);
+    const uint32_t first = 1 + i4_picker_next(picker, 2);
+    const uint32_t last = 5 + i4_picker_next(picker, 2);
     (void)error;
     I4_SAY(quiz, question,
            "Eight PEs run this program. RTL $A, k sends the RGA of each PE i to the RGR of\nPE (i "
@@ -33,7 +33,7 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
            "8 个 PE 运行下面的程序。RTL $A, k 把每个 PE i 的 RGA 送到 PE (i + k) mod 8 的 RGR。\n");
     i4_text_add(&quiz->question, "\n    X:  INT     ");
     for (size_t pe = 0; pe < PES; pe++) {
-        x[pe] = i4_pick_bit(picker, &digits);
+        x[pe] = i4_picker_next_bit(picker, &digits);
         a[pe] = x[pe] > bound ? x[pe] + addend : 2 * x[pe];
         r[(pe + distance) % PES] = a[pe];
         i4_text_printf(&quiz->question, "%" PRIu32 "%s", x[pe], pe + 1 < PES ? ", " : "\n");

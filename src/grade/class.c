@@ -417,7 +417,7 @@ static void warn_of_hidden_class(const struct i4_student *student,
         const char *rest = student->files[i].path + strlen(student->key);
         const char *name = strchr(rest, '/');
         const struct i4_owner owner = i4_owner_of(name ? name + 1 : "", true);
-        if (!owner.platform)
+        if (!name || !owner.platform)
             continue;
         if (first.start && strncmp(first.start, name + 1, first.length) != 0) {
             i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING,

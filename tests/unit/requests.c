@@ -17,6 +17,7 @@ static const char *const files[][2] = {
     {"class/bob.asm", "LDA A\nSTA C\n"},
     {"lab.json", "{\"reference\": \"ref.asm\", \"points\": 2.5, \"outputs\": [\"C\"], \"inputs\": "
                  "{\"A\": {\"values\": [0.25]}}}"},
+    {"roster.csv", "ID,NAME\n1,ANN\n"},
     {"endless.asm", "L: JUMP L\n"},
 };
 
@@ -31,7 +32,12 @@ static const char *const commands[] = {
     "dis work/add.asm",
     "machine ILLIAC4",
     "examples",
-    "grade lab.json class",
+    "grade lab.json class --roster roster.csv --similar --feedback notes --report -",
+    "run class/bob.asm --lab lab.json --trial 2",
+    "lab new work/add.asm",
+    "quiz SPEEDUP --seed 5 --check 71,4.63,57.9%",
+    "exam speedup latency --count 2 --secret I --moodle -",
+    "examples lab3",
     "net info RING:9",
     "net map shuffle --size 8",
     "net path illiac:64 63 10",

@@ -8,13 +8,13 @@
 
 static const struct i4_option options[] = {
     {"roster", "FILE", "the class list, as CSV; a platform's own export will do", 0},
-    {"gradebook", "OUT", "write a CSV line for each student", 0},
-    {"upload", "OUT", "write Moodle's or Canvas's roster back, with the marks in it", 0},
+    {"gradebook", "OUT.csv", "write a CSV line for each student", 0},
+    {"upload", "OUT.csv", "write Moodle's or Canvas's roster back, with the marks in it", 0},
     {"feedback", "DIR", "write a text file for each student", 0},
     {"report", "OUT.html", "write a page about the whole class", 0},
     {"similar", NULL, "list the pairs of programs whose code is alike", 0},
-    {"csv", "OUT", "write a CSV line for each file, with its statistics", 0},
-    {"gradescope", "OUT", "write Gradescope's results.json", 0},
+    {"csv", "OUT.csv", "write a CSV line for each file, with its statistics", 0},
+    {"gradescope", "OUT.json", "write Gradescope's results.json", 0},
     {"seed", "S", "draw the inputs from this seed, in place of the lab's", 0},
     {"encoding", "NAME", "of the text files and file names that are not UTF-8", 0},
     {"student-folders", NULL, "each folder or archive named is one student's, not a class's", 0},

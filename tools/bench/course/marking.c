@@ -68,8 +68,7 @@ static double time_script(const char *label, const char *script, size_t students
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
         return -1;
     const double seconds = i4_host_seconds() - start;
-    printf("%6zu students, %-32s %7.2f s %5ld MB\n", students, label, seconds,
-           usage.ru_maxrss >> 10);
+    printf("| %zu | %s | %.2f | %ld |\n", students, label, seconds, usage.ru_maxrss >> 10);
     fflush(stdout);
     return seconds;
 }
@@ -85,14 +84,16 @@ static bool measure(const struct i4_text *reference, struct i4_error *error)
         "xargs -0 -n 1 -P \"$(nproc)\" \"$ILLIAC\" grade \"$LAB/lab.json\" | grep -c ' pass '";
     if (!write_class(reference, 1000, error))
         return false;
-    const double small = time_script("with every output", whole, 1000);
-    const double baseline = time_script("unzip and a process for each", scripted, 1000);
+    puts("| Students | Marked by | Seconds | MB |\n|---|---|---|---|");
+    fflush(stdout);
+    const double small = time_script("one command", whole, 1000);
+    const double baseline = time_script("the script", scripted, 1000);
     if (!write_class(reference, 10000, error))
         return false;
-    const double large = time_script("with every output", whole, 10000);
+    const double large = time_script("one command", whole, 10000);
     if (small < 0 || baseline < 0 || large < 0)
         return i4_fail(error, "a command failed, or the marks are wrong");
-    printf("%.1f times as fast as the script; ten times the class takes %.1f times as long\n",
+    printf("\nOne command is %.1f times as fast. Ten times the class takes %.1f times as long.\n",
            baseline / small, large / small);
     return true;
 }
