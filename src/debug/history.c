@@ -56,7 +56,7 @@ struct pace {
 struct i4_history {
     struct i4_machine *machine;
     struct i4_history_options options;
-    struct i4_store store;
+    struct i4_snapshots store;
     size_t starting_bytes;
     struct pace pace;
     double deadline; /* by the host's clock, or 0 */
@@ -122,7 +122,7 @@ static size_t cheapest_to_drop(const struct i4_history *history)
 
 static bool make_room(struct i4_history *history)
 {
-    const struct i4_store *store = &history->store;
+    const struct i4_snapshots *store = &history->store;
     const uint64_t cap = history->options.bytes;
     if (i4_snapshot_cost(store, history->checkpoints[0].snapshot) > cap)
         return false;

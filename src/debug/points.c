@@ -59,8 +59,8 @@ i4_points_add(struct i4_points *points, const struct i4_breakpoint *wanted, stru
     point.seen = NULL;
     point.texts = NULL;
     bool good =
-        points->count < I4_MAX_POINTS ||
-        i4_fail(error, "there may be at most %d breakpoints and watchpoints", I4_MAX_POINTS);
+        points->count < I4_MAX_BREAKPOINTS ||
+        i4_fail(error, "there may be at most %d breakpoints and watchpoints", I4_MAX_BREAKPOINTS);
     if (good &&
         (!copy_texts(&point) || !I4_RESERVE(points->items, points->capacity, points->count + 1)))
         good = i4_fail_memory(error);

@@ -5,7 +5,7 @@
 #include "debug/condition.h"
 #include "debug/lines.h"
 
-enum { I4_MAX_POINTS = 1000, I4_MAX_WATCHED_WORDS = 1 << 24 };
+enum { I4_MAX_BREAKPOINTS = 1000, I4_MAX_WATCHED_WORDS = 1 << 24 };
 
 enum i4_point_kind {
     I4_POINT_LINE,

@@ -98,7 +98,7 @@ static struct block *block_in(const struct i4_snapshot *snapshot, size_t number)
     return group ? group->blocks[number % GROUP_SIZE] : NULL;
 }
 
-static void release_block(struct i4_store *store, struct block *block)
+static void release_block(struct i4_snapshots *store, struct block *block)
 {
     if (!block || --block->references > 0)
         return;
@@ -106,7 +106,7 @@ static void release_block(struct i4_store *store, struct block *block)
     free(block);
 }
 
-static void release_group(struct i4_store *store, struct group *group)
+static void release_group(struct i4_snapshots *store, struct group *group)
 {
     if (!group || --group->references > 0)
         return;
@@ -116,7 +116,7 @@ static void release_group(struct i4_store *store, struct group *group)
     free(group);
 }
 
-void i4_snapshot_free(struct i4_store *store, struct i4_snapshot *snapshot)
+void i4_snapshot_free(struct i4_snapshots *store, struct i4_snapshot *snapshot)
 {
     for (size_t i = 0; i < group_count(store->machine); i++)
         release_group(store, snapshot->groups[i]);
@@ -125,7 +125,7 @@ void i4_snapshot_free(struct i4_store *store, struct i4_snapshot *snapshot)
 }
 
 /* Makes *slot a group that no other snapshot has. */
-static bool own_group(struct i4_store *store, struct group **slot)
+static bool own_group(struct i4_snapshots *store, struct group **slot)
 {
     struct group *old = *slot;
     if (old && old->references == 1)
@@ -146,7 +146,7 @@ static bool own_group(struct i4_store *store, struct group **slot)
     return true;
 }
 
-static bool save_block(struct i4_store *store, struct i4_snapshot *snapshot, size_t number)
+static bool save_block(struct i4_snapshots *store, struct i4_snapshot *snapshot, size_t number)
 {
     const struct extent extent = extent_of(store->machine, number);
     const uint8_t flags =
@@ -167,7 +167,7 @@ static bool save_block(struct i4_store *store, struct i4_snapshot *snapshot, siz
     return true;
 }
 
-struct i4_snapshot *i4_snapshot_take(struct i4_store *store)
+struct i4_snapshot *i4_snapshot_take(struct i4_snapshots *store)
 {
     const struct i4_machine *machine = store->machine;
     struct i4_snapshot *snapshot = calloc(1, table_size(machine));
@@ -192,7 +192,7 @@ struct i4_snapshot *i4_snapshot_take(struct i4_store *store)
     return snapshot;
 }
 
-size_t i4_snapshot_cost(const struct i4_store *store, const struct i4_snapshot *base)
+size_t i4_snapshot_cost(const struct i4_snapshots *store, const struct i4_snapshot *base)
 {
     size_t bytes = table_size(store->machine);
     size_t last_group = SIZE_MAX;
@@ -207,14 +207,14 @@ size_t i4_snapshot_cost(const struct i4_store *store, const struct i4_snapshot *
     return bytes;
 }
 
-void i4_snapshot_adopt(struct i4_store *store, const struct i4_snapshot *snapshot)
+void i4_snapshot_adopt(struct i4_snapshots *store, const struct i4_snapshot *snapshot)
 {
     for (size_t number = FIRST_ROW, count = block_count(store->machine); number < count; number++)
         *flags_of(store->machine, number) &= (uint8_t)~I4_ROW_DIRTY;
     store->base = snapshot;
 }
 
-void i4_snapshot_rebase(struct i4_store *store, const struct i4_snapshot *snapshot)
+void i4_snapshot_rebase(struct i4_snapshots *store, const struct i4_snapshot *snapshot)
 {
     for (size_t number = FIRST_ROW, count = block_count(store->machine); number < count; number++)
         if (block_in(snapshot, number) != block_in(store->base, number))
@@ -222,7 +222,7 @@ void i4_snapshot_rebase(struct i4_store *store, const struct i4_snapshot *snapsh
     store->base = snapshot;
 }
 
-void i4_snapshot_restore(struct i4_store *store, const struct i4_snapshot *snapshot)
+void i4_snapshot_restore(struct i4_snapshots *store, const struct i4_snapshot *snapshot)
 {
     struct i4_machine *machine = store->machine;
     memcpy(&machine->control, snapshot->control, CONTROL_HEAD);

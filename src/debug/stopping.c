@@ -101,7 +101,7 @@ bool i4_command_watch(const struct i4_call *call)
 }
 
 /* Flags the points that the words name, or all if there are no words. */
-static bool choose(const struct i4_call *call, bool chosen[I4_MAX_POINTS])
+static bool choose(const struct i4_call *call, bool chosen[I4_MAX_BREAKPOINTS])
 {
     const struct i4_points *points = &call->debugger->points;
     char *rest = NULL;
@@ -130,7 +130,7 @@ enum operation { DELETE, ENABLE, DISABLE };
 static bool apply(const struct i4_call *call, enum operation operation)
 {
     struct i4_points *points = &call->debugger->points;
-    bool chosen[I4_MAX_POINTS] = {0};
+    bool chosen[I4_MAX_BREAKPOINTS] = {0};
     if (!choose(call, chosen))
         return false;
     for (size_t i = points->count; i-- > 0;) {

@@ -33,7 +33,7 @@ uint32_t view_set_breakpoint(struct view *view, uint32_t line, enum view_setting
     size_t at = 0;
     while (at < list->count && list->lines[at] != nearest)
         at++;
-    if (at == I4_MAX_POINTS)
+    if (at == I4_MAX_BREAKPOINTS)
         return 0;
     if (at < list->count && setting == VIEW_FLIP)
         list->lines[at] = list->lines[--list->count];

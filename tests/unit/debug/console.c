@@ -314,7 +314,7 @@ static void each_limit_is_refused_by_name(void **state)
     (void)state;
     assert_contains(fixture_refusal(&f, "watch 0:1025"), "a watchpoint takes at most 16777216");
     fixture_do(&f, "watch 0:1024");
-    for (size_t i = 1; i < I4_MAX_POINTS; i++)
+    for (size_t i = 1; i < I4_MAX_BREAKPOINTS; i++)
         fixture_do(&f, "break 1");
     assert_contains(fixture_refusal(&f, "break 1"), "at most 1000 breakpoints and watchpoints");
     for (int i = 0; i <= I4_MAX_DISPLAYS; i++) {

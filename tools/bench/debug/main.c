@@ -10,7 +10,7 @@
 #include "host/system.h"
 #include "setup/setup.h"
 
-enum { ROUNDS = 11, TRIES = 50 };
+enum { ROUNDS = 11, WATCH_ROUNDS = 3, TRIES = 50 };
 
 struct workload {
     const char *name;
@@ -175,10 +175,14 @@ static struct result measure(const struct workload *workload)
     }
     qsort(ratios, ROUNDS, sizeof *ratios, compare_ratios);
     result.ratio = ratios[ROUNDS / 2];
-    for (size_t w = 0; w < I4_COUNT(watches); w++)
-        result.watch[w] =
-            (double)watches[w].share / result.plain *
-            time_watched(&subject, watches[w].command, workload->steps / watches[w].share);
+    for (size_t w = 0; w < I4_COUNT(watches); w++) {
+        const uint64_t share = watches[w].share;
+        double fastest = INFINITY;
+        for (int round = 0; round < WATCH_ROUNDS; round++)
+            fastest =
+                fmin(fastest, time_watched(&subject, watches[w].command, workload->steps / share));
+        result.watch[w] = (double)share * fastest / result.plain;
+    }
     i4_text_free(&text);
     i4_program_free(subject.program);
     i4_diagnostics_free(&subject.diagnostics);
@@ -188,19 +192,26 @@ static struct result measure(const struct workload *workload)
 
 int main(void)
 {
-    printf("%-20s %9s %9s %9s %8s %8s %8s %12s %6s  %s\n", "workload", "steps", "plain ms",
-           "recording", "back ms", "again ms", "goto ms", "checkpoints", "MB",
-           "watched: RGA == nan, RGA > 1e15, M < 0, RGR < 0");
+    struct result results[I4_COUNT(workloads)];
+    printf("| Loop | Steps | Plain run | Recording adds | First `back` | Slowest next `back` | "
+           "Slowest `goto` | History |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
     for (size_t i = 0; i < I4_COUNT(workloads); i++) {
-        const struct result result = measure(&workloads[i]);
-        printf("%-20s %9" PRIu64 " %9.1f %+8.1f%% %8.2f %8.2f %8.2f %12zu %6.1f ",
-               workloads[i].name, workloads[i].steps, 1e3 * result.plain, 100 * (result.ratio - 1),
-               1e3 * result.back, 1e3 * result.again, 1e3 * result.jump, result.usage.checkpoints,
-               (double)result.usage.bytes / (1 << 20));
-        for (size_t w = 0; w < I4_COUNT(watches); w++)
-            printf(" %6.1fx", result.watch[w]);
-        printf("\n");
-        fflush(stdout);
+        const struct result *result = &results[i];
+        results[i] = measure(&workloads[i]);
+        printf("| %s | %" PRIu64 " | %.0f ms | %.0f%% | %.1f ms | %.1f ms | %.1f ms | %.1f MB |\n",
+               workloads[i].name, workloads[i].steps, 1e3 * result->plain,
+               100 * (result->ratio - 1), 1e3 * result->back, 1e3 * result->again,
+               1e3 * result->jump, (double)result->usage.bytes / (1 << 20));
     }
+    printf("\n| Watch |");
+    for (size_t i = 0; i < I4_COUNT(workloads); i++)
+        printf(" %s |", workloads[i].name);
+    printf("\n|---|--:|--:|--:|--:|");
+    for (size_t w = 0; w < I4_COUNT(watches); w++) {
+        printf("\n| `%s` |", watches[w].command);
+        for (size_t i = 0; i < I4_COUNT(workloads); i++)
+            printf(" %.1f× |", results[i].watch[w]);
+    }
+    printf("\n");
     return 0;
 }

@@ -110,7 +110,8 @@ int main(void)
     struct view *view = fonts ? view_new(view_system_fonts_source(fonts), &error) : NULL;
     bool measured = view != NULL;
     bool in_time = true;
-    printf("%8s  %-8s %-10s %9s %9s %9s\n", "PEs", "shown", "pixels", "median", "95%", "slowest");
+    printf("| PEs | Shown | Pixels | Median | 95th percentile | Slowest "
+           "|\n|--:|---|---|--:|--:|--:|\n");
     for (size_t i = 0; measured && i < I4_COUNT(scenes); i++) {
         const struct scene *scene = &scenes[i];
         double seconds[FRAMES];
@@ -118,7 +119,7 @@ int main(void)
         if (!measured)
             break;
         const double usual_worst = seconds[FRAMES * 95 / 100];
-        printf("%8s  %-8s %4dx%-5d %6.1f ms %6.1f ms %6.1f ms\n", scene->pes,
+        printf("| %s | %s | %d × %d | %.1f ms | %.1f ms | %.1f ms |\n", scene->pes,
                scene->memory_scene ? scene->memory_scene : scene->network, view->canvas.width,
                view->canvas.height, 1e3 * seconds[FRAMES / 2], 1e3 * usual_worst,
                1e3 * seconds[FRAMES - 1]);
