@@ -46,7 +46,7 @@ libraries = [
 ]
 is_web = host_machine.system() == 'emscripten'
 if not is_web
-  libraries += dependency('threads')
+  libraries += [dependency('threads'), cc.find_library('dl', required: false)]
 endif
 
 subdir('programs')

@@ -74,7 +74,7 @@ const char *i4_host_variable(const char *name)
     return NULL;
 }
 
-char *i4_host_executable(void)
+char *i4_host_library_path(void)
 {
     return NULL;
 }

@@ -55,8 +55,9 @@ bool i4_host_input_is_terminal(void);
 /* The value of an environment variable, or NULL. */
 const char *i4_host_variable(const char *name);
 
-/* The path of the running executable, or NULL. The caller frees it. */
-char *i4_host_executable(void);
+/* The path of the shared library that holds this code, or NULL if it is linked into the executable.
+ * The caller frees it. */
+char *i4_host_library_path(void);
 
 /* Makes a new, private folder and gives its path, or NULL. The caller frees the path. */
 char *i4_host_scratch_new(void);

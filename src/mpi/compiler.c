@@ -49,15 +49,17 @@ static bool holds_runtime(struct i4_text *folder)
 
 bool i4_mpi_find_runtime(struct i4_text *folder, struct i4_error *error)
 {
-    /* From the executable: in a build tree, and in an installation, which may have been moved. */
-    static const char *const places[] = {"../mpi", "../lib/illiac/mpi"};
-    char *executable = i4_host_executable();
+    /* In a build tree, in an installation that may have been moved, and in the Python package. */
+    static const char *const places[] = {"../mpi", "../lib/illiac/mpi", "mpi"};
+    char *self = i4_host_library_path();
+    if (!self)
+        self = i4_host_own_path();
     bool is_found = false;
-    for (size_t i = 0; executable && !is_found && i < I4_COUNT(places); i++) {
-        i4_path_add_beside(folder, executable, places[i]);
+    for (size_t i = 0; self && !is_found && i < I4_COUNT(places); i++) {
+        i4_path_add_beside(folder, self, places[i]);
         is_found = holds_runtime(folder);
     }
-    free(executable);
+    free(self);
     if (is_found)
         return true;
     i4_text_add(folder, I4_MPI_FOLDER);

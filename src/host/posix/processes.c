@@ -1,8 +1,9 @@
 /* Each child leads a process group of its own. Ctrl-C at a terminal then reaches only the parent,
  * which reports where the children were and kills each with everything that it started. */
-#define _GNU_SOURCE /* NOLINT: for POSIX_SPAWN_SETSID */
+#define _GNU_SOURCE /* NOLINT: for POSIX_SPAWN_SETSID and dladdr */
 #include "host/processes.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -18,9 +19,6 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/personality.h>
-#endif
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
 #endif
 
 #include "host/files.h"
@@ -310,15 +308,12 @@ const char *i4_host_variable(const char *name)
     return getenv(name);
 }
 
-char *i4_host_executable(void)
+char *i4_host_library_path(void)
 {
-#ifdef __APPLE__
-    char path[PATH_SIZE];
-    uint32_t size = sizeof path;
-    return _NSGetExecutablePath(path, &size) == 0 ? realpath(path, NULL) : NULL;
-#else
-    return realpath("/proc/self/exe", NULL);
-#endif
+    static const char here = 0;
+    Dl_info info;
+    const bool is_shared = dladdr(&here, &info) && strstr(info.dli_fname, "/libilliac.");
+    return is_shared ? realpath(info.dli_fname, NULL) : NULL;
 }
 
 char *i4_host_scratch_new(void)
