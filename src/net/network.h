@@ -152,7 +152,7 @@ struct i4_net_description {
     const char *size; /* as a spec writes it, such as "AxB" */
     const char *title;
     const char *route;
-    const char *example; /* a spec */
+    const char *example; /* a small spec, or NULL */
 };
 
 const struct i4_net_description *i4_network_describe(enum i4_net_kind kind);

@@ -1,4 +1,4 @@
-foreach target : ['assembler', 'debugger', 'download', 'image', 'lab', 'network', 'table', 'traffic']
+foreach target : ['assembler', 'debugger', 'download', 'graph', 'image', 'lab', 'network', 'table', 'traffic']
   sources = files(target + '.c', 'programs.c')
   test_programs += {
     'name': 'fuzz-' + target,

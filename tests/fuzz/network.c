@@ -2,6 +2,7 @@
  * the laboratory's notation. */
 #include "net/network.h"
 
+#include "base/scope.h"
 #include "exercises/banks.h"
 #include "exercises/units.h"
 #include "fuzz/fuzz.h"
@@ -42,7 +43,7 @@ static void try_switches(const struct i4_multistage *net, const char *text)
     struct i4_stage_links links = {0};
     uint32_t outputs[MAX_TERMINALS];
     uint8_t *states = calloc((size_t)net->columns * net->rows + 1, 1);
-    if (i4_states_parse(net, text, states, &error))
+    if (!i4_multistage_is_wide(net) && i4_states_parse(net, text, states, &error))
         i4_states_apply(net, states, outputs, &error);
     i4_links_parse(net, text, &links, &error);
     free(links.items);
@@ -84,6 +85,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct i4_error error;
     char *rest = NULL;
     i4_text_append(&text, data, size);
+    struct i4_scope scope = {.no_disk = true};
+    i4_scope_enter(&scope);
     const char *spec = strtok_r(text.bytes, "\n", &rest);
     const struct i4_fit fit = {.pes = 12, .width = 4};
     struct i4_network *network = spec ? i4_network_new(spec, size % 2 ? &fit : NULL, &error) : NULL;
@@ -98,6 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (int i = 0; i < MAX_LINES && line; i++, line = strtok_r(NULL, "\n", &rest))
         try_line(network, line);
     i4_network_free(network);
+    i4_scope_leave(&scope);
     i4_text_free(&text);
     return 0;
 }

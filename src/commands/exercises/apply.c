@@ -87,15 +87,10 @@ static json_t *json_settings(const struct i4_subject *subject)
 static void set_answer(struct i4_request *request, const struct i4_subject *subject)
 {
     const struct i4_multistage *net = subject->stages;
-    json_t *states = json_array();
-    for (unsigned state = 1; state < I4_SWITCH_STATES; state++)
-        if (i4_switch_has_state(net, state))
-            json_array_append_new(states, json_string(i4_switch_state_name(state)));
     i4_answer_set(request, "outputs", i4_json_numbers(subject->outputs, net->size));
     if (subject->has_control)
         i4_answer_control(request, net, &subject->control);
     i4_answer_columns(request, net);
-    i4_answer_set(request, "states", states);
     if (net->size <= I4_MAX_SHOWN)
         i4_answer_set(request, "settings", json_settings(subject));
     i4_answer_set(request, "copies",

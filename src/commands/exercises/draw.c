@@ -68,6 +68,17 @@ static void write_caption(const struct i4_request *request, const struct i4_subj
                     figure->plan->conflicts.count ? ", blocked (! marks a conflict)" : ", blocked");
 }
 
+/* What --set accepts for a switch of this network, which may be NULL. */
+static json_t *json_states(const struct i4_multistage *net)
+{
+    json_t *states = json_array();
+    for (unsigned state = 1; net && !i4_multistage_is_wide(net) && state < I4_SWITCH_STATES;
+         state++)
+        if (i4_switch_has_state(net, state))
+            json_array_append_new(states, json_string(i4_switch_state_name(state)));
+    return states;
+}
+
 static enum i4_exit draw(struct i4_request *request, const struct i4_subject *subject,
                          const char *path, bool dot)
 {
@@ -98,6 +109,7 @@ static enum i4_exit draw(struct i4_request *request, const struct i4_subject *su
     if (!written)
         return i4_request_fail(request, &error);
     i4_answer_set(request, "file", i4_json_text(path));
+    i4_answer_set(request, "states", json_states(subject->stages));
     i4_answer_set(request, "format", json_string(dot ? "dot" : "svg"));
     return I4_EXIT_OK;
 }

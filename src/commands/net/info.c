@@ -113,7 +113,7 @@ static enum i4_exit list_kinds(struct i4_request *request)
     json_t *list = json_array();
     for (enum i4_net_kind kind = 0; kind < I4_NET_KINDS; kind++) {
         const struct i4_net_description *about = i4_network_describe(kind);
-        json_array_append_new(list, json_pack("{ss ss ss ss ss}", "name", about->name, "size",
+        json_array_append_new(list, json_pack("{ss ss ss ss ss*}", "name", about->name, "size",
                                               about->size, "title", about->title, "route",
                                               about->route, "example", about->example));
     }

@@ -58,7 +58,7 @@ static void explain_missing_link(const struct trip *trip, size_t step, struct i4
     enum { MAX_NAMED = 16 };
     const uint32_t from = trip->path.nodes[step - 1];
     const uint32_t ports = i4_network_ports(trip->network, from);
-    i4_text_printf(out, "step %zu, %" PRIu32 " → %" PRIu32 ", is not a link", step, from,
+    i4_text_printf(out, "step %zu, %" PRIu32 " → %" PRIu32 ", is no link", step, from,
                    trip->path.nodes[step]);
     for (uint32_t port = 0, named = 0; ports <= MAX_NAMED && port < ports; port++) {
         const uint32_t end = i4_network_neighbour(trip->network, from, port);

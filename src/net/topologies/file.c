@@ -39,7 +39,7 @@ const struct i4_topology i4_topology_file = {
     .description = {"file", "PATH",
                     "your own network: a list of links, node-link JSON or BookSim's anynet",
                     "a shortest path, chosen so that all the routes together load the links evenly",
-                    "file:links.txt"},
+                    NULL},
     .family = I4_FAMILY_DIRECT,
     .read = read_file,
     .wiring = &i4_stored_wiring,

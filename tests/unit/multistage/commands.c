@@ -56,6 +56,8 @@ static void answers_have_their_textbook_values(void **state)
         {"quiz path --seed 7", "answer", "\"44 43 42 34\""},
         {"quiz path --seed 7 --blank", "answer", "missing"},
         {"quiz paths --seed 7 --check '44 36 35 34'", "correct", "true"},
+        {"draw omega:4 -o a.svg", "states", "[\"straight\", \"cross\", \"upper\", \"lower\"]"},
+        {"draw clos:2,2,2 -o a.svg", "states", "[]"},
         {"draw ring:4 -o ring.gv", "format", "\"dot\""},
     };
     test_write("pairs.txt", "1->5,\n5->4\n");
@@ -107,6 +109,7 @@ static void text_shows_the_working(void **state)
         {"draw omega:8 '0->0,2->4,2->5' -o -", "fill=\"#c85200\">from 2<"},
         {"permute adm:8 '0->0,0->4'", "  0.0 straight+plus   1.0 straight "},
         {"draw cube:8 --control 101 -o -", ">from 5<"},
+        {"draw cube:8 --set C=cross -o -", "data-switch=\"C\" data-state=\"cross\">"},
         {"draw adm:8 --set 0.0=plus --fail 1.0:minus,0.4:plus -o -", "stroke-dasharray=\"1 3\""},
         {"draw omega:8 --set A=upper --fail A-E --format dot -o -",
          "\"A\" [label=\"A\\nupper\"];\n  \"A\" -> \"E\" [style=dotted, label=failed];"},

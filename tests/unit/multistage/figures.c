@@ -50,6 +50,15 @@ static const char *const specs[] = {
     "adm:8",
     "adm:16",
     "adm:64",
+    "delta:27,3",
+    "clos:3,2,4",
+    "clos:2,5,3",
+    "crossbar:9x8",
+    "utorus:3x4",
+    "hyperx:3x4,2",
+    "slimfly:3",
+    "hypercube:8 of mesh:2x2",
+    "file:wheel.txt",
 };
 
 static struct i4_network *network_of(const char *spec)
@@ -277,6 +286,14 @@ static void limits_hold_on_both_sides(void **state)
     assert_string_equal(error.message, "a layout has at most 1048576 nodes");
 }
 
+static int enter_scratch(void **state)
+{
+    const int status = test_enter_scratch(state);
+    test_write("wheel.txt",
+               "0 1\n0 2\n0 3\n0 4\n0 5\n0 6\n0 7\n0 8\n1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n7 8\n8 1\n");
+    return status;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,5 +304,5 @@ int main(void)
         cmocka_unit_test(a_figure_has_what_the_network_has),
         cmocka_unit_test(limits_hold_on_both_sides),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, test_leave_scratch);
 }

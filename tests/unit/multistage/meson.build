@@ -3,5 +3,6 @@ test_programs += [
   {'name': 'multistage-control', 'sources': files('control.c')},
   {'name': 'exercises', 'sources': files('exercises.c')},
   {'name': 'figures', 'sources': files('figures.c')},
+  {'name': 'multistage-wide', 'sources': files('wide.c'), 'suite': 'host'},
   {'name': 'multistage-commands', 'sources': files('commands.c'), 'suite': 'host'},
 ]

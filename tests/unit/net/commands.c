@@ -103,13 +103,13 @@ static void check_names_the_first_bad_step(void **state)
     answers("path illiac:64 63 10 --check '63 7 15 9 10'", 1, "status", "\"wrong\"", "bad_step",
             "3", NULL);
     prints("path illiac:64 63 10 --check '63→7→15→9→10'", 1,
-           "Wrong: step 3, 15 → 9, is not a link; 15 leads only to 23, 7, 16, 14.\n", NULL);
+           "Wrong: step 3, 15 → 9, is no link; 15 leads only to 23, 7, 16, 14.\n", NULL);
     prints("path ring:5 0 2 --check 0,4,3,2", 0,
            "not a shortest path: it has 3 hops where 2 will do", NULL);
     prints("path complete:16777216 0 5 --check \"0 $(seq 16776000 16777000) 5\"", 0,
            "it has 1002 hops where 1 will do", NULL);
-    prints("path complete:4 0 1 --check '0 0 1'", 1, "0 → 0, is not a link", NULL);
-    prints("path uring:5 1 0 --check '1 0'", 1, "1 → 0, is not a link", NULL);
+    prints("path complete:4 0 1 --check '0 0 1'", 1, "0 → 0, is no link", NULL);
+    prints("path uring:5 1 0 --check '1 0'", 1, "1 → 0, is no link", NULL);
     prints("path ring:5 0 2 --check '1 2'", 1, "it starts at 1, not at 0", NULL);
     prints("path ring:5 0 2 --check '0 1'", 1, "it ends at 1, not at 2", NULL);
     prints("path omega:8 1 5 --check '1 → B → H → K → 5'", 0, "Valid", NULL);

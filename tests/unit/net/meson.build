@@ -6,6 +6,8 @@ test_programs += [
   {'name': 'net-router', 'sources': files('router.c')},
   {'name': 'net-facts', 'sources': files('facts.c', 'samples.c')},
   {'name': 'net-embed', 'sources': files('embed.c', 'samples.c')},
+  {'name': 'net-files', 'sources': files('files.c', 'samples.c'), 'suite': 'host'},
+  {'name': 'net-recirculate', 'sources': files('recirculate.c', 'samples.c'), 'suite': 'host'},
   {'name': 'net-commands', 'sources': files('commands.c'), 'suite': 'host'},
   {'name': 'net-sizes', 'sources': files('sizes.c'), 'suite': 'host'},
 ]
