@@ -7,6 +7,7 @@
 #include "engine/engine.h"
 #include "host/memory.h"
 #include "host/system.h"
+#include "machine/router.h"
 #include "setup/shapes.h"
 
 void i4_setup_explain_memory(const struct i4_machine *machine, struct i4_error *error)
@@ -177,6 +178,7 @@ static bool prepare(const struct i4_setup *setup, struct i4_machine *machine,
                     struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
     machine->max_bytes = setup->max_bytes ? setup->max_bytes : i4_host_memory() / 2;
+    i4_network_add_notes(i4_router_network(machine->router), diagnostics);
     if ((setup->load_trial && !setup->load_trial(setup->trial_context, machine, error)) ||
         !load_all(setup, machine, diagnostics, error))
         return false;

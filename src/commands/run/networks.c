@@ -1,6 +1,6 @@
 /* --net a/b/c: the same program on each of several networks. */
 #include "commands/run/run.h"
-#include "net/network.h"
+#include "machine/router.h"
 
 /* The first machine is the program's own. */
 struct comparison {
@@ -23,6 +23,9 @@ static enum i4_exit start_all(struct i4_request *request, struct i4_session_prog
             comparison->machines[i] =
                 i4_setup_machine(&program->setup, program->program, &repeated, &error);
         i4_diagnostics_free(&repeated);
+        if (comparison->machines[i])
+            i4_network_add_notes(i4_router_network(comparison->machines[i]->router),
+                                 &request->diagnostics);
         status = comparison->machines[i] ? I4_EXIT_OK : i4_request_fail(request, &error);
     }
     return status;
