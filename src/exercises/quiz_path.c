@@ -83,7 +83,7 @@ static bool walk(const struct i4_quiz *quiz, const struct i4_network *network,
     for (size_t i = 0; i < reply->count; i++)
         if (!i4_network_parse_terminal(network, reply->words[i], &nodes[i], error))
             return false;
-    const struct i4_path path = {reply->count, nodes};
+    const struct i4_node_path path = {reply->count, nodes};
     size_t step = 0;
     const enum i4_path_verdict verdict =
         i4_path_check(network, facts[SOURCE], facts[DESTINATION], &path, &step);

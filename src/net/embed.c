@@ -91,7 +91,7 @@ static void map_by_method(enum i4_embed_method method, const struct i4_shape *gu
 static bool read_list(const char *text, uint32_t guests, uint32_t hosts, struct i4_pairs *pairs,
                       struct i4_error *error)
 {
-    struct i4_path list;
+    struct i4_node_path list;
     if (!i4_path_parse(text, hosts, &list, error))
         return false;
     *pairs = (struct i4_pairs){.count = list.count, .destinations = list.nodes};

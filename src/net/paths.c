@@ -197,7 +197,8 @@ bool i4_shortest_paths_find(const struct i4_network *network, uint32_t source, u
 
 /* ---- One path ---- */
 
-static bool read_nodes(const char *at, uint32_t limit, struct i4_path *path, struct i4_error *error)
+static bool read_nodes(const char *at, uint32_t limit, struct i4_node_path *path,
+                       struct i4_error *error)
 {
     size_t capacity = 0;
     const bool bracketed = i4_notation_accept(&at, "[");
@@ -215,16 +216,17 @@ static bool read_nodes(const char *at, uint32_t limit, struct i4_path *path, str
     return !at[strspn(at, " ")] || i4_fail_expected(error, at, "the end");
 }
 
-bool i4_path_parse(const char *text, uint32_t limit, struct i4_path *path, struct i4_error *error)
+bool i4_path_parse(const char *text, uint32_t limit, struct i4_node_path *path,
+                   struct i4_error *error)
 {
     struct i4_text plain = {0};
-    *path = (struct i4_path){0};
+    *path = (struct i4_node_path){0};
     const bool read =
         i4_notation_normalise(text, &plain, error) && read_nodes(plain.bytes, limit, path, error);
     i4_text_free(&plain);
     if (!read) {
         free(path->nodes);
-        *path = (struct i4_path){0};
+        *path = (struct i4_node_path){0};
         i4_notation_blame(error, "nodes", text);
     }
     return read;
@@ -232,7 +234,7 @@ bool i4_path_parse(const char *text, uint32_t limit, struct i4_path *path, struc
 
 /* Each leg is the network's own route to the node where it ends. */
 static void route_reversed(const struct i4_network *network, uint32_t node, uint32_t to,
-                           struct i4_path *path)
+                           struct i4_node_path *path)
 {
     const struct i4_shape *shape = i4_network_shape(network);
     size_t done = 0;
@@ -248,7 +250,7 @@ static void route_reversed(const struct i4_network *network, uint32_t node, uint
 }
 
 bool i4_path_route(const struct i4_network *network, uint32_t source, uint32_t destination,
-                   bool reversed, struct i4_path *path, struct i4_error *error)
+                   bool reversed, struct i4_node_path *path, struct i4_error *error)
 {
     path->count = i4_network_route(network, source, destination, NULL, 0);
     path->nodes = malloc(path->count * sizeof *path->nodes);
@@ -263,7 +265,8 @@ bool i4_path_route(const struct i4_network *network, uint32_t source, uint32_t d
 }
 
 enum i4_path_verdict i4_path_check(const struct i4_network *network, uint32_t source,
-                                   uint32_t destination, const struct i4_path *path, size_t *step)
+                                   uint32_t destination, const struct i4_node_path *path,
+                                   size_t *step)
 {
     *step = 0;
     if (path->nodes[0] != i4_network_node(network, source))

@@ -31,19 +31,20 @@ struct i4_shortest_paths {
 bool i4_shortest_paths_find(const struct i4_network *network, uint32_t source, uint32_t destination,
                             struct i4_shortest_paths *found, struct i4_error *error);
 
-struct i4_path {
+struct i4_node_path {
     size_t count;
     uint32_t *nodes; /* the caller frees them */
 };
 
 /* Reads at least one number below `limit`, as in "63 7 8", "63,7,8" or "63->7->8". On failure *path
  * is empty. */
-bool i4_path_parse(const char *text, uint32_t limit, struct i4_path *path, struct i4_error *error);
+bool i4_path_parse(const char *text, uint32_t limit, struct i4_node_path *path,
+                   struct i4_error *error);
 
 /* The network's route between two terminals. With `reversed`, which is only for meshes, tori and
  * hypercubes, it takes the dimensions in the opposite order. Fails only for want of memory. */
 bool i4_path_route(const struct i4_network *network, uint32_t source, uint32_t destination,
-                   bool reversed, struct i4_path *path, struct i4_error *error);
+                   bool reversed, struct i4_node_path *path, struct i4_error *error);
 
 /* Whether the network's route goes dimension by dimension. */
 bool i4_path_is_reversible(const struct i4_network *network);
@@ -53,6 +54,7 @@ enum i4_path_verdict { I4_PATH_VALID, I4_PATH_WRONG_START, I4_PATH_NO_LINK, I4_P
 /* Finds the first thing wrong with a path between two terminals. For I4_PATH_NO_LINK, no link leads
  * from nodes[*step - 1] to nodes[*step]. */
 enum i4_path_verdict i4_path_check(const struct i4_network *network, uint32_t source,
-                                   uint32_t destination, const struct i4_path *path, size_t *step);
+                                   uint32_t destination, const struct i4_node_path *path,
+                                   size_t *step);
 
 #endif

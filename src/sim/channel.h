@@ -14,6 +14,7 @@
 #include <stdbool.h>
 
 #include "base/random.h"
+#include "net/vectorised.h"
 
 #define I4_SIM_NONE UINT32_MAX
 
@@ -77,12 +78,6 @@ struct i4_channels {
     uint32_t now; /* these two are for the routing rule */
     struct i4_random random;
 };
-
-/* `condition ? a : b` without a branch, for conditions that no processor can predict. */
-static inline uint32_t i4_pick(bool condition, uint32_t a, uint32_t b)
-{
-    return b ^ ((a ^ b) & -(uint32_t)condition);
-}
 
 /* The sum of the queues of some VCs of a channel. */
 static inline uint32_t i4_channel_queue(const struct i4_channels *channels, uint32_t channel,

@@ -62,7 +62,7 @@ static inline void request(struct i4_fabric *fabric, uint32_t from, struct i4_ho
     for (uint32_t vcs = hop.vcs; vcs; vcs &= vcs - 1) {
         const uint32_t vc = (uint32_t)__builtin_ctz(vcs);
         const uint32_t score = (uint32_t)lanes[vc].credits * I4_SIM_MAX_VCS + vc;
-        best = I4_MAX(best, i4_pick(free_vcs >> vc & 1, score, 0));
+        best = I4_MAX(best, i4_choose(free_vcs >> vc & 1, score, 0));
     }
     best %= I4_SIM_MAX_VCS;
     channel->unowned &= ~(1U << best);
@@ -102,7 +102,7 @@ static inline void release(struct i4_fabric *fabric, uint32_t lane)
 {
     struct i4_channel *channel = &fabric->channels.items[lane >> fabric->channels.lane_bits];
     const bool is_wanted = channel->first_waiter != I4_SIM_NONE;
-    channel->unowned |= i4_pick(is_wanted, 0, vc_bit_of(fabric, lane));
+    channel->unowned |= i4_choose(is_wanted, 0, vc_bit_of(fabric, lane));
     add_if(&fabric->contested, lane, is_wanted);
 }
 

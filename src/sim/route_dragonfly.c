@@ -97,8 +97,8 @@ static inline struct i4_local_route local_route(const struct i4_model *model, ui
 static inline uint32_t toward(const struct i4_model *model, uint32_t router, uint32_t gate)
 {
     const uint32_t gateway = model->wiring.from[gate];
-    return i4_pick(router == gateway, gate,
-                   model->wiring.first_link[router] + local_route(model, router, gateway).port);
+    return i4_choose(router == gateway, gate,
+                     model->wiring.first_link[router] + local_route(model, router, gateway).port);
 }
 
 static inline uint32_t random_gate(const struct choice *choice, uint32_t from, uint32_t to)
@@ -262,7 +262,7 @@ static void choose_path(const struct choice *choice, struct i4_packet *packet)
                        cost(choice, &minimal, &detour) >
                            cost(choice, &detour, &minimal) + choice->model->settings.threshold;
     for (unsigned i = 0; i < 2; i++)
-        packet->gates[i] = i4_pick(packet->detoured, detour.gates[i], minimal.gates[i]);
+        packet->gates[i] = i4_choose(packet->detoured, detour.gates[i], minimal.gates[i]);
 }
 
 static void plan(const struct i4_model *model, struct i4_channels *channels,
@@ -302,13 +302,13 @@ static struct i4_hop route_by_gates(const struct i4_model *model, struct i4_chan
     const bool is_global = gate < model->wiring.links;
     const bool passes = channel == gate;
     const uint32_t part =
-        i4_pick(is_global,
-                i4_pick(packet->detoured, TO_THIRD_GROUP + (uint32_t)packet->global_hops,
-                        MINIMAL_LOCAL + (uint32_t)passes),
-                LAST_GROUP + (uint32_t)passes);
-    packet->gates[0] = i4_pick(passes, packet->gates[1], gate);
-    packet->gates[1] =
-        i4_pick(passes, i4_wiring_ejection(&model->wiring, packet->destination), packet->gates[1]);
+        i4_choose(is_global,
+                  i4_choose(packet->detoured, TO_THIRD_GROUP + (uint32_t)packet->global_hops,
+                            MINIMAL_LOCAL + (uint32_t)passes),
+                  LAST_GROUP + (uint32_t)passes);
+    packet->gates[0] = i4_choose(passes, packet->gates[1], gate);
+    packet->gates[1] = i4_choose(passes, i4_wiring_ejection(&model->wiring, packet->destination),
+                                 packet->gates[1]);
     packet->global_hops = (uint8_t)(packet->global_hops + (passes & is_global));
     return (struct i4_hop){channel, model->class_vcs[rule->classes[part]]};
 }

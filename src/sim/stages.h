@@ -34,7 +34,7 @@ static inline uint32_t ahead(const uint32_t *items, size_t count, size_t at)
 static inline void remove_packet(const struct i4_fabric *fabric, struct i4_lane *lane)
 {
     lane->first =
-        i4_pick(lane->first == lane->last, I4_SIM_NONE, fabric->packets[lane->first].behind);
+        i4_choose(lane->first == lane->last, I4_SIM_NONE, fabric->packets[lane->first].behind);
 }
 
 static inline void return_credit(struct i4_list *movers, struct i4_lane *lane)

@@ -53,7 +53,7 @@ static void try_switches(const struct i4_multistage *net, const char *text)
 static void try_lists(const struct i4_network *network, const char *text)
 {
     struct i4_error error;
-    struct i4_path path;
+    struct i4_node_path path;
     struct i4_embedding embedding;
     if (i4_path_parse(text, i4_network_shape(network)->terminals, &path, &error))
         free(path.nodes);

@@ -9,7 +9,7 @@ struct trip {
     const struct i4_network *network;
     uint32_t source;
     uint32_t destination;
-    struct i4_path path; /* the route, or the path to check */
+    struct i4_node_path path; /* the route, or the path to check */
     struct i4_shortest_paths shortest;
 };
 

@@ -6,7 +6,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
 {
     (void)network;
     uint32_t moving = 0;
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);)
         for (size_t i = 0; i < batch.count; i++)
             moving += batch.sources[i] != batch.destinations[i];
     *steps = moving;

@@ -9,28 +9,28 @@ I4_VECTORISED static void count_from(uint32_t first, size_t count, uint32_t *num
         numbers[i] = first + i;
 }
 
-bool i4_batch_next(const struct i4_words *words, struct i4_batch *batch)
+bool i4_word_batch_next(const struct i4_words *words, struct i4_word_batch *batch)
 {
     const size_t first = batch->first + batch->count;
     const size_t count = I4_MIN(words->count - first, I4_BATCH);
     if (count == 0)
         return false;
     if (words->lists) {
-        *batch = (struct i4_batch){first, count, words->lists->sources + first,
-                                   words->lists->destinations + first};
+        *batch = (struct i4_word_batch){first, count, words->lists->sources + first,
+                                        words->lists->destinations + first};
         return true;
     }
     uint32_t *images = words->room + I4_BATCH;
     count_from((uint32_t)first, count, words->room);
     memcpy(images, words->room, count * sizeof *images);
     words->permutation->apply(words->permutation->context, images, count);
-    *batch = (struct i4_batch){first, count, words->room, images};
+    *batch = (struct i4_word_batch){first, count, words->room, images};
     return true;
 }
 
 bool i4_words_move(const struct i4_words *words)
 {
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);)
         if (memcmp(batch.sources, batch.destinations, batch.count * sizeof *batch.sources) != 0)
             return true;
     return false;
@@ -58,7 +58,7 @@ bool i4_tally_words(struct i4_network *network, const struct i4_words *words, st
     if (loads->size == counters && counters / DENSE_LINKS_A_WORD <= words->count)
         i4_loads_touch_all(loads);
     do {
-        for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);) {
+        for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);) {
             const uint32_t longest = tally.load(tally.context, batch, loads);
             *most = I4_MAX(*most, longest);
         }
@@ -73,7 +73,7 @@ struct routes {
     i4_route_loader *load_route;
 };
 
-static uint32_t load_routes(const void *context, struct i4_batch batch,
+static uint32_t load_routes(const void *context, struct i4_word_batch batch,
                             const struct i4_loads *loads)
 {
     const struct routes *routes = context;
@@ -112,7 +112,7 @@ static bool start_walk(const struct i4_network *network, const struct i4_words *
     if (links <= MAX_DENSE_LINKS)
         return true;
     size_t crossings = 1;
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);)
         for (size_t i = 0; i < batch.count; i++)
             crossings += i4_network_hops(network, i4_network_node(network, batch.sources[i]),
                                          batch.destinations[i]);
@@ -132,7 +132,8 @@ static size_t counter_of(const struct walk *walk, uint64_t link)
     return slot;
 }
 
-static uint32_t load_walks(const void *context, struct i4_batch batch, const struct i4_loads *loads)
+static uint32_t load_walks(const void *context, struct i4_word_batch batch,
+                           const struct i4_loads *loads)
 {
     const struct walk *walk = context;
     const struct i4_network *network = walk->network;
@@ -166,7 +167,7 @@ bool i4_walk_steps(struct i4_network *network, const struct i4_words *words, uin
 
 /* ---- Links that are named by bits ---- */
 
-I4_VECTORISED static uint32_t load_keys(const void *context, struct i4_batch batch,
+I4_VECTORISED static uint32_t load_keys(const void *context, struct i4_word_batch batch,
                                         const struct i4_loads *loads)
 {
     const struct i4_bit_key key = *(const struct i4_bit_key *)context;
@@ -189,7 +190,7 @@ bool i4_tally_bits(struct i4_network *network, const struct i4_words *words, str
                           most);
 }
 
-I4_VECTORISED static struct i4_flips add_flips(struct i4_flips so_far, struct i4_batch batch,
+I4_VECTORISED static struct i4_flips add_flips(struct i4_flips so_far, struct i4_word_batch batch,
                                                unsigned shift)
 {
     uint32_t any = so_far.any;
@@ -206,7 +207,7 @@ I4_VECTORISED static struct i4_flips add_flips(struct i4_flips so_far, struct i4
 struct i4_flips i4_words_flips(const struct i4_words *words, unsigned shift)
 {
     struct i4_flips flips = {0};
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);)
         flips = add_flips(flips, batch, shift);
     return flips;
 }
@@ -224,7 +225,7 @@ uint32_t i4_words_bound(const struct i4_words *words, uint32_t source_bits,
 
 /* ---- Rings ---- */
 
-I4_VECTORISED static uint32_t load_whole_rings(const void *context, struct i4_batch batch,
+I4_VECTORISED static uint32_t load_whole_rings(const void *context, struct i4_word_batch batch,
                                                const struct i4_loads *loads)
 {
     const struct i4_rings *rings = context;
@@ -237,7 +238,7 @@ I4_VECTORISED static uint32_t load_whole_rings(const void *context, struct i4_ba
 }
 
 /* An arc that wraps is the whole ring, less the run from its end to its start. */
-I4_VECTORISED static uint32_t load_arcs(const void *context, struct i4_batch batch,
+I4_VECTORISED static uint32_t load_arcs(const void *context, struct i4_word_batch batch,
                                         const struct i4_loads *loads)
 {
     const struct i4_rings *rings = context;

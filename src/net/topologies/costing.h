@@ -21,7 +21,7 @@ struct i4_words {
     uint32_t *room; /* for both ends of one batch of the permutation */
 };
 
-struct i4_batch {
+struct i4_word_batch {
     size_t first; /* the number of its first word among them all */
     size_t count;
     const uint32_t *sources;
@@ -29,7 +29,7 @@ struct i4_batch {
 };
 
 /* Start with a batch of zeros. False after the last. */
-bool i4_batch_next(const struct i4_words *words, struct i4_batch *batch);
+bool i4_word_batch_next(const struct i4_words *words, struct i4_word_batch *batch);
 
 /* Whether any word leaves its terminal. */
 bool i4_words_move(const struct i4_words *words);
@@ -42,7 +42,7 @@ struct i4_tally {
 
     /* Puts a batch on the links, and gives its longest route or 0. It may be asked several times,
      * each time with another window. */
-    uint32_t (*load)(const void *context, struct i4_batch batch, const struct i4_loads *loads);
+    uint32_t (*load)(const void *context, struct i4_word_batch batch, const struct i4_loads *loads);
     const void *context;
 };
 
@@ -101,7 +101,7 @@ struct i4_rings {
     uint32_t count;
     uint32_t size;
 
-    void (*plan)(const void *context, struct i4_batch batch, struct i4_arcs *arcs);
+    void (*plan)(const void *context, struct i4_word_batch batch, struct i4_arcs *arcs);
     const void *context;
 };
 

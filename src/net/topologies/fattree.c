@@ -65,10 +65,10 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
 
 /* A word climbs out of each block of terminals that holds its source but not its destination, by
  * the link that its destination's place in such a block picks. */
-I4_VECTORISED static uint32_t load_level(const void *context, struct i4_batch batch,
+I4_VECTORISED static uint32_t load_level(const void *context, struct i4_word_batch batch,
                                          const struct i4_loads *loads)
 {
-    const struct i4_divisor block = *(const struct i4_divisor *)context;
+    const struct i4_node_divisor block = *(const struct i4_node_divisor *)context;
     uint32_t links[I4_BATCH];
     uint32_t climbs[I4_BATCH];
     for (size_t i = 0; i < batch.count; i++) {
@@ -81,10 +81,10 @@ I4_VECTORISED static uint32_t load_level(const void *context, struct i4_batch ba
 }
 
 /* All the words for one terminal come down the same way. */
-static uint32_t load_descents(const void *context, struct i4_batch batch,
+static uint32_t load_descents(const void *context, struct i4_word_batch batch,
                               const struct i4_loads *loads)
 {
-    const struct i4_divisor leaf = *(const struct i4_divisor *)context;
+    const struct i4_node_divisor leaf = *(const struct i4_node_divisor *)context;
     for (size_t i = 0; i < batch.count; i++)
         i4_loads_add(*loads, batch.destinations[i],
                      i4_quotient(batch.sources[i], leaf) !=
@@ -96,7 +96,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
                            uint32_t *steps)
 {
     const uint32_t arity = network->shape.fat_tree.arity;
-    struct i4_divisor block = i4_divisor_of(arity);
+    struct i4_node_divisor block = i4_node_divisor_of(arity);
     struct i4_tally tally = {network->shape.terminals, false, load_descents, &block};
     if (!words->distinct_destinations && !i4_tally_words(network, words, tally, steps))
         return false;
@@ -108,7 +108,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
             return false;
         if (load > 0)
             *steps = I4_MAX(*steps, I4_MAX(load, 2 * level));
-        block = i4_divisor_of(block.value * arity);
+        block = i4_node_divisor_of(block.value * arity);
     }
     return true;
 }

@@ -116,8 +116,8 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
 }
 
 struct axis {
-    struct i4_divisor stride;
-    struct i4_divisor size;
+    struct i4_node_divisor stride;
+    struct i4_node_divisor size;
     bool wraps;
     bool one_way;
 };
@@ -128,7 +128,7 @@ static inline uint32_t place_on(struct axis axis, uint32_t node)
 }
 
 I4_VECTORISED static uint32_t longest_route(const struct axis *axes, size_t count,
-                                            struct i4_batch batch, uint32_t longest)
+                                            struct i4_word_batch batch, uint32_t longest)
 {
     uint32_t ends[2][I4_BATCH]; /* less the digits of the axes that are done */
     uint32_t lengths[I4_BATCH];
@@ -153,7 +153,7 @@ I4_VECTORISED static uint32_t longest_route(const struct axis *axes, size_t coun
 
 /* Along one axis, a word is where its destination is on the axes before and where its source is on
  * those after. Each line of nodes is a ring in each direction. */
-I4_VECTORISED static void plan_axis(const void *context, struct i4_batch batch,
+I4_VECTORISED static void plan_axis(const void *context, struct i4_word_batch batch,
                                     struct i4_arcs *restrict arcs)
 {
     const struct axis axis = *(const struct axis *)context;
@@ -177,10 +177,10 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
     size_t count = 0;
     for (uint32_t axis = 0, stride = 1; stride < shape->nodes; stride *= axis_size(shape, axis++))
         if (axis_size(shape, axis) > 1)
-            axes[count++] =
-                (struct axis){i4_divisor_of(stride), i4_divisor_of(axis_size(shape, axis)),
-                              shape->grid.wraps, shape->one_way};
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+            axes[count++] = (struct axis){i4_node_divisor_of(stride),
+                                          i4_node_divisor_of(axis_size(shape, axis)),
+                                          shape->grid.wraps, shape->one_way};
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);)
         *steps = longest_route(axes, count, batch, *steps);
     for (size_t i = words->distinct_sources; i + words->distinct_destinations < count; i++) {
         const uint32_t size = axes[i].size.value;

@@ -83,7 +83,7 @@ static void port_name(const struct i4_shape *shape, uint32_t node, uint32_t port
 struct spiral {
     uint32_t nodes;
     uint32_t height;
-    struct i4_divisor width;
+    struct i4_node_divisor width;
 };
 
 static inline struct moves plan_word(struct spiral spiral, uint32_t from, uint32_t to)
@@ -93,7 +93,7 @@ static inline struct moves plan_word(struct spiral spiral, uint32_t from, uint32
                       i4_remainder(ahead, spiral.width));
 }
 
-I4_VECTORISED static uint32_t longest_route(struct spiral spiral, struct i4_batch batch,
+I4_VECTORISED static uint32_t longest_route(struct spiral spiral, struct i4_word_batch batch,
                                             uint32_t longest)
 {
     for (size_t i = 0; i < batch.count; i++) {
@@ -105,7 +105,7 @@ I4_VECTORISED static uint32_t longest_route(struct spiral spiral, struct i4_batc
 }
 
 /* Each column is a ring in each direction. */
-I4_VECTORISED static void plan_columns(const void *context, struct i4_batch batch,
+I4_VECTORISED static void plan_columns(const void *context, struct i4_word_batch batch,
                                        struct i4_arcs *restrict arcs)
 {
     const struct spiral spiral = *(const struct spiral *)context;
@@ -121,7 +121,7 @@ I4_VECTORISED static void plan_columns(const void *context, struct i4_batch batc
 }
 
 /* So is the whole spiral. */
-I4_VECTORISED static void plan_spiral(const void *context, struct i4_batch batch,
+I4_VECTORISED static void plan_spiral(const void *context, struct i4_word_batch batch,
                                       struct i4_arcs *restrict arcs)
 {
     const struct spiral spiral = *(const struct spiral *)context;
@@ -140,10 +140,10 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
 {
     const struct i4_shape *shape = &network->shape;
     const struct spiral spiral = {shape->nodes, shape->grid.sizes[0],
-                                  i4_divisor_of(shape->grid.sizes[1])};
+                                  i4_node_divisor_of(shape->grid.sizes[1])};
     const struct i4_rings columns = {2 * spiral.width.value, spiral.height, plan_columns, &spiral};
     const struct i4_rings whole = {2, spiral.nodes, plan_spiral, &spiral};
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);)
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);)
         *steps = longest_route(spiral, batch, *steps);
     return (words->distinct_sources || i4_tally_rings(network, words, columns, steps)) &&
            (words->distinct_destinations || i4_tally_rings(network, words, whole, steps));

@@ -58,7 +58,7 @@ struct pass {
     uint8_t *signs;
 };
 
-I4_VECTORISED static uint32_t load_port(const void *context, struct i4_batch batch,
+I4_VECTORISED static uint32_t load_port(const void *context, struct i4_word_batch batch,
                                         const struct i4_loads *loads)
 {
     const struct pass pass = *(const struct pass *)context;

@@ -38,7 +38,8 @@ static inline uint32_t links_between(uint32_t from, uint32_t to)
 }
 
 /* The links inward, and then those outward. */
-static uint32_t load_words(const void *context, struct i4_batch batch, const struct i4_loads *loads)
+static uint32_t load_words(const void *context, struct i4_word_batch batch,
+                           const struct i4_loads *loads)
 {
     const struct i4_shape *shape = context;
     for (size_t i = 0; i < batch.count; i++) {
@@ -55,7 +56,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
 {
     const struct i4_tally tally = {2 * (size_t)network->shape.nodes, false, load_words,
                                    &network->shape};
-    for (struct i4_batch batch = {0}; *steps < 2 && i4_batch_next(words, &batch);)
+    for (struct i4_word_batch batch = {0}; *steps < 2 && i4_word_batch_next(words, &batch);)
         for (size_t i = 0; i < batch.count; i++)
             *steps = I4_MAX(*steps, links_between(batch.sources[i], batch.destinations[i]));
     return (words->distinct_sources && words->distinct_destinations) ||

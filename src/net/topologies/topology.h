@@ -9,6 +9,7 @@
 #include "base/number.h"
 #include "net/facts.h"
 #include "net/topologies/costing.h"
+#include "net/vectorised.h"
 
 /* The numbers after a spec's colon. */
 struct i4_size {
@@ -114,32 +115,26 @@ static inline uint32_t i4_ones(uint32_t bits)
     return (bits + (bits >> 16)) & 0x3F;
 }
 
-/* Costing loops meet unforeseeable data, so they choose with a mask where a branch would stall. */
-static inline uint32_t i4_choose(bool first, uint32_t a, uint32_t b)
-{
-    return b ^ ((a ^ b) & -(uint32_t)first);
-}
-
 /* Divides a node's number, or any other below 2²⁴, by multiplying. */
-struct i4_divisor {
+struct i4_node_divisor {
     uint32_t value;
     uint32_t shift;
     uint32_t factor;
 };
 
-static inline struct i4_divisor i4_divisor_of(uint32_t value)
+static inline struct i4_node_divisor i4_node_divisor_of(uint32_t value)
 {
     const uint32_t shift = 24 + i4_log2_ceil(value);
-    return (struct i4_divisor){value, shift,
-                               (uint32_t)((((uint64_t)1 << shift) + value - 1) / value)};
+    return (struct i4_node_divisor){value, shift,
+                                    (uint32_t)((((uint64_t)1 << shift) + value - 1) / value)};
 }
 
-static inline uint32_t i4_quotient(uint32_t number, struct i4_divisor divisor)
+static inline uint32_t i4_quotient(uint32_t number, struct i4_node_divisor divisor)
 {
     return (uint32_t)((uint64_t)number * divisor.factor >> divisor.shift);
 }
 
-static inline uint32_t i4_remainder(uint32_t number, struct i4_divisor divisor)
+static inline uint32_t i4_remainder(uint32_t number, struct i4_node_divisor divisor)
 {
     return number - i4_quotient(number, divisor) * divisor.value;
 }

@@ -76,7 +76,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
         return false;
     uint32_t most = 0;
     uint32_t last = 0;
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);) {
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);) {
         for (size_t i = 0; i < batch.count; i++) {
             const uint32_t from = batch.sources[i] + 1;
             const uint32_t to = batch.destinations[i] + 1;

@@ -10,7 +10,8 @@ struct line_key {
     uint32_t destinations;
 };
 
-static uint32_t load_lines(const void *context, struct i4_batch batch, const struct i4_loads *loads)
+static uint32_t load_lines(const void *context, struct i4_word_batch batch,
+                           const struct i4_loads *loads)
 {
     const struct line_key key = *(const struct line_key *)context;
     for (size_t i = 0; i < batch.count; i++) {

@@ -135,8 +135,8 @@ static uint32_t load_route(const struct i4_network *network, const struct i4_loa
  * that takes node 0. */
 static bool move_alike(const uint32_t *sizes, const struct i4_words *words, uint32_t *first)
 {
-    const struct i4_divisor width = i4_divisor_of(sizes[1]);
-    for (struct i4_batch batch = {0}; i4_batch_next(words, &batch);) {
+    const struct i4_node_divisor width = i4_node_divisor_of(sizes[1]);
+    for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);) {
         for (size_t i = 0; i < batch.count; i++) {
             const uint32_t from = batch.sources[i];
             const uint32_t to = batch.destinations[i];

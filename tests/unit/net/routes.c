@@ -76,7 +76,7 @@ static void check_walks(struct i4_network *network)
     for (uint32_t source = 0; source < shape->terminals; source += stride) {
         for (uint32_t to = source % stride; to < shape->terminals; to += stride) {
             struct i4_error error;
-            struct i4_path path;
+            struct i4_node_path path;
             size_t step = 0;
             const bool reversed = i4_path_is_reversible(network) && (source + to) % 2;
             require(i4_path_route(network, source, to, reversed, &path, &error));
@@ -149,7 +149,7 @@ static void check_counts(struct i4_network *network)
         assert_on(network, found.count.value, counts[end]);
         assert_on(network, found.listed, counts[end] <= I4_MAX_LISTED_PATHS ? counts[end] : 0);
         for (size_t i = 0, step = 0; i < found.listed; i++) {
-            const struct i4_path path = {found.distance + 1, found.paths[i]};
+            const struct i4_node_path path = {found.distance + 1, found.paths[i]};
             assert_on(network, i4_path_check(network, source, to, &path, &step), I4_PATH_VALID);
         }
     }
