@@ -44,8 +44,8 @@ static bool make(struct i4_quiz *quiz, struct i4_picker *picker, struct i4_error
                    "        ADD     =%" PRIu32
                    "\n        ELSEWHERE\n        MUL     =2\n        ENDWHERE\n"
                    "        RTL     $A, %" PRIu32 "\n        ENABLE  %" PRIu32 ", %" PRIu32
-                   "\n        ADD     $R\n\n",
-                   bound, bound, addend, distance, first, last);
+                   "        ; E := %" PRIu32 " <= PE <= %" PRIu32 "\n        ADD     $R\n\n",
+                   bound, bound, addend, distance, first, last, first, last);
     I4_SAY(quiz, question, "What is in RGA at the end? Answer with eight numbers, PE 0 first.\n",
            "结束时各 PE 的 RGA 是多少？从 PE 0 开始，依次写出 8 个数。\n");
     add_row(&quiz->working, numbers, "PE");

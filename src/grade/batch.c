@@ -38,15 +38,40 @@ static bool has_source(const struct i4_student *student, const struct i4_submiss
     return false;
 }
 
+/* A student who hands in the lab's whole folder must not get the points of its reference. */
+static bool is_copy_of_reference(const struct turn *turn, const struct i4_submission *file)
+{
+    const struct i4_lab *lab = turn->marking->lab;
+    const struct i4_student *student = turn->student;
+    if (file->is_named || file->size == 0 || file->size != lab->reference_bytes.length ||
+        strcmp(i4_path_name(file->alias), i4_path_name(lab->reference)) != 0 ||
+        memcmp(file->bytes, lab->reference_bytes.bytes, file->size) != 0)
+        return false;
+    for (const struct i4_submission *other = student->files;
+         other < student->files + student->file_count; other++)
+        if (other != file && other->is_program)
+            return true;
+    return false;
+}
+
+/* NULL if the file is to be marked. */
+static const char *refusal_of(const struct turn *turn, const struct i4_submission *file)
+{
+    if (file->refusal)
+        return file->refusal;
+    if (is_copy_of_reference(turn, file))
+        return "it was not marked: it is a copy of the lab's reference";
+    if (turn->effort >= I4_STUDENT_SHARES)
+        return "it was not marked: the student's other programs used all the work that is allowed";
+    return NULL;
+}
+
 static bool mark_file(struct turn *turn, const struct i4_submission *file, struct i4_error *error)
 {
     struct i4_student *student = turn->student;
-    if (file->refusal || turn->effort >= I4_STUDENT_SHARES) {
-        add_refusal(student, file->path,
-                    file->refusal ? file->refusal
-                                  : "it was not marked: the student's other programs used all the "
-                                    "work that is allowed")
-            ->submission = file;
+    const char *refusal = refusal_of(turn, file);
+    if (refusal) {
+        add_refusal(student, file->path, refusal)->submission = file;
         return true;
     }
     struct i4_mark *mark = &student->marks[student->mark_count++];

@@ -355,6 +355,7 @@ void i4_lab_free(struct i4_lab *lab)
         free(lab->places[i].is_compared);
     for (size_t i = 0; i < lab->case_count; i++)
         i4_lab_free(&lab->cases[i]);
+    i4_text_free(&lab->reference_bytes);
     free(lab->cases);
     free(lab->words);
     free(lab->stats);

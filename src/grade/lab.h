@@ -82,8 +82,9 @@ struct i4_lab {
     uint64_t *words;        /* for each trial, the inputs and the expected outputs */
     struct i4_stats *stats; /* the reference's, for each trial */
     size_t max_file_bytes;
-    struct i4_strings paths;  /* of the files that the lab reads */
-    struct i4_file_ids files; /* the reference first, and then the rest that any part reads */
+    struct i4_text reference_bytes; /* as on disk, to recognise a copy; empty if it is too large */
+    struct i4_strings paths;        /* of the files that the lab reads */
+    struct i4_file_ids files;       /* the reference first, and then the rest that any part reads */
 };
 
 /* These fill *error on failure, and add to *diagnostics what has a place in a file. The lab is to

@@ -2,6 +2,7 @@
  * name. Names are compared without case, spaces or punctuation, and may begin at any word, so
  * "Ann Marie Lee", "Lee, Ann Marie" and Canvas's "leeannmarie" are one name. A key that two rows
  * share matches neither. */
+#include "base/file.h"
 #include "base/unicode.h"
 #include "grade/mark.h"
 #include "grade/roster.h"
@@ -31,10 +32,12 @@ static size_t make_key(struct matcher *matcher, enum key_kind kind, const char *
     struct i4_text head = {0};
     size_t words = 0;
     bool in_word = false;
-    /* Excel drops an id's leading zeros. */
-    while (kind != EXACT_NAME && kind != TURNED_NAME && text[0] == '0' && text[1])
+    /* Excel drops an id's leading zeros, and other programs write 51 as 51.0. */
+    const bool is_id = kind != EXACT_NAME && kind != TURNED_NAME;
+    while (is_id && text[0] == '0' && text[1])
         text++;
-    i4_utf8_add_key(&folded, text, strlen(text));
+    const bool has_point = is_id && i4_path_has_suffix(text, ".0");
+    i4_utf8_add_key(&folded, text, strlen(text) - (has_point ? strlen(".0") : 0));
     i4_text_truncate(&matcher->key, 0);
     i4_text_printf(&matcher->key, "%c", kind);
     for (size_t at = 0; at < folded.length;) {

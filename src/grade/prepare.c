@@ -385,6 +385,11 @@ static bool start_lab(struct preparation *work)
         i4_diagnostics_add(work->diagnostics, I4_SEVERITY_WARNING,
                            (struct i4_location){.file = work->lab->path},
                            "the reference itself would not pass: %s", breach.message);
+    if (!i4_file_read(beside_lab(work, work->lab->reference), I4_MAX_LAB_BYTES, "a reference",
+                      &work->lab->reference_bytes, &breach)) {
+        work->out_of_memory |= breach.kind == I4_ERROR_MEMORY;
+        i4_text_free(&work->lab->reference_bytes);
+    }
     return read_handouts(work);
 }
 

@@ -100,6 +100,12 @@ static const char *id_of(const struct i4_roster *roster, const struct i4_roster_
     return *id ? id : *participant ? participant : i4_roster_cell(roster, row, I4_COLUMN_NUMBER);
 }
 
+/* A ruled line or a Markdown fence has none. */
+static bool has_word(const char *cell)
+{
+    return cell[strspn(cell, " -=_`~*")] != '\0';
+}
+
 static void take_row(int terminator, void *context)
 {
     struct roster_reader *reader = context;
@@ -120,7 +126,8 @@ static void take_row(int terminator, void *context)
     row.id = id_of(roster, &row);
     reader->out_of_memory |= !I4_RESERVE(roster->rows, roster->capacity, roster->count + 1);
     /* Canvas has one or two rows about the assignments. */
-    if (!reader->out_of_memory && (*row.id || (*row.name && !strstr(row.name, "Points Possible"))))
+    if (!reader->out_of_memory &&
+        (has_word(row.id) || (has_word(row.name) && !strstr(row.name, "Points Possible"))))
         roster->rows[roster->count++] = row;
 }
 

@@ -166,18 +166,29 @@ static const char *id_of(const struct i4_student *student, const struct i4_roste
     return row && *row->id ? row->id : student ? student->id : NULL;
 }
 
+/* The file has the name that its student gave it, without the download's folders. */
+static void add_cause(struct i4_text *out, const struct i4_mark *mark)
+{
+    const struct i4_submission *file = mark->submission;
+    const char *message = i4_text_string(&mark->message);
+    const size_t length = strlen(mark->path);
+    if (file && strncmp(message, mark->path, length) == 0 && message[length] == ':')
+        message += length + strspn(message + length, ": ");
+    if (file && !strstr(message, mark->path))
+        i4_text_printf(out, "%s: ", i4_path_name(file->alias));
+    i4_text_add(out, file && !file->refusal && file->size == 0 ? "it is empty" : message);
+}
+
 static void describe_unreadable(struct i4_request *request, const struct i4_student *student,
                                 json_t *entry)
 {
     const struct i4_mark *first = student->marks;
     const char *path = student->mark_count ? first->path : student->files->path;
     struct i4_text why = {0};
-    if (student->mark_count > 0 && first->submission &&
-        !strstr(i4_text_string(&first->message), path))
-        i4_text_printf(&why, "%s: ", i4_path_name(first->submission->alias));
-    i4_text_add(&why,
-                student->mark_count ? i4_text_string(&first->message) : "no program was found in ");
-    if (student->mark_count == 0) {
+    if (student->mark_count > 0) {
+        add_cause(&why, first);
+    } else {
+        i4_text_add(&why, "no program was found in ");
         i4_student_add_files(student, &why);
         i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_WARNING,
                            (struct i4_location){.file = path},

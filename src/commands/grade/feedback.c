@@ -28,15 +28,16 @@ void i4_add_result(const json_t *result, struct i4_text *out)
              i4_json_string_of(result, "replay"), "\n");
 }
 
-/* What every file system accepts, and no shell takes for an option. */
+/* Keeps what every file system accepts, and no shell takes for an option. It adds no underscore,
+ * since Moodle splits a name at those. */
 static void add_file_name(struct i4_text *out, const char *text, size_t length)
 {
     for (size_t at = 0; at < length && out->length < MAX_NAME_BYTES;) {
         const int32_t character = i4_utf8_next(text, length, &at);
         const bool is_joiner =
             character > 0 && character < 0x80 && strchr(" -_.", character) && out->length > 0;
-        i4_utf8_add(out, is_joiner || (character > 0 && i4_char_is_wordlike(character)) ? character
-                                                                                        : '_');
+        if (is_joiner || (character > 0 && i4_char_is_wordlike(character)))
+            i4_utf8_add(out, character);
     }
 }
 

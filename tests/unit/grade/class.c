@@ -92,7 +92,8 @@ static void a_moodle_download_is_read_as_it_is(void **state)
     assert_string_equal(test_json(result, "students.0.file"),
                         "\"moodle.zip/Ann Lee_51" MOODLE "_/new.asm\"");
     assert_string_equal(test_json(result, "students.1.points"), "null");
-    assert_contains(test_json(result, "students.1.message"), "rich text");
+    assert_contains(test_json(result, "students.1.message"), "\"lab.asm: this is rich text");
+    assert_string_equal(test_json(result, "students.6.message"), "\"lab.asm: it is empty\"");
     assert_true(test_json_number(result, "students.4.points") == 5);
 }
 
@@ -217,10 +218,51 @@ static void a_student_is_matched_by_id_or_name_and_never_guessed(void **state)
         "2 Ann Marie Lee pass, 3 Wei Wang pass, 1 Yan Xu missing, 3 Zoe\xCC\x88 pass?");
     assert_contains(with_roster("m", "id,name\n1,Wang Wei\n2,Ann Marie Lee\n"),
                     "1 Ann Marie Lee pass?, 2 Wang Wei pass?");
+    assert_contains(with_roster("m", "```\nid\n1.0\n2\n3\n---\n```\n"),
+                    "1.0 Ann Marie Lee pass, 2");
+    assert_null(strstr(with_roster("m", "id\n1\n2\n3\n---\n```\n"), "missing"));
     write_class("p", "'20240001-Ann' '20240001-Ann (1)' 17-Bo Cy cy");
     test_write("p/20240001-Ann/ref.asm", WRONG);
     assert_string_equal(with_roster("p", "学号\t姓名\n20240001\tAnn\n17\tBob\n18\tCy\n"),
                         "20240001 Ann pass, 17 Bob pass, 18 Cy missing, - Cy pass?, - cy pass?");
+}
+
+static void the_reference_in_a_copy_of_the_labs_folder_does_not_count(void **state)
+{
+    (void)state;
+    write_class("whole", "ann bo cy");
+    test_write("whole/ann/starter.asm", WRONG);
+    test_write("whole/bo/starter.asm", WRONG);
+    test_write("whole/bo/ref.asm", "LDA A\nadrn A\nSTA C\n");
+    const struct test_result *result = test_illiac("grade lab.json whole --json");
+    assert_string_equal(students(result), "- ann wrong, - bo pass, - cy pass");
+    assert_contains(test_json(result, "results.0.message"), "a copy of the lab's reference");
+}
+
+static void a_roster_may_have_100000_students_and_32_mb(void **state)
+{
+    static const char grade[] = "\"$ILLIAC\" grade lab.json ref.asm --roster big.csv | tail -n 1";
+    (void)state;
+    assert_contains(test_shell("{ echo id; seq 100000; } > big.csv; %s", grade)->out,
+                    "100000 missing");
+    assert_contains(test_shell("echo x >> big.csv; %s", grade)->err, "the limit is 100000");
+    assert_contains(
+        test_shell("{ echo id; echo 1; yes ''; } | head -c 33554432 > big.csv; %s", grade)->out,
+        "1 missing");
+    assert_contains(test_shell("echo >> big.csv; %s", grade)->err, "32 MB");
+}
+
+/* Zeros after the end of a tar file are padding. */
+static void a_students_archive_may_have_64_mb(void **state)
+{
+    (void)state;
+    ZIP("probe.zip", {"a", "a"});
+    const struct test_result *result =
+        test_shell("mkdir t && tar cf t/ann.tar ref.asm && cp t/ann.tar t/bo.tar && "
+                   "truncate -s 67108864 t/ann.tar && truncate -s 67108865 t/bo.tar && "
+                   "\"$ILLIAC\" grade lab.json t --json");
+    assert_string_equal(students(result), "- ann pass, - bo unreadable");
+    assert_contains(test_json(result, "students.1.message"), "64 MB");
 }
 
 static void a_bad_roster_is_refused(void **state)
@@ -284,23 +326,23 @@ static void the_marks_go_back_in_each_platforms_own_form(void **state)
 static void the_feedback_gives_a_command_that_replays_the_trial(void **state)
 {
     (void)state;
-    write_class("f", "'Ann_51" MOODLE "' Bo bo");
+    write_class("f", "\"O'Neil_51" MOODLE "\" Bo bo");
     test_write("f/Bo/it's $(x).asm", "LDA A\nADRN A\nMIN =17\nSTA C\n");
     test_write("names.csv", "name\n../../x\n");
     const struct test_result *result =
         test_shell("rm f/Bo/ref.asm; \"$ILLIAC\" grade lab.json f --seed 3 --roster names.csv "
                    "--feedback f/out --json");
-    char *message = strdup(test_json(result, "students.2.message"));
+    char *message = strdup(test_json(result, "students.1.message"));
     require(message);
     assert_string_equal(test_shell("LC_ALL=C ls f/out")->out,
-                        "Ann_51" MOODLE "_feedback.txt\nBo.txt\n_._.._x.txt\nbo (2).txt\n");
+                        "Bo.txt\nONeil_51" MOODLE "_feedback.txt\nbo (2).txt\nx.txt\n");
     result = test_shell("cp f/Bo/* . && eval \"$(sed -n 's/^    illiac debug/\"$ILLIAC\" run/p' "
                         "f/out/Bo.txt)\" --json");
     assert_string_equal(test_json(result, "trial.verdict"), "\"wrong\"");
     assert_contains(message, test_json(result, "trial.message") + 1);
     free(message);
     assert_string_equal(students(test_illiac("grade lab.json f --feedback f/out --json")),
-                        "51 Ann pass, - Bo wrong, - bo pass");
+                        "- Bo wrong, 51 O'Neil pass, - bo pass");
     assert_contains(test_illiac("grade lab.json f --feedback f")->err, "holds the students' work");
     assert_contains(test_illiac("run ref.asm --lab lab.json --trial 3")->err,
                     "outside the range 1 to 2");
@@ -372,6 +414,9 @@ int main(void)
         cmocka_unit_test(a_bad_archive_affects_only_its_student),
         cmocka_unit_test(a_damaged_download_gives_no_marks_at_all),
         cmocka_unit_test(a_student_is_matched_by_id_or_name_and_never_guessed),
+        cmocka_unit_test(the_reference_in_a_copy_of_the_labs_folder_does_not_count),
+        cmocka_unit_test(a_roster_may_have_100000_students_and_32_mb),
+        cmocka_unit_test(a_students_archive_may_have_64_mb),
         cmocka_unit_test(a_bad_roster_is_refused),
         cmocka_unit_test(the_marks_go_back_in_each_platforms_own_form),
         cmocka_unit_test(the_feedback_gives_a_command_that_replays_the_trial),

@@ -174,6 +174,10 @@ static void each_student_gets_a_paper_that_the_key_answers(void **state)
         "category cloze cloze category cloze cloze category cloze cloze category essay essay ");
     assert_contains(test_illiac("exam skew --count 5001 --secret x --json")->err,
                     "outside the range 1 to 5000");
+    assert_contains(test_illiac("exam skew --count 5000 --secret x -o p.html")->out, "5000 papers");
+    assert_contains(test_illiac("exam $(yes skew | head -20) --count 1 --secret x -o p.html")->out,
+                    "20 questions");
+    assert_int_equal(test_illiac("exam $(yes skew | head -21) --secret x -o p.html")->status, 2);
     assert_contains(test_illiac("exam skew --secret x")->err, "name a file to write");
     assert_contains(test_illiac("exam skwe --secret x --json")->err, "a quiz is trace");
 }
