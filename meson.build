@@ -138,7 +138,7 @@ subdir('tools/web')
 
 # Each folder adds to this list a name and a program; and, where needed, args.
 benchmarks = []
-foreach part : ['asm', 'engine', 'net', 'multistage', 'debug', 'view', 'sim', 'course']
+foreach part : ['asm', 'engine', 'net', 'multistage', 'debug', 'view', 'sim', 'mpi', 'course']
   subdir('tools/bench' / part)
 endforeach
 benchmark_programs = []

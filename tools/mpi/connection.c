@@ -98,6 +98,9 @@ static void count_cpu_time(void)
 /* Standard output and standard error are files that the scheduler empties when it reads them. */
 static bool check_output(void)
 {
+    if (!i4_rank.may_have_printed)
+        return self.has_output;
+    i4_rank.may_have_printed = false;
     const int saved = errno;
     fflush(stdout);
     self.has_output = self.has_output || lseek(I4_MPI_SOCKET + 1, 0, SEEK_END) > 0 ||
@@ -114,6 +117,7 @@ static void synchronise(void)
 
 void i4_rank_work(double seconds)
 {
+    i4_rank.may_have_printed = true;
     if (check_output() || self.clock > I4_MPI_MAX_TIME)
         synchronise(); /* what was printed before the work gets the time before it */
     add_work(seconds * (double)I4_MPI_SECOND);
@@ -254,7 +258,7 @@ static void leave(void)
 {
     if (getpid() != self.process || self.is_exchanging)
         return;
-    self.is_exchanging = true;
+    self.is_exchanging = i4_rank.may_have_printed = true;
     self.batch.size = self.whole_size;
     i4_rank_submit((struct i4_mpi_call){.kind = I4_MPI_CALL_SYNC});
     send_batch();

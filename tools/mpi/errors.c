@@ -18,6 +18,7 @@ void i4_rank_name_call(const char *call)
 {
     i4_rank.site = (struct i4_rank_site){call, next_site.file, next_site.line};
     next_site = (struct i4_rank_site){0};
+    i4_rank.may_have_printed = true;
 }
 
 void i4_rank_enter(const char *call)

@@ -111,6 +111,7 @@ static void apply(const struct i4_rank_operation *operation, MPI_Datatype type, 
     const struct i4_rank_escape escape = i4_rank_escape;
     int length = (int)count;
     operation->function(left, right, &length, &type);
+    i4_rank.may_have_printed = true;
     i4_rank.site = site;
     i4_rank_escape = escape;
 }

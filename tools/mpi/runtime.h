@@ -30,6 +30,7 @@ struct i4_rank_state {
     uint64_t seed;
     bool is_initialized;
     bool is_finalized;
+    bool may_have_printed;    /* the program's own code has run since its output was checked */
     struct i4_rank_site site; /* of the MPI call under way, or else the last one */
 };
 

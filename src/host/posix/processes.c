@@ -23,7 +23,13 @@
 
 #include "host/files.h"
 
-enum { CHILD_SOCKET = 3, SPARE_FILES = 64, TIMEOUT_MICROSECONDS = 50000, PATH_SIZE = 4096 };
+enum {
+    CHILD_SOCKET = 3,
+    SPARE_FILES = 64,
+    TIMEOUT_MICROSECONDS = 50000,
+    SOCKET_BYTES = 1 << 20,
+    PATH_SIZE = 4096
+};
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): not on every host */
 
@@ -197,8 +203,11 @@ bool i4_process_start(struct i4_processes *processes, size_t index, const struct
     pid_t id = 0;
     const int failure =
         own < 0 || other < 0 ? EMFILE : spawn(&id, launch, processes->streams, other);
-    if (other >= 0)
+    const int room = SOCKET_BYTES; /* more room means fewer switches during a long message */
+    if (other >= 0) {
+        setsockopt(other, SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
         close(other);
+    }
     if (failure) {
         if (own >= 0)
             close(own);
@@ -208,6 +217,7 @@ bool i4_process_start(struct i4_processes *processes, size_t index, const struct
     const struct timeval timeout = {.tv_usec = TIMEOUT_MICROSECONDS};
     setsockopt(own, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     setsockopt(own, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    setsockopt(own, SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
     processes->children[index] = (struct child){id, own};
     return true;
 }
