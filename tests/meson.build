@@ -22,7 +22,7 @@ subdir('unit')
 foreach part : ['net', 'multistage', 'engine', 'debug', 'sim', 'data', 'grade']
   subdir('unit' / part)
 endforeach
-foreach part : ['asm', 'cli', 'programs', 'labs', 'view', 'fuzz']
+foreach part : ['asm', 'cli', 'programs', 'labs', 'mpi', 'view', 'fuzz']
   subdir(part)
 endforeach
 

@@ -6,6 +6,8 @@
  * broadcasts it, and every rank then updates its own later columns. The right-hand side is column
  * n. The work grows as n^3 and the messages as n^2, so a larger system runs nearer to the peak
  * speed.
+ * With -D TIME_ONLY the innermost loop is left out: the answer is wrong, the simulated time is the
+ * same, and a large system no longer takes minutes of real time.
  *
  *     illiac mpi run programs/mpi/lu.c -n 8 --net dawning1000 --timeline lu.svg -- 128
  *     illiac mpi run programs/mpi/lu.c -n 1,2,4,8,16,32 --net dawning1000 --model formula -- 512
@@ -67,8 +69,10 @@ static void eliminate(double *restrict target, const double *restrict panel, int
         const double factor = target[pivot];
         target[pivot] = target[k];
         target[k] = factor;
+#ifndef TIME_ONLY
         for (int i = 1; i < n - k; i++)
             target[k + i] -= panel[i] * factor;
+#endif
         panel += n - k;
     }
     illiac_compute(2.0 * count * (n - first - (count + 1) / 2.0));

@@ -24,7 +24,7 @@ static void check(int holds, const char *condition, int line)
     MPI_Abort(WORLD, 1);
 }
 
-static int run_all(void (*const *tests)(void))
+static inline int run_all(void (*const *tests)(void))
 {
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(WORLD, &rank);

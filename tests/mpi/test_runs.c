@@ -73,10 +73,10 @@ static void the_dawning1000_has_its_published_figures(void **state)
 static void messages_compete_for_links(void **state)
 {
     (void)state;
-    static const char run[] = "mpi run streams -n 8 --json %s -- 160000";
+    static const char run[] = "\"$ILLIAC\" mpi run streams -n 8 --json %s -- 160000";
     /* On a bus they take turns, and their lengths add up to 1,000,000 bytes. */
-    expect_near(test_illiac(run, "--net bus"), "seconds", 0.01, 0.02);
-    expect_near(test_illiac(run, "--net complete"), "seconds", 0.00161, 0.02);
+    expect_near(test_shell(run, "--net bus"), "seconds", 0.01, 0.02);
+    expect_near(test_shell(run, "--net complete"), "seconds", 0.00161, 0.02);
 }
 
 static void extrapolation_agrees_with_every_flit(void **state)
@@ -86,9 +86,9 @@ static void extrapolation_agrees_with_every_flit(void **state)
                                            "torus --routing valiant",
                                            "dragonfly:2,4,2 --routing ugal-l --global-delay 20"};
     for (size_t i = 0; i < I4_COUNT(machines); i++) {
-        static const char run[] = "mpi run streams -n 8 --json --net %s %s -- 100000";
-        const double exact = test_json_number(test_illiac(run, machines[i], "--exact"), "seconds");
-        expect_near(test_illiac(run, machines[i], ""), "seconds", exact, i == 0 ? 0.001 : 0.03);
+        static const char run[] = "\"$ILLIAC\" mpi run streams -n 8 --json --net %s %s -- 100000";
+        const double exact = test_json_number(test_shell(run, machines[i], "--exact"), "seconds");
+        expect_near(test_shell(run, machines[i], ""), "seconds", exact, i == 0 ? 0.001 : 0.03);
     }
 }
 
@@ -215,11 +215,12 @@ static void a_run_repeats_and_writes_its_files(void **state)
 {
     (void)state;
     static const char run[] =
-        "mpi run streams -n 9 --net torus --routing valiant --placement random --json --timeline "
+        "\"$ILLIAC\" mpi run streams -n 9 --net torus --routing valiant --placement random --json "
+        "--timeline "
         "%d.svg "
         "--trace %d.json --matrix m.svg --csv t.csv --plot p.svg -- 3000 >%d.out";
     for (int i = 1; i <= 2; i++)
-        assert_int_equal(test_illiac(run, i, i, i)->status, 0);
+        assert_int_equal(test_shell(run, i, i, i)->status, 0);
     assert_int_equal(test_shell("cmp 1.out 2.out && cmp 1.svg 2.svg && cmp 1.json 2.json")->status,
                      0);
     assert_contains(test_read("1.svg"), "<title>3000 bytes from rank 0 to rank 4</title>");

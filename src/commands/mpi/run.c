@@ -19,7 +19,7 @@ static const struct i4_option run_options[] = {
     {"window", "FROM:TO", "the part of the run that the timeline shows, such as 1ms:2ms", 0},
     {"trace", "OUT.json", "write the run in the Trace Event format, which Perfetto opens", 0},
     {"matrix", "OUT.svg", "draw how many bytes each rank sent to each other", 0},
-    {"csv", "OUT", "write a table of the ranks, or of the runs that are compared", 0},
+    {"csv", "OUT.csv", "write a table of the ranks, or of the runs that are compared", 0},
     {"plot", "OUT.svg", "draw the same as a chart", 0},
     {0},
 };
