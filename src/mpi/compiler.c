@@ -15,7 +15,7 @@
 
 #define RUNTIME "libilliac-mpi.a"
 
-enum { MAX_PRINTED = 1 << 20, MAX_LACKING = 16, OWN_WORDS = 8 };
+enum { MAX_PRINTED = 1 << 20, MAX_LACKING = 16 };
 
 static bool has_any_suffix(const char *path, const char *const *suffixes)
 {
@@ -124,6 +124,31 @@ static void report_lacking(const struct i4_text *errors, struct i4_diagnostics *
 
 /* ---- Running the compiler ---- */
 
+void i4_mpi_add_word(struct i4_mpi_words *words, const char *word)
+{
+    words->failed =
+        words->failed || !word || !I4_RESERVE(words->items, words->capacity, words->count + 2);
+    if (words->failed)
+        return;
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+void i4_mpi_add_words(struct i4_mpi_words *words, const char *text)
+{
+    for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+        const size_t length = strcspn(text, " ");
+        i4_mpi_add_word(words, i4_arena_copy(&words->arena, text, length));
+        text += length;
+    }
+}
+
+void i4_mpi_words_free(struct i4_mpi_words *words)
+{
+    free(words->items);
+    i4_arena_free(&words->arena);
+}
+
 static void collect(const struct i4_processes *compiler, enum i4_process_stream stream,
                     struct i4_text *text)
 {
@@ -190,26 +215,32 @@ bool i4_mpi_compile(const char *const *words, size_t count, bool is_cxx, struct 
         is_cxx |= is_cxx_source(words[i]);
         links &= !only_compiles(words[i]) || (count > 1 && strcmp(words[i], "-v") == 0);
     }
+    struct i4_text folder = {0};
+    if (!i4_mpi_find_runtime(&folder, error)) {
+        i4_text_free(&folder);
+        return false;
+    }
     /* Not CC: under `make CC="illiac mpi cc"` that names this very command. */
     const char *variable = is_cxx ? "ILLIAC_CXX" : "ILLIAC_CC";
     const char *chosen = i4_host_variable(variable);
-    struct i4_text folder = {0};
-    const char **line = calloc(count + OWN_WORDS, sizeof *line);
-    bool done = line ? i4_mpi_find_runtime(&folder, error) : i4_fail_memory(error);
-    if (done) {
-        const char *const before[] = {chosen && *chosen ? chosen
-                                      : is_cxx          ? "c++"
-                                                        : "cc",
-                                      "-I", folder.bytes};
-        const char *const after[] = {"-L", folder.bytes, "-lilliac-mpi", "-lm"};
-        memcpy(line, before, sizeof before);
-        memcpy(line + I4_COUNT(before), words, count * sizeof *words);
-        memcpy(line + I4_COUNT(before) + count, after, links ? sizeof after : 0);
-        done = run_compiler(line, variable, printed, error);
+    struct i4_mpi_words line = {0};
+    i4_mpi_add_words(&line, chosen ? chosen : "");
+    if (line.count == 0)
+        i4_mpi_add_word(&line, is_cxx ? "c++" : "cc");
+    i4_mpi_add_word(&line, "-I");
+    i4_mpi_add_word(&line, folder.bytes);
+    for (size_t i = 0; i < count; i++)
+        i4_mpi_add_word(&line, words[i]);
+    if (links) {
+        i4_mpi_add_word(&line, "-L");
+        i4_mpi_add_word(&line, folder.bytes);
+        i4_mpi_add_words(&line, "-lilliac-mpi -lm");
     }
+    const bool done =
+        line.failed ? i4_fail_memory(error) : run_compiler(line.items, variable, printed, error);
     if (!done && error->kind == I4_ERROR_SOURCE)
         report_lacking(&printed[I4_PROCESS_ERRORS], diagnostics);
-    free(line);
+    i4_mpi_words_free(&line);
     i4_text_free(&folder);
     return done;
 }

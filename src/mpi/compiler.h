@@ -4,6 +4,21 @@
 
 #include "base/diagnostics.h"
 
+/* A command line. NULL follows its last word. */
+struct i4_mpi_words {
+    const char **items;
+    size_t count;
+    size_t capacity;
+    struct i4_arena arena;
+    bool failed; /* memory ran out */
+};
+
+/* The word is not copied. */
+void i4_mpi_add_word(struct i4_mpi_words *words, const char *word);
+/* Splits the text at its spaces. */
+void i4_mpi_add_words(struct i4_mpi_words *words, const char *text);
+void i4_mpi_words_free(struct i4_mpi_words *words);
+
 /* Whether the name ends as a C or C++ source or an object file does. */
 bool i4_mpi_is_source(const char *path);
 

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/array.h"
 #include "base/file.h"
 #include "commands/mpi/command.h"
 #include "mpi/compiler.h"
@@ -37,31 +36,6 @@ static enum i4_exit compile(struct i4_request *request, const char *const *words
 
 /* ---- The program of a run ---- */
 
-struct word_list {
-    const char **items;
-    size_t count;
-    size_t capacity;
-    struct i4_arena arena;
-    bool failed;
-};
-
-static void add_word(struct word_list *words, const char *word)
-{
-    words->failed =
-        words->failed || !word || !I4_RESERVE(words->items, words->capacity, words->count + 1);
-    if (!words->failed)
-        words->items[words->count++] = word;
-}
-
-static void add_flags(struct word_list *words, const char *text)
-{
-    for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
-        const size_t length = strcspn(text, " ");
-        add_word(words, i4_arena_copy(&words->arena, text, length));
-        text += length;
-    }
-}
-
 static enum i4_exit build(struct i4_request *request, struct i4_mpi_program *program,
                           size_t sources)
 {
@@ -69,24 +43,23 @@ static enum i4_exit build(struct i4_request *request, struct i4_mpi_program *pro
     if (!program->scratch)
         return i4_refuse(request, "cannot make a temporary folder: %s", strerror(errno));
     i4_text_printf(&program->path, "%s/program", program->scratch);
-    struct word_list words = {.failed = program->path.failed};
-    add_flags(&words, "-O2 -g -ffp-contract=off -pthread -o");
-    add_word(&words, program->path.bytes);
+    struct i4_mpi_words words = {.failed = program->path.failed};
+    i4_mpi_add_words(&words, "-O2 -g -ffp-contract=off -pthread -o");
+    i4_mpi_add_word(&words, program->path.bytes);
     for (size_t i = 0; i < sources; i++)
-        add_word(&words, request->arguments[i]);
+        i4_mpi_add_word(&words, request->arguments[i]);
     for (size_t i = 0; i < request->given_count; i++) {
         const struct i4_given_option given = request->given[i];
         if (strcmp(given.option->name, "cflags") == 0)
-            add_flags(&words, given.value);
+            i4_mpi_add_words(&words, given.value);
         if (strcmp(given.option->name, "define") == 0) {
-            add_word(&words, "-D");
-            add_word(&words, given.value);
+            i4_mpi_add_word(&words, "-D");
+            i4_mpi_add_word(&words, given.value);
         }
     }
     const enum i4_exit status = words.failed ? i4_refuse(request, "out of memory")
                                              : compile(request, words.items, words.count, false);
-    free(words.items);
-    i4_arena_free(&words.arena);
+    i4_mpi_words_free(&words);
     return status;
 }
 
