@@ -3,6 +3,8 @@
 
 #include "mpi/world.h"
 
+enum { USUAL_BACKLOG = 256 }; /* messages for each rank */
+
 void i4_mpi_blame(struct i4_mpi_world *world, enum i4_mpi_status status,
                   const struct i4_mpi_rank *rank, const char *format, ...)
 {
@@ -117,4 +119,14 @@ bool i4_mpi_list_unreceived(struct i4_mpi_world *world)
                         (int)end.peer, (int)end.rank, (int)end.tag);
     }
     return true;
+}
+
+void i4_mpi_warn_of_backlog(struct i4_mpi_world *world)
+{
+    const struct i4_mpi_message *oldest = world->oldest;
+    if (world->message_count > (size_t)USUAL_BACKLOG * world->rank_count)
+        i4_mpi_warn(world, oldest->site,
+                    "%zu messages were waiting; the oldest is from rank %d to rank %d. Are they "
+                    "sent faster than they are received?",
+                    world->message_count, (int)oldest->from, (int)oldest->call.peer);
 }

@@ -152,6 +152,8 @@ static void conclude(struct i4_mpi_world *world)
         if (!i4_mpi_list_unreceived(world))
             return;
     }
+    if (result->status == I4_MPI_LIMIT || result->status == I4_MPI_INTERRUPTED)
+        i4_mpi_warn_of_backlog(world);
     if (has_ended && !has_spoken)
         i4_mpi_warn(world, 0,
                     "the program never called illiac's MPI: was it built by 'illiac mpi cc'?");

@@ -101,8 +101,7 @@ enum i4_mpi_alarm_kind {
 
 struct i4_mpi_alarm {
     uint64_t time;
-    uint64_t
-        order; /* among those of one time: messages as they were queued, then ranks by number */
+    uint64_t order; /* within one time: messages as they were queued, then ranks by number */
     enum i4_mpi_alarm_kind kind;
     void *subject;
 };
@@ -274,5 +273,8 @@ void i4_mpi_warn(struct i4_mpi_world *world, uint32_t site, const char *format, 
 struct i4_mpi_loose_end i4_mpi_awaited_by(const struct i4_mpi_rank *rank);
 bool i4_mpi_list_blocked(struct i4_mpi_world *world);
 bool i4_mpi_list_unreceived(struct i4_mpi_world *world);
+
+/* For a run that was cut short: many waiting messages may be why it did not end. */
+void i4_mpi_warn_of_backlog(struct i4_mpi_world *world);
 
 #endif

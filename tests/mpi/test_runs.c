@@ -58,8 +58,9 @@ static void the_formula_gives_each_part_of_the_time(void **state)
 static void the_dawning1000_has_its_published_figures(void **state)
 {
     (void)state;
+    /* The receiver is ready after 0.5 ms of work and 50 µs of startup. */
     expect_near(test_illiac("mpi run streams -n 2 --net dawning1000 --json -- 3300000"), "seconds",
-                0.1, 0.002);
+                0.10055, 1e-4);
     const struct test_result *result =
         run_case("-n 32 --net dawning1000 --placement random", "relay");
     expect_near(result, "ranks.0.computing", 0.01, 1e-12);
@@ -74,11 +75,12 @@ static void messages_compete_for_links(void **state)
 {
     (void)state;
     static const char run[] = "\"$ILLIAC\" mpi run streams -n 8 --json %s -- 160000";
-    /* On a bus they take turns, and their lengths add up to 1,000,000 bytes. */
-    expect_near(test_shell(run, "--net bus"), "seconds", 0.01, 0.02);
-    expect_near(test_shell(run, "--net complete"), "seconds", 0.00161, 0.02);
+    /* On a bus they take turns, from 210 µs on, and their lengths add up to 1,000,000 bytes. */
+    expect_near(test_shell(run, "--net bus"), "seconds", 0.01021, 0.001);
+    expect_near(test_shell(run, "--net complete"), "seconds", 0.00181, 0.001);
 }
 
+/* On all but the first machine chance decides the rates, and another seed moves them by 4%. */
 static void extrapolation_agrees_with_every_flit(void **state)
 {
     (void)state;
@@ -88,7 +90,7 @@ static void extrapolation_agrees_with_every_flit(void **state)
     for (size_t i = 0; i < I4_COUNT(machines); i++) {
         static const char run[] = "\"$ILLIAC\" mpi run streams -n 8 --json --net %s %s -- 100000";
         const double exact = test_json_number(test_shell(run, machines[i], "--exact"), "seconds");
-        expect_near(test_shell(run, machines[i], ""), "seconds", exact, i == 0 ? 0.001 : 0.03);
+        expect_near(test_shell(run, machines[i], ""), "seconds", exact, i == 0 ? 0.001 : 0.08);
     }
 }
 
@@ -109,7 +111,7 @@ static void a_deadlock_shows_its_cycle_and_lines(void **state)
     const struct test_result *result = run_case("-n 4", "cycle");
     assert_int_equal(result->status, 4);
     assert_string_equal(test_json(result, "status"), "\"deadlock\"");
-    assert_string_equal(test_json(result, "cycle"), "[1,2,3]");
+    assert_string_equal(test_json(result, "cycle"), "[1, 2, 3]");
     assert_string_equal(test_json(result, "deadlock.3.peer"), "1");
     assert_string_equal(test_json(result, "deadlock.3.tag"), "7");
     assert_string_equal(test_json(result, "deadlock.3.file"), "\"cases.c\"");
@@ -185,6 +187,9 @@ static void limits_stop_a_run(void **state)
         assert_contains(result->err, limits[i][2]);
         assert_int_equal(result->status, 5);
     }
+    assert_contains(
+        test_illiac("mpi run cases -n 2 --model formula --max-time 20ms -- floods")->err,
+        "warning: 2001 messages were waiting; the oldest is from rank 0 to rank 1");
 }
 
 /* The ranks, and the child that one of them starts, inherit a pipe. `cat` ends only when all have.
@@ -216,9 +221,7 @@ static void a_run_repeats_and_writes_its_files(void **state)
     (void)state;
     static const char run[] =
         "\"$ILLIAC\" mpi run streams -n 9 --net torus --routing valiant --placement random --json "
-        "--timeline "
-        "%d.svg "
-        "--trace %d.json --matrix m.svg --csv t.csv --plot p.svg -- 3000 >%d.out";
+        "--timeline %d.svg --trace %d.json --matrix m.svg --csv t.csv --plot p.svg -- 3000 >%d.out";
     for (int i = 1; i <= 2; i++)
         assert_int_equal(test_shell(run, i, i, i)->status, 0);
     assert_int_equal(test_shell("cmp 1.out 2.out && cmp 1.svg 2.svg && cmp 1.json 2.json")->status,
