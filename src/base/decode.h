@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 /* Turns a file's bytes, in place, into UTF-8 without a BOM or a NUL, each line ended by "\n".
- * `encoding` is a name that iconv knows, or NULL to tell by the content; a BOM overrules it. The
+ * `encoding` is a name that iconv knows, or NULL to tell by the content; a BOM overrides it. The
  * message of a failure does not name the file. */
 bool i4_text_decode(struct i4_text *text, const char *encoding, struct i4_error *error);
 

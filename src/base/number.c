@@ -47,15 +47,15 @@ static bool read_whole(const char *text, uint64_t *value)
     return true;
 }
 
-bool i4_count_parse(const char *text, uint64_t least, uint64_t most, uint64_t *count,
+bool i4_count_parse(const char *text, uint64_t min, uint64_t max, uint64_t *count,
                     struct i4_error *error)
 {
     const bool negative = text[0] == '-';
     uint64_t value = 0;
     if (!read_whole(text + (negative || text[0] == '+'), &value))
         return i4_fail(error, "'%s' is not a whole number", text);
-    if (errno == ERANGE || (negative && value > 0) || value < least || value > most)
-        return i4_fail(error, "%s is outside the range %" PRIu64 " to %" PRIu64, text, least, most);
+    if (errno == ERANGE || (negative && value > 0) || value < min || value > max)
+        return i4_fail(error, "%s is outside the range %" PRIu64 " to %" PRIu64, text, min, max);
     *count = value;
     return true;
 }

@@ -72,8 +72,8 @@ bool i4_float_from_decimal(uint64_t digits, int exponent, double *value);
 char *i4_float_format(double value, char out[I4_NUMBER_SIZE]);
 char *i4_word_format(uint64_t word, enum i4_type type, char out[I4_NUMBER_SIZE]);
 
-/* Reads a whole number such as 13, 0xD, 0b1101, 0o15 or 1e9 that lies from `least` to `most`. */
-bool i4_count_parse(const char *text, uint64_t least, uint64_t most, uint64_t *count,
+/* Reads a whole number such as 13, 0xD, 0b1101, 0o15 or 1e9 between `min` and `max`. */
+bool i4_count_parse(const char *text, uint64_t min, uint64_t max, uint64_t *count,
                     struct i4_error *error);
 
 /* Reads a number of bytes such as 4096, 256M or 1.5GiB. Every unit is a power of 1,024. */

@@ -13,7 +13,7 @@ static bool same(char a, char b)
     return i4_to_lower((unsigned char)a) == i4_to_lower((unsigned char)b);
 }
 
-/* An edit costs 2. Two swapped neighbours cost 1, being the likeliest slip. */
+/* An edit costs 2. Two swapped neighbours cost 1, being the most likely typo. */
 static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     size_t cost[LONGEST + 1][LONGEST + 1];

@@ -58,7 +58,7 @@ static bool end_row(struct reader *reader, const struct line *line, bool may_be_
         return true;
     if (is_mixed)
         return i4_reader_refuse(reader, line, NULL,
-                                "both commas and spaces part the values of this row; between "
+                                "both commas and spaces separate the values of this row; between "
                                 "brackets use one or the other, and decimal points");
     if (state->short_row)
         return refuse_ragged(reader, &(struct line){.number = state->short_row});

@@ -85,8 +85,8 @@ static bool sight_mark(struct reader *reader, const struct line *line, const str
 {
     struct marks *marks = &reader->marks;
     const bool is_comma = numeral->mark == ',';
-    struct sighting *own = is_comma ? &marks->comma : &marks->point;
-    const struct sighting *other = is_comma ? &marks->point : &marks->comma;
+    struct first_seen *own = is_comma ? &marks->comma : &marks->point;
+    const struct first_seen *other = is_comma ? &marks->point : &marks->comma;
     *(is_comma ? &marks->sure_comma : &marks->sure_point) |= !numeral->could_group;
     if (own->line)
         return true;
@@ -145,7 +145,7 @@ bool i4_cells_finish(struct reader *reader)
     if (marks->comma.line)
         i4_reader_note(reader, marks->comma.line, "the comma in '%s' is read as a decimal point",
                        marks->comma.text);
-    /* Where semicolons part the cells, 1.234 beside 987 is how thousands are written. */
+    /* Where semicolons separate the cells, 1.234 beside 987 is how thousands are written. */
     if (marks->point.line && !marks->sure_point && marks->unmarked &&
         reader->layout.separator == ';')
         return i4_reader_refuse(reader, &(struct line){.number = marks->point.line}, NULL,

@@ -48,10 +48,10 @@ static struct profile profile_of(const struct reader *reader, size_t index)
 
 static size_t values_in(const struct profile *profile)
 {
-    return profile->of[I4_NUMERAL_NUMBER] + profile->of[I4_NUMERAL_FLAWED];
+    return profile->of[I4_NUMERAL_NUMBER] + profile->of[I4_NUMERAL_MALFORMED];
 }
 
-/* The commonest width, so that the odd row is blamed even if it is the first. Lines such as
+/* The most common width, so that the odd row is blamed even if it is the first. Lines such as
  * "Rows,8" count for less than any other. It is 0 if no line has values. */
 static size_t find_width(const struct reader *reader)
 {
@@ -66,13 +66,13 @@ static size_t find_width(const struct reader *reader)
         count += values_in(&profile) > 0 && values_in(&profile) >= words;
     }
     size_t best = 0;
-    size_t most = 0;
+    size_t best_weight = 0;
     for (size_t i = 0; i < count; i++) {
         size_t weight = 0;
         for (size_t j = 0; j < count; j++)
             weight += widths[j] == widths[i] ? weights[j] : 0;
-        best = weight > most ? widths[i] : best;
-        most = I4_MAX(most, weight);
+        best = weight > best_weight ? widths[i] : best;
+        best_weight = I4_MAX(best_weight, weight);
     }
     return best;
 }
@@ -82,7 +82,7 @@ static bool is_data(const struct profile *profile, size_t width)
     const size_t numbers = profile->of[I4_NUMERAL_NUMBER];
     const size_t words = profile->of[I4_NUMERAL_WORD];
     if (profile->width == width)
-        return numbers > 0 || profile->of[I4_NUMERAL_FLAWED] >= words;
+        return numbers > 0 || profile->of[I4_NUMERAL_MALFORMED] >= words;
     return numbers > words || kind_of(&profile->first) == I4_NUMERAL_NUMBER;
 }
 

@@ -1,4 +1,4 @@
-/* From a table's bytes to the lines that say something. */
+/* From a table's bytes to the non-empty lines. */
 
 #include "base/ascii.h"
 #include "base/decode.h"
@@ -7,7 +7,7 @@
 
 /* However long the lines are, a header and two rows are held to tell the layout from. */
 enum { PIECE = 1 << 16, FEWEST_HELD = 3, HELD_BYTES = 1 << 20 };
-enum { BYTES_A_VALUE = 32, LINES_A_VALUE = 2 };
+enum { BYTES_PER_VALUE = 32, LINES_PER_VALUE = 2 };
 enum { NO_BREAK_SPACE = 0xA0, THIN_SPACE = 0x2009, NARROW_SPACE = 0x202F };
 
 struct tally {
@@ -39,7 +39,7 @@ static bool is_ascii(const char *text, size_t length)
     return all < 0x80;
 }
 
-/* A space that sets off thousands must not come to part two values. Thin ones are for nothing else,
+/* A space used as a thousands separator must not split a value. Thin ones are for nothing else,
  * but no-break spaces also come between the values of a pasted row. */
 static bool sets_off_thousands(const char *text, size_t start, size_t end, int32_t character)
 {
@@ -78,7 +78,7 @@ static bool opens_comment(const char *text)
 }
 
 /* A mark that words follow. A semicolon is one only if it is the line's last, since it may also
- * part cells. */
+ * separate cells. */
 static bool opens_remark(const char *text)
 {
     const char *words = text + strspn(text, text[0] == ';' ? ";" : "#%/");
@@ -198,9 +198,9 @@ static bool take_line(struct lines *lines, char *text, size_t length)
 static bool check_line(const struct lines *lines, size_t length)
 {
     struct reader *reader = lines->reader;
-    const size_t most = i4_reader_most(reader);
-    const size_t longest = (most - I4_TABLE_SURPLUS) * BYTES_A_VALUE + HELD_BYTES;
-    if (lines->number >= LINES_A_VALUE * most)
+    const size_t max_values = i4_reader_max_values(reader);
+    const size_t longest = (max_values - I4_TABLE_SURPLUS) * BYTES_PER_VALUE + HELD_BYTES;
+    if (lines->number >= LINES_PER_VALUE * max_values)
         return i4_reader_refuse(
             reader, NULL, NULL,
             "there are more than %u lines, but the place has room for only %zu values",

@@ -92,7 +92,7 @@ static bool parse_dictionary(struct reader *reader, const char *text, struct hea
         return i4_reader_refuse(reader, NULL, NULL,
                                 "the array does not hold plain floats, integers or Booleans; "
                                 "convert it with astype(float), and save the real and imaginary "
-                                "parts of complex numbers apart");
+                                "parts of complex numbers separately");
     return true;
 }
 
@@ -228,7 +228,7 @@ bool i4_npy_read(struct reader *reader, struct i4_text *bytes)
     if (header.count > I4_MAX_TABLE_BYTES / header.size)
         return i4_reader_refuse(reader, NULL, NULL,
                                 "the array is too large: the limit for a data file is 1 GB");
-    if (header.count > i4_reader_most(reader))
+    if (header.count > i4_reader_max_values(reader))
         return i4_reader_refuse(
             reader, NULL, NULL,
             "there are %zu values, but the place has room for %zu; " I4_ANY_SIZE_HINT, header.count,

@@ -19,7 +19,7 @@ static const uint64_t fraction_bits = (1ULL << 52) - 1;
 static const char not_a_number[] = "is not a number";
 static const char not_whole[] = "is not a whole number, and this place holds integers; round it, "
                                 "or load the place as NAME:float";
-static const char too_large[] = "is out of range: an integer lies from -2^63 to 2^63-1, and one "
+static const char too_large[] = "is out of range: integers run from -2^63 to 2^63-1, and one "
                                 "loaded as NAME:hex may reach 2^64-1";
 
 /* A decimal number: significand × 10^exponent. */
@@ -104,7 +104,8 @@ static const char *to_float(const char *start, const char *end, const struct dec
         value = read_float(start, end);
     *word = i4_float_word(value);
     if (isinf(value) || (value == 0 && decimal->significand != 0))
-        return "is out of range: a float's size lies from 5e-324 to 1.8e308; write 0 or inf if "
+        return "is out of range: a float's magnitude runs from 5e-324 to 1.8e308; write 0 or inf "
+               "if "
                "that is meant";
     return NULL;
 }
@@ -283,7 +284,7 @@ enum i4_numeral_kind i4_numeral_kind(const char *text, size_t length)
     if (length <= LONGEST_NUMERAL &&
         read_signed(text, length, I4_TYPE_INT, &numeral) != not_a_number)
         return I4_NUMERAL_NUMBER;
-    return is_missing(text, length) || resembles_number(text, length) ? I4_NUMERAL_FLAWED
+    return is_missing(text, length) || resembles_number(text, length) ? I4_NUMERAL_MALFORMED
                                                                       : I4_NUMERAL_WORD;
 }
 

@@ -7,18 +7,18 @@
 struct i4_numeral {
     uint64_t word;
     char mark;        /* its decimal point or comma, or 0 */
-    bool could_group; /* the mark might set off thousands instead, as in 1,234 */
+    bool could_group; /* the mark might be a thousands separator, as in 1,234 */
 };
 
 enum i4_numeral_kind {
     I4_NUMERAL_EMPTY,
     I4_NUMERAL_NUMBER,
-    I4_NUMERAL_FLAWED, /* it stands for a number, but is none: 5%, 1.2.3, NA, #DIV/0! */
+    I4_NUMERAL_MALFORMED, /* meant as a number, but not valid: 5%, 1.2.3, NA, #DIV/0! */
     I4_NUMERAL_WORD,
     I4_NUMERAL_KINDS,
 };
 
-/* Returns NULL, or else what is wrong and how to mend it, worded to follow the quoted text. */
+/* Returns NULL, or else what is wrong and how to fix it, worded to follow the quoted text. */
 const char *i4_numeral_read(const char *text, size_t length, enum i4_type type,
                             struct i4_numeral *numeral);
 

@@ -14,7 +14,7 @@ bool i4_picture_begin(struct reader *reader, uint64_t width, uint64_t height, ui
                                 "the picture is too large, at %" PRIu64 " x %" PRIu64
                                 ": the limit is %d pixels, and %d on a side",
                                 width, height, I4_MAX_PIXELS, I4_MAX_PICTURE_SIDE);
-    if (width * height > i4_reader_most(reader))
+    if (width * height > i4_reader_max_values(reader))
         return i4_reader_refuse(reader, NULL, NULL,
                                 "the picture has %" PRIu64
                                 " pixels, but the place has room for %zu; " I4_ANY_SIZE_HINT,

@@ -27,7 +27,7 @@ bool i4_reader_fetch(struct reader *reader, size_t count, struct i4_text *bytes)
     return reader->offset <= I4_MAX_TABLE_BYTES || refuse_size(reader);
 }
 
-size_t i4_reader_most(const struct reader *reader)
+size_t i4_reader_max_values(const struct reader *reader)
 {
     const struct i4_table *table = reader->table;
     return table->row_words ? table->room + I4_TABLE_SURPLUS : I4_MAX_TABLE_BYTES;
@@ -36,7 +36,7 @@ size_t i4_reader_most(const struct reader *reader)
 bool i4_reader_add(struct reader *reader, uint64_t word)
 {
     struct i4_table *table = reader->table;
-    if (table->count == i4_reader_most(reader))
+    if (table->count == i4_reader_max_values(reader))
         return i4_reader_refuse(
             reader, NULL, NULL,
             "there are more than %zu values, but the place has room for %zu; " I4_ANY_SIZE_HINT,

@@ -1,6 +1,6 @@
 /* What the parts of the table reader share. A file passes through a piece at a time:
  *
- *     reader.c  bytes   →  lines.c  lines that say something  →  rows.c or brackets.c  values
+ *     reader.c  bytes   →  lines.c  non-empty lines  →  rows.c or brackets.c  values
  *               ↳ npy.c, png.c,     ↳ the first are held back until separator.c and layout.c
  *                 pgm.c               have told from them how the table is written
  *
@@ -39,14 +39,14 @@ struct layout {
 };
 
 /* Where something was first seen. */
-struct sighting {
+struct first_seen {
     uint32_t line;
     char text[I4_NUMBER_SIZE];
 };
 
 struct marks {
-    struct sighting comma, point;
-    bool sure_comma, sure_point; /* one was seen that cannot set off thousands */
+    struct first_seen comma, point;
+    bool sure_comma, sure_point; /* one was seen that cannot be a thousands separator */
     bool unmarked;               /* a number had neither */
 };
 
@@ -58,7 +58,7 @@ struct brackets {
     bool started;
     bool has_rows;                /* by semicolons or inner brackets */
     bool after_comma;             /* or after an opening bracket: no value has come since */
-    bool tight_comma, bare_space; /* what has parted the values of this row */
+    bool tight_comma, bare_space; /* what has separated the values of this row */
 };
 
 struct octave {
@@ -91,7 +91,7 @@ struct reader {
     struct marks marks;
     struct brackets brackets;
     struct octave octave;
-    struct sighting total; /* the first of the last rows, if they are all labelled as totals */
+    struct first_seen total; /* the first of the last rows, if they are all labelled as totals */
 
     bool has_colour; /* of a picture; each gets one note */
     bool has_transparency;
@@ -103,7 +103,7 @@ struct reader {
 bool i4_reader_fetch(struct reader *reader, size_t count, struct i4_text *bytes);
 
 /* The most values that will be kept. */
-size_t i4_reader_most(const struct reader *reader);
+size_t i4_reader_max_values(const struct reader *reader);
 
 bool i4_reader_add(struct reader *reader, uint64_t word);
 

@@ -20,7 +20,7 @@ struct gaps {
 /* How a line of digits with commas among them could be one number. */
 enum pair {
     PAIR_NOT,
-    PAIR_HUNDREDS, /* 100,200,300, which is likelier to be three */
+    PAIR_HUNDREDS, /* 100,200,300, which is more likely three */
     PAIR_PLAIN,    /* 1,5 */
     PAIR_GROUPED,  /* 1,234 or 1,234,567 */
     PAIR_DECIMAL,  /* 1,05 */
@@ -179,7 +179,7 @@ static bool check_spacing(struct reader *reader)
     }
     return !is_numeric(last) ||
            i4_reader_refuse(reader, last, NULL,
-                            "every other comma seems to lie within a number; write numbers without "
+                            "every other comma seems to be inside a number; write numbers without "
                             "commas in them, or space all the commas alike");
 }
 

@@ -28,7 +28,7 @@ void i4_totals_check_header(struct reader *reader, const struct line *line)
 
 void i4_totals_see_label(struct reader *reader, const struct line *line, const struct cell *label)
 {
-    struct sighting *total = &reader->total;
+    struct first_seen *total = &reader->total;
     if (!is_total(label) || line->number == reader->first_line) {
         total->line = 0;
     } else if (!total->line) {

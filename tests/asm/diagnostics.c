@@ -1,4 +1,4 @@
-/* Each NAME.asm here must give exactly NAME.err. UPDATE_EXPECTED=1 writes them anew. */
+/* Each NAME.asm here must give exactly NAME.err. UPDATE_EXPECTED=1 rewrites them. */
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>

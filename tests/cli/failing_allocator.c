@@ -1,5 +1,5 @@
-/* The linker sends our own calls of malloc and its kin here. The one that FAIL_ALLOCATION numbers
- * fails, and says so on standard error. */
+/* The linker sends our own calls of malloc and related functions here. The one that FAIL_ALLOCATION
+ * numbers fails, and says so on standard error. */
 #include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>

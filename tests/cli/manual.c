@@ -2,7 +2,8 @@
  * shows.
  *
  * A ```console block holds commands after "$ ", each followed by its output, in which a line "…"
- * stands for any lines. A block whose opening has title="NAME" is a file that the reader makes. */
+ * stands for any lines. A command must succeed, unless it ends in "# exit status N". A block whose
+ * opening has title="NAME" is a file that the reader makes. */
 #include <glob.h>
 #include <stdlib.h>
 
@@ -29,6 +30,13 @@ static bool matches(const char *shown, const char *shown_end, const char *printe
            matches(next_line(shown), shown_end, next_line(printed));
 }
 
+static int expected_status(const char *command, const char *end)
+{
+    static const char note[] = "# exit status ";
+    const char *found = strstr(command, note);
+    return found && found < end ? (int)strtol(found + strlen(note), NULL, 10) : 0;
+}
+
 /* Returns the end of the output that is shown. */
 static const char *run_command(const char *page, const char *line)
 {
@@ -42,6 +50,8 @@ static const char *run_command(const char *page, const char *line)
         "exec 2>&1; PATH=$(dirname \"$ILLIAC\"):$PATH; %.*s", (int)(shown - line - 2), line + 2);
     if (!matches(shown, end, result->out))
         fail_msg("%s: %.*sprints:\n%s", page, (int)(shown - line), line, result->out);
+    if (result->status != expected_status(line, shown))
+        fail_msg("%s: %.*sexits with %d", page, (int)(shown - line), line, result->status);
     return end;
 }
 
@@ -110,6 +120,21 @@ static void links_lead_somewhere_and_every_page_is_listed(void **state)
         "");
 }
 
+static void links_to_sections_name_a_heading(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        test_shell("cd \"$ILLIAC_ROOT\"; for page in README.md docs/*.md programs/README.md; do\n"
+                   "  grep -o ']([^):]*#[-a-z0-9]*)' $page | tr -d ']()' |\n"
+                   "  while IFS='#' read -r file section; do\n"
+                   "    [ -n \"$file\" ] && file=$(dirname $page)/$file || file=$page\n"
+                   "    sed -n 's/^#\\+ //p' $file | tr 'A-Z ' a-z- | tr -cd -- '-a-z0-9\\n' |\n"
+                   "      grep -qx -- \"$section\" || echo \"$file#$section in $page\"\n"
+                   "  done; done")
+            ->out,
+        "");
+}
+
 static void completion_and_syntax_files_know_the_tables(void **state)
 {
     (void)state;
@@ -134,6 +159,7 @@ int main(void)
         cmocka_unit_test(commands_print_what_the_manual_shows),
         cmocka_unit_test(reference_pages_are_current),
         cmocka_unit_test(links_lead_somewhere_and_every_page_is_listed),
+        cmocka_unit_test(links_to_sections_name_a_heading),
         cmocka_unit_test(completion_and_syntax_files_know_the_tables),
     };
     return cmocka_run_group_tests(tests, test_enter_scratch, test_leave_scratch);

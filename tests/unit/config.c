@@ -7,7 +7,7 @@
 static void expect(const char *source, const char *options, const char *expected)
 {
     struct test_program test = test_assemble(source, options);
-    char text[sizeof test.error.message];
+    char text[sizeof(struct i4_config) + 128];
     const struct i4_config *config = test.program ? &test.program->config : NULL;
     if (config)
         snprintf(text, sizeof text, "%s %u/%u %u %u %s add=%u", config->name, config->pes,

@@ -95,7 +95,7 @@ static void an_ambiguous_mark_is_refused(void **state)
         {"1;\"1,234.50\"\n", "refused | 1: '1,234.50' is not one number; save numbers without…"},
         {"1\t2 345\n", "refused | 1: '2 345' is not one number…"},
         {"1\u202F234\n5\u202F678\n", "refused | 1: '1\u202F234' is not one number…"},
-        {"1,5, 2,5\n3,5, 4,5\n", "refused | 2: every other comma seems to lie within a number…"},
+        {"1,5, 2,5\n3,5, 4,5\n", "refused | 2: every other comma seems to be inside a number…"},
     };
     (void)state;
     CHECK(samples, .type = I4_TYPE_FLOAT);
@@ -233,7 +233,7 @@ static void brackets_hold_an_array(void **state)
         {"[1 2 3\n4 5\n6 7 8]", "refused | 2: this row is not as long…"},
         {"[[1, 2], [3]]", "refused | 1: this row is not as long…"},
         {"[1, , 3]", "refused | 1: this cell is empty…"},
-        {"[1,5 2,5]", "refused | 1: both commas and spaces part the values…"},
+        {"[1,5 2,5]", "refused | 1: both commas and spaces separate the values…"},
         {"[0 1 2 ... 7 8 9]", "refused | 1: '...' stands for values that were left out…"},
         {"[0 1 2 ...\n 7 8 9]", "refused | 1: '...' stands for values…"},
         {"[1 2; 3 4]'", "refused | 1: this comes after the array's last bracket…"},
