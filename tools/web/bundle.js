@@ -5,7 +5,7 @@
 // FOLDER is where tools/web/build has put the libraries and the module.
 import { build } from 'esbuild';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -37,17 +37,15 @@ async function bundle(entry, options = {}) {
 
 /** Of all that the page contains. Packages with the same text share it. */
 function licences() {
-  const sources = join(folder, 'libraries/src');
-  const folders = [...packages, ...readdirSync(sources).map((name) => join(sources, name))];
   const texts = new Map();
-  for (const path of folders.filter(Boolean)) {
-    const names = ['LICENSE', 'LICENSE.md', 'COPYING.LESSER', 'debian/copyright'];
-    const file = names.map((name) => join(path, name)).find(existsSync);
+  for (const path of [...packages].filter(Boolean)) {
+    const file = ['LICENSE', 'LICENSE.md'].map((name) => join(path, name)).find(existsSync);
     const text = readFileSync(file, 'utf8');
-    texts.set(text, [...(texts.get(text) ?? []), path.replace(/^.*(node_modules|src)\//, '')]);
+    texts.set(text, [...(texts.get(text) ?? []), path.replace(/^.*node_modules\//, '')]);
   }
   const sections = [...texts].map(([text, names]) => `==== ${names.join(', ')} ====\n\n${text}`);
-  const all = [readFileSync(join(here, 'NOTICE'), 'utf8'), ...sections].join('\n');
+  const notices = [join(here, 'NOTICE'), join(folder, 'libraries/NOTICES')];
+  const all = [...notices.map((file) => readFileSync(file, 'utf8')), ...sections].join('\n');
   return all.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 }
 
