@@ -137,7 +137,8 @@ I4_API bool i4_session_cancel(struct i4_session *session);
 
 /* Sets an option of `illiac run` for the programs opened from now on: "machine", "pes", "width",
  * "memory", "banks", "net", "cost", "define", "ask" (which takes no value), "encoding", "load",
- * "engine", "threads" or "max-memory". "place" names a row that the source need not define. */
+ * "engine", "threads", "vector" or "max-memory". "place" names a row that the source need not
+ * define. */
 I4_API bool i4_session_set(struct i4_session *session, const char *option, const char *value,
                            struct i4_error *error);
 

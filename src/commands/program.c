@@ -28,6 +28,7 @@ const struct i4_option i4_data_options[] = {
     {"max-memory", "SIZE", "the most that written rows may take (default half the host's)", 0},
     {"engine", "plain|fast", "the reference engine, or the tuned one (default)", 0},
     {"threads", "T", "threads for a large array (default: the cores available)", 0},
+    {"vector", "NAME", "the widest instructions to use: avx512, avx2, neon or portable", 0},
     {0},
 };
 

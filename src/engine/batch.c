@@ -12,6 +12,20 @@ struct group {
     size_t min, end;
 };
 
+static void run_phase(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
+                      size_t end)
+{
+    I4_ASSERT(first < end);
+    if (!phase->code) {
+        i4_interpret_phase(worker, phase, first, end);
+        return;
+    }
+    worker->phase = *phase;
+    worker->tile = first;
+    worker->end_tile = end;
+    phase->code(worker);
+}
+
 static void run_group(const struct i4_batched *phase, const struct i4_batched *end,
                       struct i4_worker *worker, struct group group)
 {
@@ -22,7 +36,7 @@ static void run_group(const struct i4_batched *phase, const struct i4_batched *e
         while (wide != end && wide->reach < group.size)
             wide++;
         if (wide - phase < 2 || group.size <= MIN_TILES) {
-            phase->sweep(worker, &phase->phase, first, last);
+            run_phase(worker, &phase->phase, first, last);
             phase++;
             continue;
         }
@@ -34,7 +48,8 @@ static void run_group(const struct i4_batched *phase, const struct i4_batched *e
     }
 }
 
-void i4_batch_run(const struct i4_batch *batch, struct i4_worker *worker, size_t first, size_t end)
+void i4_batch_run(const struct i4_phase_batch *batch, struct i4_worker *worker, size_t first,
+                  size_t end)
 {
     run_group(batch->phases, batch->phases + batch->count, worker,
               (struct group){0, (size_t)1 << i4_log2_ceil(end), first, end});

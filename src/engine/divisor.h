@@ -6,18 +6,18 @@
 
 #include "base/number.h"
 
-struct i4_divisor {
+struct i4_word_divisor {
     uint64_t word;       /* signed, and not zero */
     uint64_t magnitude;  /* its absolute value */
     uint64_t multiplier; /* 0 for a power of two, which needs only the shift */
     unsigned shift;
 };
 
-static inline struct i4_divisor i4_divisor_of(uint64_t word)
+static inline struct i4_word_divisor i4_word_divisor_of(uint64_t word)
 {
     const uint64_t d = (int64_t)word < 0 ? 0 - word : word;
     if ((d & (d - 1)) == 0)
-        return (struct i4_divisor){word, d, 0, i4_log2_ceil(d)};
+        return (struct i4_word_divisor){word, d, 0, i4_log2_ceil(d)};
     const unsigned shift = i4_log2_ceil(d) - 1;
     uint64_t quotient = 0; /* of 2^(64 + shift) by d, a bit at a time */
     uint64_t rest = UINT64_C(1) << shift;
@@ -25,7 +25,7 @@ static inline struct i4_divisor i4_divisor_of(uint64_t word)
         quotient = 2 * quotient + (2 * rest >= d);
         rest = 2 * rest >= d ? 2 * rest - d : 2 * rest;
     }
-    return (struct i4_divisor){word, d, quotient + 1, shift};
+    return (struct i4_word_divisor){word, d, quotient + 1, shift};
 }
 
 #endif

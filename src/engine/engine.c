@@ -5,34 +5,17 @@
 
 #include "engine/jit/jit.h"
 #include "engine/translate/translation.h"
+#include "host/memory.h"
 #include "host/system.h"
 
-/* The fewest tiles that pay for a thread's meetings, and the fewest that one is ever given. */
+/* The fewest tiles that pay for synchronising with a thread, and the fewest that one is ever given.
+ */
 enum { TILES_TO_GAIN = 128, MIN_TILES = 32 };
 
 /* Up to here, the work of keeping a queue is more than it saves. */
 enum { FEW_TILES = 16 };
 
 _Static_assert(2 * MIN_TILES > FEW_TILES, "threads work only from a queue");
-
-/* The best that the host can run, if `name` is NULL. */
-static const struct i4_path *find_path(const char *name)
-{
-#if I4_X86_PATHS
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
-    if (avx2 && avx512 && (!name || strcmp(name, i4_avx512_path.name) == 0))
-        return &i4_avx512_path;
-    if (avx2 && (!name || strcmp(name, i4_avx2_path.name) == 0))
-        return &i4_avx2_path;
-#endif
-    return !name || strcmp(name, i4_portable_path.name) == 0 ? &i4_portable_path : NULL;
-}
-
-const char *i4_engine_vector_path(void)
-{
-    return find_path(NULL)->name;
-}
 
 static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads)
 {
@@ -46,7 +29,8 @@ static uint32_t count_workers(const struct i4_machine *machine, uint32_t threads
 static void init_worker(struct i4_worker *worker, struct i4_fast *fast)
 {
     struct i4_machine *machine = fast->machine;
-    memset(worker, 0, offsetof(struct i4_worker, stored) + machine->config.memory);
+    memset(worker, 0, offsetof(struct i4_worker, route_buffers));
+    memset(worker->stored, false, machine->config.memory);
     worker->fast = fast;
     worker->machine = machine;
     worker->last_present = i4_mask_present(machine, machine->mask_words - 1);
@@ -60,21 +44,21 @@ static void init_worker(struct i4_worker *worker, struct i4_fast *fast)
 
 static bool start_workers(struct i4_fast *fast, uint32_t count)
 {
-    fast->workers = aligned_alloc(I4_CACHE_LINE, count * sizeof *fast->workers);
+    fast->workers = i4_aligned_alloc(I4_CACHE_LINE, count * sizeof *fast->workers);
     if (!fast->workers)
         return false;
     fast->worker_count = count;
     for (uint32_t i = 0; i < count; i++)
         init_worker(&fast->workers[i], fast);
     if (count > 1)
-        fast->team = i4_team_new(fast);
-    return count == 1 || fast->team;
+        fast->pool = i4_tile_pool_new(fast);
+    return count == 1 || fast->pool;
 }
 
 static void free_engine(struct i4_engine *engine)
 {
     struct i4_fast *fast = (struct i4_fast *)engine;
-    i4_team_free(fast->team);
+    i4_tile_pool_free(fast->pool);
     i4_region_free(fast->region);
     i4_phases_free(fast->phases);
     i4_plans_free(&fast->plans);
@@ -83,13 +67,14 @@ static void free_engine(struct i4_engine *engine)
     free(fast->queue);
     free(fast->splitter);
     free(fast->blocks);
-    free(fast->workers);
+    i4_aligned_free(fast->workers);
     free(fast);
 }
 
 static bool add_compiler(struct i4_fast *fast, enum i4_compiling compiling)
 {
-    if (compiling == I4_COMPILE_NOTHING || fast->path->lanes != I4_MAX_LANES)
+    fast->target = compiling == I4_COMPILE_NOTHING ? NULL : i4_vector_path_target(fast->path);
+    if (!fast->target)
         return true;
     fast->region = i4_region_new(compiling == I4_COMPILE_ALL);
     if (fast->queue)
@@ -119,18 +104,18 @@ static bool init_engine(struct i4_fast *fast, uint32_t threads)
            start_workers(fast, count_workers(machine, threads)) && prepare_for_tiles(fast);
 }
 
-bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice choice,
-                             struct i4_error *error)
+bool i4_engine_attach(struct i4_machine *machine, struct i4_engine_choice choice,
+                      struct i4_error *error)
 {
-    const struct i4_path *found = find_path(choice.path);
+    const struct i4_vector_path *found = i4_vector_path_find(choice.path, error);
     if (!found)
-        return i4_fail(error, "this host has no vector path '%s'; its best is %s", choice.path,
-                       i4_engine_vector_path());
+        return false;
     struct i4_fast *fast = calloc(1, sizeof *fast);
     if (!fast)
         return i4_fail_memory(error);
     fast->machine = machine;
     fast->path = found;
+    fast->listing = choice.listing;
     if (!init_engine(fast, choice.threads) || !add_compiler(fast, choice.compiling)) {
         free_engine(&fast->engine);
         return i4_fail_memory(error);
@@ -139,9 +124,4 @@ bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice
         machine->engine->free(machine->engine);
     machine->engine = &fast->engine;
     return true;
-}
-
-bool i4_engine_attach(struct i4_machine *machine, uint32_t threads, struct i4_error *error)
-{
-    return i4_engine_attach_chosen(machine, (struct i4_engine_choice){.threads = threads}, error);
 }

@@ -4,29 +4,31 @@
 
 #include "machine/machine.h"
 
-/* Gives the machine a fast engine, which it then owns, in place of any other. `threads` is the most
- * to use; 0 takes the cores available when the array is large enough to gain from them. Threads
- * start when first needed. On failure *error is filled and the machine is as it was. */
-bool i4_engine_attach(struct i4_machine *machine, uint32_t threads, struct i4_error *error);
-
 enum i4_compiling {
-    I4_COMPILE_HOT, /* what runs often, if the path is "avx512" */
+    I4_COMPILE_HOT, /* what runs often, if the path has a JIT */
     I4_COMPILE_NOTHING,
-    I4_COMPILE_ALL, /* at its first run, which is slow, but lets a test reach all of the compiler */
+    I4_COMPILE_ALL, /* at its first run, which is slow, but lets a test reach all of the JIT */
 };
 
-/* For tests and benchmarks. */
+/* A zeroed one gives the defaults. */
 struct i4_engine_choice {
-    uint32_t threads;
+    uint32_t threads; /* the most to use; 0 takes the cores, if the array is large enough to gain */
     const char *path; /* NULL for the host's best */
     enum i4_compiling compiling;
+    struct i4_text
+        *listing; /* if not NULL, it gets the ops and micro-ops of all that is compiled */
 };
 
-/* Fails too if the host lacks the vector path. */
-bool i4_engine_attach_chosen(struct i4_machine *machine, struct i4_engine_choice choice,
-                             struct i4_error *error);
+/* Gives the machine a fast engine, which it then owns, in place of any other. Threads start when
+ * first needed. On failure *error is filled and the machine is as it was. */
+bool i4_engine_attach(struct i4_machine *machine, struct i4_engine_choice choice,
+                      struct i4_error *error);
 
-/* The path that i4_engine_attach takes on this host: "avx512", "avx2" or "portable". */
+/* The name of a vector path, as a string that lasts. NULL, with *error filled, if it is unknown or
+ * the host lacks it. */
+const char *i4_engine_find_path(const char *name, struct i4_error *error);
+
+/* The host's best: "avx512", "avx2", "neon" or "portable". */
 const char *i4_engine_vector_path(void);
 
 #endif

@@ -23,24 +23,41 @@
 #define I4_SANITIZED 0
 #endif
 
+/* Compiled code, and what it calls, has the same calling convention on every x86-64 host. On
+ * Windows the C compiler adapts at the boundary, and saves the registers that differ. */
+#if I4_X86_PATHS
+#define I4_JIT_ABI __attribute__((sysv_abi))
+#else
+#define I4_JIT_ABI
+#endif
+
 enum { I4_CACHE_LINE = 64 };
+
+/* The room that compiled code has in a worker. */
+enum { I4_ROUTE_BUFFERS = 8, I4_VECTOR_SLOTS = 256, I4_WORD_SLOTS = 1024 };
+
+typedef I4_JIT_ABI void i4_compiled(struct i4_worker *worker);
+
+/* Array ops that need no word from another tile that any of them writes. */
+struct i4_phase {
+    struct i4_op *ops; /* the last is I4_DO_END_TILE */
+    size_t length;
+    size_t mask_depth;
+    i4_compiled *code; /* or NULL */
+};
 
 /* What one thread needs to run array ops. */
 struct i4_worker {
-    alignas(I4_CACHE_LINE) uint64_t locals[I4_LOCAL_LINES * I4_TILE];
-    uint64_t routed[I4_TILE]; /* the words that a route has collected */
-
     struct i4_fast *fast;
     struct i4_machine *machine;
     uint64_t last_present; /* the PEs of the last tile */
     size_t stride;
     size_t mask_words;
     size_t rows;
-    struct i4_divisor divisor; /* the last scalar one */
+    struct i4_word_divisor divisor; /* the last scalar one */
 
     /* The current tile. */
     size_t tile;
-    size_t end_tile;     /* where compiled code stops */
     uint64_t present;    /* its PEs */
     uint64_t *base;      /* its first word in line 0 */
     uint64_t *modes;     /* its word of E */
@@ -57,7 +74,20 @@ struct i4_worker {
     uint64_t enabled;
     uint64_t serial_clocks;
     bool has_stored;
-    bool stored[I4_ADDRESS_SPACE]; /* rows whose flags must be raised; only real ones are zeroed */
+
+    /* For compiled code. */
+    struct i4_phase phase;
+    size_t end_tile;
+    const uint64_t *route_words[I4_ROUTE_BUFFERS];
+
+    alignas(I4_CACHE_LINE) uint64_t locals[I4_LOCAL_LINES * I4_TILE];
+    uint64_t routed[I4_TILE]; /* the words that a route has collected */
+
+    /* Nothing below is zeroed, except the flags of rows that exist. */
+    uint64_t route_buffers[I4_ROUTE_BUFFERS][I4_TILE];
+    uint64_t word_slots[2][I4_WORD_SLOTS]; /* a block's, and those of a phase that it calls */
+    uint64_t vector_slots[I4_VECTOR_SLOTS * I4_MAX_LANES];
+    bool stored[I4_ADDRESS_SPACE]; /* rows whose flags must be raised */
 };
 
 /* It leaves `top` to the caller. */
@@ -78,48 +108,20 @@ static inline void i4_worker_note_store(struct i4_worker *worker, uint64_t row)
     worker->stored[row] = worker->has_stored = true;
 }
 
-/* The bits of a tile's PEs whose numbers lie from `first` to `last`. */
-static inline uint64_t i4_tile_range(size_t tile, int64_t first, int64_t last)
-{
-    const int64_t low = (int64_t)tile * I4_TILE;
-    const int64_t high = low + I4_TILE - 1;
-    first = I4_MAX(first, low);
-    last = I4_MIN(last, high);
-    return first > last ? 0 : (UINT64_MAX << (first - low)) & (UINT64_MAX >> (high - last));
-}
-
-/* 0, 1, 2, …. */
-static const uint64_t i4_tile_numbers[I4_TILE] = {
-    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-    22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
-    44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
-
-/* Array ops that need no word from another tile that any of them writes. */
-struct i4_phase {
-    struct i4_op *ops; /* the last is I4_DO_END_TILE */
-    size_t length;
-    size_t mask_depth;
-};
-
-/* Runs a phase on the tiles from `first` up to `end`, which are one at least. */
-typedef void (*i4_sweep)(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
-                         size_t end);
-
 /* Phases that are run together, because no tile reads outside its aligned group of `reach`. */
 enum { I4_BATCH_CAPACITY = 32 };
 
-struct i4_batch {
+struct i4_phase_batch {
     size_t count;
     size_t reach;
     struct i4_batched {
         struct i4_phase phase;
-        i4_sweep sweep;
         size_t reach;
     } phases[I4_BATCH_CAPACITY];
 };
 
 /* The handlers, as built for one set of vector instructions. */
-struct i4_path {
+struct i4_vector_path {
     const char *name;
     unsigned lanes;
 
@@ -127,24 +129,25 @@ struct i4_path {
     uint64_t (*count_mask)(const struct i4_worker *worker, const struct i4_op *op);
 
     /* Collects a tile's words in `out`, for a plan's entry that is not I4_PLAN_RUN. */
-    void (*follow_record)(uint64_t *out, const uint64_t *words, const int32_t *pool,
-                          uint64_t entry);
+    void (*follow_record)(uint64_t *out, const uint64_t *words, const int32_t *pool, int32_t entry);
 
     i4_handler *handlers[I4_CODES][I4_ACCESSES];
 };
 
-extern const struct i4_path i4_avx512_path, i4_avx2_path, i4_portable_path;
+extern const struct i4_vector_path i4_avx512_path, i4_avx2_path, i4_portable_path;
 
 struct i4_fast {
     struct i4_engine engine;
     struct i4_machine *machine;
-    const struct i4_path *path;
+    const struct i4_vector_path *path;
+    const struct i4_target *target; /* the JIT's, or NULL */
+    struct i4_text *listing;        /* of what is compiled, or NULL */
     struct i4_plans plans;
     struct i4_worker *workers; /* the first is the caller's */
     uint32_t worker_count;
     struct i4_splitter *splitter; /* NULL if the array is one tile, whose ops run as they come */
-    struct i4_queue *queue; /* NULL too for a few tiles, whose blocks are cut when translated */
-    struct i4_team *team;   /* NULL for one worker */
+    struct i4_queue *queue; /* NULL too for a few tiles, whose blocks are split when translated */
+    struct i4_tile_pool *pool; /* NULL for one worker */
     struct i4_translation *translation;
     struct i4_region *region; /* NULL if nothing is compiled */
     struct i4_phases *phases; /* NULL then too, and without a queue */
@@ -160,7 +163,7 @@ struct i4_fast {
     uint64_t route_steps; /* of routes whose pattern depends on an ACAR */
     bool near_cap;        /* the program could pass max_bytes */
 
-    const struct i4_op *failed; /* the op for which the last block was rolled back, or NULL */
+    bool failed; /* the last block was rolled back */
 };
 
 static inline bool i4_is_one_tile(const struct i4_fast *fast)
@@ -175,6 +178,14 @@ static inline struct i4_op i4_fast_op(const struct i4_fast *fast, unsigned code)
 
 /* Whoever fails below for want of memory records that in the machine. */
 
+/* ---- paths.c ---- */
+
+/* The host's best if `name` is NULL. Returns NULL and fills *error if the host lacks the path. */
+const struct i4_vector_path *i4_vector_path_find(const char *name, struct i4_error *error);
+
+/* NULL if the path has no JIT. */
+const struct i4_target *i4_vector_path_target(const struct i4_vector_path *path);
+
 /* ---- run.c ---- */
 
 enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, uint64_t steps);
@@ -184,7 +195,10 @@ enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, u
 /* Runs the worker's block and those that follow, while they are validated and its fuel lasts. */
 void i4_interpret(struct i4_worker *worker);
 
-/* An i4_sweep. */
+/* Does an op that waits for the array, apart from its clocks. Gives whether it branches. */
+bool i4_interpret_query(struct i4_worker *worker, const struct i4_op *op);
+
+/* Runs a phase on the tiles from `first` up to `end`. */
 void i4_interpret_phase(struct i4_worker *worker, const struct i4_phase *phase, size_t first,
                         size_t end);
 
@@ -192,6 +206,9 @@ void i4_interpret_phase(struct i4_worker *worker, const struct i4_phase *phase, 
 
 /* The block, which may not be translated yet; NULL on failure. */
 struct i4_block *i4_block_find(struct i4_fast *fast, uint32_t pc, unsigned context);
+
+/* Pops a return address, and finds its block. */
+struct i4_block *i4_block_return(struct i4_fast *fast, unsigned context);
 
 /* The context of the machine's present state, which must be whole. */
 unsigned i4_context_now(const struct i4_machine *machine);
@@ -205,9 +222,15 @@ void i4_blocks_clear(struct i4_fast *fast);
 
 bool i4_block_translate(struct i4_fast *fast, struct i4_block *block);
 
+/* ---- translate/print.c ---- */
+
+void i4_ops_print(struct i4_text *text, const struct i4_machine *machine, const struct i4_op *ops,
+                  size_t count);
+
 /* ---- exchange.c ---- */
 
-/* Runs the next instruction if it is a usual LDV, STV or SEND. Else it changes nothing. */
+/* Runs the next instruction if it is a usual LDV, STV, SEND, RTL, GRID or CUBE. Else it changes
+ * nothing. */
 bool i4_exchange_step(struct i4_machine *machine);
 
 /* ---- queue.c ---- */
@@ -224,15 +247,16 @@ void i4_queue_flush(struct i4_fast *fast);
 /* ---- batch.c ---- */
 
 /* Runs it on the tiles from `first` up to `end`, which must be whole groups. */
-void i4_batch_run(const struct i4_batch *batch, struct i4_worker *worker, size_t first, size_t end);
+void i4_batch_run(const struct i4_phase_batch *batch, struct i4_worker *worker, size_t first,
+                  size_t end);
 
 /* ---- threads.c ---- */
 
-/* Returns NULL when out of memory. The threads start with the first phase. */
-struct i4_team *i4_team_new(struct i4_fast *fast);
-void i4_team_free(struct i4_team *team);
+/* Returns NULL when out of memory. The threads start with the first batch. */
+struct i4_tile_pool *i4_tile_pool_new(struct i4_fast *fast);
+void i4_tile_pool_free(struct i4_tile_pool *pool);
 
 /* Shares the tiles among the workers, and returns when all are done. */
-void i4_team_run(struct i4_team *team, const struct i4_batch *batch);
+void i4_tile_pool_run(struct i4_tile_pool *pool, const struct i4_phase_batch *batch);
 
 #endif

@@ -4,19 +4,18 @@ library_sources += files(
   'exchange.c',
   'interp/control.c',
   'interp/path_portable.c',
-  'jit/arithmetic.c',
-  'jit/frame.c',
-  'jit/indexed.c',
-  'jit/lines.c',
-  'jit/masks.c',
+  'jit/allocate.c',
+  'jit/build.c',
+  'jit/code.c',
+  'jit/expand.c',
+  'jit/lower_array.c',
+  'jit/lower_control.c',
+  'jit/lower_lines.c',
+  'jit/lower_masks.c',
   'jit/phases.c',
-  'jit/prologue.c',
+  'jit/print.c',
   'jit/region.c',
-  'jit/routes.c',
-  'jit/sweep.c',
-  'jit/tail.c',
-  'jit/work.c',
-  'jit/x86.c',
+  'paths.c',
   'queue.c',
   'run.c',
   'threads.c',
@@ -24,8 +23,10 @@ library_sources += files(
   'translate/bounds.c',
   'translate/control.c',
   'translate/emit.c',
+  'translate/fold.c',
   'translate/layout.c',
   'translate/plans.c',
+  'translate/print.c',
   'translate/splitter.c',
   'translate/translate.c',
   'translate/work.c',
@@ -34,13 +35,18 @@ library_sources += files(
 # Only these files may use instructions that the host could lack. They need flags of their own, as
 # clang passes wide vectors in registers only when a whole file is built for them.
 if host_machine.cpu_family() == 'x86_64'
-  foreach path, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512dq']}
+  library_sources += files('jit/target_avx2.c', 'jit/target_avx512.c', 'jit/target_x86.c', 'jit/x86.c')
+  vector_flags = {
+    'avx2': ['-mavx2', '-mbmi2', '-mpopcnt'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mbmi2', '-mpopcnt'],
+  }
+  foreach path, flags : vector_flags
     generated = [
       generated,
       static_library(
         'path-' + path,
         'interp/path_' + path + '.c',
-        c_args: [strict, flags, '-mbmi2', '-mpopcnt'],
+        c_args: [strict, flags],
         include_directories: includes,
         gnu_symbol_visibility: 'hidden',
         pic: true,

@@ -20,7 +20,7 @@ _Static_assert(ENOUGH + I4_BLOCK_STEPS * I4_OPS_PER_STEP <= I4_SPLITTER_CAPACITY
 struct i4_queue {
     size_t count;
     struct i4_op waiting[I4_SPLITTER_CAPACITY];
-    struct i4_batch batch;
+    struct i4_phase_batch batch;
     size_t length;
     struct i4_op
         ops[I4_SPLITTER_CAPACITY + I4_BATCH_CAPACITY * I4_OPS_PER_PHASE]; /* of the batch */
@@ -45,11 +45,11 @@ void i4_queue_add(struct i4_fast *fast, const struct i4_op *ops, size_t count)
 
 static void run_batch(struct i4_fast *fast)
 {
-    struct i4_batch *batch = &fast->queue->batch;
+    struct i4_phase_batch *batch = &fast->queue->batch;
     if (batch->count == 0)
         return;
-    if (fast->team)
-        i4_team_run(fast->team, batch);
+    if (fast->pool)
+        i4_tile_pool_run(fast->pool, batch);
     else
         i4_batch_run(batch, fast->workers, 0, fast->machine->mask_words);
     batch->count = fast->queue->length = 0;
@@ -92,20 +92,20 @@ static void find_cold_rows(const struct i4_fast *fast, struct i4_phase *phase)
 static void add_phase(struct i4_fast *fast, const struct i4_phase *phase)
 {
     struct i4_queue *queue = fast->queue;
-    struct i4_batch *batch = &queue->batch;
+    struct i4_phase_batch *batch = &queue->batch;
     const size_t reach = reach_of(fast, phase);
     const bool alone = reach > fast->machine->mask_words / fast->worker_count / GROUPS_PER_WORKER;
     if (alone || batch->count == I4_BATCH_CAPACITY)
         run_batch(fast);
     struct i4_batched *batched = &batch->phases[batch->count++];
-    *batched = (struct i4_batched){*phase, i4_interpret_phase, reach};
+    *batched = (struct i4_batched){*phase, reach};
     batched->phase.ops =
         memcpy(queue->ops + queue->length, phase->ops, phase->length * sizeof *phase->ops);
     queue->length += phase->length;
     batch->reach = batch->count == 1 ? reach : I4_MAX(batch->reach, reach);
     if (fast->phases) {
         find_cold_rows(fast, &batched->phase);
-        batched->sweep = i4_phases_find(fast, &batched->phase);
+        batched->phase.code = i4_phases_find(fast, &batched->phase);
     }
     if (alone)
         run_batch(fast);

@@ -72,7 +72,7 @@ static void flush_all(struct i4_fast *fast)
 static bool has_breakpoint(const struct i4_machine *machine, const struct i4_block *block)
 {
     return machine->breakpoints && !(block->context & I4_ONE_STEP) &&
-           memchr(machine->breakpoints + block->pc, true, block->steps);
+           memchr(machine->breakpoints + block->min_pc, true, block->max_pc - block->min_pc + 1);
 }
 
 /* Breakpoints are looked for once a call, here; a block that is cleared has none. */
@@ -114,7 +114,7 @@ static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
 {
     struct i4_fast *fast = call->fast;
     struct i4_control *control = &call->machine->control;
-    fast->failed = NULL;
+    fast->failed = false;
     fast->workers->block = block;
     fast->workers->fuel = fuel;
     const bool compiled = block->code;
@@ -188,6 +188,8 @@ static void make_room(struct call *call)
         return;
     flush_all(fast);
     i4_blocks_clear(fast);
+    if (fast->region)
+        i4_region_clear(fast->region);
     if (fast->phases)
         i4_phases_clear(fast->phases);
     i4_plans_reset(&fast->plans, call->machine);

@@ -188,7 +188,8 @@ static bool prepare(const struct i4_setup *setup, struct i4_machine *machine,
     }
     if (diagnostics->failed)
         return i4_fail_memory(error);
-    return setup->plain || i4_engine_attach(machine, setup->threads, error);
+    const struct i4_engine_choice choice = {.threads = setup->threads, .path = setup->vector};
+    return setup->plain || i4_engine_attach(machine, choice, error);
 }
 
 static struct i4_machine *prepared(const struct i4_setup *setup, struct i4_machine *machine,

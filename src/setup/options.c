@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/ascii.h"
 #include "data/place.h"
+#include "engine/engine.h"
 #include "setup/setup.h"
 
 static bool add(struct i4_setup *setup, struct i4_strings *list, const char *text, size_t length,
@@ -56,6 +57,13 @@ static bool set_threads(struct i4_setup *setup, const char *text, struct i4_erro
     return true;
 }
 
+static bool set_vector(struct i4_setup *setup, const char *name, struct i4_error *error)
+{
+    const char *path = i4_engine_find_path(name, error);
+    setup->vector = path ? path : setup->vector;
+    return path;
+}
+
 bool i4_setup_set(struct i4_setup *setup, const char *key, const char *value,
                   struct i4_error *error)
 {
@@ -80,6 +88,8 @@ bool i4_setup_set(struct i4_setup *setup, const char *key, const char *value,
         return set_engine(setup, value, error);
     if (strcmp(key, "threads") == 0)
         return set_threads(setup, value, error);
+    if (strcmp(key, "vector") == 0)
+        return set_vector(setup, value, error);
     if (strcmp(key, "max-memory") == 0)
         return i4_size_parse(value, &setup->max_bytes, error) &&
                (setup->max_bytes > 0 || i4_fail(error, "the size must be more than 0"));

@@ -26,15 +26,17 @@ struct i4_setup {
     bool (*load_trial)(void *context, struct i4_machine *machine, struct i4_error *error);
     void *trial_context;
     bool plain;
+    const char *vector; /* the widest vector path to use; NULL for the host's best */
     uint32_t threads;   /* 0 leaves it to the engine */
     uint64_t max_bytes; /* 0 is half of the host's memory */
     struct i4_arena arena;
 };
 
 /* The key is the name of an option: "machine", "pes", "width", "memory", "banks", "net", "cost",
- * "define", "ask", "encoding", "load", "engine", "threads" or "max-memory"; or it is "place", for a
- * place that will be read afterwards and that the source need not define; or "shape", with a place
- * such as A:4x3, whose shape `A: MATRIX` takes if no file is loaded into it. */
+ * "define", "ask", "encoding", "load", "engine", "threads", "vector" or "max-memory"; or it is
+ * "place", for a place that will be read afterwards and that the source need not define; or
+ * "shape", with a place such as A:4x3, whose shape `A: MATRIX` takes if no file is loaded into it.
+ */
 bool i4_setup_set(struct i4_setup *setup, const char *key, const char *value,
                   struct i4_error *error);
 void i4_setup_free(struct i4_setup *setup);

@@ -36,7 +36,7 @@ static struct i4_machine *run(const struct i4_program *program,
     struct i4_error error;
     struct i4_machine *machine =
         i4_setup_machine(&(struct i4_setup){.plain = true}, program, &diagnostics, &error);
-    fuzz_require(machine && (!engine || i4_engine_attach_chosen(machine, *engine, &error)));
+    fuzz_require(machine && (!engine || i4_engine_attach(machine, *engine, &error)));
     i4_machine_run(machine, STEPS);
     return machine;
 }

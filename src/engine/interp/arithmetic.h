@@ -55,7 +55,7 @@ KERNEL vec multiply_high(vec a, vec x)
     return multiply_halves(a >> 32, x >> 32) + (first >> 32) + (second >> 32);
 }
 
-KERNEL vec divide_by_scalar(vec a, const struct i4_divisor *divisor, bool remainder)
+KERNEL vec divide_by_scalar(vec a, const struct i4_word_divisor *divisor, bool remainder)
 {
     const vec dividend = with_sign(a, sign_of(a));
     const vec quotient =

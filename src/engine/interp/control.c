@@ -116,14 +116,6 @@ INLINE bool test_acar(const struct i4_op *op, enum i4_opcode opcode, bool loops)
     return taken;
 }
 
-/* x is the context in which the subroutine ends. */
-static struct i4_block *return_from_call(struct i4_fast *fast, const struct i4_op *op)
-{
-    struct i4_control *control = &fast->machine->control;
-    control->pc = control->calls[--control->call_depth];
-    return i4_block_find(fast, control->pc, (unsigned)op->x);
-}
-
 static void bring_rga_home(struct i4_worker *worker)
 {
     if (i4_is_one_tile(worker->fast) && worker->rga != worker->rga_home)
@@ -136,10 +128,9 @@ static uint64_t *word_reached(const struct i4_worker *worker, const struct i4_op
     return worker->machine->registers[I4_RGA] + (size_t)op->x * worker->stride + op->y;
 }
 
-/* An instruction that waits for the array. Gives whether it branches. */
-static bool query(struct i4_worker *worker, const struct i4_op *op)
+bool i4_interpret_query(struct i4_worker *worker, const struct i4_op *op)
 {
-    const struct i4_path *path = worker->fast->path;
+    const struct i4_vector_path *path = worker->fast->path;
     switch (op->code) {
     case I4_OP_ANY:
     case I4_OP_NONE:
@@ -167,7 +158,7 @@ static struct i4_block *finish_query(struct i4_worker *worker, struct i4_block *
                                      const struct i4_op *op)
 {
     struct i4_counters *counters = &worker->machine->counters;
-    struct i4_block *next = finish(worker->machine, block, query(worker, op));
+    struct i4_block *next = finish(worker->machine, block, i4_interpret_query(worker, op));
     counters->tc = i4_counters_clocks(counters) + (uint64_t)block->wait;
     return next;
 }
@@ -213,7 +204,7 @@ static bool run_other_op(struct i4_worker *worker, struct i4_op *op)
 static void sweep_all(struct i4_worker *worker, struct i4_op *op)
 {
     const struct i4_phase phase = {op + 1, (size_t)op->x,
-                                   (size_t)(worker->fast->mask_depth + op->y)};
+                                   (size_t)(worker->fast->mask_depth + op->y), NULL};
     i4_interpret_phase(worker, &phase, 0, worker->mask_words);
 }
 
@@ -271,7 +262,7 @@ INLINE struct i4_block *run_block(struct i4_worker *worker, struct i4_block *blo
             return finish(machine, block, true);
         case I4_OP_RET:
             finish(machine, block, false);
-            return worker->block = return_from_call(worker->fast, op);
+            return worker->block = i4_block_return(worker->fast, (unsigned)op->x);
         case I4_DO_CHECK_CAP:
             worker->block = finish(machine, block, false);
             return worker->fast->near_cap ? NULL : worker->block;
@@ -282,7 +273,7 @@ INLINE struct i4_block *run_block(struct i4_worker *worker, struct i4_block *blo
                 continue;
         }
         i4_block_roll_back(block, op);
-        worker->fast->failed = op;
+        worker->fast->failed = true;
         worker->fuel += block->steps;
         worker->block = block;
         return NULL;

@@ -66,7 +66,7 @@ KERNEL void scatter_word(struct i4_worker *w, uint64_t *column, size_t row, size
 }
 
 KERNEL void scatter_rows(struct i4_worker *w, const struct i4_op *op, unsigned code,
-                         enum i4_access access)
+                         enum i4_op_access access)
 {
     const uint64_t mask = *w->modes;
     if (!mask)

@@ -52,6 +52,16 @@ KERNEL void set_mode(struct i4_worker *w, const struct i4_op *op, uint64_t mask,
     w->modes[mask] = bits & w->present;
 }
 
+/* The bits of a tile's PEs whose numbers lie from `first` to `last`. */
+KERNEL uint64_t enable_range(size_t tile, int64_t first, int64_t last)
+{
+    const int64_t low = (int64_t)tile * I4_TILE;
+    const int64_t high = low + I4_TILE - 1;
+    first = I4_MAX(first, low);
+    last = I4_MIN(last, high);
+    return first > last ? 0 : (UINT64_MAX << (first - low)) & (UINT64_MAX >> (high - last));
+}
+
 KERNEL uint64_t match_addresses(const struct i4_worker *w, const struct i4_op *op)
 {
     return flip(op, I4_FLIP_RESULT, (w->tile & op->x) == op->y ? op->z : 0);

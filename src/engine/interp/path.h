@@ -18,7 +18,7 @@ static uint64_t count_mask(const struct i4_worker *worker, const struct i4_op *o
                                      : reduce_condition(worker, op, I4_OP_FIRST);
 }
 
-const struct i4_path PATH = {
+const struct i4_vector_path PATH = {
     .name = PATH_NAME,
     .lanes = LANES,
     .count_mask = count_mask,

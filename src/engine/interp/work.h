@@ -17,17 +17,42 @@ KERNEL vec part(struct operand x, size_t pe)
     return x.is_scalar ? x.scalar : load(x.words + pe);
 }
 
-static void follow_record(uint64_t *out, const uint64_t *words, const int32_t *pool, uint64_t entry)
+/* A run's last vector overlaps the one before, so that nothing is written past its end. */
+KERNEL void copy_runs(uint64_t *out, const uint64_t *words, const int32_t *runs)
+{
+    for (; runs[0] > 0; out += runs[0], runs += 2) {
+        const size_t length = (size_t)runs[0];
+        const uint64_t *from = words + runs[1];
+        if (length < LANES) {
+            UNROLLED
+            for (size_t pe = 0; pe < LANES - 1; pe++)
+                out[I4_MIN(pe, length - 1)] = from[I4_MIN(pe, length - 1)];
+            continue;
+        }
+        _Pragma("GCC unroll 4") for (size_t pe = 0; pe < length - LANES; pe += LANES)
+        {
+            store(out + pe, load(from + pe));
+            __asm__(""); /* a call to memcpy would be slower */
+        }
+        store(out + length - LANES, load(from + length - LANES));
+    }
+}
+
+static void follow_record(uint64_t *out, const uint64_t *words, const int32_t *pool, int32_t entry)
 {
     const int32_t *record = pool + entry / I4_PLAN_KINDS;
     const int32_t *offsets = record + offsetof(struct i4_picks, offsets) / sizeof *record;
     vec picks;
+    if (i4_plan_kind(entry) == I4_PLAN_RUNS) {
+        copy_runs(out, words, record);
+        return;
+    }
     memcpy(&picks, record, sizeof picks);
 #define WORD(lane) words[record[pe + (lane)]]
 #define PICKED(second) (words + offsets[pe / LANES * 2 + (second)])
-    if (entry % I4_PLAN_KINDS == I4_PLAN_SINGLE)
+    if (i4_plan_kind(entry) == I4_PLAN_SINGLE)
         EACH_VECTOR(store(out + pe, pick_one(PICKED(0), picks)));
-    else if (entry % I4_PLAN_KINDS == I4_PLAN_PAIR)
+    else if (i4_plan_kind(entry) == I4_PLAN_PAIR)
         EACH_VECTOR(store(out + pe, pick_two(PICKED(0), PICKED(1), picks)));
     else
         EACH_VECTOR(store(out + pe, GATHER(WORD)));
@@ -40,16 +65,16 @@ static void follow_record(uint64_t *out, const uint64_t *words, const int32_t *p
 KERNEL const uint64_t *follow_plan(struct i4_worker *w, const struct i4_op *op, uint64_t *out)
 {
     const int32_t *pool = w->fast->plans.pool;
-    const uint32_t entry = (uint32_t)pool[op->z + w->tile];
+    const int32_t entry = pool[op->z + w->tile];
     const uint64_t *words = place_of(w, op->x);
-    if (entry % I4_PLAN_KINDS == I4_PLAN_RUN)
-        return words + ((ptrdiff_t)(entry / I4_PLAN_KINDS) - (ptrdiff_t)(w->tile * I4_TILE));
+    if (i4_plan_kind(entry) == I4_PLAN_RUN)
+        return words + entry / I4_PLAN_KINDS;
     out = out == words ? w->routed : out;
     follow_record(out, words, pool, entry);
     return out;
 }
 
-KERNEL struct operand fetch(struct i4_worker *w, const struct i4_op *op, enum i4_access access,
+KERNEL struct operand fetch(struct i4_worker *w, const struct i4_op *op, enum i4_op_access access,
                             uint64_t *out)
 {
     if (access == I4_FROM_SCALAR)
@@ -91,13 +116,13 @@ KERNEL void update_rga(struct i4_worker *w, uint64_t *out, unsigned code, struct
 }
 
 KERNEL void compute(struct i4_worker *w, const struct i4_op *op, unsigned code,
-                    enum i4_access access)
+                    enum i4_op_access access)
 {
     update_rga(w, result_place(w, op), code, fetch(w, op, access, w->routed));
 }
 
 KERNEL void load_rga(struct i4_worker *w, const struct i4_op *op, unsigned code,
-                     enum i4_access access)
+                     enum i4_op_access access)
 {
     if (!all_enabled(w)) {
         compute(w, op, code, access);
@@ -110,15 +135,15 @@ KERNEL void load_rga(struct i4_worker *w, const struct i4_op *op, unsigned code,
 
 /* The JIT calls these too, and so they leave their result at worker->rga_home. */
 KERNEL void divide_rga(struct i4_worker *w, const struct i4_op *op, unsigned code,
-                       enum i4_access access)
+                       enum i4_op_access access)
 {
     if (access != I4_FROM_SCALAR) {
         update_rga(w, w->rga_home, code, fetch(w, op, access, w->routed));
         return;
     }
     if (w->divisor.word != op->x)
-        w->divisor = i4_divisor_of(op->x);
-    const struct i4_divisor divisor = w->divisor;
+        w->divisor = i4_word_divisor_of(op->x);
+    const struct i4_word_divisor divisor = w->divisor;
     const uint64_t *a = w->rga;
     uint64_t *results = all_enabled(w) ? w->rga_home : w->routed;
     for (size_t pe = 0; pe < I4_TILE && *w->modes; pe += LANES)
@@ -136,7 +161,8 @@ KERNEL void broadcast(struct i4_worker *w, const struct i4_op *op)
 }
 
 /* Writes line y: in every PE for LDB, and else under the mask. */
-KERNEL void put(struct i4_worker *w, const struct i4_op *op, unsigned code, enum i4_access access)
+KERNEL void put(struct i4_worker *w, const struct i4_op *op, unsigned code,
+                enum i4_op_access access)
 {
     const bool whole = code == I4_OP_LDB || all_enabled(w);
     const bool copies = code == I4_OP_LDB || code == I4_OP_LDS || code == I4_OP_STA;
@@ -154,7 +180,8 @@ KERNEL void put(struct i4_worker *w, const struct i4_op *op, unsigned code, enum
         apply(words, words, code, x);
 }
 
-KERNEL void test(struct i4_worker *w, const struct i4_op *op, unsigned code, enum i4_access access)
+KERNEL void test(struct i4_worker *w, const struct i4_op *op, unsigned code,
+                 enum i4_op_access access)
 {
     const uint64_t *a = op->pins & I4_USE_RGA ? w->rga : line_at(w, I4_RGX);
     const struct operand x = fetch(w, op, access, w->routed);

@@ -1,23 +1,22 @@
 /* A compiled phase is a loop over tiles. It reads the operands that vary from the ops that it is
- * given, and so serves every phase of the same shape. A shape is compiled once the handlers have
+ * given, and so serves every phase of the same shape. A shape is compiled once the interpreter has
  * spent on it about as long as that takes. */
 #include <stdlib.h>
 
-#include "engine/jit/compiler.h"
+#include "engine/jit/lower.h"
 
-/* What compiling costs, in ops on a tile: for the host's pages, and for each op. */
-enum { WORK_FOR_PAGES = 20000, WORK_FOR_AN_OP = 400 };
+/* What compiling costs, in the interpreter's ops on one tile: for the pages, and for each op. */
+enum { WORK_FOR_PAGES = 10000, WORK_PER_OP = 300 };
 
-/* Past these, all is forgotten. */
-enum { SLOTS = 1024, MAX_SHAPES = SLOTS / 2, MAX_BYTES = 4 << 20 };
+/* Past these, the shapes that have had least work are dropped. */
+enum { SLOTS = 1024, MAX_SHAPES = SLOTS / 2, MAX_BYTES = 8 << 20 };
 
 struct shape {
     uint64_t hash; /* 0 in a free slot */
     uint64_t work;
     struct i4_op *ops; /* NULL until it is compiled */
     size_t length;
-    struct i4_pages pages;
-    i4_sweep sweep;
+    struct i4_code_pages pages; /* none if the phase proved too large */
 };
 
 struct i4_phases {
@@ -36,21 +35,56 @@ struct i4_phases *i4_phases_new(bool eager)
     return phases;
 }
 
+static size_t size_of(const struct shape *shape)
+{
+    return shape->length * sizeof *shape->ops + shape->pages.size;
+}
+
+/* Drops the shapes with no more work than this, and halves the work of the others. Each of those is
+ * entered again, since a slot before it may now be free. */
+static void drop_shapes(struct i4_phases *phases, uint64_t work)
+{
+    size_t first = 0;
+    while (phases->shapes[first].hash)
+        first++;
+    for (size_t i = first + 1; i < first + SLOTS; i++) {
+        struct shape shape = phases->shapes[i % SLOTS];
+        phases->shapes[i % SLOTS] = (struct shape){0};
+        if (shape.work > work) {
+            size_t slot = shape.hash % SLOTS;
+            while (phases->shapes[slot].hash)
+                slot = (slot + 1) % SLOTS;
+            shape.work /= 2;
+            phases->shapes[slot] = shape;
+        } else if (shape.hash) {
+            phases->count--;
+            phases->bytes -= size_of(&shape);
+            free(shape.ops);
+            i4_code_release(&shape.pages);
+        }
+    }
+}
+
+size_t i4_phases_compiled(const struct i4_phases *phases)
+{
+    size_t count = 0;
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        count += phases->shapes[slot].pages.start != NULL;
+    return count;
+}
+
 void i4_phases_clear(struct i4_phases *phases)
 {
-    for (struct shape *shape = phases->shapes; phases->count > 0; shape++) {
-        phases->count -= shape->hash != 0;
-        free(shape->ops);
-        i4_pages_free(&shape->pages);
-        *shape = (struct shape){0};
-    }
-    phases->bytes = 0;
+    drop_shapes(phases, UINT64_MAX);
 }
 
 void i4_phases_make_room(struct i4_phases *phases)
 {
-    if (phases->count >= MAX_SHAPES || phases->bytes > MAX_BYTES)
-        i4_phases_clear(phases);
+    if (phases->count < MAX_SHAPES && phases->bytes <= MAX_BYTES)
+        return;
+    for (uint64_t work = WORK_PER_OP;
+         phases->count > MAX_SHAPES / 2 || phases->bytes > MAX_BYTES / 2; work *= 2)
+        drop_shapes(phases, work);
 }
 
 void i4_phases_free(struct i4_phases *phases)
@@ -76,46 +110,61 @@ static uint64_t hash_of(const struct i4_phase *phase)
     return (hash ^ hash >> 32) | SLOTS; /* never 0, and that bit chooses no slot */
 }
 
+static bool has_details(const struct i4_op *a, const struct i4_op *b)
+{
+    enum { FIRST = offsetof(struct i4_op, work_cost), END = offsetof(struct i4_op, flips) + 1 };
+    return memcmp((const char *)a + FIRST, (const char *)b + FIRST, END - FIRST) == 0;
+}
+
 static bool has_shape(const struct i4_phase *phase, const struct shape *shape)
 {
-    enum { DETAILS = sizeof(struct i4_op) - offsetof(struct i4_op, work_cost) };
     if (phase->length != shape->length)
         return false;
     for (const struct i4_op *a = phase->ops, *b = shape->ops; b != shape->ops + shape->length;
          a++, b++)
-        if (memcmp(&a->work_cost, &b->work_cost, DETAILS) != 0 ||
+        if (!has_details(a, b) ||
             (fixed(a, a->x ^ b->x, I4_X_VARIES) | fixed(a, a->y ^ b->y, I4_Y_VARIES) |
              fixed(a, a->z ^ b->z, I4_Z_VARIES)))
             return false;
     return true;
 }
 
-static void compile(const struct i4_fast *fast, const struct i4_phase *phase, struct shape *shape)
+static void lower_phase(struct i4_builder *b, const struct i4_fast *fast,
+                        const struct i4_phase *phase)
 {
-    const size_t size = phase->length * sizeof *phase->ops;
-    struct compiler c = i4_native_begin(fast);
-    const size_t start = i4_native_enter(&c);
-    c.phase = phase;
-    op2(&c, X_LOAD, OPS, at(RSI, offsetof(struct i4_phase, ops)));
-    op2(&c, X_LOAD, RSI, at(RSI, offsetof(struct i4_phase, mask_depth)));
-    i4_native_sweep(&c, phase->ops, phase->length - 1);
-    i4_native_return(&c);
-    shape->ops = malloc(size);
-    if (shape->ops && i4_x86_install(&c.code, &shape->pages)) {
-        const uint8_t *code = (const uint8_t *)shape->pages.start + start;
-        memcpy(&shape->sweep, &code, sizeof code);
-        memcpy(shape->ops, phase->ops, size);
-        shape->length = phase->length;
-        fast->phases->bytes += size + shape->pages.size;
-    } else {
-        free(shape->ops);
-        shape->ops = NULL;
-        fast->phases->refused = true;
+    struct i4_lowering l = {.b = b, .fast = fast, .machine = fast->machine, .ops = phase->ops};
+    b->is_phase = true;
+    if (b->listing) {
+        i4_text_add(b->listing, "phase\n");
+        i4_ops_print(b->listing, fast->machine, phase->ops, phase->length);
     }
-    free(c.code.bytes);
+    i4_uop_bind_label(b, i4_uop_new_label(b), I4_LABEL_ENTRY);
+    i4_uop_add(b, (struct i4_uop){.code = I4_U_ENTER});
+    l.ops_address = i4_lower_load(&l, I4_WORKER_FIELD(&l, phase.ops));
+    const i4_ref mask_depth = i4_lower_load(&l, I4_WORKER_FIELD(&l, phase.mask_depth));
+    i4_lower_sweep(&l, phase->ops, phase->length - 1, mask_depth,
+                   i4_lower_load(&l, I4_WORKER_FIELD(&l, end_tile)));
+    i4_uop_add(b, (struct i4_uop){.code = I4_U_RETURN});
 }
 
-i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase)
+static void compile(const struct i4_fast *fast, const struct i4_phase *phase, struct shape *shape)
+{
+    struct i4_builder b;
+    const bool ready = i4_builder_init(&b, fast);
+    shape->ops = ready ? malloc(phase->length * sizeof *phase->ops) : NULL;
+    fast->phases->refused = !shape->ops;
+    if (shape->ops) {
+        memcpy(shape->ops, phase->ops, phase->length * sizeof *phase->ops);
+        shape->length = phase->length;
+        lower_phase(&b, fast, phase);
+        if (i4_uops_emit(&b))
+            fast->phases->refused = !i4_code_install(&b.code, &shape->pages);
+        fast->phases->bytes += size_of(shape);
+    }
+    i4_builder_free(&b);
+}
+
+i4_compiled *i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase)
 {
     struct i4_phases *phases = fast->phases;
     const uint64_t hash = hash_of(phase);
@@ -128,9 +177,9 @@ i4_sweep i4_phases_find(struct i4_fast *fast, const struct i4_phase *phase)
     struct shape *shape = &phases->shapes[slot];
     phases->count += shape->hash == 0;
     shape->hash = hash;
-    shape->work += phase->length * fast->machine->mask_words;
+    shape->work += (uint64_t)phase->length * fast->machine->mask_words;
     if (!shape->ops && !phases->refused &&
-        (phases->eager || shape->work >= WORK_FOR_PAGES + WORK_FOR_AN_OP * phase->length))
+        (phases->eager || shape->work >= WORK_FOR_PAGES + WORK_PER_OP * phase->length))
         compile(fast, phase, shape);
-    return shape->ops ? shape->sweep : i4_interpret_phase;
+    return i4_code_function(&shape->pages);
 }

@@ -1,25 +1,27 @@
+/* Encoding x86-64 instructions: legacy, VEX or EVEX prefixes, the opcode, ModRM and an immediate.
+ */
 #include "engine/jit/x86.h"
-
-#include <string.h>
-#include <sys/mman.h>
 
 #include "base/array.h"
 #include "base/bytes.h"
 
-enum { LONGEST = 16, VECTOR_BYTES = 64, PAGE_BYTES = 4096 };
+enum { MAX_BYTES = 32, ZMM_BYTES = 64, LOOP_ALIGNMENT = 32 };
 
-static bool make_room(struct i4_x86 *code)
+/* As a base, these numbers modulo 8 have special meanings. */
+enum { NEEDS_SIB = 4, NEEDS_OFFSET = 5 };
+
+static bool make_room(struct i4_machine_code *code)
 {
-    code->failed = code->failed || !I4_RESERVE(code->bytes, code->capacity, code->size + LONGEST);
+    code->failed = code->failed || !I4_RESERVE(code->bytes, code->capacity, code->size + MAX_BYTES);
     return !code->failed;
 }
 
-static void put_byte(struct i4_x86 *code, unsigned byte)
+static void put_byte(struct i4_machine_code *code, unsigned byte)
 {
     code->bytes[code->size++] = (uint8_t)byte;
 }
 
-static void put_number(struct i4_x86 *code, int64_t number, unsigned bytes)
+static void put_number(struct i4_machine_code *code, int64_t number, unsigned bytes)
 {
     i4_bytes_store((char *)code->bytes + code->size, (uint64_t)number, bytes);
     code->size += bytes;
@@ -30,32 +32,31 @@ static unsigned bit(unsigned number, unsigned place)
     return number >> place & 1;
 }
 
-/* The bits R, X and B, which extend the three register numbers. */
-static unsigned extensions(const struct x86_instruction *in)
+/* The bits R, X and B, which extend the register numbers. */
+static unsigned extensions(const struct i4_x86_instruction *in)
 {
-    if (in->opcode & BARE)
-        return bit(in->reg, 3);
-    const unsigned x = in->rm.memory ? bit(in->rm.index, 3) : bit(in->rm.reg, 4);
-    return bit(in->reg, 3) << 2 | x << 1 | bit(in->rm.reg, 3);
+    const unsigned rm = in->rm.kind == I4_IN_CONSTANTS ? 0 : in->rm.reg;
+    return in->opcode & X86_BARE ? bit(in->reg, 3) : bit(in->reg, 3) << 2 | rm >> 3;
 }
 
-static void put_prefixes(struct i4_x86 *code, const struct x86_instruction *in)
+static void put_prefixes(struct i4_machine_code *code, const struct i4_x86_instruction *in)
 {
     static const uint8_t legacy[] = {0, 0x66, 0xF3, 0xF2};
-    const unsigned map = in->opcode / MAP_0F % 4;
-    const unsigned prefix = in->opcode / PREFIX_66 % 4;
-    const unsigned wide = in->opcode / WIDE % 2;
-    const unsigned is_long = in->opcode / LONG % 2;
+    const unsigned map = in->opcode / X86_0F % 4;
+    const unsigned prefix = in->opcode / X86_66 % 4;
+    const unsigned wide = in->opcode / X86_WIDE % 2;
+    const unsigned is_long = in->opcode / X86_LONG % 2;
     const unsigned first = (~extensions(in) & 7) << 5 | map;
     const unsigned second = wide << 7 | (~in->source & 15) << 3 | prefix;
-    if (in->opcode & EVEX) {
-        const unsigned high_source = bit(in->source | in->rm.index, 4);
+    if (in->opcode & X86_EVEX) {
         put_byte(code, 0x62);
         put_byte(code, first | bit(~in->reg, 4) << 4);
         put_byte(code, second | 4);
-        put_byte(code, (unsigned)in->zeroing << 7 | is_long << 6 | (unsigned)in->rm.splat << 4 |
-                           (high_source ^ 1) << 3 | in->mask);
-    } else if (in->opcode & VEX) {
+        put_byte(code, is_long << 6 | bit(~in->source, 4) << 3 | in->mask);
+    } else if ((in->opcode & X86_VEX) && (first & 0x7F) == 0x61 && !wide) {
+        put_byte(code, 0xC5);
+        put_byte(code, (first & 0x80) | second | is_long << 2);
+    } else if (in->opcode & X86_VEX) {
         put_byte(code, 0xC4);
         put_byte(code, first);
         put_byte(code, second | is_long << 2);
@@ -70,116 +71,75 @@ static void put_prefixes(struct i4_x86 *code, const struct x86_instruction *in)
 }
 
 /* EVEX counts a short offset in operands, not in bytes. */
-static int32_t offset_unit(const struct x86_instruction *in)
+static void put_address(struct i4_machine_code *code, const struct i4_x86_instruction *in,
+                        unsigned field)
 {
-    return in->opcode & EVEX ? VECTOR_BYTES : 1;
+    const int64_t unit = in->opcode & X86_EVEX ? ZMM_BYTES : 1;
+    const int64_t offset = in->rm.offset;
+    const unsigned base = in->rm.reg % 8;
+    const bool is_short = offset % unit == 0 && offset / unit == (int8_t)(offset / unit) &&
+                          !(in->opcode & X86_PARTIAL);
+    const unsigned mode = offset == 0 && base != NEEDS_OFFSET ? 0 : is_short ? 1 : 2;
+    I4_ASSERT(offset == (int32_t)offset);
+    put_byte(code, mode << 6 | field | base);
+    if (base == NEEDS_SIB)
+        put_byte(code, NEEDS_SIB << 3 | NEEDS_SIB);
+    put_number(code, mode == 1 ? offset / unit : offset, mode == 2 ? 4 : mode);
 }
 
-static unsigned offset_bytes(const struct x86_instruction *in)
+/* Four bytes that will count from the instruction's end, which is `rest` bytes after them. */
+static void put_distance(struct i4_machine_code *code, uint32_t label, int64_t offset,
+                         unsigned rest)
 {
-    const int32_t unit = offset_unit(in);
-    const int32_t offset = in->rm.offset;
-    if (offset == 0 && in->rm.reg % 8 != RBP)
-        return 0;
-    const bool counts = offset == 0 || !(in->rm.splat || (in->opcode & PARTIAL));
-    return counts && offset % unit == 0 && offset / unit == (int8_t)(offset / unit) ? 1 : 4;
+    i4_code_patch_later(code, code->size, label);
+    put_number(code, offset - (int64_t)(code->size + 4 + rest), 4);
 }
 
-static void put_operands(struct i4_x86 *code, const struct x86_instruction *in)
-{
-    const struct place rm = in->rm;
-    const unsigned field = (in->opcode / DIGIT | in->reg % 8) << 3;
-    if (!rm.memory) {
-        put_byte(code, 0xC0 | field | rm.reg % 8U);
-        return;
-    }
-    const unsigned bytes = offset_bytes(in);
-    const bool has_sib = rm.scale || rm.reg % 8 == RSP;
-    put_byte(code, (bytes == 4 ? 2 : bytes) << 6 | field | (has_sib ? RSP : rm.reg % 8U));
-    if (rm.scale)
-        put_byte(code, (unsigned)__builtin_ctz(rm.scale) << 6 | rm.index % 8U << 3 | rm.reg % 8U);
-    else if (has_sib)
-        put_byte(code, RSP << 3 | RSP);
-    put_number(code, bytes == 1 ? rm.offset / offset_unit(in) : rm.offset, bytes);
-}
-
-void i4_x86_put(struct i4_x86 *code, const struct x86_instruction *in)
+void i4_x86_put(struct i4_machine_code *code, const struct i4_x86_instruction *in)
 {
     if (!make_room(code))
         return;
     /* Arithmetic on an immediate has a form for small ones, two opcodes further on. */
-    const bool shortens =
-        (in->opcode & (IMM32 | 0xFF)) == (IMM32 | 0x81) && in->immediate == (int8_t)in->immediate;
+    const bool shortens = (in->opcode & (X86_IMM32 | 0xFF)) == (X86_IMM32 | 0x81) &&
+                          in->immediate == (int8_t)in->immediate;
+    const unsigned immediate_bytes = shortens || (in->opcode & X86_IMM8) ? 1
+                                     : in->opcode & X86_IMM32            ? 4
+                                     : in->opcode & X86_IMM64            ? 8
+                                                                         : 0;
+    const unsigned field = (in->opcode / X86_DIGIT | in->reg % 8) << 3;
     put_prefixes(code, in);
-    if (in->opcode & BARE) {
-        put_byte(code, in->opcode + in->reg % 8);
+    put_byte(code, in->opcode + (in->opcode & X86_BARE ? in->reg % 8 : shortens ? 2 : 0));
+    if (in->rm.kind == I4_IN_REGISTER) {
+        put_byte(code, 0xC0 | field | in->rm.reg % 8);
+    } else if (in->rm.kind == I4_IN_MEMORY) {
+        put_address(code, in, field);
+    } else if (in->rm.kind == I4_IN_CONSTANTS) {
+        put_byte(code, field | NEEDS_OFFSET);
+        put_distance(code, 0, in->rm.offset, immediate_bytes);
     } else {
-        put_byte(code, in->opcode + (shortens ? 2 : 0));
-        put_operands(code, in);
+        I4_ASSERT(in->opcode & X86_BARE);
     }
-    if (in->opcode == X_SET_64)
-        put_number(code, in->immediate, 8);
-    else if (in->opcode & (IMM8 | IMM32))
-        put_number(code, in->immediate, shortens || (in->opcode & IMM8) ? 1 : 4);
+    put_number(code, in->immediate, immediate_bytes);
 }
 
-size_t i4_x86_jump(struct i4_x86 *code, enum x86_condition condition)
+void i4_x86_jump(struct i4_machine_code *code, unsigned opcode, uint32_t label)
 {
-    if (!make_room(code))
-        return code->size;
-    if (condition < ALWAYS)
-        put_number(code, 0x800F | condition << 8, 2);
-    else
-        put_byte(code, condition == ALWAYS ? 0xE9 : 0xE8);
-    put_number(code, 0, 4);
-    return code->size;
+    X86_PUT(code, X86_BARE | opcode);
+    if (!code->failed)
+        put_distance(code, label, 0, 0);
 }
 
-void i4_x86_aim(struct i4_x86 *code, size_t jump, size_t target)
-{
-    const size_t size = code->size;
-    if (code->failed)
-        return;
-    code->size = jump - 4;
-    put_number(code, (int64_t)target - (int64_t)jump, 4);
-    code->size = size;
-}
-
-void i4_x86_align(struct i4_x86 *code, size_t alignment)
+void i4_x86_bind_label(struct i4_machine_code *code, uint32_t label, enum i4_label_use use)
 {
     enum { MAX_PREFIXES = 3 };
-    while (code->size % alignment != 0 && make_room(code)) {
-        for (int i = 0; i < MAX_PREFIXES && (code->size + 1) % alignment != 0; i++)
+    while (use == I4_LABEL_LOOP && code->size % LOOP_ALIGNMENT != 0 && make_room(code)) {
+        for (int i = 0; i < MAX_PREFIXES && (code->size + 1) % LOOP_ALIGNMENT != 0; i++)
             put_byte(code, 0x66);
         put_byte(code, 0x90);
     }
-}
-
-void i4_x86_landing(struct i4_x86 *code)
-{
-    if (make_room(code))
-        put_number(code, 0xFA1E0FF3, 4); /* ENDBR64 */
-}
-
-bool i4_x86_install(const struct i4_x86 *code, struct i4_pages *pages)
-{
-    if (code->failed)
-        return false;
-    const size_t size = (code->size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return false;
-    memcpy(start, code->bytes, code->size);
-    *pages = (struct i4_pages){start, size};
-    if (mprotect(start, size, PROT_READ | PROT_EXEC) == 0)
-        return true;
-    i4_pages_free(pages);
-    return false;
-}
-
-void i4_pages_free(struct i4_pages *pages)
-{
-    if (pages->start)
-        munmap(pages->start, pages->size);
-    *pages = (struct i4_pages){0};
+    if (!make_room(code))
+        return;
+    code->labels[label] = code->size;
+    if (use == I4_LABEL_ENTRY)
+        put_number(code, 0xFA1E0FF3, 4); /* ENDBR64, for hosts that check indirect jumps */
 }

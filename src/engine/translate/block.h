@@ -1,4 +1,5 @@
-/* Translated code. A block is a straight stretch of instructions, as a list of ops:
+/* Translated code. A block is a run of instructions that are sure to follow each other, as a list
+ * of ops in four parts:
  *
  *     prologue   the control unit's instructions, and the values that it broadcasts
  *     probes     array ops that look for a fault or a trap, and change nothing
@@ -15,10 +16,10 @@
 enum { I4_TILE = 64 };
 
 /* The most instructions in a block, and the most ops that one adds to any part of it. */
-enum { I4_BLOCK_STEPS = 128, I4_OPS_PER_STEP = 6 };
+enum { I4_BLOCK_STEPS = 512, I4_OPS_PER_STEP = 6 };
 
-/* A line is a register or a row, numbered as they lie in memory. RGA's is only where it rests,
- * since ops hold it in the host's registers. */
+/* A line is a register or a row, numbered as they lie in memory. RGA's line has its words only
+ * between blocks and phases. */
 enum {
     I4_LINE_TEMP = I4_REGISTERS, /* a copy that other tiles may read */
     I4_LINE_SPARE,               /* the splitter's second place for it */
@@ -43,7 +44,7 @@ enum {
 };
 
 /* How an array op finds its operand. */
-enum i4_access {
+enum i4_op_access {
     I4_FROM_LINE,   /* line x */
     I4_FROM_SCALAR, /* x itself */
     I4_FROM_RGA,
@@ -71,42 +72,11 @@ enum {
 /* A condition is mask x and mask y, each of which may be inverted, and so may the result. */
 enum { I4_FLIP_FIRST = 1, I4_FLIP_SECOND = 2, I4_FLIP_RESULT = 4 };
 
-/* Ops that are no instruction, numbered after the opcodes. */
+/* An op's code is an opcode, or one of these. */
 enum i4_code {
-    I4_DO_SPILL_RGA = I4_OPCODES, /* to its line */
-    I4_DO_LOAD_RGA,               /* from line x */
-    I4_DO_END_TILE,
-    I4_DO_NUMBER_PES, /* into the buffer */
-    I4_DO_GATHER,     /* row y + line z, into the buffer; x is 1 if it follows the probes */
-    I4_DO_SCATTER,    /* line x, to row y + line z */
-    I4_DO_COUNT_WORK,
-    I4_DO_OR_ENABLED, /* line x */
-    I4_DO_PROBE_ROWS, /* row y + line z */
-    I4_DO_PROBE_ASSERTION,
-    I4_DO_PROBE_PARTNERS,
-    I4_DO_PROBE_DIVISORS,
-    I4_DO_PROBE_TRAP, /* of the opcode y */
-
-    /* These put x plus the index of *from, or what that sum names, in *to. */
-    I4_DO_FIND_INTEGER,
-    I4_DO_FIND_FLOAT,
-    I4_DO_FIND_ROW,
-    I4_DO_FIND_PE,
-    I4_DO_FIND_WORD,
-    I4_DO_FIND_SHIFT,
-    I4_DO_FIND_CUBE,
-    I4_DO_FIND_GRID,  /* y is its second count */
-    I4_DO_FIND_PLACE, /* points the next op's `to` at that buffer word */
-    I4_DO_CHECK_DIVISOR,
-    I4_DO_CHECK_DEPTH,  /* *to goes from x to x + y, and changes by `nesting` */
-    I4_DO_CHECK_CALLS,  /* their depth is not x */
-    I4_DO_CHECK_PROBES, /* on the probes */
-
-    I4_DO_SWEEP,   /* the next x ops are a phase, at y masks more than the prologue left */
-    I4_DO_ENQUEUE, /* the next x ops */
-    I4_DO_FLUSH,
-    I4_DO_DELAY,     /* the span x, y, z, and then a route of *from steps */
-    I4_DO_CHECK_CAP, /* goes on to the next block, unless the rows touched must be counted first */
+    I4_LAST_OPCODE = I4_OPCODES - 1,
+#define I4_OWN_OP(name) I4_DO_##name,
+#include "engine/translate/ops.def"
     I4_CODES,
 };
 
@@ -123,16 +93,16 @@ struct i4_op {
     const uint64_t *from;
     uint64_t *to;
     uint64_t x, y, z;
-    uint32_t work_cost;    /* of the work that an op which changes E tallies first */
-    uint8_t work;          /* its instructions */
+    uint32_t work_cost; /* of the work under the old mask, which an op that changes E counts */
+    uint16_t work;      /* the instructions in that work */
+    uint16_t traits;
+    uint16_t code;         /* an opcode, or an enum i4_code */
     uint8_t reads, writes; /* I4_USE_…; a write under a mask is a read too */
     uint8_t pins;          /* those that it finds at their own lines, whatever x and y say */
     uint8_t live;          /* those that it or a later op reads as it finds them */
     int8_t nesting;        /* the change in the depth of the mask stack */
-    uint16_t traits;
-    uint16_t code;  /* an opcode, or an enum i4_code */
-    uint8_t access; /* to x */
-    uint8_t flips;  /* of a condition */
+    uint8_t access;        /* to x */
+    uint8_t flips;         /* of a condition */
 };
 
 /* The timing rule composes: over any stretch without a wait, tc grows by `control`, and ta becomes
@@ -155,22 +125,23 @@ struct i4_block {
     struct i4_op *ops;        /* NULL if the plain engine is to run its first instruction */
     struct i4_block *next[2]; /* after it; at its branch's label */
     const void *code;         /* its place in the compiled region, or NULL */
-    uint64_t
-        step_cost; /* the fuel it takes: I4_NOT_VALIDATED, or `steps` once cleared in this call */
+    uint64_t step_cost; /* the fuel that it takes: I4_NOT_VALIDATED, or `steps` once validated in
+                           this call */
     uint64_t steps;
     uint64_t runs; /* that the counters do not have yet */
     uint64_t heat; /* heat + runs, modulo 2⁶⁴, counts its runs, and the older ones for less */
     struct i4_span span;
     int64_t wait; /* the clocks of a last instruction that waits for the array */
     uint32_t pc;
-    uint32_t length;   /* in ops */
-    uint32_t prologue; /* how many of them are the prologue's */
+    uint32_t min_pc, max_pc; /* of all its instructions */
+    uint32_t length;         /* in ops */
+    uint32_t prologue;       /* how many of them are the prologue's */
     uint8_t context;
     bool translated;
     struct i4_counters counters; /* of one run, but for the clocks and what only a run can tell */
     struct i4_block *sibling;    /* at the same pc */
     struct i4_block *older;      /* of all */
-    struct i4_block *validated;  /* of those cleared in this call */
+    struct i4_block *validated;  /* of those validated in this call */
 };
 
 /* Marks the dead ops, and what is live at each. Afterwards every register is wanted. */

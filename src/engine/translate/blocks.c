@@ -23,6 +23,14 @@ struct i4_block *i4_block_find(struct i4_fast *fast, uint32_t pc, unsigned conte
     return block;
 }
 
+struct i4_block *i4_block_return(struct i4_fast *fast, unsigned context)
+{
+    struct i4_control *control = &fast->machine->control;
+    I4_ASSERT(control->call_depth > 0);
+    control->pc = control->calls[--control->call_depth];
+    return i4_block_find(fast, control->pc, context);
+}
+
 static bool is_full(const struct i4_machine *machine, const uint64_t *mask)
 {
     const size_t last = machine->mask_words - 1;

@@ -1,4 +1,4 @@
-/* The most that each register can hold in an enabled PE, as an unsigned word. An address or a
+/* An upper bound for each register in the enabled PEs, as an unsigned word. An address or a
  * partner that was made by masking, shifting or taking a remainder needs no probe, and so does not
  * end its block. */
 #include "engine/translate/translation.h"
@@ -37,8 +37,6 @@ static uint64_t result_of(enum i4_opcode opcode, const struct i4_operand *operan
 {
     const bool divides_well = (a | x) <= INT64_MAX && x > 0;
     switch (opcode) {
-    case I4_OP_LDA:
-        return x;
     case I4_OP_CLRA:
         return 0;
     case I4_OP_ADD:
@@ -68,16 +66,17 @@ void i4_bounds_follow(struct i4_translation *t, const struct i4_instruction *ins
     const enum i4_opcode opcode = instruction->opcode;
     const uint64_t x = bound_of(t, instruction->operands);
     uint64_t *bounds = t->bounds;
-    if (i4_opcode_is_store(opcode) || i4_opcode_is_test(opcode))
+    const enum i4_register target = i4_opcode_target(opcode);
+    if (target == I4_REGISTERS)
         return;
     if (i4_opcodes[opcode].cost == I4_CLASS_HOP)
         bounds[I4_RGR] = UNBOUNDED;
     else if (opcode == I4_OP_SWAP)
         bounds[I4_RGA] = bounds[I4_RGB] = I4_MAX(bounds[I4_RGA], bounds[I4_RGB]);
-    else if (opcode == I4_OP_LDX || opcode == I4_OP_XI || opcode == I4_OP_XD)
+    else if (target == I4_RGX)
         bounds[I4_RGX] = opcode == I4_OP_LDX ? I4_MIN(x, I4_RGX_MASK) : I4_RGX_MASK;
-    else if (opcode > I4_OP_LDA && opcode < I4_OP_LDX)
-        bounds[opcode - I4_OP_LDA] = x;
+    else if (i4_opcode_is_load(opcode))
+        bounds[target] = x;
     else
         bounds[I4_RGA] = result_of(opcode, instruction->operands, bounds[I4_RGA], x);
 }

@@ -5,7 +5,7 @@
 
 void i4_attach_work_count(struct i4_translation *t, struct i4_op *op)
 {
-    op->work = (uint8_t)t->work;
+    op->work = (uint16_t)t->work;
     op->work_cost = (uint32_t)t->work_cost;
     t->work = t->work_cost = 0;
 }
@@ -113,7 +113,7 @@ void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *in
     /* A PE that wakes may have missed the writes that the bounds are for. */
     if (bit == I4_E && instruction->opcode != I4_OP_WHERE && !(t->context & I4_ALL_ENABLED))
         i4_bounds_clear(t);
-    if (instruction->opcode >= I4_OP_WHERE) {
+    if (i4_opcode_reads(instruction->opcode, I4_STATE_MASK_STACK)) {
         nest(t, instruction);
     } else {
         const bool full = set_mask(t, instruction, bit);
@@ -137,7 +137,7 @@ static uint64_t *fixed_place(const struct i4_translation *t, const struct i4_ope
 }
 
 /* An op on the instruction's ACAR, which is *to, and its operand, which is *from. */
-static struct i4_op *use_acar(struct i4_translation *t, enum i4_part part, unsigned code,
+static struct i4_op *use_acar(struct i4_translation *t, enum i4_block_part part, unsigned code,
                               const struct i4_instruction *instruction)
 {
     const uint64_t *place = fixed_place(t, instruction->operands);
@@ -186,7 +186,7 @@ static void change_acar(struct i4_translation *t, const struct i4_instruction *i
 
 void i4_translate_control(struct i4_translation *t, const struct i4_instruction *instruction)
 {
-    if (instruction->opcode == I4_OP_STL || instruction->opcode == I4_OP_EXCHL)
+    if (i4_opcode_writes(instruction->opcode, I4_STATE_OPERAND))
         exchange(t, instruction);
     else if (instruction->opcode != I4_OP_NOP)
         change_acar(t, instruction);

@@ -1,7 +1,7 @@
 /* Writing ops, and handing values to them. */
 #include "engine/translate/translation.h"
 
-struct i4_op *i4_emit(struct i4_translation *t, enum i4_part part, unsigned code)
+struct i4_op *i4_emit(struct i4_translation *t, enum i4_block_part part, unsigned code)
 {
     struct i4_op *op = &t->ops[(size_t)part * I4_PART_CAPACITY + t->counts[part]++];
     *op = i4_fast_op(t->fast, code);
@@ -15,7 +15,7 @@ void i4_bind(struct i4_translation *t, struct i4_op *op, uint64_t *field, struct
     if (!value.producer)
         return;
     op->traits |= field == &op->x ? I4_X_VARIES : field == &op->y ? I4_Y_VARIES : I4_Z_VARIES;
-    t->bindings[t->binding_count++] = (struct i4_binding){op, field, value.producer};
+    t->bindings[t->binding_count++] = (struct i4_op_binding){op, field, value.producer};
 }
 
 struct i4_op *i4_emit_producer(struct i4_translation *t, unsigned code, const uint64_t *from)
@@ -64,11 +64,10 @@ struct i4_value i4_scalar_value(struct i4_translation *t, const struct i4_instru
     if (operand->kind == I4_OPERAND_BUFFER)
         return (struct i4_value){
             .producer = i4_emit_producer(t, I4_OP_LDL, &control->buffer[operand->value])};
-    if (operand->kind != I4_OPERAND_INTEGER ||
-        i4_opcodes[instruction->opcode].takes != I4_TAKES_FLOAT)
-        return i4_count_value(t, operand);
-    return operand->indexed ? i4_find(t, I4_DO_FIND_FLOAT, operand)
-                            : i4_constant(i4_float_word((double)(int64_t)operand->value));
+    if (!operand->indexed)
+        return i4_constant(i4_literal_word(instruction));
+    const bool converts = i4_opcodes[instruction->opcode].takes == I4_TAKES_FLOAT;
+    return i4_find(t, converts ? I4_DO_FIND_FLOAT : I4_DO_FIND_INTEGER, operand);
 }
 
 /* An OR becomes an AND by De Morgan's law. */

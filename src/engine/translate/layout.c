@@ -1,7 +1,7 @@
 /* Laying a translated block out: the live ops of its parts, one after another. */
 #include "engine/translate/translation.h"
 
-static struct i4_op *part_of(struct i4_translation *t, enum i4_part part)
+static struct i4_op *part_of(struct i4_translation *t, enum i4_block_part part)
 {
     return t->ops + (size_t)part * I4_PART_CAPACITY;
 }
@@ -10,7 +10,7 @@ static struct i4_op *part_of(struct i4_translation *t, enum i4_part part)
 static void connect_producers(struct i4_translation *t)
 {
     for (size_t i = 0; i < t->binding_count; i++) {
-        const struct i4_binding *binding = &t->bindings[i];
+        const struct i4_op_binding *binding = &t->bindings[i];
         struct i4_op *producer = binding->producer;
         if (binding->user->traits & I4_DEAD)
             continue;
@@ -26,7 +26,7 @@ static struct i4_op *place_own_op(struct i4_translation *t, enum i4_code code)
     return &t->laid_out[t->length++];
 }
 
-static void place_live_ops(struct i4_translation *t, enum i4_part part)
+static void place_live_ops(struct i4_translation *t, enum i4_block_part part)
 {
     for (const struct i4_op *op = part_of(t, part); op != part_of(t, part) + t->counts[part];
          op++) {
@@ -52,7 +52,7 @@ static void place_phase(struct i4_fast *fast, const struct i4_phase *phase)
     }
 }
 
-static void place_array_ops(struct i4_translation *t, enum i4_part part)
+static void place_array_ops(struct i4_translation *t, enum i4_block_part part)
 {
     struct i4_op *ops = part_of(t, part);
     if (t->counts[part] == 0)

@@ -1,3 +1,11 @@
+/* Making plans. For each tile it works out where the 64 PEs read, and keeps the cheapest
+ * description that fits. For RTL 1 on 192 PEs:
+ *
+ *     tile 0    RUNS: 1 word from PE 191, and 63 from PE 0
+ *     tile 1    RUN, at a distance of −1
+ *     tile 2    RUN, at a distance of −1
+ *
+ * Offsets in a record count from the tile's first PE, so neighbours that read alike share one. */
 #include "engine/translate/plans.h"
 
 #include <stdlib.h>
@@ -5,7 +13,11 @@
 #include "base/array.h"
 #include "engine/translate/block.h"
 
-enum { MIN_BUDGET = 1 << 18, RECORD_WORDS = sizeof(struct i4_picks) / sizeof(int32_t) };
+enum {
+    MAX_RUNS = 3,
+    MIN_BUDGET = 1 << 18,
+    RECORD_WORDS = sizeof(struct i4_picks) / sizeof(int32_t)
+};
 
 /* Where the PEs of one tile read. */
 struct sources {
@@ -98,6 +110,34 @@ static bool fit_picks(const struct sources *sources, int32_t lanes, size_t strid
     return true;
 }
 
+static bool fit_runs(const struct sources *sources, struct record *record)
+{
+    size_t runs = 0;
+    for (uint32_t pe = 0; pe < sources->count; pe++) {
+        if (pe == 0 || sources->offsets[pe] != sources->offsets[pe - 1] + 1) {
+            if (runs++ == MAX_RUNS)
+                return false;
+            record->words[2 * runs - 1] = sources->offsets[pe];
+        }
+        record->words[2 * runs - 2]++;
+    }
+    record->kind = I4_PLAN_RUNS;
+    return true;
+}
+
+/* Wide vectors pick lanes faster than runs can be copied. */
+static bool fit_record(const struct sources *sources, int32_t lanes, size_t stride,
+                       struct record *record)
+{
+    struct record runs = {0};
+    const bool has_runs = fit_runs(sources, &runs);
+    memset(record, 0, sizeof *record);
+    if ((!has_runs || lanes == I4_MAX_LANES) && fit_picks(sources, lanes, stride, record))
+        return true;
+    *record = runs;
+    return has_runs;
+}
+
 static void describe_tile(const struct i4_plans *plans, const struct i4_machine *machine,
                           struct i4_pattern pattern, uint32_t first, struct record *record)
 {
@@ -106,8 +146,7 @@ static void describe_tile(const struct i4_plans *plans, const struct i4_machine 
     for (uint32_t pe = 0; pe < sources.count; pe++)
         sources.offsets[pe] =
             (int32_t)i4_pattern_source(machine, pattern, first + pe) - (int32_t)first;
-    memset(record, 0, sizeof *record);
-    if (!fit_picks(&sources, (int32_t)plans->lanes, machine->stride, record)) {
+    if (!fit_record(&sources, (int32_t)plans->lanes, machine->stride, record)) {
         record->kind = I4_PLAN_WORDS;
         memcpy(record->words, sources.offsets, sizeof sources.offsets);
     }
@@ -115,6 +154,8 @@ static void describe_tile(const struct i4_plans *plans, const struct i4_machine 
 
 static size_t record_words(const struct i4_plans *plans, enum i4_plan_kind kind)
 {
+    if (kind == I4_PLAN_RUNS)
+        return 2 * MAX_RUNS + 1;
     return kind == I4_PLAN_WORDS ? I4_TILE : 2 * (I4_MAX_LANES + I4_TILE / (size_t)plans->lanes);
 }
 
@@ -122,7 +163,7 @@ static size_t record_words(const struct i4_plans *plans, enum i4_plan_kind kind)
 static bool add_record(struct i4_plans *plans, const struct record *record, int32_t *entry)
 {
     const size_t words = record_words(plans, record->kind);
-    if (*entry % I4_PLAN_KINDS == (int32_t)record->kind &&
+    if (i4_plan_kind(*entry) == record->kind &&
         memcmp(plans->pool + *entry / I4_PLAN_KINDS, record->words, words * sizeof(int32_t)) == 0)
         return true;
     if (plans->used + words > INT32_MAX / I4_PLAN_KINDS ||
@@ -134,6 +175,17 @@ static bool add_record(struct i4_plans *plans, const struct record *record, int3
     return true;
 }
 
+/* CUBE keeps within a sub-cube, and a move along the grid's lines within a line. */
+static int32_t reach_of(const struct i4_config *config, struct i4_pattern pattern)
+{
+    const uint32_t width = config->width;
+    const bool in_lines =
+        pattern.opcode == I4_OP_GRID && pattern.k < width && (width & (width - 1)) == 0;
+    if (config->pes % I4_TILE != 0 || (pattern.opcode != I4_OP_CUBE && !in_lines))
+        return I4_ALL_TILES;
+    return (int32_t)I4_MAX(1, (in_lines ? width : 2U << pattern.k) / I4_TILE);
+}
+
 static bool make_plan(struct i4_plans *plans, const struct i4_machine *machine,
                       struct i4_pattern pattern, struct i4_known_pattern *known)
 {
@@ -142,14 +194,13 @@ static bool make_plan(struct i4_plans *plans, const struct i4_machine *machine,
     if (!I4_RESERVE(plans->pool, plans->capacity, plan + machine->mask_words))
         return false;
     plans->used = plan + machine->mask_words;
-    plans->pool[plan - 1] = pattern.opcode == I4_OP_CUBE && machine->config.pes % I4_TILE == 0
-                                ? I4_MAX(1, (2 << pattern.k) / I4_TILE)
-                                : I4_ALL_TILES;
+    plans->pool[plan - 1] = reach_of(&machine->config, pattern);
     for (uint32_t first = 0; first < machine->config.pes; first += I4_TILE) {
         struct record record;
         if (is_plainly_run(machine, pattern, first)) {
             plans->pool[plan + first / I4_TILE] =
-                (int32_t)i4_pattern_source(machine, pattern, first) * I4_PLAN_KINDS;
+                ((int32_t)i4_pattern_source(machine, pattern, first) - (int32_t)first) *
+                I4_PLAN_KINDS;
             continue;
         }
         describe_tile(plans, machine, pattern, first, &record);
@@ -179,4 +230,22 @@ const struct i4_known_pattern *i4_plans_find(struct i4_plans *plans, struct i4_m
         known->steps = (uint32_t)steps + 1;
     }
     return known;
+}
+
+unsigned i4_plan_source(const struct i4_plans *plans, size_t plan, unsigned pe)
+{
+    const int32_t entry = plans->pool[plan];
+    if (i4_plan_kind(entry) == I4_PLAN_RUN)
+        return pe + (unsigned)(entry / I4_PLAN_KINDS);
+    const int32_t *record = plans->pool + entry / I4_PLAN_KINDS;
+    if (i4_plan_kind(entry) == I4_PLAN_WORDS)
+        return (unsigned)record[pe];
+    if (i4_plan_kind(entry) == I4_PLAN_RUNS) {
+        for (; pe >= (unsigned)record[0]; record += 2)
+            pe -= (unsigned)record[0];
+        return (unsigned)record[1] + pe;
+    }
+    const struct i4_picks *picks = (const struct i4_picks *)record;
+    const unsigned pick = (unsigned)picks->lanes[2 * (size_t)(pe % plans->lanes)];
+    return (unsigned)picks->offsets[pe / plans->lanes][pick / plans->lanes] + pick % plans->lanes;
 }

@@ -4,15 +4,22 @@
 
 #include "machine/router.h"
 
-/* A plan has an entry for each tile: one of these, plus I4_PLAN_KINDS times a number. The number is
- * the first PE of a run, or else where a record lies in the pool. */
+/* A plan has an entry for each tile: one of these, plus I4_PLAN_KINDS times a number. For a run the
+ * number is the distance to the words, which may be negative. Else it is where a record lies in the
+ * pool. */
 enum i4_plan_kind {
     I4_PLAN_RUN,    /* the tile reads adjacent words */
     I4_PLAN_SINGLE, /* each of its vectors is one vector of the line, with the lanes rearranged */
     I4_PLAN_PAIR,   /* each is picked from two */
+    I4_PLAN_RUNS,   /* the record has a length and an offset for each of a few runs */
     I4_PLAN_WORDS,  /* the record has an offset for each PE */
-    I4_PLAN_KINDS,
+    I4_PLAN_KINDS = 8,
 };
+
+static inline enum i4_plan_kind i4_plan_kind(int32_t entry)
+{
+    return (enum i4_plan_kind)((uint32_t)entry % I4_PLAN_KINDS);
+}
 
 /* The record of SINGLE and PAIR. All the vectors pick their lanes alike. Offsets count from the
  * tile's first PE, so that tiles can share a record. */
@@ -33,7 +40,7 @@ struct i4_plans {
     int32_t *pool;
     size_t used;
     size_t capacity;
-    size_t budget; /* what shifts and cubes may still add before the pool should be emptied */
+    size_t budget; /* what shifts and cubes may still add; at 0, new ones get no plan */
     unsigned lanes;
 };
 
@@ -46,6 +53,9 @@ static inline size_t i4_plan_reach(const struct i4_plans *plans, size_t plan)
 {
     return (size_t)plans->pool[plan - 1];
 }
+
+/* The PE that `pe` reads, both of the first tile. */
+unsigned i4_plan_source(const struct i4_plans *plans, size_t plan, unsigned pe);
 
 /* These fail only for want of memory, which they record in the machine. */
 

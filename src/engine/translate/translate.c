@@ -1,4 +1,9 @@
-/* Where a block ends, and what it costs. */
+/* Translating a block: where it ends, and what it costs.
+ *
+ * Instructions are added until one branches, waits for the array, or is left to the reference
+ * interpreter. Their clocks need no op each, because the timing rule composes (see struct i4_span).
+ * With cu = 1, add = 7 and mul = 9, "ADRN; MLRN; JUMP" has control = 3, array = 16 and floor = 17:
+ * afterwards tc is 3 more, and ta is the larger of ta + 16 and the old tc + 17. */
 #include "engine/translate/translation.h"
 #include "machine/control.h"
 
@@ -34,10 +39,22 @@ static bool lacks_function(struct i4_machine *machine, const struct i4_operand *
     return true;
 }
 
-/* Instructions that are rare, that spend their time elsewhere, or that are all but sure to fault.
- */
-static bool needs_reference(struct i4_machine *machine, const struct i4_instruction *instruction)
+/* While the store of plans is full, a new pattern runs without one. */
+static bool lacks_plan(const struct i4_fast *fast, const struct i4_instruction *instruction)
 {
+    const struct i4_config *config = &fast->machine->config;
+    const struct i4_operand *counts = instruction->operands;
+    if (fast->plans.budget > 0 || counts[0].indexed || counts[1].indexed)
+        return false;
+    const struct i4_pattern pattern = i4_pattern_of(
+        config, instruction->opcode, (int64_t)counts[0].value, (int64_t)counts[1].value);
+    return !fast->plans.known[i4_pattern_number(config, pattern)].plan;
+}
+
+/* Instructions that are rare, that spend their time elsewhere, or that are almost sure to fault. */
+static bool needs_reference(const struct i4_fast *fast, const struct i4_instruction *instruction)
+{
+    struct i4_machine *machine = fast->machine;
     const struct i4_operand *operands = instruction->operands;
     if (is_missing_place(machine, operands))
         return true;
@@ -61,7 +78,11 @@ static bool needs_reference(struct i4_machine *machine, const struct i4_instruct
     case I4_OP_MOD:
         return is_zero(operands);
     case I4_OP_CUBE:
-        return !operands->indexed && !i4_cube_exists(&machine->config, (int64_t)operands->value);
+        return !operands->indexed && (!i4_cube_exists(&machine->config, (int64_t)operands->value) ||
+                                      lacks_plan(fast, instruction));
+    case I4_OP_RTL:
+    case I4_OP_GRID:
+        return lacks_plan(fast, instruction);
     case I4_OP_ROUTE:
         return lacks_function(machine, operands);
     default:
@@ -83,19 +104,12 @@ static bool must_begin_block(const struct i4_translation *t,
         return (t->mask_changed || (t->changed >> index & 1)) && !i4_bounds_prove(t, instruction);
     }
     /* The block suits only one depth by now, and this might leave it none. */
-    return opcode >= I4_OP_WHERE && opcode <= I4_OP_ENDWHERE && t->depth_check &&
-           t->depth_check->y == 0;
+    return i4_opcode_reads(opcode, I4_STATE_MASK_STACK) && t->depth_check && t->depth_check->y == 0;
 }
 
 static bool scatters(const struct i4_instruction *instruction)
 {
     return i4_opcode_is_store(instruction->opcode) && instruction->operands->kind != I4_OPERAND_ROW;
-}
-
-static bool is_ending(enum i4_opcode opcode)
-{
-    return i4_opcodes[opcode].cost == I4_CLASS_WAIT || i4_opcode_is_acar_branch(opcode) ||
-           (opcode >= I4_OP_JUMP && opcode <= I4_OP_RET);
 }
 
 /* The span has the instruction's `cu` already. */
@@ -151,11 +165,17 @@ static bool add_instruction(struct i4_translation *t, const struct i4_instructio
 {
     const enum i4_class class = i4_opcodes[instruction->opcode].cost;
     const uint32_t *costs = t->machine->config.costs;
+    const bool folded = class == I4_CLASS_CU && i4_fold_control(t, instruction);
     t->block->steps++;
     if (class != I4_CLASS_WAIT)
         t->span.control += costs[I4_CLASS_CU];
-    if (is_ending(instruction->opcode)) {
+    if (folded)
+        return false;
+    if (!i4_class_is_array(class))
+        i4_fold_write_acars(t, instruction);
+    if (i4_ends_block(instruction->opcode)) {
         i4_translate_ending(t, instruction);
+        t->label = i4_label_of(instruction);
         return true;
     }
     if (class == I4_CLASS_CU) {
@@ -173,30 +193,23 @@ static bool add_instruction(struct i4_translation *t, const struct i4_instructio
     return scatters(instruction);
 }
 
-static void link_successors(struct i4_translation *t)
-{
-    struct i4_block *block = t->block;
-    const uint32_t end = block->pc + (uint32_t)block->steps;
-    const struct i4_operand *operands = t->machine->program->code[end - 1].operands;
-    block->next[0] = i4_block_find(t->fast, end, t->context);
-    for (size_t i = 0; i < 2; i++)
-        if (operands[i].kind == I4_OPERAND_LABEL)
-            block->next[1] = i4_block_find(t->fast, (uint32_t)operands[i].value, t->context);
-}
-
 static void add_instructions(struct i4_translation *t)
 {
     struct i4_block *block = t->block;
     const struct i4_program *program = t->machine->program;
-    const uint64_t most = block->context & I4_ONE_STEP ? 1 : I4_BLOCK_STEPS;
     bool ended = false;
-    while (!ended && block->steps < most && block->pc + block->steps < program->length) {
-        const struct i4_instruction *instruction = &program->code[block->pc + block->steps];
-        if (t->machine->out_of_memory || needs_reference(t->machine, instruction) ||
-            must_begin_block(t, instruction))
+    for (; !ended && block->steps < t->max_steps && t->pc < program->length; t->pc = t->next_pc) {
+        const struct i4_instruction instruction =
+            i4_fold_operands(&t->known, &program->code[t->pc]);
+        if (t->machine->out_of_memory || needs_reference(t->fast, &instruction) ||
+            must_begin_block(t, &instruction))
             break;
-        ended = add_instruction(t, instruction);
+        block->min_pc = I4_MIN(block->min_pc, t->pc);
+        block->max_pc = I4_MAX(block->max_pc, t->pc);
+        t->next_pc = t->pc + 1;
+        ended = add_instruction(t, &instruction);
     }
+    i4_fold_write_acars(t, NULL);
     if (!ended)
         i4_emit(t, I4_TAIL, I4_OP_NOP);
     if (t->work > 0)
@@ -213,6 +226,10 @@ bool i4_block_translate(struct i4_fast *fast, struct i4_block *block)
     t->block = block;
     t->context = block->context & ~(unsigned)I4_ONE_STEP;
     t->span.floor = NO_FLOOR;
+    t->pc = block->min_pc = block->max_pc = block->pc;
+    t->label = UINT32_MAX;
+    t->max_steps = block->context & I4_ONE_STEP ? 1 : I4_BLOCK_STEPS;
+    t->folds = !fast->queue; /* the queue joins passes anyway, and lets them share compiled code */
     i4_bounds_clear(t);
     block->steps = 0;
     block->counters = (struct i4_counters){0};
@@ -220,7 +237,8 @@ bool i4_block_translate(struct i4_fast *fast, struct i4_block *block)
     block->span = t->span;
     block->counters.steps = block->steps;
     if (block->steps > 0) {
-        link_successors(t);
+        block->next[0] = i4_block_find(fast, t->pc, t->context);
+        block->next[1] = t->label != UINT32_MAX ? i4_block_find(fast, t->label, t->context) : NULL;
         machine->out_of_memory = machine->out_of_memory || !i4_translation_finish(t);
     }
     block->translated = !machine->out_of_memory;

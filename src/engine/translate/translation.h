@@ -3,8 +3,9 @@
 #define I4_ENGINE_TRANSLATION_H
 
 #include "engine/translate/splitter.h"
+#include "isa/effects.h"
 
-enum i4_part { I4_PROLOGUE, I4_PROBES, I4_BODY, I4_TAIL, I4_PARTS };
+enum i4_block_part { I4_PROLOGUE, I4_PROBES, I4_BODY, I4_TAIL, I4_PARTS };
 
 /* At worst each probe and each op of the body is a phase, with its I4_DO_SWEEP. */
 enum {
@@ -19,18 +20,25 @@ struct i4_value {
 };
 
 /* An array op's operand. */
-struct i4_input {
+struct i4_op_input {
     bool known;
-    enum i4_access access;
+    enum i4_op_access access;
     struct i4_value x;
     struct i4_value plan;
     struct i4_pattern pattern; /* if the plan is a constant */
 };
 
-struct i4_binding {
+struct i4_op_binding {
     const struct i4_op *user;
     uint64_t *field;
     struct i4_op *producer;
+};
+
+/* The ACARs whose values the translator knows. */
+struct i4_known_acars {
+    unsigned which;     /* as a set */
+    unsigned unwritten; /* those that no op has loaded with that value yet */
+    uint64_t words[I4_ACARS];
 };
 
 struct i4_translation {
@@ -40,13 +48,21 @@ struct i4_translation {
     unsigned context;    /* after the instructions so far */
     struct i4_span span; /* since the last route whose cost only a run can tell */
 
+    uint32_t pc, next_pc; /* of the instruction at hand; of the one that follows it */
+    uint32_t label;       /* of the branch that ends the block, or UINT32_MAX */
+    uint64_t max_steps;
+
+    bool folds;
+    struct i4_known_acars known;
+    uint64_t unrolled_steps; /* the block's steps at the end of the loop that is being unrolled */
+
     /* What each register is known to equal. Reading that instead often leaves its load dead. */
-    struct i4_input copies[I4_REGISTERS];
+    struct i4_op_input copies[I4_REGISTERS];
     unsigned changed; /* registers, as I4_USE_… */
     bool mask_changed;
     uint64_t bounds[I4_REGISTERS];
 
-    /* Work under an unknown mask that no op has tallied yet. */
+    /* Work under an unknown mask that no op has counted yet. */
     uint64_t work;
     uint64_t work_cost;
 
@@ -60,7 +76,7 @@ struct i4_translation {
     struct i4_op ops[I4_PARTS * I4_PART_CAPACITY];
     struct i4_op laid_out[I4_BLOCK_CAPACITY];
     uint32_t moved_to[I4_PARTS * I4_PART_CAPACITY];
-    struct i4_binding bindings[I4_PART_CAPACITY];
+    struct i4_op_binding bindings[I4_PART_CAPACITY];
 };
 
 static inline struct i4_value i4_constant(uint64_t word)
@@ -68,9 +84,45 @@ static inline struct i4_value i4_constant(uint64_t word)
     return (struct i4_value){.constant = word};
 }
 
+static inline bool i4_ends_block(enum i4_opcode opcode)
+{
+    return i4_opcodes[opcode].cost == I4_CLASS_WAIT || i4_opcode_writes(opcode, I4_STATE_PC);
+}
+
+/* The instruction's label, or else UINT32_MAX. */
+static inline uint32_t i4_label_of(const struct i4_instruction *instruction)
+{
+    const struct i4_operand *label =
+        &instruction->operands[instruction->operands->kind != I4_OPERAND_LABEL];
+    return label->kind == I4_OPERAND_LABEL ? (uint32_t)label->value : UINT32_MAX;
+}
+
+/* The word of a first operand that is a number and has no index. */
+static inline uint64_t i4_literal_word(const struct i4_instruction *instruction)
+{
+    const struct i4_operand *operand = instruction->operands;
+    return operand->kind == I4_OPERAND_INTEGER &&
+                   i4_opcodes[instruction->opcode].takes == I4_TAKES_FLOAT
+               ? i4_float_word((double)(int64_t)operand->value)
+               : operand->value;
+}
+
+/* ---- fold.c ---- */
+
+/* The instruction, with constants in place of the known ACARs. */
+struct i4_instruction i4_fold_operands(const struct i4_known_acars *known,
+                                       const struct i4_instruction *instruction);
+
+/* Runs an instruction of the control unit now, if it can, and sets next_pc. */
+bool i4_fold_control(struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* Emits loads of the known ACARs, before an instruction that was not folded or, with NULL, at the
+ * end of the block. */
+void i4_fold_write_acars(struct i4_translation *t, const struct i4_instruction *next);
+
 /* ---- emit.c ---- */
 
-struct i4_op *i4_emit(struct i4_translation *t, enum i4_part part, unsigned code);
+struct i4_op *i4_emit(struct i4_translation *t, enum i4_block_part part, unsigned code);
 
 /* A prologue op that works a value out. Until an op is bound to it, it writes to its own z. */
 struct i4_op *i4_emit_producer(struct i4_translation *t, unsigned code, const uint64_t *from);
@@ -108,7 +160,7 @@ void i4_bounds_follow(struct i4_translation *t, const struct i4_instruction *ins
 /* Whether a GET, or an instruction on *X or #X, is sure to name only PEs or rows that exist. */
 bool i4_bounds_prove(const struct i4_translation *t, const struct i4_instruction *instruction);
 
-/* ---- translate_work.c ---- */
+/* ---- work.c ---- */
 
 void i4_translate_work(struct i4_translation *t, const struct i4_instruction *instruction);
 
@@ -121,7 +173,7 @@ void i4_translate_or(struct i4_translation *t, enum i4_register r);
 /* Whether the instruction has a probe that must see RGA or its operand. */
 bool i4_probes_values(const struct i4_translation *t, const struct i4_instruction *instruction);
 
-/* ---- translate_control.c ---- */
+/* ---- control.c ---- */
 
 void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction);
 

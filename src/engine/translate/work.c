@@ -1,22 +1,29 @@
-/* Translating work instructions and routes. Every write is emitted, and what it leaves in the
- * register is noted, so that later ops can go to the source; writes that nobody reads then die. */
+/* Translating work instructions and routes, with copy propagation.
+ *
+ * Every write is emitted, and the translator notes what the register then equals. Later ops read
+ * that source instead, and a write that nothing reads is dropped at the end (i4_ops_find_dead):
+ *
+ *     LDR  U          RGR equals row U                   dropped
+ *     RTL  1          RGR equals row U, shifted by 1     dropped
+ *     ADRN $R                                            ADRN row U, routed
+ *     LDR  V          RGR equals row V                   LDB row V → RGR */
 #include "engine/translate/translation.h"
 #include "machine/arithmetic.h"
 
-static const struct i4_input unknown = {.known = false};
-static const struct i4_input rga = {.known = true, .access = I4_FROM_RGA};
+static const struct i4_op_input unknown = {.known = false};
+static const struct i4_op_input rga = {.known = true, .access = I4_FROM_RGA};
 
-static struct i4_input from_line(struct i4_value line)
+static struct i4_op_input from_line(struct i4_value line)
 {
-    return (struct i4_input){.known = true, .access = I4_FROM_LINE, .x = line};
+    return (struct i4_op_input){.known = true, .access = I4_FROM_LINE, .x = line};
 }
 
-static struct i4_input from_scalar(struct i4_value word)
+static struct i4_op_input from_scalar(struct i4_value word)
 {
-    return (struct i4_input){.known = true, .access = I4_FROM_SCALAR, .x = word};
+    return (struct i4_op_input){.known = true, .access = I4_FROM_SCALAR, .x = word};
 }
 
-static bool is_plain_line(struct i4_input input)
+static bool is_plain_line(struct i4_op_input input)
 {
     return input.known && input.access == I4_FROM_LINE;
 }
@@ -38,7 +45,7 @@ static uint8_t use_of(struct i4_value line)
     return line.constant == I4_LINE_BUFFER ? I4_USE_BUFFER : (uint8_t)(1U << line.constant);
 }
 
-static bool may_read(struct i4_input input, struct i4_value line)
+static bool may_read(struct i4_op_input input, struct i4_value line)
 {
     if (!input.known || (input.access != I4_FROM_LINE && input.access != I4_FROM_ROUTE))
         return false;
@@ -54,15 +61,15 @@ static void forget_line(struct i4_translation *t, struct i4_value line)
 }
 
 /* What a register equals once it has been loaded from `input`. */
-static struct i4_input copy_of(const struct i4_translation *t, struct i4_input input)
+static struct i4_op_input copy_of(const struct i4_translation *t, struct i4_op_input input)
 {
     if (input.access == I4_FROM_RGA)
         return t->copies[I4_RGA];
     return may_read(input, i4_constant(I4_LINE_BUFFER)) ? unknown : input;
 }
 
-static struct i4_op *emit_reading(struct i4_translation *t, enum i4_part part, unsigned code,
-                                  struct i4_input input)
+static struct i4_op *emit_reading(struct i4_translation *t, enum i4_block_part part, unsigned code,
+                                  struct i4_op_input input)
 {
     struct i4_op *op = i4_emit(t, part, code);
     op->run = t->fast->path->handlers[code][input.access];
@@ -82,8 +89,8 @@ static struct i4_op *emit_reading(struct i4_translation *t, enum i4_part part, u
 }
 
 /* The rarer forms have no handlers of their own, and take their operand through the buffer. */
-static struct i4_op *emit_op(struct i4_translation *t, enum i4_part part, unsigned code,
-                             struct i4_input input)
+static struct i4_op *emit_op(struct i4_translation *t, enum i4_block_part part, unsigned code,
+                             struct i4_op_input input)
 {
     if (!t->fast->path->handlers[code][input.access]) {
         struct i4_op *op = emit_reading(t, part, I4_OP_LDB, input);
@@ -95,10 +102,10 @@ static struct i4_op *emit_op(struct i4_translation *t, enum i4_part part, unsign
 }
 
 /* For an op of this code that writes `target`, which a route must then not be reading. */
-static struct i4_input read_register(const struct i4_translation *t, enum i4_register r,
-                                     unsigned code, struct i4_value target)
+static struct i4_op_input read_register(const struct i4_translation *t, enum i4_register r,
+                                        unsigned code, struct i4_value target)
 {
-    const struct i4_input copy = t->copies[r];
+    const struct i4_op_input copy = t->copies[r];
     if (r == I4_RGA)
         return rga;
     if (copy.known && (copy.access != I4_FROM_ROUTE ||
@@ -144,9 +151,9 @@ static struct i4_value resolve(struct i4_translation *t, const struct i4_instruc
 }
 
 /* An op that fills the buffer comes just before the one that reads it. */
-static struct i4_input read_operand(struct i4_translation *t, enum i4_part part,
-                                    const struct i4_operand *operand, struct i4_value resolved,
-                                    unsigned code, struct i4_value target)
+static struct i4_op_input read_operand(struct i4_translation *t, enum i4_block_part part,
+                                       const struct i4_operand *operand, struct i4_value resolved,
+                                       unsigned code, struct i4_value target)
 {
     struct i4_op *op = NULL;
     switch (operand->kind) {
@@ -192,7 +199,7 @@ static void writes_rga(struct i4_translation *t, struct i4_op *op, bool replaces
 
 /* `code` is LDB for a write in every PE, and LDS or STA for one under the mask. */
 static void put(struct i4_translation *t, unsigned code, struct i4_value line,
-                struct i4_input input)
+                struct i4_op_input input)
 {
     const bool whole = code == I4_OP_LDB || all_enabled(t);
     struct i4_op *op = emit_op(t, I4_BODY, code, input);
@@ -213,9 +220,9 @@ static bool same_value(struct i4_value a, struct i4_value b)
     return a.producer == b.producer && a.constant == b.constant;
 }
 
-static void compute(struct i4_translation *t, unsigned code, struct i4_input input)
+static void compute(struct i4_translation *t, unsigned code, struct i4_op_input input)
 {
-    const struct i4_input held = t->copies[I4_RGA];
+    const struct i4_op_input held = t->copies[I4_RGA];
     const bool loads = code == I4_OP_LDA;
     if (loads && (input.access == I4_FROM_RGA ||
                   (is_plain_line(held) && is_plain_line(input) && same_value(held.x, input.x))))
@@ -228,9 +235,9 @@ static void compute(struct i4_translation *t, unsigned code, struct i4_input inp
 /* A line that equals the register and that other tiles can read; not RGR's, if `spares_rgr`. */
 static struct i4_value far_line(struct i4_translation *t, enum i4_register r, bool spares_rgr)
 {
-    const struct i4_input input = is_plain_line(t->copies[r]) ? t->copies[r]
-                                  : r == I4_RGA               ? rga
-                                                              : from_line(i4_constant(r));
+    const struct i4_op_input input = is_plain_line(t->copies[r]) ? t->copies[r]
+                                     : r == I4_RGA               ? rga
+                                                                 : from_line(i4_constant(r));
     if (input.access == I4_FROM_LINE && !(spares_rgr && may_read(input, i4_constant(I4_RGR))))
         return input.x;
     put(t, I4_OP_LDB, i4_constant(I4_LINE_TEMP), r == I4_RGA ? rga : input);
@@ -252,7 +259,7 @@ static void broadcast(struct i4_translation *t, const struct i4_instruction *ins
 
 static void store(struct i4_translation *t, const struct i4_instruction *instruction)
 {
-    const enum i4_register r = (enum i4_register)(instruction->opcode - I4_OP_STA);
+    const enum i4_register r = i4_opcode_source(instruction->opcode);
     const struct i4_value place = resolve(t, instruction);
     if (instruction->operands->kind == I4_OPERAND_ROW) {
         put(t, I4_OP_STA, place, read_register(t, r, I4_OP_STA, place));
@@ -273,7 +280,7 @@ static void swap(struct i4_translation *t)
 
 static bool divides(enum i4_opcode opcode)
 {
-    return opcode == I4_OP_DIV || opcode == I4_OP_MOD;
+    return i4_opcodes[opcode].raises & I4_RAISES_DIVIDE;
 }
 
 bool i4_probes_values(const struct i4_translation *t, const struct i4_instruction *instruction)
@@ -281,7 +288,7 @@ bool i4_probes_values(const struct i4_translation *t, const struct i4_instructio
     const enum i4_opcode opcode = instruction->opcode;
     if (divides(opcode))
         return !i4_operand_is_scalar(instruction->operands);
-    return (t->context & I4_TRAPS_ON) && opcode >= I4_OP_ADRN && opcode <= I4_OP_SQRT;
+    return (t->context & I4_TRAPS_ON) && i4_opcode_may_trap(opcode);
 }
 
 static void guard(struct i4_translation *t, const struct i4_instruction *instruction,
@@ -289,7 +296,7 @@ static void guard(struct i4_translation *t, const struct i4_instruction *instruc
 {
     const unsigned code = divides(instruction->opcode) ? I4_DO_PROBE_DIVISORS : I4_DO_PROBE_TRAP;
     if (i4_probes_values(t, instruction)) {
-        const struct i4_input input =
+        const struct i4_op_input input =
             read_operand(t, I4_PROBES, instruction->operands, resolved, code, i4_constant(0));
         struct i4_op *op = emit_op(t, I4_PROBES, code, input);
         op->y = instruction->opcode;
@@ -305,7 +312,7 @@ static void guard(struct i4_translation *t, const struct i4_instruction *instruc
 static const struct synonym {
     uint8_t opcode;
     uint64_t word;
-} synonyms[I4_OP_ISN + 1] = {
+} synonyms[I4_OPCODES] = {
     [I4_OP_CLRA] = {I4_OP_LDA, 0},
     [I4_OP_COMPA] = {I4_OP_EOR, UINT64_MAX},
     [I4_OP_CHSA] = {I4_OP_EOR, I4_SIGN_BIT},
@@ -315,37 +322,30 @@ static const struct synonym {
     [I4_OP_ISN] = {I4_OP_INL, 0},
 };
 
-static void test(struct i4_translation *t, unsigned code, struct i4_input input, enum i4_bit bit)
+static void test(struct i4_translation *t, unsigned code, struct i4_op_input input, enum i4_bit bit)
 {
     struct i4_op *op = emit_op(t, I4_BODY, code, input);
     op->y = bit * t->machine->mask_words;
-    pin(op, code >= I4_OP_IXG ? I4_RGX : I4_RGA);
-}
-
-/* The register that an instruction with a word operand writes, if it is not a test. */
-static enum i4_register target_of(unsigned opcode)
-{
-    if (opcode <= I4_OP_LDX)
-        return (enum i4_register)(opcode - I4_OP_LDA);
-    return opcode == I4_OP_XI || opcode == I4_OP_XD ? I4_RGX : I4_RGA;
+    pin(op, i4_opcode_source(code));
 }
 
 static void operate(struct i4_translation *t, const struct i4_instruction *instruction)
 {
-    const bool into_j = instruction->opcode >= I4_OP_JAG;
-    const unsigned opcode = instruction->opcode - (into_j ? I4_TEST_INTO_J : 0U);
+    const bool is_test = i4_opcode_is_test(instruction->opcode);
+    const unsigned opcode =
+        is_test ? i4_opcode_test_into_i(instruction->opcode) : instruction->opcode;
     const struct synonym *synonym = &synonyms[opcode];
     const unsigned code = synonym->opcode       ? synonym->opcode
                           : opcode == I4_OP_LDR ? I4_OP_LDB
                                                 : opcode;
-    const struct i4_value target = i4_constant(target_of(opcode));
+    const struct i4_value target = i4_constant(is_test ? I4_RGA : i4_opcode_target(opcode));
     const struct i4_value resolved =
         synonym->opcode ? i4_constant(synonym->word) : resolve(t, instruction);
     guard(t, instruction, resolved);
-    const struct i4_input input =
+    const struct i4_op_input input =
         read_operand(t, I4_BODY, instruction->operands, resolved, code, target);
-    if (i4_opcode_is_test(opcode))
-        test(t, code, input, into_j ? I4_J : I4_I);
+    if (is_test)
+        test(t, code, input, i4_opcode_target_bit(instruction->opcode));
     else if (target.constant == I4_RGA)
         compute(t, code, input);
     else if (target.constant == I4_RGX)
@@ -396,7 +396,7 @@ static struct i4_value find_plan(struct i4_translation *t, const struct i4_instr
 }
 
 /* Two shifts, or two moves on the grid, make one. */
-static bool composes(struct i4_input first, struct i4_input second)
+static bool composes(struct i4_op_input first, struct i4_op_input second)
 {
     const enum i4_opcode opcode = second.pattern.opcode;
     return first.known && first.access == I4_FROM_ROUTE && !first.plan.producer &&
@@ -407,23 +407,26 @@ static bool composes(struct i4_input first, struct i4_input second)
 /* A guess at whether this block will; only speed depends on it. */
 static bool is_rgr_replaced_soon(const struct i4_translation *t)
 {
+    enum { LOOKAHEAD = 64 };
     const struct i4_program *program = t->machine->program;
-    const uint64_t end = t->block->pc + (uint64_t)I4_BLOCK_STEPS;
-    for (uint64_t pc = t->block->pc + t->block->steps; pc < end && pc < program->length; pc++) {
+    if (t->block->steps < t->unrolled_steps)
+        return true;
+    for (uint64_t pc = t->next_pc; pc < t->next_pc + (uint64_t)LOOKAHEAD && pc < program->length;
+         pc++) {
         const enum i4_opcode opcode = program->code[pc].opcode;
-        if (opcode == I4_OP_LDR || i4_opcodes[opcode].cost == I4_CLASS_HOP)
+        if (i4_opcode_writes(opcode, I4_STATE_RGR))
             return true;
-        if (opcode >= I4_OP_JUMP)
+        if (i4_ends_block(opcode))
             break;
     }
     return false;
 }
 
 /* A route is a load of RGR through a plan. One tile can do that in place. */
-static void move_register(struct i4_translation *t, enum i4_register r, struct i4_input moved)
+static void move_register(struct i4_translation *t, enum i4_register r, struct i4_op_input moved)
 {
     struct i4_plans *plans = &t->fast->plans;
-    const struct i4_input copy = t->copies[r];
+    const struct i4_op_input copy = t->copies[r];
     if (copy.known && copy.access == I4_FROM_SCALAR) {
         put(t, I4_OP_LDB, i4_constant(I4_RGR), copy);
         return;
@@ -441,7 +444,7 @@ static void move_register(struct i4_translation *t, enum i4_register r, struct i
     /* If RGR is going to be written anyway, it is the cheapest place to read. Words that must be
      * fetched one by one are fetched once in any case. */
     if ((i4_is_one_tile(t->fast) && !is_rgr_replaced_soon(t)) ||
-        (known && plans->pool[known->plan] % I4_PLAN_KINDS == I4_PLAN_WORDS))
+        (known && i4_plan_kind(plans->pool[known->plan]) == I4_PLAN_WORDS))
         t->copies[I4_RGR] = unknown;
 }
 
@@ -449,7 +452,7 @@ struct i4_value i4_translate_route(struct i4_translation *t,
                                    const struct i4_instruction *instruction)
 {
     const struct i4_operand *counts = instruction->operands;
-    struct i4_input moved = {.known = true, .access = I4_FROM_ROUTE};
+    struct i4_op_input moved = {.known = true, .access = I4_FROM_ROUTE};
     struct i4_value steps = {0};
     if (instruction->opcode == I4_OP_GET) {
         get(t, instruction);

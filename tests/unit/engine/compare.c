@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "engine/engine.h"
+#include "engine/fast.h"
 #include "machine/plain.h"
 #include "unit/engine/random.h"
 
@@ -13,10 +14,9 @@ static const struct {
     const char *path;
     enum i4_compiling compiling;
 } engines[] = {
-    {"portable", "portable", I4_COMPILE_NOTHING},
-    {"avx2", "avx2", I4_COMPILE_NOTHING},
-    {"avx512", "avx512", I4_COMPILE_NOTHING},
-    {"compiled code", "avx512", I4_COMPILE_ALL},
+    {"portable", "portable", I4_COMPILE_NOTHING}, {"avx2", "avx2", I4_COMPILE_NOTHING},
+    {"the avx2 JIT", "avx2", I4_COMPILE_ALL},     {"avx512", "avx512", I4_COMPILE_NOTHING},
+    {"the avx512 JIT", "avx512", I4_COMPILE_ALL},
 };
 
 /* The first machine has the plain engine. */
@@ -92,9 +92,9 @@ static void start(struct trial *trial, struct comparison comparison)
         if (trial->count == 0)
             continue;
         const struct i4_engine_choice choice = {comparison.threads, engines[trial->count - 1].path,
-                                                engines[trial->count - 1].compiling};
-        if (!i4_engine_attach_chosen(machine, choice, &error)) {
-            assert_string_equal(engines[trial->count - 2].path, i4_engine_vector_path());
+                                                engines[trial->count - 1].compiling, NULL};
+        if (!i4_engine_attach(machine, choice, &error)) {
+            assert_contains(error.message, "cannot run");
             i4_machine_free(machine);
             return;
         }
@@ -147,6 +147,9 @@ static void meddle(struct trial *trial)
     for (size_t i = 0; i < trial->count; i++) {
         struct i4_machine *machine = trial->machines[i];
         machine->control = control;
+        /* Masks above the top are not part of the state, until the depth is changed. */
+        memmove(machine->mask_stack, plain->mask_stack,
+                I4_MASK_DEPTH * plain->mask_words * sizeof(uint64_t));
         machine->breakpoints = stops ? trial->breakpoints : NULL;
         if (forgets) {
             memset(machine->row_flags, 0, machine->config.memory);
@@ -203,6 +206,12 @@ void compare_engines(struct comparison comparison, uint64_t *ran)
     const uint64_t programs = comparison.programs * (scale ? strtoull(scale, NULL, 10) : 1);
     for (uint64_t i = 0; i < programs; i++)
         compare_program(comparison, i4_random_mix(i << 32 | comparison.pes), ran);
+}
+
+void require_jit(void)
+{
+    if (!i4_vector_path_target(i4_vector_path_find(NULL, NULL)))
+        skip();
 }
 
 struct test_program run_both(const char *source, const char *options)

@@ -24,6 +24,9 @@ struct comparison {
  * that completed, by opcode. */
 void compare_engines(struct comparison comparison, uint64_t *ran);
 
+/* Skips the test on a host that has no JIT. */
+void require_jit(void);
+
 /* Gives the fast engine's run, having checked it against the plain one's. */
 struct test_program run_both(const char *source, const char *options);
 

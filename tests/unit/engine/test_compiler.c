@@ -1,7 +1,7 @@
-/* Long runs, in which code is compiled, left, compiled anew and forgotten. On a host without
- * AVX-512 they test the handlers alone. */
+/* Long runs, in which code is compiled, left, compiled again and dropped. They skip on a host
+ * that has no JIT. */
 #include "engine/engine.h"
-#include "engine/fast.h"
+#include "engine/jit/jit.h"
 #include "unit/engine/random.h"
 
 static const struct i4_fast *engine_of(const struct test_program *test)
@@ -14,12 +14,27 @@ static void expect_compiled(const struct test_program *test, uint32_t pc, bool w
     bool compiled = false;
     for (const struct i4_block *block = engine_of(test)->blocks[pc]; block; block = block->sibling)
         compiled = compiled || block->code;
-    assert_int_equal(compiled, wanted && strcmp(i4_engine_vector_path(), "avx512") == 0);
+    assert_int_equal(compiled, wanted);
+}
+
+/* Compiles everything, and runs the program. Gives how many phases were compiled. */
+static size_t run_compiled(struct test_program *test)
+{
+    struct i4_text listing = {0};
+    const struct i4_engine_choice choice = {.compiling = I4_COMPILE_ALL, .listing = &listing};
+    size_t phases = 0;
+    require(i4_engine_attach(test->machine, choice, &test->error));
+    assert_int_equal(i4_machine_run(test->machine, UINT64_MAX), I4_STOP_HALT);
+    for (const char *at = i4_text_string(&listing); (at = strstr(at, "phase\n")); at++)
+        phases++;
+    i4_text_free(&listing);
+    return phases;
 }
 
 static void a_short_run_compiles_nothing(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test = test_run("LIT(0) 1,999,0\nL: ADD $I0\nTXLTM(0) ,L", "");
     expect_compiled(&test, 1, false);
     assert_int_equal(test.machine->registers[I4_RGA][63], 999 * 1000 / 2);
@@ -29,6 +44,7 @@ static void a_short_run_compiles_nothing(void **state)
 static void each_loop_is_compiled_as_it_becomes_hot(void **state)
 {
     (void)state;
+    require_jit();
     static const char source[] = "LIT(0) 1,29999,0\nA: ADD $I0\nTXLTM(0) ,A\n"
                                  "LIT(0) 1,29999,0\nB: CALL F\nTXLTM(0) ,B\nHALT\n"
                                  "F: LDB $A\nRTL $B,$I0\nSUB =1\nRET";
@@ -45,6 +61,7 @@ static void each_loop_is_compiled_as_it_becomes_hot(void **state)
 static void compiled_code_stops_at_the_very_step_that_faults(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test =
         run_both("LIT(0) 1,99999,0\nL: ADD =1\nSTL(0) $D1\nALIT(1) 1\nSTA [0](0)\nTXLTM(0) ,L",
                  "pes=2 memory=40000");
@@ -59,6 +76,7 @@ static void compiled_code_stops_at_the_very_step_that_faults(void **state)
 static void compiled_code_minds_a_budget_and_a_new_breakpoint(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test = test_start("L: ADD =1\nADD =1\nJUMP M\nM: ADD =1\nJUMP L", "");
     bool breakpoints[5] = {false};
     test.machine->breakpoints = breakpoints;
@@ -76,12 +94,13 @@ static void compiled_code_minds_a_budget_and_a_new_breakpoint(void **state)
 static void a_region_takes_the_hottest_blocks_that_fit(void **state)
 {
     (void)state;
-    struct test_program test = test_run("LIT(1) 1,59,0\nO: LIT(0) 1,99,0\nL: ADD =1\nTXLTM(0) ,L\n"
+    require_jit();
+    struct test_program test = test_run("LIT(1) 1,59,0\nO: LIT(0) 1,299,0\nL: ADD =1\nTXLTM(0) ,L\n"
                                         "REPEAT 20000\nADD =1\nENDR\nTXLTM(1) ,O",
                                         "pes=1");
     expect_compiled(&test, 2, true);
     expect_compiled(&test, 4, false);
-    assert_int_equal(test.machine->registers[I4_RGA][0], 60 * 20100);
+    assert_int_equal(test.machine->registers[I4_RGA][0], 60 * 20300);
     test_close(&test);
 }
 
@@ -89,8 +108,9 @@ static void a_region_takes_the_hottest_blocks_that_fit(void **state)
 static void the_largest_costs_keep_the_clocks_exact(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test = test_start("L: RTL 4096\nJUMP L", "pes=8192 net=ring cost=hop=1e6");
-    assert_true(i4_engine_attach_chosen(
+    assert_true(i4_engine_attach(
         test.machine, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL}, &test.error));
     assert_int_equal(i4_machine_run(test.machine, 20), I4_STOP_BUDGET);
     assert_int_equal(test.machine->counters.ta, 2 + 10 * 4096000000);
@@ -101,11 +121,10 @@ static void the_largest_costs_keep_the_clocks_exact(void **state)
 static void a_run_outlasts_its_compiled_phases(void **state)
 {
     (void)state;
-    struct test_program test = test_start("REPEAT 1200, k\nADD =k\nCOUNT(0) E\nENDR", "pes=1100");
-    assert_true(i4_engine_attach_chosen(
-        test.machine, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL}, &test.error));
-    assert_int_equal(i4_machine_run(test.machine, UINT64_MAX), I4_STOP_HALT);
-    assert_int_equal(test.machine->registers[I4_RGA][1099], 1199 * 600);
+    require_jit();
+    struct test_program test = test_start("REPEAT 600, k\nADD =k\nCOUNT(0) E\nENDR", "pes=1100");
+    assert_int_equal(run_compiled(&test), 600);
+    assert_int_equal(test.machine->registers[I4_RGA][1099], 599 * 300);
     test_close(&test);
 }
 
@@ -113,10 +132,9 @@ static void a_run_outlasts_its_compiled_phases(void **state)
 static void phases_that_are_almost_alike_have_their_own_code(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test = test_start("SETG I\nCOUNT(0) G\nSETG -I\nCOUNT(1) G", "pes=1100");
-    assert_true(i4_engine_attach_chosen(
-        test.machine, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL}, &test.error));
-    assert_int_equal(i4_machine_run(test.machine, UINT64_MAX), I4_STOP_HALT);
+    assert_int_equal(run_compiled(&test), 2);
     assert_int_equal(test.machine->control.acars[0], 0);
     assert_int_equal(test.machine->control.acars[1], 1100);
     test_close(&test);
@@ -126,12 +144,13 @@ static void phases_that_are_almost_alike_have_their_own_code(void **state)
 static void compiled_code_reaches_a_distant_machine(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test = test_start("LIT(0) 1,63,0\nL: STL(0) $D0(0)\nCALL F\nTXLTM(0) ,L\n"
                                           "HALT\nF: ALIT(1) 2\nEXCHL(1) $D0\nADD =1\nRET",
                                           "engine=plain");
     struct i4_machine distant = *test.machine;
-    require(i4_engine_attach_chosen(
-        &distant, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL}, &test.error));
+    require(i4_engine_attach(&distant, (struct i4_engine_choice){.compiling = I4_COMPILE_ALL},
+                             &test.error));
     assert_int_equal(i4_machine_run(&distant, UINT64_MAX), I4_STOP_HALT);
     distant.engine->free(distant.engine);
     assert_int_equal(i4_acar_index(distant.control.buffer[63]), 63);
@@ -146,12 +165,14 @@ static void compiled_code_reaches_a_distant_machine(void **state)
 static void one_compiled_phase_serves_many_rows(void **state)
 {
     (void)state;
+    require_jit();
     struct test_program test = test_run("X:\nREPEAT 48, k\nIFILL PE + k\nENDR\nLIT(1) 1,19,0\n"
                                         "O: LIT(0) 1,47,0\nL: ADD X(0)\nCOUNT(2) E\nTXLTM(0) ,L\n"
                                         "TXLTM(1) ,O",
                                         "pes=4096 memory=48");
     for (uint64_t pe = 0; pe < 4096; pe++)
         assert_int_equal(test.machine->registers[I4_RGA][pe], 20 * (2 * pe + 47) * 24);
+    assert_true(i4_phases_compiled(engine_of(&test)->phases) > 0);
     test_close(&test);
 }
 

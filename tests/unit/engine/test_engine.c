@@ -12,12 +12,12 @@ static void a_missing_path_is_refused_by_name(void **state)
     (void)state;
     struct test_program test = test_start("LDA =7", "");
     const struct i4_engine *before = test.machine->engine;
-    assert_false(i4_engine_attach_chosen(test.machine, (struct i4_engine_choice){.path = "mmx"},
-                                         &test.error));
-    assert_contains(test.error.message, "this host has no vector path 'mmx'; its best is ");
+    assert_false(
+        i4_engine_attach(test.machine, (struct i4_engine_choice){.path = "mmx"}, &test.error));
+    assert_contains(test.error.message, "unknown vector path 'mmx'");
     assert_ptr_equal(test.machine->engine, before);
-    assert_true(i4_engine_attach_chosen(test.machine, (struct i4_engine_choice){.path = "portable"},
-                                        &test.error));
+    assert_true(
+        i4_engine_attach(test.machine, (struct i4_engine_choice){.path = "portable"}, &test.error));
     assert_int_equal(i4_machine_run(test.machine, 5), I4_STOP_HALT);
     assert_int_equal(test.machine->registers[I4_RGA][63], 7);
     test_close(&test);
@@ -176,8 +176,8 @@ static void expect_exact_division(enum i4_compiling compiling)
     struct test_program test = test_start("A: IBLK 1\nX: IBLK 1\nL: LDA A\nDIV X\nLDB $A\n"
                                           "LDA A\nMOD X\nJUMP L",
                                           "pes=1024");
-    require(i4_engine_attach_chosen(test.machine, (struct i4_engine_choice){.compiling = compiling},
-                                    &test.error));
+    require(i4_engine_attach(test.machine, (struct i4_engine_choice){.compiling = compiling},
+                             &test.error));
     uint64_t *a = i4_machine_row(test.machine, 0);
     uint64_t *x = i4_machine_row(test.machine, 1);
     struct i4_random random = {1};

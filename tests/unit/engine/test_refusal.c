@@ -2,8 +2,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#include "engine/engine.h"
-#include "support/test.h"
+#include "unit/engine/random.h"
 
 static unsigned refusals;
 
@@ -24,14 +23,15 @@ static void expect_refusals(const char *options, size_t pe, unsigned wanted)
     struct test_program test = test_run("LIT(0) 1,59999,0\nL: ADD $I0\nTXLTM(0) ,L", options);
     assert_int_equal(test.stop, I4_STOP_HALT);
     assert_int_equal(test.machine->registers[I4_RGA][pe], 59999 * 30000);
-    assert_int_equal(refusals, strcmp(i4_engine_vector_path(), "avx512") == 0 ? wanted : 0);
+    assert_int_equal(refusals, wanted);
     test_close(&test);
 }
 
 /* An array with a queue asks once for its blocks and once for its phases. */
-static void the_handlers_run_it_all_and_the_host_is_not_asked_again(void **state)
+static void the_interpreter_runs_it_all_and_the_host_is_not_asked_again(void **state)
 {
     (void)state;
+    require_jit();
     expect_refusals("pes=64", 63, 1);
     expect_refusals("pes=1088", 1087, 2);
 }
@@ -39,7 +39,7 @@ static void the_handlers_run_it_all_and_the_host_is_not_asked_again(void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_handlers_run_it_all_and_the_host_is_not_asked_again),
+        cmocka_unit_test(the_interpreter_runs_it_all_and_the_host_is_not_asked_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,44 +1,61 @@
-/* Times array programs against their twins in C.
+/* Times array programs against their twins in C, on each vector path that the host has.
  *
- *     bench-engine FOLDER [KERNEL|all [PES [THREADS [PATH]]]]
+ *     bench-engine ROOT ILLIAC              everything
+ *     bench-engine ROOT PATH KERNEL [PES]   one vector path; KERNEL may be "all", "threads" or
+ * "hard"
  *
- * FOLDER holds the programs. Without PES it measures the usual sizes, and then the rest. */
+ * ROOT is the source tree, and ILLIAC the command. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "engine/engine.h"
 #include "host/system.h"
 #include "setup/setup.h"
 #include "twins.h"
 
-enum { ROUNDS = 21, MAX_PASSES = 1 << 22 };
+enum { ROUNDS = 25, SIZES = 3, CHECKED_PASSES = 3, MAX_PASSES = 1 << 22 };
 
 /* What a twin's round should take. */
 #define ROUND_SECONDS 0.0005
 
-/* The path on which code is compiled. The others are named for their handlers' vectors. */
-#define COMPILED "compiled"
+static const uint32_t sizes[SIZES] = {64, 1024, 65536};
+
+#if defined(__x86_64__)
+#define EACH_PATH(X) X(avx512) X(avx2) X(portable)
+#else
+#define EACH_PATH(X) X(portable)
+#endif
+#define DECLARE(path)                                                                              \
+    extern const struct bench_twins twins_##path##_64, twins_##path##_1024, twins_##path##_65536;
+#define LIST(path) {#path, {&twins_##path##_64, &twins_##path##_1024, &twins_##path##_65536}},
+EACH_PATH(DECLARE)
+
+static const struct path {
+    const char *name;
+    const struct bench_twins *twins[SIZES];
+} paths[] = {EACH_PATH(LIST)};
 
 struct trial {
-    const char *folder;
+    const char *root;
+    const char *kernel;
+    const char *cost; /* or NULL */
+    const char *path; /* NULL for the reference interpreter */
     uint32_t pes;
     uint32_t threads;
-    const char *path; /* NULL for the plain engine */
-    bool costed;      /* whatever the kernel says */
+    size_t passes;
 };
 
 struct subject {
     struct i4_program *program;
     struct i4_machine *machine;
-    struct bench_array array;
+    uint64_t *rows; /* the twin's */
 };
 
-struct result {
-    double seconds;
-    double twin_seconds;
-    double first_seconds; /* which pays for translating, compiling and the host's pages */
-    uint64_t steps;
+/* Over the twin's time. The first round also pays for translating, compiling and page faults. */
+struct ratios {
+    double best, first;
 };
 
 _Noreturn static void give_up(const char *what, const char *why)
@@ -47,45 +64,32 @@ _Noreturn static void give_up(const char *what, const char *why)
     exit(EXIT_FAILURE);
 }
 
-static void copy_memory(struct subject *subject)
+static struct subject start(const struct trial *trial)
 {
-    const struct i4_machine *machine = subject->machine;
-    const size_t row = machine->stride * sizeof(uint64_t);
-    const size_t declared = subject->program->rows * row;
-    char *rows = aligned_alloc(64, declared + row);
-    if (!rows)
-        give_up("a twin", "out of memory");
-    memcpy(rows, machine->memory, declared);
-    subject->array = (struct bench_array){machine->config.pes, machine->config.width,
-                                          machine->stride, rows, rows + declared};
-}
-
-static struct subject start(const struct trial *trial, const struct bench_kernel *kernel,
-                            size_t passes)
-{
-    struct i4_setup setup = {.plain = true};
+    struct i4_setup setup = {.plain = !trial->path, .threads = trial->threads};
     struct i4_diagnostics diagnostics = {0};
     struct i4_error error;
     struct subject subject = {0};
     char file[4096];
     char pes[16];
     char define[32];
-    snprintf(file, sizeof file, "%s/%s.asm", trial->folder, kernel->name);
+    snprintf(file, sizeof file, "%s/tools/bench/engine/kernels/%s.asm", trial->root, trial->kernel);
     snprintf(pes, sizeof pes, "%u", trial->pes);
-    snprintf(define, sizeof define, "PASSES=%zu", passes);
+    snprintf(define, sizeof define, "PASSES=%zu", trial->passes);
     if (i4_setup_set(&setup, "pes", pes, &error) &&
         i4_setup_set(&setup, "define", define, &error) &&
-        (!kernel->cost || trial->costed || i4_setup_set(&setup, "cost", kernel->cost, &error)))
+        (!trial->path || i4_setup_set(&setup, "vector", trial->path, &error)) &&
+        (!trial->cost || i4_setup_set(&setup, "cost", trial->cost, &error)))
         subject.program = i4_setup_program(&setup, file, &diagnostics, &error);
     if (subject.program)
         subject.machine = i4_setup_machine(&setup, subject.program, &diagnostics, &error);
-    const bool compiles = trial->path && strcmp(trial->path, COMPILED) == 0;
-    const struct i4_engine_choice choice = {trial->threads, compiles ? "avx512" : trial->path,
-                                            compiles ? I4_COMPILE_HOT : I4_COMPILE_NOTHING};
-    if (!subject.machine ||
-        (trial->path && !i4_engine_attach_chosen(subject.machine, choice, &error)))
+    if (!subject.machine)
         give_up(file, diagnostics.count ? diagnostics.items[0].message : error.message);
-    copy_memory(&subject);
+    const size_t row = subject.machine->stride * sizeof(uint64_t);
+    subject.rows = aligned_alloc(64, (subject.program->rows + 1) * row);
+    if (!subject.rows)
+        give_up(file, "out of memory");
+    memcpy(subject.rows, subject.machine->memory, subject.program->rows * row);
     i4_diagnostics_free(&diagnostics);
     i4_setup_free(&setup);
     return subject;
@@ -95,133 +99,224 @@ static void finish(struct subject *subject)
 {
     i4_machine_free(subject->machine);
     i4_program_free(subject->program);
-    free(subject->array.rows);
+    free(subject->rows);
+}
+
+static double time_engine(const struct subject *subject)
+{
+    struct i4_machine *machine = subject->machine;
+    machine->control = (struct i4_control){.status = I4_RUNNING};
+    const double before = i4_host_seconds();
+    if (i4_machine_run(machine, UINT64_MAX) != I4_STOP_HALT)
+        give_up("a kernel did not halt", machine->fault.message);
+    return i4_host_seconds() - before;
 }
 
 static double time_twin(const struct bench_kernel *kernel, const struct subject *subject,
                         size_t passes)
 {
     const double before = i4_host_seconds();
-    kernel->twin(&subject->array, passes);
+    kernel->twin(subject->rows, passes);
     return i4_host_seconds() - before;
 }
 
-static size_t choose_passes(const struct trial *trial, const struct bench_kernel *kernel)
+/* Zeros of either sign count as equal: a twin leaves out multiplications by 1 + 0i. Gives whether
+ * the answer means something, which one that is the same in every PE does not. */
+static bool check(const struct bench_kernel *kernel, const struct subject *subject)
 {
-    /* A thread that has just woken may share its waker's core for a few milliseconds. */
-    const double wanted = !trial->path || trial->costed ? ROUND_SECONDS / 20
-                          : trial->threads > 1          ? ROUND_SECONDS * 16
-                                                        : ROUND_SECONDS;
-    struct subject subject = start(trial, kernel, 1);
+    bool varies = false;
+    for (size_t row = 0; row < kernel->results; row++) {
+        const uint64_t *words = i4_machine_row(subject->machine, row);
+        const uint64_t *twin = subject->rows + row * subject->machine->stride;
+        for (size_t pe = 0; pe < subject->machine->config.pes; pe++) {
+            if (words[pe] != twin[pe] && (words[pe] | twin[pe]) << 1 != 0)
+                give_up(kernel->name, "the twins disagree");
+            varies = varies || words[pe] != words[0];
+        }
+    }
+    return varies;
+}
+
+/* Checks the answers of a few passes, before anything has converged or died out. Then gives the
+ * passes that the twin needs to fill `seconds`. */
+static size_t choose_passes(struct trial trial, const struct bench_twins *twins, size_t k,
+                            double seconds)
+{
+    const struct bench_kernel *kernel = &twins->kernels[k];
+    trial.passes = CHECKED_PASSES;
+    struct subject subject = start(&trial);
+    if (subject.machine->stride != twins->stride || subject.machine->config.width != twins->width)
+        give_up(kernel->name, "the twin was compiled for another layout");
+    time_engine(&subject);
+    time_twin(kernel, &subject, trial.passes);
+    if (!check(kernel, &subject))
+        give_up(kernel->name, "the answer is the same in every PE");
     size_t passes = 1;
-    time_twin(kernel, &subject, 1);
-    while (passes < MAX_PASSES && time_twin(kernel, &subject, passes) < wanted)
+    while (passes < MAX_PASSES &&
+           fmin(time_twin(kernel, &subject, passes), time_twin(kernel, &subject, passes)) < seconds)
         passes *= 2;
     finish(&subject);
     return passes;
 }
 
-/* Zeros of either sign count as equal: a twin leaves out multiplications by 1 + 0i. */
-static void check(const struct bench_kernel *kernel, const struct subject *subject)
+static struct trial trial_of(const char *root, const struct path *path, size_t size, size_t k)
 {
-    const size_t stride = subject->array.stride;
-    for (size_t row = 0; row < kernel->results; row++) {
-        for (size_t pe = 0; pe < subject->array.pes; pe++) {
-            const uint64_t word = i4_machine_row(subject->machine, row)[pe];
-            uint64_t twin = 0;
-            memcpy(&twin, (uint64_t *)subject->array.rows + row * stride + pe, sizeof twin);
-            if (word != twin && (word | twin) << 1 != 0)
-                give_up(kernel->name, "the twins disagree");
-        }
-    }
+    const struct bench_kernel *kernel = &path->twins[size]->kernels[k];
+    return (struct trial){root, kernel->name, kernel->cost, path->name, sizes[size], 1, 1};
 }
 
 /* The two take turns, and each keeps its best round. */
-static struct result measure(const struct trial *trial, const struct bench_kernel *kernel)
+static struct ratios measure(struct trial trial, const struct bench_twins *twins, size_t k,
+                             double round_seconds)
 {
-    const size_t passes = choose_passes(trial, kernel);
-    struct subject subject = start(trial, kernel, passes);
-    struct i4_machine *machine = subject.machine;
-    struct result result = {INFINITY, INFINITY, 0, 0};
-    for (int round = 0; round < ROUNDS; round++) {
-        machine->control = (struct i4_control){.status = I4_RUNNING};
-        machine->counters.steps = 0;
-        const double before = i4_host_seconds();
-        if (i4_machine_run(machine, UINT64_MAX) != I4_STOP_HALT)
-            give_up(kernel->name, machine->fault.message);
-        result.seconds = fmin(result.seconds, i4_host_seconds() - before);
-        if (round == 0)
-            result.first_seconds = result.seconds;
-        result.twin_seconds = fmin(result.twin_seconds, time_twin(kernel, &subject, passes));
+    trial.passes = choose_passes(trial, twins, k, round_seconds);
+    struct subject subject = start(&trial);
+    const double first = time_engine(&subject);
+    double twin = time_twin(&twins->kernels[k], &subject, trial.passes);
+    double best = first;
+    for (int round = 1; round < ROUNDS; round++) {
+        best = fmin(best, time_engine(&subject));
+        twin = fmin(twin, time_twin(&twins->kernels[k], &subject, trial.passes));
     }
-    result.steps = machine->counters.steps;
-    check(kernel, &subject);
+    check(&twins->kernels[k], &subject);
     finish(&subject);
-    return result;
+    return (struct ratios){best / twin, first / twin};
 }
 
-static void report(struct trial trial, const char *name)
+/* `pes` is 0 for every size. */
+static void report_path(const char *root, const struct path *path, const char *name, uint32_t pes)
+{
+    struct ratios logs[SIZES] = {{0}};
+    double worst[SIZES] = {0};
+    printf("\n%s, one thread: time over the twin's (and in the first round)\n%-16s%15s%15s%15s\n",
+           path->name, "", "64 PEs", "1,024 PEs", "65,536 PEs");
+    for (size_t k = 0; k < BENCH_KERNELS; k++) {
+        if (strcmp(name, "all") != 0 && strcmp(name, path->twins[0]->kernels[k].name) != 0)
+            continue;
+        printf("%-16s", path->twins[0]->kernels[k].name);
+        for (size_t size = 0; size < SIZES; size++) {
+            const struct ratios ratios =
+                pes && pes != sizes[size]
+                    ? (struct ratios){NAN, NAN}
+                    : measure(trial_of(root, path, size, k), path->twins[size], k, ROUND_SECONDS);
+            printf("%8.2f (%4.1f)", ratios.best, ratios.first);
+            logs[size].best += log(ratios.best) / BENCH_KERNELS;
+            logs[size].first += log(ratios.first) / BENCH_KERNELS;
+            worst[size] = fmax(worst[size], ratios.best);
+        }
+        printf("\n");
+    }
+    if (strcmp(name, "all") != 0)
+        return;
+    printf("%-16s", "geometric mean");
+    for (size_t size = 0; size < SIZES; size++)
+        printf("%8.2f (%4.1f)", exp(logs[size].best), exp(logs[size].first));
+    printf("\n%-16s%8.2f%15.2f%15.2f\n", "worst", worst[0], worst[1], worst[2]);
+}
+
+/* The first trial's best time over the second's. With one round, that is their first. */
+static double compare(struct trial slow, struct trial fast, int rounds)
+{
+    struct subject subjects[2] = {start(&slow), start(&fast)};
+    double best[2] = {INFINITY, INFINITY};
+    for (int round = 0; round < 2 * rounds; round++)
+        best[round % 2] = fmin(best[round % 2], time_engine(&subjects[round % 2]));
+    finish(&subjects[0]);
+    finish(&subjects[1]);
+    return best[0] / best[1];
+}
+
+/* A thread that has just woken may share its waker's core for a while, so the rounds are longer. */
+static void report_threads(const char *root, const struct path *path)
 {
     double logs = 0;
-    double first_logs = 0;
-    double worst = 0;
-    int count = 0;
-    printf("\n%u PEs, %s, %u thread%s%s\n  %-12s %10s %14s %12s\n", trial.pes,
-           trial.path ? trial.path : "the plain engine", trial.threads,
-           trial.threads == 1 ? "" : "s", trial.costed ? ", routes costed" : "", "kernel",
-           "× native", "ns a PE step", "first round");
-    for (size_t i = 0; i < bench_kernel_count; i++) {
-        if (strcmp(name, "all") != 0 && strcmp(name, bench_kernels[i].name) != 0)
-            continue;
-        const struct result result = measure(&trial, &bench_kernels[i]);
-        const double ratio = result.seconds / result.twin_seconds;
-        printf("  %-12s %8.2f %14.4f %12.2f\n", bench_kernels[i].name, ratio,
-               result.seconds * 1e9 / (double)result.steps / trial.pes,
-               result.first_seconds / result.twin_seconds);
-        first_logs += log(result.first_seconds / result.twin_seconds);
-        logs += log(ratio);
-        worst = fmax(worst, ratio);
-        count++;
+    printf("\n%s, 65,536 PEs: the speed of two threads over one\n", path->name);
+    for (size_t k = 0; k < BENCH_KERNELS; k++) {
+        struct trial one = trial_of(root, path, SIZES - 1, k);
+        one.passes = choose_passes(one, path->twins[SIZES - 1], k, 16 * ROUND_SECONDS);
+        struct trial two = one;
+        two.threads = 2;
+        const double gain = compare(one, two, ROUNDS / 2);
+        printf("%-16s%8.2f\n", one.kernel, gain);
+        logs += log(gain) / BENCH_KERNELS;
     }
-    if (count == 0)
-        give_up(name, "no such kernel");
-    if (count > 1)
-        printf("  geometric mean %.2f, worst %.2f; mean of first rounds %.2f\n", exp(logs / count),
-               worst, exp(first_logs / count));
+    printf("%-16s%8.2f\n", "geometric mean", exp(logs));
 }
 
-static uint32_t number(const char *text, uint64_t most)
+static void report_hard_cases(const char *root, const struct path *path)
 {
-    struct i4_error error;
-    uint64_t value = 0;
-    if (!i4_count_parse(text, 1, most, &value, &error))
-        give_up(text, error.message);
-    return (uint32_t)value;
+    const struct trial trials[] = {
+        {root, "polynomial", NULL, path->name, 64, 1, 2000},
+        {root, "gather", NULL, path->name, 64, 1, 2000},
+        {root, "convolution", NULL, path->name, 10000, 1, 10},
+        {root, "subroutines", NULL, path->name, 64, 1, 1},
+        {root, "subroutines", NULL, path->name, 64, 1, 10},
+        {root, "traps", NULL, path->name, 64, 1, 20000},
+    };
+    printf("\n%s: the speed of a whole run over the reference interpreter's\n", path->name);
+    for (const struct trial *trial = trials; trial != trials + I4_COUNT(trials); trial++) {
+        struct trial reference = *trial;
+        reference.path = NULL;
+        printf("%-16s%8.2f   (%u PEs, %zu pass%s)\n", trial->kernel, compare(reference, *trial, 1),
+               trial->pes, trial->passes, trial->passes == 1 ? "" : "es");
+    }
+}
+
+static double time_command(const char *root, const char *illiac, const char *run,
+                           const char *engine)
+{
+    char command[8192];
+    double best = INFINITY;
+    snprintf(command, sizeof command,
+             "'%s' run '%s'/programs/%s --threads 1 --engine %s >/dev/null", illiac, root, run,
+             engine);
+    for (int round = 0; round < 3; round++) {
+        const double before = i4_host_seconds();
+        if (system(command) != 0) // NOLINT(cert-env33-c): the shell's start is part of the time
+            give_up(command, "it failed");
+        best = fmin(best, i4_host_seconds() - before);
+    }
+    return best;
+}
+
+static void report_commands(const char *root, const char *illiac)
+{
+    static const char *const runs[] = {"laplace.asm --pes 1024", "mandelbrot.asm --pes 16384",
+                                       "bitonic_sort.asm --pes 65536"};
+    printf("\nThe whole command, one thread: milliseconds (and with --engine plain)\n");
+    for (size_t i = 0; i < I4_COUNT(runs); i++)
+        printf("%-32s%8.1f (%.1f)\n", runs[i], 1e3 * time_command(root, illiac, runs[i], "fast"),
+               1e3 * time_command(root, illiac, runs[i], "plain"));
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 2)
-        give_up("usage", "bench-engine FOLDER [KERNEL|all [PES [THREADS [PATH]]]]");
-    const char *folder = argv[1];
-    const char *name = argc > 2 ? argv[2] : "all";
-    const char *best = i4_engine_vector_path();
-    const char *path = argc > 5 ? argv[5] : strcmp(best, "avx512") == 0 ? COMPILED : best;
-    if (argc > 3) {
-        const uint32_t pes = number(argv[3], I4_MAX_PES);
-        if (pes < 16 || (pes & (pes - 1)) != 0 || __builtin_ctz(pes) % 2 != 0)
-            give_up(argv[3], "the twins need a power of four, from 16 up");
-        report((struct trial){folder, pes, argc > 4 ? number(argv[4], I4_MAX_THREADS) : 1,
-                              strcmp(path, "plain") != 0 ? path : NULL, false},
-               name);
-        return EXIT_SUCCESS;
+    const struct path *best = NULL;
+    struct i4_error error;
+    if (argc < 3)
+        give_up("usage", "bench-engine ROOT ILLIAC, or bench-engine ROOT PATH KERNEL [PES]");
+    for (const struct path *path = paths; path != paths + I4_COUNT(paths); path++) {
+        if (argc > 3 && strcmp(argv[2], path->name) != 0)
+            continue;
+        if (!i4_engine_find_path(path->name, &error)) {
+            printf("\n%s\n", error.message);
+            continue;
+        }
+        best = best ? best : path;
+        if (argc > 3 && strcmp(argv[3], "threads") == 0)
+            report_threads(argv[1], path);
+        else if (argc > 3 && strcmp(argv[3], "hard") == 0)
+            report_hard_cases(argv[1], path);
+        else
+            report_path(argv[1], path, argc > 3 ? argv[3] : "all",
+                        argc > 4 ? (uint32_t)strtoul(argv[4], NULL, 10) : 0);
     }
-    report((struct trial){folder, 64, 1, path, false}, name);
-    report((struct trial){folder, 1024, 1, path, false}, name);
-    report((struct trial){folder, 65536, 2, path, false}, name);
-    report((struct trial){folder, 64, 1, NULL, false}, name);
-    report((struct trial){folder, 64, 1, path, true}, "gather");
-    report((struct trial){folder, 1024, 1, path, true}, "gather");
-    report((struct trial){folder, 65536, 2, path, true}, "gather");
+    if (!best)
+        give_up(argv[2], "nothing was measured");
+    if (argc == 3) {
+        report_threads(argv[1], best);
+        report_hard_cases(argv[1], best);
+        report_commands(argv[1], argv[2]);
+    }
     return EXIT_SUCCESS;
 }

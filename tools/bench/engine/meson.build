@@ -1,10 +1,27 @@
-twins = static_library(
-  'twins',
-  'twins.c',
-  c_args: ['-O3', cc.get_supported_arguments('-march=native'), strict],
-  include_directories: includes,
-  build_by_default: false,
-)
+# The twins are compiled for each size, and for each instruction set that they are compared with.
+twin_paths = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  twin_paths += vector_flags
+endif
+twins = []
+foreach path, flags : twin_paths
+  foreach size : [[64, 8, 64], [1024, 32, 1088], [65536, 256, 65600]]
+    twins += static_library(
+      'twins-@0@-@1@'.format(path, size[0]),
+      'twins.c',
+      c_args: [
+        strict,
+        flags,
+        '-O3',
+        '-DPES=@0@'.format(size[0]),
+        '-DWIDTH=@0@'.format(size[1]),
+        '-DSTRIDE=@0@'.format(size[2]),
+        '-DTWINS=twins_@0@_@1@'.format(path, size[0]),
+      ],
+      build_by_default: false,
+    )
+  endforeach
+endforeach
 bench_engine = executable(
   'bench-engine',
   'main.c',
@@ -15,5 +32,5 @@ bench_engine = executable(
 benchmarks += {
   'name': 'engine',
   'program': bench_engine,
-  'args': meson.current_source_dir() / 'kernels',
+  'args': [meson.project_source_root(), illiac],
 }

@@ -1,0 +1,9 @@
+; An overflow that traps in every pass.
+        LIT(3)  1, PASSES - 1, 0
+        TRAPON  CAUGHT
+PASS:   LDA     =1e308
+        MLRN    =10
+        TXLTM(3) ,PASS
+        HALT
+CAUGHT: ALIT(0) 1
+        RET
