@@ -106,10 +106,10 @@ static enum i4_exit run(struct i4_request *request)
         return i4_refuse(request, "give --secret, with any text that the students do not know");
     if (path && i4_option_value(request, "count"))
         return i4_refuse(request, "give --roster or --count, but not both");
-    if (!request->json && !i4_option_value(request, "output") && !i4_option_value(request, "key") &&
+    if (!i4_option_value(request, "output") && !i4_option_value(request, "key") &&
         !i4_option_value(request, "moodle"))
-        return i4_refuse(
-            request,
+        i4_diagnostics_add(
+            &request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
             "name a file to write: -o papers.html, --key key.html or --moodle questions.xml");
     if (!i4_option_language(request, &language) ||
         !i4_option_count(request, "count", 1, MAX_PAPERS, &count))
