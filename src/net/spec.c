@@ -35,6 +35,8 @@ static bool find_kind(const char *name, enum i4_net_kind *kind, struct i4_error 
             return true;
         i4_suggestion_consider(&suggestion, topologies[*kind]->description.name);
     }
+    if (strpbrk(name, "./"))
+        return i4_fail(error, "unknown network '%s'; name a network's file as file:PATH", name);
     if (suggestion.best)
         return i4_fail(error, "unknown network '%s'; did you mean '%s'?", name, suggestion.best);
     return i4_fail(error, "unknown network '%s'; 'illiac net info --list' names them all", name);

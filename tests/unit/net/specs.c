@@ -107,6 +107,7 @@ static void bad_specs_are_refused_with_the_cause(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"hypercub:8", "did you mean 'hypercube'?"},
+        {"links.txt", "name a network's file as file:PATH"},
         {"", "unknown network ''; 'illiac net info --list'"},
         {"ring", "network 'ring': write its size as ring:N"},
         {"ring:", "write its size as ring:N"},
