@@ -2,13 +2,13 @@
 
 #include "draw/page.h"
 
-static bool has_more_links(const struct i4_network *network, uint32_t most)
+static bool has_more_links(const struct i4_network *network, uint32_t limit)
 {
     uint32_t links = 0;
-    for (uint32_t node = 0; node < i4_network_shape(network)->nodes && links <= most; node++)
+    for (uint32_t node = 0; node < i4_network_shape(network)->nodes && links <= limit; node++)
         for (uint32_t port = 0; port < i4_network_ports(network, node); port++)
             links += i4_link_starts_here(network, node, port);
-    return links > most;
+    return links > limit;
 }
 
 bool i4_diagram_check_size(const struct i4_network *network, size_t pairs, bool dot,

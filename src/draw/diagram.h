@@ -40,7 +40,7 @@ struct i4_diagram {
 bool i4_diagram_check_size(const struct i4_network *network, size_t pairs, bool dot,
                            struct i4_error *error);
 
-/* These add to `out`. They fail past the limits above, and for want of memory. */
+/* These add to `out`. They fail past the limits above, and if memory runs out. */
 bool i4_diagram_svg(const struct i4_diagram *figure, struct i4_text *out, struct i4_error *error);
 bool i4_diagram_dot(const struct i4_diagram *figure, struct i4_text *out, struct i4_error *error);
 

@@ -20,8 +20,8 @@ struct drawing {
     const struct i4_network *network; /* with any failed links still in it */
     const struct i4_shape *shape;
     struct i4_layout layout; /* in pixels */
-    struct i4_point least;   /* with `most`, the corners of all that is drawn */
-    struct i4_point most;
+    struct i4_point min;     /* with `max`, the corners of all that is drawn */
+    struct i4_point max;
     float *bends;    /* of each port's link, seen from that port */
     uint16_t *words; /* drawn so far on each port's link */
     struct i4_text *svg;
@@ -114,7 +114,7 @@ static bool wrap_flat(const struct drawing *drawing, struct arc arc, struct i4_p
     return wraps_across || wraps_down;
 }
 
-/* The same in three dimensions, where the reach puts a ghost between the lines of the layers. */
+/* The same in three dimensions, with the ghost between the lines of the layers. */
 static bool wrap_solid(const struct drawing *drawing, struct arc arc, struct i4_point *way)
 {
     const struct i4_point *points = drawing->layout.points;
@@ -149,10 +149,10 @@ static bool find_ghost(const struct drawing *drawing, struct arc arc, struct i4_
 
 static void include(struct drawing *drawing, struct i4_point point, double room)
 {
-    drawing->least = (struct i4_point){fmin(drawing->least.x, point.x - room),
-                                       fmin(drawing->least.y, point.y - room)};
-    drawing->most = (struct i4_point){fmax(drawing->most.x, point.x + room),
-                                      fmax(drawing->most.y, point.y + room)};
+    drawing->min = (struct i4_point){fmin(drawing->min.x, point.x - room),
+                                     fmin(drawing->min.y, point.y - room)};
+    drawing->max = (struct i4_point){fmax(drawing->max.x, point.x + room),
+                                     fmax(drawing->max.y, point.y + room)};
 }
 
 static void shape_link(struct drawing *drawing, uint32_t node, uint32_t port)
@@ -200,11 +200,10 @@ static struct i4_point arrange(struct drawing *drawing)
             if (i4_link_starts_here(drawing->network, node, port))
                 shape_link(drawing, node, port);
     for (uint32_t node = 0; node < layout->count; node++) {
-        layout->points[node].x -= drawing->least.x;
-        layout->points[node].y -= drawing->least.y;
+        layout->points[node].x -= drawing->min.x;
+        layout->points[node].y -= drawing->min.y;
     }
-    return (struct i4_point){drawing->most.x - drawing->least.x,
-                             drawing->most.y - drawing->least.y};
+    return (struct i4_point){drawing->max.x - drawing->min.x, drawing->max.y - drawing->min.y};
 }
 
 /* From the rim of one node to the rim of the other. */
@@ -299,8 +298,8 @@ static void label_terminals(struct drawing *drawing, uint32_t node)
     struct i4_point at = drawing->layout.points[node];
     double angle = M_PI / 2;
     if (drawing->shape->family == I4_FAMILY_DRAGONFLY)
-        angle = atan2(at.y + drawing->least.y - drawing->layout.extent.y / 2,
-                      at.x + drawing->least.x - drawing->layout.extent.x / 2);
+        angle = atan2(at.y + drawing->min.y - drawing->layout.extent.y / 2,
+                      at.x + drawing->min.x - drawing->layout.extent.x / 2);
     at.x += drawing->shape->grid.dimensions ? 28 : 42 * cos(angle);
     at.y += 26 * sin(angle);
     const struct i4_font font = {.size = 11, .colour = "#555555"};

@@ -197,12 +197,11 @@ static bool place_hybrid(struct i4_layout *layout, const struct i4_shape *shape,
 
 static void move_to_corner(struct i4_layout *layout)
 {
-    struct i4_point least = layout->points[0];
+    struct i4_point min = layout->points[0];
     for (uint32_t i = 0; i < layout->count; i++)
-        least = (struct i4_point){fmin(least.x, layout->points[i].x),
-                                  fmin(least.y, layout->points[i].y)};
+        min = (struct i4_point){fmin(min.x, layout->points[i].x), fmin(min.y, layout->points[i].y)};
     for (uint32_t i = 0; i < layout->count; i++) {
-        const struct i4_point point = moved(layout->points[i], least, -1);
+        const struct i4_point point = moved(layout->points[i], min, -1);
         layout->points[i] = point;
         layout->extent =
             (struct i4_point){fmax(layout->extent.x, point.x), fmax(layout->extent.y, point.y)};

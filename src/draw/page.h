@@ -44,7 +44,7 @@ bool i4_diagram_has_failed(const struct i4_diagram *figure, unsigned column, uin
 /* Whether this end of a link is the one that stands for it. False for an unused port. */
 bool i4_link_starts_here(const struct i4_network *network, uint32_t node, uint32_t port);
 
-/* The drawings. Those that give a bool fail only for want of memory. */
+/* The drawings. Those that return a bool fail only if memory runs out. */
 bool i4_draw_stages(const struct i4_diagram *figure, struct i4_text *svg);
 bool i4_draw_graph(const struct i4_diagram *figure, struct i4_text *svg, struct i4_error *error);
 void i4_draw_bus(const struct i4_diagram *figure, struct i4_text *svg);

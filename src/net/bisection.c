@@ -1,4 +1,7 @@
-/* Halving a graph: exactly by branch and bound, and else by Kernighan and Lin's exchanges. */
+/* Halving a graph: a small one exactly, by branch and bound, and a larger one by Kernighan and
+ * Lin's method. That moves the node with the best gain from each side in turn, even at a loss, and
+ * then goes back to the smallest cut that it met. If the cut goes 10, 12, 11, 8, 9 as pairs are
+ * swapped, the first three swaps are kept. */
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -6,7 +9,7 @@
 #include "net/graph.h"
 
 /* A start costs about the square of the nodes, so a small graph can have more of them. */
-enum { FEWEST_STARTS = 8, STARTS_TIMES_NODES = 1 << 13, PATIENCE = 100 };
+enum { FEWEST_STARTS = 8, STARTS_TIMES_NODES = 1 << 13, MAX_MOVES_WITHOUT_GAIN = 100 };
 
 uint64_t i4_graph_plain_cut(const struct i4_graph *graph)
 {
@@ -88,12 +91,12 @@ static uint32_t best_to_move(const struct split *split, bool side, uint32_t star
 {
     const uint32_t nodes = split->graph->nodes;
     uint32_t best = start;
-    int32_t most = INT32_MIN;
+    int32_t best_gain = INT32_MIN;
     for (uint32_t i = 0, node = start; i < nodes; i++, node = node + 1 < nodes ? node + 1 : 0) {
         const struct member member = split->members[node];
         const int32_t gain = member.side == side && !member.moved ? member.gain : INT32_MIN;
-        if (gain > most) {
-            most = gain;
+        if (gain > best_gain) {
+            best_gain = gain;
             best = node;
         }
     }
@@ -107,7 +110,7 @@ static bool improve(struct split *split, struct i4_random *random)
     int64_t lowest = split->cut;
     uint32_t kept = 0;
     uint32_t moves = 0;
-    while (moves < nodes / 2 * 2 && moves - kept < PATIENCE) {
+    while (moves < nodes / 2 * 2 && moves - kept < MAX_MOVES_WITHOUT_GAIN) {
         const uint32_t node = best_to_move(split, moves % 2, i4_random_below(random, nodes));
         change_sides(split, node);
         split->members[node].moved = true;

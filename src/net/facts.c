@@ -49,7 +49,7 @@ static void use_symmetry(const struct i4_network *network, struct i4_facts *fact
                  "%" PRIu64 " / %" PRIu32 ": the distances from one node", sum, nodes - 1);
 }
 
-static bool affords(const struct i4_graph *graph, uint64_t passes, uint64_t budget)
+static bool fits_budget(const struct i4_graph *graph, uint64_t passes, uint64_t budget)
 {
     return graph->nodes <= ALWAYS_SEARCHED || passes * graph->nodes * graph->width <= budget;
 }
@@ -57,23 +57,24 @@ static bool affords(const struct i4_graph *graph, uint64_t passes, uint64_t budg
 static void count_links(const struct i4_graph *graph, struct i4_facts *facts)
 {
     uint64_t ends = 0;
-    uint32_t most = 0;
-    uint32_t fewest = UINT32_MAX;
+    uint32_t max_degree = 0;
+    uint32_t min_degree = UINT32_MAX;
     for (uint32_t node = 0; node < graph->nodes; node++) {
         const uint32_t degree = i4_graph_degree(graph, node);
         ends += degree;
-        most = I4_MAX(most, degree);
-        fewest = I4_MIN(fewest, degree);
+        max_degree = I4_MAX(max_degree, degree);
+        min_degree = I4_MIN(min_degree, degree);
     }
     set_unless_known(facts, I4_FACT_LINKS, (double)ends / 2, "counted");
-    set_unless_known(facts, I4_FACT_DEGREE, most, "counted");
-    if (fewest < most)
+    set_unless_known(facts, I4_FACT_DEGREE, max_degree, "counted");
+    if (min_degree < max_degree)
         set_unless_known(facts, I4_FACT_SYMMETRIC, false, "some nodes have fewer links");
 }
 
 static bool search_distances(const struct i4_graph *graph, struct i4_facts *facts)
 {
-    if (knows(facts, I4_FACT_MEAN_DISTANCE) || !affords(graph, (graph->kinds + 63) / 64, MAX_SLOTS))
+    if (knows(facts, I4_FACT_MEAN_DISTANCE) ||
+        !fits_budget(graph, (graph->kinds + 63) / 64, MAX_SLOTS))
         return true;
     uint32_t diameter = 0;
     double mean = 0;
@@ -89,7 +90,7 @@ static bool search_distances(const struct i4_graph *graph, struct i4_facts *fact
 static bool search_connectivity(const struct i4_graph *graph, struct i4_facts *facts)
 {
     if (knows(facts, I4_FACT_CONNECTIVITY) || graph->width != graph->ports ||
-        !affords(graph, graph->width, MAX_FLOW_VISITS))
+        !fits_budget(graph, graph->width, MAX_FLOW_VISITS))
         return true;
     uint32_t links = 0;
     if (!i4_graph_connectivity(graph, &links))
@@ -105,7 +106,8 @@ static bool search_symmetry(const struct i4_graph *graph, struct i4_facts *facts
         return true;
     const double visits =
         facts->of[I4_FACT_DIAMETER].value * graph->kinds * graph->nodes * graph->width;
-    const bool whole = affords(graph, graph->kinds, 2 * (uint64_t)MAX_SLOTS) && visits <= 0x1p30;
+    const bool whole =
+        fits_budget(graph, graph->kinds, 2 * (uint64_t)MAX_SLOTS) && visits <= 0x1p30;
     const uint32_t count = whole ? graph->kinds : 2;
     bool unlike = false;
     if (!i4_graph_has_unlike_nodes(graph, count, (uint32_t)facts->of[I4_FACT_DIAMETER].value,

@@ -39,8 +39,8 @@ struct i4_facts {
     char blocking_reason[160];
 };
 
-/* Takes each figure from a formula if there is one, and else from a search. Fails only for want of
- * memory. */
+/* Takes each figure from a formula if there is one, and else from a search. Fails only if memory
+ * runs out. */
 bool i4_facts_find(const struct i4_network *network, struct i4_facts *facts,
                    struct i4_error *error);
 

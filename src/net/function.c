@@ -178,18 +178,18 @@ static void name_cycles(const struct i4_function *function, const struct i4_stag
 {
     const size_t start = out->length;
     for (size_t i = stage->first; i < stage->first + stage->count; i++) {
-        const uint32_t least = function->points[i].point;
+        const uint32_t lowest = function->points[i].point;
         uint32_t ahead = function->points[i].to[0];
         uint32_t behind = function->points[i].to[1];
         /* Looking both ways finds a smaller point soon, if there is one. */
-        while (ahead > least && behind > least) {
+        while (ahead > lowest && behind > lowest) {
             ahead = follow_cycle(function, stage, false, ahead);
             behind = follow_cycle(function, stage, true, behind);
         }
-        if (ahead != least || function->points[i].to[0] == least)
+        if (ahead != lowest || function->points[i].to[0] == lowest)
             continue;
-        i4_text_printf(out, "(%" PRIu32, least);
-        for (uint32_t x = least; (x = follow_cycle(function, stage, stage->inverse, x)) != least;)
+        i4_text_printf(out, "(%" PRIu32, lowest);
+        for (uint32_t x = lowest; (x = follow_cycle(function, stage, stage->inverse, x)) != lowest;)
             i4_text_printf(out, " %" PRIu32, x);
         i4_text_add(out, ")");
     }

@@ -146,8 +146,8 @@ static bool augment(struct flows *flows, uint32_t source)
     return false;
 }
 
-/* Any cut parts some node from all those below it. Earlier flows begin and end on the lower side of
- * such a cut, so they take none of its capacity and need not be undone. */
+/* Any cut separates some node from all those below it. Earlier flows begin and end on the lower
+ * side of such a cut, so they take none of its capacity and need not be undone. */
 bool i4_graph_connectivity(const struct i4_graph *graph, uint32_t *links)
 {
     struct flows flows = {.graph = graph,

@@ -1,5 +1,5 @@
-/* A network written out in a table, and the searches that find its figures there. Those that give
- * a bool fail only for want of memory. */
+/* A network written out in a table, and the searches that find its figures there. Those that
+ * return a bool fail only if memory runs out. */
 #ifndef I4_NET_GRAPH_H
 #define I4_NET_GRAPH_H
 
@@ -11,7 +11,7 @@ struct i4_graph {
     uint32_t ports;
     uint32_t width; /* a node's slots: its ports, and then the one-way links that come in */
     uint32_t *ends; /* the node at the far end of each slot, or I4_NO_NODE */
-    uint32_t kinds; /* every node is like one of the first so many */
+    uint32_t kinds; /* every node is like one of the first `kinds` */
 };
 
 static inline const uint32_t *i4_graph_row(const struct i4_graph *graph, uint32_t node)

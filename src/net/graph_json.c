@@ -123,13 +123,13 @@ static bool read_graph(const struct reading *reading, const json_t *graph)
 
 bool i4_graph_file_node_link(const struct i4_graph_file *file, struct i4_link_list *list)
 {
-    json_error_t flaw;
-    json_t *graph = json_loads(file->contents.bytes, JSON_REJECT_DUPLICATES, &flaw);
+    json_error_t problem;
+    json_t *graph = json_loads(file->contents.bytes, JSON_REJECT_DUPLICATES, &problem);
     if (!graph)
-        return json_error_code(&flaw) == json_error_out_of_memory || !*flaw.text
+        return json_error_code(&problem) == json_error_out_of_memory || !*problem.text
                    ? i4_fail_memory(file->error)
-                   : i4_fail(file->error, "line %d: this is not valid JSON: %s", flaw.line,
-                             flaw.text);
+                   : i4_fail(file->error, "line %d: this is not valid JSON: %s", problem.line,
+                             problem.text);
     const struct reading reading = {file, list, json_object()};
     const bool read = reading.numbers ? read_graph(&reading, graph) : i4_fail_memory(file->error);
     json_decref(reading.numbers);

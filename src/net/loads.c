@@ -89,20 +89,20 @@ static inline uint32_t *next_touched(const struct i4_loads *loads, size_t *block
     return loads->counts + (*block - 1) * I4_LOADS_BLOCK;
 }
 
-I4_VECTORISED static uint32_t take_most(const struct i4_loads *loads, uint32_t most)
+I4_VECTORISED static uint32_t take_max(const struct i4_loads *loads, uint32_t max_load)
 {
     size_t block = 0;
     for (uint32_t *counts; (counts = next_touched(loads, &block));) {
         for (size_t i = 0; i < I4_LOADS_BLOCK; i++)
-            most = I4_MAX(most, counts[i]);
+            max_load = I4_MAX(max_load, counts[i]);
         memset(counts, 0, I4_LOADS_BLOCK * sizeof *counts);
     }
-    return most;
+    return max_load;
 }
 
 /* A running sum is slow, so a block is skipped if all its rises together would set no record. */
 I4_VECTORISED static uint32_t take_deepest(const struct i4_loads *loads, uint32_t depth,
-                                           uint32_t most)
+                                           uint32_t max_load)
 {
     size_t block = 0;
     for (uint32_t *changes; (changes = next_touched(loads, &block));) {
@@ -112,16 +112,16 @@ I4_VECTORISED static uint32_t take_deepest(const struct i4_loads *loads, uint32_
             sum += changes[i];
             rises += (uint32_t)I4_MAX((int32_t)changes[i], 0);
         }
-        if (depth + rises > most) {
+        if (depth + rises > max_load) {
             for (uint32_t i = 0, running = depth; i < I4_LOADS_BLOCK; i++) {
                 running += changes[i];
-                most = I4_MAX(most, running);
+                max_load = I4_MAX(max_load, running);
             }
         }
         depth += sum;
         memset(changes, 0, I4_LOADS_BLOCK * sizeof *changes);
     }
-    return most;
+    return max_load;
 }
 
 static uint32_t take_before(struct i4_loads *loads)
@@ -132,13 +132,13 @@ static uint32_t take_before(struct i4_loads *loads)
     return before;
 }
 
-uint32_t i4_loads_take_most(struct i4_loads *loads, uint32_t least)
+uint32_t i4_loads_take_max(struct i4_loads *loads, uint32_t max_so_far)
 {
     take_before(loads);
-    return take_most(loads, least);
+    return take_max(loads, max_so_far);
 }
 
-uint32_t i4_loads_take_deepest(struct i4_loads *loads, uint32_t least)
+uint32_t i4_loads_take_deepest(struct i4_loads *loads, uint32_t max_so_far)
 {
-    return take_deepest(loads, take_before(loads), least);
+    return take_deepest(loads, take_before(loads), max_so_far);
 }

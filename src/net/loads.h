@@ -20,7 +20,7 @@ struct i4_loads {
     bool dense; /* the window has every link, and every block counts as touched */
 };
 
-/* Opens a window of `size` links from link 0. Fails only for want of memory. */
+/* Opens a window of `size` links from link 0. Fails only if memory runs out. */
 bool i4_loads_open(struct i4_loads *loads, size_t size);
 void i4_loads_free(struct i4_loads *loads);
 
@@ -44,8 +44,9 @@ static inline void i4_loads_add(struct i4_loads loads, size_t link, uint32_t wor
 void i4_loads_add_each(const struct i4_loads *loads, size_t count, const uint32_t *links,
                        const uint32_t *words);
 
-/* The most words that were added to one link, or `least` if that is more. Clears the counters. */
-uint32_t i4_loads_take_most(struct i4_loads *loads, uint32_t least);
+/* The most words that were added to one link, or `max_so_far` if that is more. Clears the counters.
+ */
+uint32_t i4_loads_take_max(struct i4_loads *loads, uint32_t max_so_far);
 
 /* One word on each link from `first` up to but not including `end`, in constant time: only the two
  * changes are recorded. So `end` needs a counter too. */
@@ -58,7 +59,7 @@ static inline void i4_loads_add_run(struct i4_loads loads, size_t first, size_t 
 void i4_loads_add_runs(const struct i4_loads *loads, size_t count, const uint32_t *firsts,
                        const uint32_t *ends);
 
-/* The most runs that share a link, or `least` if that is more. Clears the counters. */
-uint32_t i4_loads_take_deepest(struct i4_loads *loads, uint32_t least);
+/* The most runs that share a link, or `max_so_far` if that is more. Clears the counters. */
+uint32_t i4_loads_take_deepest(struct i4_loads *loads, uint32_t max_so_far);
 
 #endif

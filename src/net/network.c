@@ -194,11 +194,11 @@ char *i4_network_port_name(const struct i4_network *network, uint32_t node, uint
 
 static bool cost_words(struct i4_network *network, const struct i4_words *words, uint64_t *steps)
 {
-    uint32_t most = 0;
+    uint32_t max_load = 0;
     const bool costed =
         words->count == 0 || (network->topology->steps ? network->topology->steps
-                                                       : i4_walk_steps)(network, words, &most);
-    *steps = most;
+                                                       : i4_walk_steps)(network, words, &max_load);
+    *steps = max_load;
     return costed;
 }
 

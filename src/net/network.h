@@ -230,7 +230,7 @@ uint32_t i4_dragonfly_local_port(const struct i4_network *network, uint32_t node
 /* ---- Costs ---- */
 
 /* The steps that a transfer takes. The network keeps its working tables, so one thread at a time.
- * Fails only for want of memory. */
+ * Fails only if memory runs out. */
 bool i4_network_steps(struct i4_network *network, const struct i4_transfer *transfer,
                       uint64_t *steps);
 

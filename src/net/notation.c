@@ -152,11 +152,11 @@ bool i4_notation_node(const char **at, uint32_t count, uint32_t *node, struct i4
 }
 
 /* The bytes of a text that a message quotes. */
-static int quoted_length(const char *text, size_t most)
+static int quoted_length(const char *text, size_t limit)
 {
-    size_t length = strnlen(text, most + 1);
-    if (length > most)
-        length = i4_utf8_floor(text, most);
+    size_t length = strnlen(text, limit + 1);
+    if (length > limit)
+        length = i4_utf8_floor(text, limit);
     while (length > 0 && text[length - 1] == ' ')
         length--;
     return (int)length;
@@ -182,8 +182,8 @@ void i4_notation_add_bits(struct i4_text *out, uint32_t value, unsigned bits)
 
 void i4_notation_blame(struct i4_error *error, const char *subject, const char *text)
 {
-    enum { MOST = 80 };
+    enum { MAX_QUOTED = 80 };
     if (error->kind == I4_ERROR_INPUT)
-        i4_error_prefix(error, "%s '%.*s%s'", subject, quoted_length(text, MOST), text,
-                        strnlen(text, MOST + 1) > MOST ? "…" : "");
+        i4_error_prefix(error, "%s '%.*s%s'", subject, quoted_length(text, MAX_QUOTED), text,
+                        strnlen(text, MAX_QUOTED + 1) > MAX_QUOTED ? "…" : "");
 }

@@ -205,7 +205,7 @@ bool i4_pairs_check_outputs(const struct i4_pairs *pairs, struct i4_error *error
     for (; !senders[pairs->destinations[i]]; i++)
         senders[pairs->destinations[i]] = pairs->sources[i] + 1;
     i4_fail(error,
-            "%" PRIu32 " and %" PRIu32 " both send to %" PRIu32 ", so this is no permutation",
+            "%" PRIu32 " and %" PRIu32 " both send to %" PRIu32 ", so this is not a permutation",
             senders[pairs->destinations[i]] - 1, pairs->sources[i], pairs->destinations[i]);
     free(senders);
     return false;

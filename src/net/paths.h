@@ -27,7 +27,7 @@ struct i4_shortest_paths {
     uint32_t paths[I4_MAX_LISTED_PATHS][I4_MAX_LISTED_HOPS + 1];
 };
 
-/* Between the nodes of two terminals. Fails only for want of memory. */
+/* Between the nodes of two terminals. Fails only if memory runs out. */
 bool i4_shortest_paths_find(const struct i4_network *network, uint32_t source, uint32_t destination,
                             struct i4_shortest_paths *found, struct i4_error *error);
 
@@ -42,7 +42,7 @@ bool i4_path_parse(const char *text, uint32_t limit, struct i4_node_path *path,
                    struct i4_error *error);
 
 /* The network's route between two terminals. With `reversed`, which is only for meshes, tori and
- * hypercubes, it takes the dimensions in the opposite order. Fails only for want of memory. */
+ * hypercubes, it takes the dimensions in the opposite order. Fails only if memory runs out. */
 bool i4_path_route(const struct i4_network *network, uint32_t source, uint32_t destination,
                    bool reversed, struct i4_node_path *path, struct i4_error *error);
 

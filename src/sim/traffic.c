@@ -268,7 +268,7 @@ bool i4_traffic_open(struct i4_traffic *traffic, const struct i4_job *job, const
     return false;
 }
 
-/* Sets the running sums of each row, and gives the sum of all. NaN if an entry is no weight. */
+/* Sets the running sums of each row, and returns their total; NaN if an entry is not a weight. */
 static double sum_rows(struct i4_traffic *traffic, const struct i4_table *matrix,
                        struct i4_error *error)
 {

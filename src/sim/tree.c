@@ -102,21 +102,22 @@ void i4_rank_order_follow_gateways(struct i4_rank_order *order)
 void i4_rank_order_choose_delegates(const struct i4_rank_order *order, uint32_t group,
                                     uint32_t *delegates)
 {
-    uint32_t *duties = order->scratch;
+    uint32_t *groups_served = order->scratch;
     for (uint32_t i = order->starts[group]; i < order->starts[group + 1]; i++)
-        duties[i] = 0;
+        groups_served[i] = 0;
     for (uint32_t other = 0; other < order->groups; other++) {
         if (other == group)
             continue;
         uint32_t best_cost = UINT32_MAX;
         for (uint32_t i = order->starts[group]; i < order->starts[group + 1]; i++) {
-            const uint32_t cost = 2 * duties[i] + !is_at_gateway(order, order->ranks[i], other);
+            const uint32_t cost =
+                2 * groups_served[i] + !is_at_gateway(order, order->ranks[i], other);
             if (cost < best_cost) {
                 delegates[other] = i;
                 best_cost = cost;
             }
         }
-        duties[delegates[other]]++;
+        groups_served[delegates[other]]++;
     }
 }
 

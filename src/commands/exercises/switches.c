@@ -114,7 +114,7 @@ static void measure(struct grid *grid)
 
 static void print_row(struct i4_request *request, struct grid *grid, size_t row)
 {
-    size_t owed = 0;
+    size_t padding = 0;
     for (size_t column = 0; column < json_array_size(grid->columns); column++) {
         const char *name = name_at(grid, column, row);
         const size_t width = load_cell(grid, name);
@@ -123,9 +123,9 @@ static void print_row(struct i4_request *request, struct grid *grid, size_t row)
                                     : strcmp(setting, "straight") == 0 ? I4_STYLE_PLAIN
                                                                        : I4_STYLE_ACCENT;
         if (*name)
-            i4_print_styled(request, style, "%*s  %-*s %s", (int)owed, "", (int)grid->name_width,
+            i4_print_styled(request, style, "%*s  %-*s %s", (int)padding, "", (int)grid->name_width,
                             name, setting);
-        owed = (*name ? 0 : owed + grid->name_width + 3) + grid->setting_width + 1 - width;
+        padding = (*name ? 0 : padding + grid->name_width + 3) + grid->setting_width + 1 - width;
     }
     i4_print(request, "\n");
 }

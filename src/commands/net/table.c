@@ -38,18 +38,18 @@ static void measure_columns(const char *cell, size_t widths[MAX_COLUMNS])
 static const char *print_row(struct i4_request *request, const char *cell, const size_t *widths,
                              uint64_t right)
 {
-    size_t owed = 0;
+    size_t padding = 0;
     for (size_t column = 0;; column = (column + 1) % MAX_COLUMNS) {
         const size_t length = strcspn(cell, "\t\n");
         const size_t spare = widths[column] - i4_utf8_width(cell, length);
         const size_t before = right >> column & 1 ? spare : 0;
-        owed += (widths[column] ? 2 : 0) + before;
+        padding += (widths[column] ? 2 : 0) + before;
         if (length) {
-            i4_text_repeat(&request->out, ' ', owed);
+            i4_text_repeat(&request->out, ' ', padding);
             i4_text_add_printable(&request->out, cell, length);
-            owed = 0;
+            padding = 0;
         }
-        owed += spare - before;
+        padding += spare - before;
         cell += length;
         if (*cell++ == '\n')
             return cell;

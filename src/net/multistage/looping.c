@@ -1,3 +1,10 @@
+/* Two words that share a switch of the first column, or of the last, must take different halves of
+ * a Beneš network. Each word has at most one such mate on each side, so the constraints form loops
+ * and chains, along which the words take the upper and the lower half in turn. Each half is a
+ * smaller Beneš network, and is routed in the same way.
+ *
+ * For 0->2, 1->0, 2->1 and 3->3: word 0 goes up, its input mate 1 down, that word's output mate 2
+ * up, and its input mate 3 down, which closes the loop. */
 #include "net/multistage/looping.h"
 
 #include <stdlib.h>

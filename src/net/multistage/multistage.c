@@ -27,10 +27,10 @@ static const struct {
 bool i4_multistage_init(struct i4_multistage *net, enum i4_multistage_kind kind, uint64_t size,
                         struct i4_error *error)
 {
-    const uint32_t most = 1U << I4_MULTISTAGE_MAX_BITS;
-    if (size < 2 || size > most || (size & (size - 1)))
+    const uint32_t max = 1U << I4_MULTISTAGE_MAX_BITS;
+    if (size < 2 || size > max || (size & (size - 1)))
         return i4_fail(error, "%s needs a power of two from 2 to %" PRIu32 ", not %" PRIu64,
-                       kinds[kind].name, most, size);
+                       kinds[kind].name, max, size);
     const unsigned bits = i4_log2_ceil(size);
     *net = (struct i4_multistage){
         .kind = kind,

@@ -140,16 +140,16 @@ static inline uint32_t i4_multistage_step(const struct i4_multistage *net, unsig
 uint64_t i4_multistage_route(const struct i4_multistage *net, uint32_t source,
                              uint32_t destination);
 
-/* Returns how many routes join the two, and stores the first `most`, the one above first. */
+/* Returns how many routes join the two, and stores the first `capacity`, the one above first. */
 uint64_t i4_multistage_list_routes(const struct i4_multistage *net, uint32_t source,
-                                   uint32_t destination, uint64_t *routes, size_t most);
+                                   uint32_t destination, uint64_t *routes, size_t capacity);
 
 /* Stores the line that enters each column, and then the output: `columns` + 1 in all. */
 void i4_multistage_trace(const struct i4_multistage *net, uint32_t source, uint64_t route,
                          uint32_t *lines);
 
 /* The route of each pair: by the looping algorithm on Beneš and by edge colouring on Clos, which
- * spread any transfer evenly, and elsewhere as above. Fails only for want of memory. */
+ * spread any transfer evenly, and elsewhere as above. Fails only if memory runs out. */
 bool i4_multistage_route_all(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
                              uint64_t *routes);
 

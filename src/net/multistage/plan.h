@@ -56,7 +56,7 @@ struct i4_plan {
 };
 
 /* `options` may be NULL. The pairs' arrays must outlive the plan. Returns NULL and fills *error
- * past the limits, if failed links cut a pair off, or for want of memory. */
+ * past the limits, if failed links cut a pair off, or if memory runs out. */
 struct i4_plan *i4_plan_new(const struct i4_multistage *net, const struct i4_stage_pairs *pairs,
                             const struct i4_plan_options *options, struct i4_error *error);
 void i4_plan_free(struct i4_plan *plan);

@@ -1,4 +1,4 @@
-/* The parts of making a plan. Unless they take an error, they fail only for want of memory. */
+/* The parts of making a plan. Unless they take an error, they fail only if memory runs out. */
 #ifndef I4_NET_MULTISTAGE_PLANNING_H
 #define I4_NET_MULTISTAGE_PLANNING_H
 

@@ -142,16 +142,16 @@ static bool place_where_quietest(struct search *search, uint32_t pair)
 {
     const struct traveller *traveller = &search->travellers[pair];
     uint64_t best = 0;
-    uint32_t least = UINT32_MAX;
-    for (size_t i = 0; i < traveller->count && least > 0; i++) {
-        const uint32_t met = crowding(search, pair, traveller->routes[i], least);
-        if (met < least) {
+    uint32_t min_met = UINT32_MAX;
+    for (size_t i = 0; i < traveller->count && min_met > 0; i++) {
+        const uint32_t met = crowding(search, pair, traveller->routes[i], min_met);
+        if (met < min_met) {
             best = traveller->routes[i];
-            least = met;
+            min_met = met;
         }
     }
     set_placed(search, pair, best, true);
-    return least == 0;
+    return min_met == 0;
 }
 
 /* Each word keeps its own route if that works; those that cannot then fit in round them. Returns

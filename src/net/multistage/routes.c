@@ -40,7 +40,7 @@ struct listing {
     const struct i4_multistage *net;
     uint64_t first;
     uint64_t *routes;
-    size_t most;
+    size_t capacity;
     uint64_t count;
 };
 
@@ -49,7 +49,7 @@ static void list_digits(struct listing *listing, unsigned columns, uint32_t dist
                         uint64_t route)
 {
     if (columns == 0) {
-        if (route != listing->first && listing->count++ < listing->most)
+        if (route != listing->first && listing->count++ < listing->capacity)
             listing->routes[listing->count - 1] = route;
         return;
     }
@@ -66,17 +66,17 @@ static void list_digits(struct listing *listing, unsigned columns, uint32_t dist
 }
 
 uint64_t i4_multistage_list_routes(const struct i4_multistage *net, uint32_t source,
-                                   uint32_t destination, uint64_t *routes, size_t most)
+                                   uint32_t destination, uint64_t *routes, size_t capacity)
 {
     const uint64_t first = i4_multistage_route(net, source, destination);
     uint64_t count = 1;
     for (unsigned column = 0; i4_multistage_has_choice(net, column); column++)
         count *= i4_multistage_ports(net, column);
-    for (uint64_t choice = 0; choice < count && choice < most; choice++)
+    for (uint64_t choice = 0; choice < count && choice < capacity; choice++)
         routes[choice] = first | choice;
     if (net->kind != I4_MULTISTAGE_ADM)
         return count;
-    struct listing listing = {net, first, routes, most, 1};
+    struct listing listing = {net, first, routes, capacity, 1};
     list_digits(&listing, net->columns, (destination - source) & (net->size - 1), 0);
     return listing.count;
 }

@@ -48,7 +48,7 @@ static size_t window_for(const struct i4_words *words, size_t links)
 }
 
 bool i4_tally_words(struct i4_network *network, const struct i4_words *words, struct i4_tally tally,
-                    uint32_t *most)
+                    uint32_t *max_load)
 {
     enum { DENSE_LINKS_A_WORD = 16 };
     struct i4_loads *loads = &network->loads;
@@ -60,9 +60,10 @@ bool i4_tally_words(struct i4_network *network, const struct i4_words *words, st
     do {
         for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);) {
             const uint32_t longest = tally.load(tally.context, batch, loads);
-            *most = I4_MAX(*most, longest);
+            *max_load = I4_MAX(*max_load, longest);
         }
-        *most = tally.runs ? i4_loads_take_deepest(loads, *most) : i4_loads_take_most(loads, *most);
+        *max_load = tally.runs ? i4_loads_take_deepest(loads, *max_load)
+                               : i4_loads_take_max(loads, *max_load);
         loads->first += loads->size;
     } while (loads->first < tally.links);
     return true;
@@ -87,12 +88,12 @@ static uint32_t load_routes(const void *context, struct i4_word_batch batch,
 }
 
 bool i4_tally_routes(struct i4_network *network, const struct i4_words *words,
-                     i4_route_loader *load_route, bool runs, uint32_t *most)
+                     i4_route_loader *load_route, bool runs, uint32_t *max_load)
 {
     const struct routes routes = {network, load_route};
     const size_t links = (size_t)network->shape.nodes * network->shape.ports;
     return i4_tally_words(network, words, (struct i4_tally){links, runs, load_routes, &routes},
-                          most);
+                          max_load);
 }
 
 struct walk {
@@ -154,13 +155,13 @@ static uint32_t load_walks(const void *context, struct i4_word_batch batch,
     return longest;
 }
 
-bool i4_walk_steps(struct i4_network *network, const struct i4_words *words, uint32_t *most)
+bool i4_walk_steps(struct i4_network *network, const struct i4_words *words, uint32_t *max_load)
 {
     struct walk walk;
     const bool counted =
         start_walk(network, words, &walk) &&
         i4_tally_words(network, words, (struct i4_tally){walk.counters, false, load_walks, &walk},
-                       most);
+                       max_load);
     free(walk.keys);
     return counted;
 }
@@ -184,24 +185,24 @@ I4_VECTORISED static uint32_t load_keys(const void *context, struct i4_word_batc
 }
 
 bool i4_tally_bits(struct i4_network *network, const struct i4_words *words, struct i4_bit_key key,
-                   uint32_t *most)
+                   uint32_t *max_load)
 {
     return i4_tally_words(network, words, (struct i4_tally){key.links, false, load_keys, &key},
-                          most);
+                          max_load);
 }
 
 I4_VECTORISED static struct i4_flips add_flips(struct i4_flips so_far, struct i4_word_batch batch,
                                                unsigned shift)
 {
     uint32_t any = so_far.any;
-    uint32_t most = so_far.most;
+    uint32_t max_load = so_far.max_load;
     for (size_t i = 0; i < batch.count; i++) {
         const uint32_t flips = (batch.sources[i] ^ batch.destinations[i]) >> shift;
         const uint32_t count = i4_ones(flips);
         any |= flips;
-        most = I4_MAX(most, count);
+        max_load = I4_MAX(max_load, count);
     }
-    return (struct i4_flips){any, most};
+    return (struct i4_flips){any, max_load};
 }
 
 struct i4_flips i4_words_flips(const struct i4_words *words, unsigned shift)
@@ -267,7 +268,7 @@ I4_VECTORISED static uint32_t load_arcs(const void *context, struct i4_word_batc
 /* Where words are scattered over many rings, a whole ring seldom has as many as the longest route
  * has links. That is far quicker to find out than the load on each link. */
 bool i4_tally_rings(struct i4_network *network, const struct i4_words *words, struct i4_rings rings,
-                    uint32_t *most)
+                    uint32_t *max_load)
 {
     enum { MANY_RINGS = 8 };
     if (rings.count >= MANY_RINGS) {
@@ -276,10 +277,10 @@ bool i4_tally_rings(struct i4_network *network, const struct i4_words *words, st
                             (struct i4_tally){rings.count, false, load_whole_rings, &rings},
                             &busiest))
             return false;
-        if (busiest <= *most)
+        if (busiest <= *max_load)
             return true;
     }
     return i4_tally_words(
         network, words,
-        (struct i4_tally){(size_t)rings.count * rings.size, true, load_arcs, &rings}, most);
+        (struct i4_tally){(size_t)rings.count * rings.size, true, load_arcs, &rings}, max_load);
 }

@@ -1,7 +1,7 @@
 /* The tools with which a topology costs a transfer. Words are read a batch at a time, so that a
  * permutation is never listed whole, and the arithmetic on a batch can run in vectors.
  *
- * Functions that take `most` raise it to what they find, and fail only for want of memory. */
+ * Functions that take `max_load` raise it to what they find, and fail only if memory runs out. */
 #ifndef I4_NET_COSTING_H
 #define I4_NET_COSTING_H
 
@@ -48,7 +48,7 @@ struct i4_tally {
 
 /* Finds the longest route and the heaviest link. */
 bool i4_tally_words(struct i4_network *network, const struct i4_words *words, struct i4_tally tally,
-                    uint32_t *most);
+                    uint32_t *max_load);
 
 /* Puts one word on the links, of which there is one for each port of each node, and gives the
  * length of its route. */
@@ -57,10 +57,10 @@ typedef uint32_t i4_route_loader(const struct i4_network *network, const struct 
 
 /* The same a word at a time. */
 bool i4_tally_routes(struct i4_network *network, const struct i4_words *words,
-                     i4_route_loader *load_route, bool runs, uint32_t *most);
+                     i4_route_loader *load_route, bool runs, uint32_t *max_load);
 
 /* The same by walking along each route, which will do if routes are short. */
-bool i4_walk_steps(struct i4_network *network, const struct i4_words *words, uint32_t *most);
+bool i4_walk_steps(struct i4_network *network, const struct i4_words *words, uint32_t *max_load);
 
 /* ---- Links that are named by some bits of a word's destination and the rest of its source ---- */
 
@@ -73,12 +73,12 @@ struct i4_bit_key {
 };
 
 bool i4_tally_bits(struct i4_network *network, const struct i4_words *words, struct i4_bit_key key,
-                   uint32_t *most);
+                   uint32_t *max_load);
 
 /* What the ends of words differ in, once both are shifted. */
 struct i4_flips {
-    uint32_t any;  /* the bits that some word flips */
-    uint32_t most; /* that one word flips */
+    uint32_t any;      /* the bits that some word flips */
+    uint32_t max_load; /* that one word flips */
 };
 
 struct i4_flips i4_words_flips(const struct i4_words *words, unsigned shift);
@@ -105,10 +105,10 @@ struct i4_rings {
     const void *context;
 };
 
-/* Finds the heaviest link, most quickly if `most` is the longest route already. There is no need
- * if the arcs all start at different nodes, or all end at different nodes: no link then has more
- * of them than the longest has links. */
+/* Finds the heaviest link, most quickly if `max_load` is the longest route already. There is no
+ * need if the arcs all start at different nodes, or all end at different nodes: no link then has
+ * more of them than the longest has links. */
 bool i4_tally_rings(struct i4_network *network, const struct i4_words *words, struct i4_rings rings,
-                    uint32_t *most);
+                    uint32_t *max_load);
 
 #endif

@@ -70,8 +70,8 @@ static inline struct leg leg_along(bool wraps, bool one_way, uint32_t size, uint
                                    uint32_t to)
 {
     const uint32_t ahead = i4_ring_ahead(from, to, size);
-    const uint32_t most_up = i4_choose(wraps, one_way ? size : size / 2, size - 1 - from);
-    return (struct leg){i4_choose(ahead > most_up, size - ahead, ahead), ahead > most_up};
+    const uint32_t max_up = i4_choose(wraps, one_way ? size : size / 2, size - 1 - from);
+    return (struct leg){i4_choose(ahead > max_up, size - ahead, ahead), ahead > max_up};
 }
 
 static struct leg leg_between(const struct i4_shape *shape, uint32_t size, uint32_t from,
@@ -248,7 +248,7 @@ struct totals {
     double links;
     double distances; /* from an average node to all the others */
     uint32_t degree;
-    uint32_t least_degree;
+    uint32_t min_degree;
     uint32_t diameter;
 };
 
@@ -264,7 +264,7 @@ static struct totals add_up_axes(const struct i4_shape *shape)
         totals.distances += shape->grid.wraps ? (double)(lines * round_ring)
                                               : (double)(lines * (size * size - 1)) / 3;
         totals.degree += ends;
-        totals.least_degree += shape->grid.wraps ? ends : size > 1;
+        totals.min_degree += shape->grid.wraps ? ends : size > 1;
         totals.diameter += (uint32_t)(shape->grid.wraps && !shape->one_way ? size / 2 : size - 1);
     }
     return totals;
@@ -284,7 +284,7 @@ static void line_formulas(const struct i4_shape *shape, struct i4_facts *facts)
                  ring             ? "⌊N²/4⌋ / (N - 1)"
                  : shape->one_way ? "N/2"
                                   : "(N + 1)/3");
-    i4_facts_set(facts, I4_FACT_CONNECTIVITY, shape->one_way ? 1 : totals.least_degree,
+    i4_facts_set(facts, I4_FACT_CONNECTIVITY, shape->one_way ? 1 : totals.min_degree,
                  ring ? "a node's own links" : "every link is needed");
 }
 
@@ -311,7 +311,7 @@ static void mesh_formulas(const struct i4_shape *shape, struct i4_facts *facts)
     set_diameter(shape, totals.diameter, facts);
     i4_facts_set(facts, I4_FACT_MEAN_DISTANCE, totals.distances / (shape->nodes - 1),
                  "N/(N - 1) × Σ %s", wraps ? "⌊k²/4⌋/k" : "(k² - 1)/3k");
-    i4_facts_set(facts, I4_FACT_CONNECTIVITY, totals.least_degree,
+    i4_facts_set(facts, I4_FACT_CONNECTIVITY, totals.min_degree,
                  wraps ? "a node's own links" : "a corner's links");
 }
 
@@ -339,7 +339,7 @@ static void formulas(const struct i4_shape *shape, struct i4_facts *facts)
         mesh_formulas(shape, facts);
     bisect(shape, facts);
     const struct totals totals = add_up_axes(shape);
-    const bool symmetric = totals.least_degree == totals.degree;
+    const bool symmetric = totals.min_degree == totals.degree;
     i4_facts_set(facts, I4_FACT_SYMMETRIC, symmetric,
                  symmetric ? "a shift takes any node to any other"
                            : "the outermost nodes have fewer links");

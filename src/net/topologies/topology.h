@@ -93,7 +93,7 @@ bool i4_shape_rows(struct i4_shape *shape, const struct i4_size *size, struct i4
 void i4_fit_power_of_two(const struct i4_fit *fit, struct i4_size *size);
 void i4_fit_rows(const struct i4_fit *fit, struct i4_size *size);
 
-/* At least `size` bytes, zeroed when they are first allocated; NULL for want of memory. */
+/* At least `size` bytes, zeroed when they are first allocated; NULL if memory runs out. */
 void *i4_network_table(struct i4_network *network, size_t size);
 
 bool i4_shift_in_one_step(const struct i4_shape *shape, uint32_t distance, uint64_t *steps);

@@ -74,7 +74,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
     } *loads = i4_network_table(network, ((size_t)counted + 1) * sizeof *loads);
     if (!loads)
         return false;
-    uint32_t most = 0;
+    uint32_t max = 0;
     uint32_t last = 0;
     for (struct i4_word_batch batch = {0}; i4_word_batch_next(words, &batch);) {
         for (size_t i = 0; i < batch.count; i++) {
@@ -85,17 +85,17 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
             loads[lift(turn, counted)].up--;
             loads[lift(to, counted)].down++;
             loads[lift(turn, counted)].down--;
-            most = I4_MAX(most, bits_in(from) + bits_in(to) - 2 * bits_in(turn));
+            max = I4_MAX(max, bits_in(from) + bits_in(to) - 2 * bits_in(turn));
             last = I4_MAX(last, I4_MAX(from, to));
         }
     }
     for (uint32_t label = I4_MIN(last, counted); label > 1; label--) {
-        most = I4_MAX(most, I4_MAX(loads[label].up, loads[label].down));
+        max = I4_MAX(max, I4_MAX(loads[label].up, loads[label].down));
         loads[label / 2].up += loads[label].up;
         loads[label / 2].down += loads[label].down;
         loads[label].up = loads[label].down = 0;
     }
-    *steps = most;
+    *steps = max;
     return true;
 }
 

@@ -22,10 +22,10 @@ static uint32_t load_lines(const void *context, struct i4_word_batch batch,
 }
 
 static bool tally_lines(struct i4_network *network, const struct i4_words *words,
-                        struct line_key key, uint32_t *most)
+                        struct line_key key, uint32_t *max_load)
 {
     const struct i4_tally tally = {(size_t)key.sources * key.destinations, false, load_lines, &key};
-    return i4_tally_words(network, words, tally, most);
+    return i4_tally_words(network, words, tally, max_load);
 }
 
 static bool set_terminals(struct i4_shape *shape)

@@ -299,7 +299,7 @@ static void pairs_are_lists_or_functions(void **state)
     assert_string_equal(read_pairs("1->{2,3} 0->1", 4), "1>2 1>3 0>1 M");
     assert_string_equal(read_pairs("shuffle", 4), "0>0 1>2 2>1 3>3 ");
     assert_string_equal(read_pairs("1->5,2->5", 8),
-                        "1>5 2>5 1 and 2 both send to 5, so this is no permutation");
+                        "1>5 2>5 1 and 2 both send to 5, so this is not a permutation");
     assert_string_equal(read_pairs("1->5,1->5", 8), "pairs '1->5,1->5': 1->5 is given twice");
     assert_contains(read_pairs("1->8", 8), "8 is outside the range 0 to 7");
     assert_contains(read_pairs("1 5", 8), "needs 8 numbers, not 2; write a pair as 1->5");

@@ -11,7 +11,7 @@
 static const struct trial {
     enum i4_multistage_kind kind;
     uint32_t size;
-    double most_seconds; /* 0 if there is no goal */
+    double max_seconds; /* 0 if there is no goal */
 } trials[] = {
     {I4_MULTISTAGE_BENES, 1 << 16, 1},
     {I4_MULTISTAGE_BENES, 1 << 20, 0},
@@ -60,7 +60,7 @@ static bool run(const struct trial *trial, uint32_t *space)
         printf("%s:%-8u %3u steps, %3u passes in %.3f s\n", i4_multistage_name(trial->kind),
                (unsigned)trial->size, (unsigned)plan->steps, (unsigned)plan->pass_count, seconds);
     i4_plan_free(plan);
-    return good && (trial->most_seconds == 0 || seconds < trial->most_seconds);
+    return good && (trial->max_seconds == 0 || seconds < trial->max_seconds);
 }
 
 int main(void)
