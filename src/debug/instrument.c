@@ -5,6 +5,9 @@
  *                           JAG =100
  *                           SETH H.OR.J
  *
+ * Only RGA can be compared. Another register is first loaded into it, with all PEs enabled, while
+ * RGA waits in a register that the program does not read, or in a row added after the last.
+ *
  * A check may raise the alarm without need, but must never miss a word that passes. Only array
  * instructions are added, and they leave all that the program reads as it was. */
 #include "debug/instrument.h"
@@ -24,9 +27,11 @@ struct writer {
     struct i4_instrumented *out;
     size_t capacity;
     bool failed;
-    uint32_t read;              /* the parts of the state that the program reads */
-    enum i4_bit saves[I4_BITS]; /* a spare bit for each of I and J, or I4_BITS */
-    enum i4_bit result;         /* I or J */
+    uint32_t read;                  /* the parts of the state that the program reads */
+    enum i4_bit saves[I4_BITS];     /* a spare bit for each of I, J and E, or I4_BITS */
+    struct i4_instruction save_rga; /* its opcode is I4_OP_NOP if there is no room */
+    struct i4_instruction restore_rga;
+    enum i4_bit result; /* I or J */
 };
 
 static void add(struct writer *writer, struct i4_instruction instruction)
@@ -45,7 +50,7 @@ static void set_bit(struct writer *writer, enum i4_bit bit, struct i4_condition 
     add(writer, (struct i4_instruction){opcodes[bit], .operands = {operand}});
 }
 
-/* Saves I or J before a check, or restores it afterwards, if the program reads it. */
+/* Saves I, J or E before a check, or restores it afterwards, if the program reads it. */
 static void keep_bit(struct writer *writer, enum i4_bit bit, bool restores)
 {
     const enum i4_bit spare = writer->saves[bit];
@@ -148,10 +153,38 @@ static void check_rga(struct writer *writer, const struct i4_test *test)
     keep_bit(writer, writer->result, true);
 }
 
+static struct i4_instruction load_from(enum i4_opcode opcode, enum i4_register source)
+{
+    return (struct i4_instruction){(uint8_t)opcode,
+                                   .operands = {{source, .kind = I4_OPERAND_REGISTER}}};
+}
+
+/* `source` is I4_REGISTERS if the word came from elsewhere. */
+static void check_register(struct writer *writer, const struct i4_test *test,
+                           enum i4_register source)
+{
+    if (source == I4_RGA) {
+        check_rga(writer, test);
+    } else if (source == I4_REGISTERS || writer->save_rga.opcode == I4_OP_NOP ||
+               writer->saves[I4_E] == I4_BITS) {
+        /* Registers change so often that running ahead would gain nothing. */
+        writer->failed |= test->selection.place.kind == I4_PLACE_REGISTER;
+        raise_always(writer);
+    } else {
+        keep_bit(writer, I4_E, false);
+        set_bit(writer, I4_E, (struct i4_condition){{I4_E, I4_E}, {false, true}, .either = true});
+        add(writer, writer->save_rga);
+        add(writer, load_from(I4_OP_LDA, source));
+        check_rga(writer, test);
+        add(writer, writer->restore_rga);
+        keep_bit(writer, I4_E, true);
+    }
+}
+
 bool i4_test_can_be_compiled(const struct i4_test *test)
 {
     return test->relation &&
-           i4_selection_state(&test->selection) & (I4_STATE_RGA | I4_STATE_MEMORY);
+           i4_selection_state(&test->selection) & (I4_STATE_REGISTERS | I4_STATE_MEMORY);
 }
 
 /* Adds what comes before instruction `pc`. A trap jumps away from the check of its own result, so a
@@ -161,16 +194,14 @@ static void add_checks(struct writer *writer, const struct i4_machine *machine,
 {
     const struct i4_test *test = &point->test;
     const struct i4_instruction *last = pc > 0 ? &machine->program->code[pc - 1] : NULL;
-    const bool is_of_rga = test->selection.place.kind == I4_PLACE_REGISTER;
+    const enum i4_register tested = i4_state_register(i4_selection_state(&test->selection));
     if (!i4_test_can_be_compiled(test)) {
         if (i4_point_concerns(machine, point, pc))
             raise_always(writer);
     } else if (last && i4_effect_may_write(machine, last, &test->selection)) {
-        if (is_of_rga || last->opcode == I4_OP_STA)
-            check_rga(writer, test);
-        else
-            raise_always(writer);
-    } else if (is_of_rga && is_handler) {
+        check_register(writer, test,
+                       tested != I4_REGISTERS ? tested : i4_opcode_source(last->opcode));
+    } else if (tested == I4_RGA && is_handler) {
         check_rga(writer, test);
     }
 }
@@ -188,9 +219,33 @@ static enum i4_bit take_spare(uint32_t *used)
     return I4_BITS;
 }
 
-/* Chooses the bits, and leaves a 1 in `starts` at each trap handler. */
-static void survey(struct writer *writer, const struct i4_program *program)
+/* If the program reaches the added row, the real machine stops there with a fault. */
+static void find_room_for_rga(struct writer *writer, const struct i4_points *points)
 {
+    static const enum i4_opcode loads[] = {
+        [I4_RGB] = I4_OP_LDB, [I4_RGR] = I4_OP_LDR, [I4_RGS] = I4_OP_LDS};
+    struct i4_config *config = &writer->out->program.config;
+    uint32_t read = writer->read;
+    for (size_t i = 0; i < points->count; i++)
+        if (points->items[i].test.relation)
+            read |= i4_selection_state(&points->items[i].test.selection);
+    const enum i4_register spare =
+        i4_state_register(~read & (I4_STATE_RGB | I4_STATE_RGR | I4_STATE_RGS));
+    writer->save_rga.opcode = I4_OP_NOP;
+    if (spare != I4_REGISTERS) {
+        writer->save_rga = load_from(loads[spare], I4_RGA);
+        writer->restore_rga = load_from(I4_OP_LDA, spare);
+    } else if (config->memory < I4_ADDRESS_SPACE) {
+        const struct i4_operand row = {config->memory++, .kind = I4_OPERAND_ROW};
+        writer->save_rga = (struct i4_instruction){I4_OP_STA, .operands = {row}};
+        writer->restore_rga = (struct i4_instruction){I4_OP_LDA, .operands = {row}};
+    }
+}
+
+/* Chooses the spares, and leaves a 1 in `starts` at each trap handler. */
+static void survey(struct writer *writer, const struct i4_points *points)
+{
+    const struct i4_program *program = points->machine->program;
     uint32_t used = 0;
     for (const struct i4_instruction *at = program->code; at < program->code + program->length;
          at++) {
@@ -202,8 +257,10 @@ static void survey(struct writer *writer, const struct i4_program *program)
     }
     writer->out->alarm = take_spare(&used);
     writer->result = writer->read & I4_STATE_J ? I4_I : I4_J;
-    writer->saves[I4_I] = take_spare(&used);
-    writer->saves[I4_J] = take_spare(&used);
+    writer->saves[I4_I] = writer->read & I4_STATE_I ? take_spare(&used) : I4_BITS;
+    writer->saves[I4_J] = writer->read & I4_STATE_J ? take_spare(&used) : I4_BITS;
+    writer->saves[I4_E] = take_spare(&used);
+    find_room_for_rga(writer, points);
     writer->failed = writer->out->alarm == I4_BITS;
 }
 
@@ -232,7 +289,7 @@ bool i4_instrument(struct i4_instrumented *instrumented, const struct i4_points 
         .starts = is_useful ? calloc((size_t)program->length + 1, sizeof(uint32_t)) : NULL};
     if (!instrumented->starts)
         return false;
-    survey(&writer, program);
+    survey(&writer, points);
     for (uint32_t pc = 0; pc < program->length && !writer.failed; pc++) {
         const bool is_handler = instrumented->starts[pc];
         instrumented->starts[pc] = instrumented->program.length;

@@ -10,12 +10,12 @@ struct i4_instrumented {
     enum i4_bit alarm;
 };
 
-/* Whether instructions can check the test: it must be of RGA or of rows. The alarm is raised when a
- * word that passes is written there. For any other point it is raised at each instruction that the
- * point concerns. */
+/* Whether instructions can check the test: it must be of a PE register or of rows. The alarm is
+ * raised when a word that passes is written there. For any other point it is raised at each
+ * instruction that the point concerns. */
 bool i4_test_can_be_compiled(const struct i4_test *test);
 
-/* False if no test can be compiled, if the program leaves too few mode bits free, or for want of
+/* False if no test can be compiled, if the program leaves too few mode bits free, or when out of
  * memory. Free it either way. */
 bool i4_instrument(struct i4_instrumented *instrumented, const struct i4_points *points);
 void i4_instrumented_free(struct i4_instrumented *instrumented);

@@ -106,14 +106,30 @@ static bool has_alarm(const struct i4_lookahead *lookahead)
     return false;
 }
 
-/* The checks that follow the twin's last control-unit instruction may be unfinished, so the clear
+static int compare_addresses(const void *left, const void *right)
+{
+    return (*(const uint32_t *)left > *(const uint32_t *)right) -
+           (*(const uint32_t *)left < *(const uint32_t *)right);
+}
+
+/* Within a check, RGA may hold another register's words. */
+static bool is_within_check(const struct i4_lookahead *lookahead)
+{
+    const size_t count = (size_t)lookahead->debugger->machine->program->length + 1;
+    return !bsearch(&lookahead->twin->control.pc, lookahead->instrumented.starts, count,
+                    sizeof(uint32_t), compare_addresses);
+}
+
+/* The checks that follow the twin's last control-unit instruction may not have run, so the clear
  * stretch ends one earlier. */
 static void run_slice(struct i4_lookahead *lookahead)
 {
     struct i4_machine *twin = lookahead->twin;
     const bool passed = any_passes_now(lookahead);
     memset(twin->modes[lookahead->instrumented.alarm], 0, twin->mask_words * sizeof(uint64_t));
-    const enum i4_stop stop = i4_machine_run(twin, lookahead->slice);
+    enum i4_stop stop = i4_machine_run(twin, lookahead->slice);
+    while (stop == I4_STOP_BUDGET && is_within_check(lookahead))
+        stop = i4_machine_run(twin, 1);
     const uint64_t position = position_of(twin);
     lookahead->slice =
         I4_MIN(2 * lookahead->slice, I4_MAX(SLICE_WORK / twin->config.pes, MIN_FULL_SLICE));

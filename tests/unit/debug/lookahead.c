@@ -109,6 +109,48 @@ static void a_rare_word_is_never_missed(void **state)
     assert_in_range(rare, 30, 300);
 }
 
+/* The word passes through the other registers in a few passes only, and under a mask. */
+static void other_registers_are_checked_and_rga_is_kept(void **state)
+{
+    static const char *const cases[][2] = {
+        {"RTL $A, 1", "watch RGR if RGR == 400"},
+        {"RTL $A, 1", "watch RGR pe 0 if RGR pe 0 == 400"},
+        {"LDB $A", "watch RGB if RGB:int == 400"},
+        {"LDS $A", "watch RGS if RGS == 400"},
+        {"LDX $A", "watch RGX if RGX == 400"},
+        {"LDR $A\n STR X", "watch X if X == 400"},
+        {"LDX $A\n STX X", "watch X if X == 400"},
+        {"LDB $A\n STB X\n LDS $B\n LDR $S\n STR X", "watch X if X == 400"},
+    };
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(cases); i++) {
+        char program[256];
+        snprintf(program, sizeof program,
+                 "X: IBLK 1\n LDA $PE\n IEQ =1\n CLRA\n LIT(0) 1, 999, 0\n"
+                 "L: ADD =1\n WHERE I\n %s\n ADD =1\n ENDWHERE\n ADD =1\n TXLTM(0) ,L\n",
+                 cases[i][0]);
+        assert_in_range(compare_stops(program, "pes=2", cases[i][1]), 1, 2);
+        assert_in_range(compare_stops(program, "pes=2 memory=65536", cases[i][1]), 1, 2);
+    }
+}
+
+/* While RGR is checked, RGA seems not to pass. */
+static void a_check_of_another_register_hides_nothing_in_rga(void **state)
+{
+    (void)state;
+    for (int passes = 100; passes < 1000; passes += 37) {
+        char program[128];
+        snprintf(program, sizeof program,
+                 " LDA =5\n LIT(0) 1, %d, 0\nL: RTL $B, 1\n TXLTM(0) ,L\nRARE: NOP\nM: JUMP M\n",
+                 passes);
+        struct fixture fixture = fixture_open(program, "pes=2", usual);
+        fixture_do(&fixture, "watch RGR if RGR > 1");
+        fixture_do(&fixture, "break RARE if RGA > 1");
+        assert_int_equal(i4_debugger_forward(fixture.debugger, 10000), I4_EVENT_POINT);
+        fixture_close(&fixture);
+    }
+}
+
 static void a_result_that_traps_is_seen(void **state)
 {
     static const char program[] =
@@ -140,17 +182,23 @@ static uint64_t safe_steps_with(const char *program, const char *point)
     return steps;
 }
 
+#define FULL "MEMORY 65536\n"
+
 static void a_condition_that_never_holds_needs_no_pauses(void **state)
 {
     static const char loop[] =
         "X: BLK 1\nL: ADRN =1\n IAG =9\n JAG =9\n SETE I.OR.-J\n STA X\n JUMP L\n";
+    static const char busy[] = FULL "L: RTL $B, 1\n LDS $R\n LDB $S\n JUMP L\n";
     static const char crowded[] = "L: ADRN =1\n SETG H.OR.F1\n SETE1 G\n JUMP L\n";
     (void)state;
     assert_in_range(safe_steps_with(loop, "watch RGA if RGA == nan"), 100, 10000);
     assert_in_range(safe_steps_with(loop, "watch RGA if RGA > 1e6"), 100, 10000);
     assert_in_range(safe_steps_with(loop, "watch X if X < 0"), 100, 10000);
     assert_int_equal(safe_steps_with(loop, "watch RGA if RGA > 0"), 0);
-    assert_int_equal(safe_steps_with(loop, "watch RGA if RGB > 1"), 0);
+    assert_in_range(safe_steps_with("L: RTL $A, 1\n JUMP L\n", "watch RGR if RGR > 1"), 100, 10000);
+    assert_in_range(safe_steps_with(busy + strlen(FULL), "watch RGR if RGR > 1"), 100, 10000);
+    assert_int_equal(safe_steps_with(busy, "watch RGR if RGR > 1"), 0);
+    assert_int_equal(safe_steps_with(loop, "watch RGA if G > 0"), 0);
     assert_int_equal(safe_steps_with(crowded, "watch RGA if RGA == nan"), 0);
 }
 
@@ -159,6 +207,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rare_word_is_never_missed),
         cmocka_unit_test(an_integer_in_rga_is_compared_as_an_integer),
+        cmocka_unit_test(other_registers_are_checked_and_rga_is_kept),
+        cmocka_unit_test(a_check_of_another_register_hides_nothing_in_rga),
         cmocka_unit_test(a_result_that_traps_is_seen),
         cmocka_unit_test(a_word_that_passed_before_still_counts),
         cmocka_unit_test(a_condition_that_never_holds_needs_no_pauses),
