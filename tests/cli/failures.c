@@ -57,6 +57,11 @@ static void write_inputs(void)
     test_write("k.inc", "K EQU 1\n");
     test_write("wrong.asm", "ADNR X\nL: NOP\nL: LDA (\n");
     test_write("a.csv", "a;b\n1,5;2\n3;4\n");
+    test_write("links.txt", "from,to\n0,1\n1,2\n2,3\n3,0\n1,3\n");
+    test_write("routes.txt", "3 2 1\n");
+    test_write("links.json", "{\"nodes\": [{\"id\": \"a\"}, {\"id\": \"b\"}], "
+                             "\"links\": [{\"source\": \"a\", \"target\": \"b\"}]}");
+    test_write("anynet.txt", "router 0 node 0 router 1\nrouter 1 node 1\n");
     test_write("m.json", "{\"pes\": 4}");
     test_write("script",
                "break 12\ncontinue\nback 3\nwatch A\nset RGA pe 1 = 2\ncontinue\nwhy A pe 0\n");

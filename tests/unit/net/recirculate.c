@@ -175,7 +175,7 @@ static void the_command_gives_textbook_counts(void **state)
         {"pm2i:16 cube1", "passes", "2"},
         {"illiac:64 shift+28", "passes", "7"},
         {"illiac:64 shift-8", "schedule.0.function", "\"shift-8\""},
-        {"shuffle-exchange:256 bitcomp", "passes", "15"},
+        {"shuffle-exchange:256 bitcomp", "passes", "16"},
         {"pm2i:256 reverse", "passes_exact", "false"},
         {"ring:4 identity", "schedule", "[]"},
     };

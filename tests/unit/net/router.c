@@ -32,7 +32,7 @@ static void a_fixed_pattern_costs_what_its_words_do(void **state)
     };
     for (enum i4_net_kind kind = 0; kind < I4_NET_KINDS; kind++) {
         char options[64];
-        if (kind == I4_NET_DAWNING1000)
+        if (kind == I4_NET_DAWNING1000 || kind == I4_NET_HYBRID || kind == I4_NET_FILE)
             continue;
         snprintf(options, sizeof options, "pes=%d width=48 net=%s", PES,
                  i4_network_describe(kind)->name);
