@@ -1,6 +1,7 @@
 library_sources += files(
   'brackets.c',
   'cells.c',
+  'columns.c',
   'layout.c',
   'lines.c',
   'npy.c',

@@ -76,6 +76,14 @@ static bool set_route(void *context, const uint32_t *row, size_t count, struct i
     return true;
 }
 
+static const struct i4_row_form route_form = {
+    {{"node", "router", "at", "current"},
+     {"destination", "dest", "dst", "target"},
+     {"next", "next_hop", "next hop", "via"}},
+    3,
+    set_route,
+};
+
 static uint32_t next_node(const struct i4_network *network, uint32_t node, uint32_t terminal)
 {
     return i4_network_neighbour(network, node, i4_network_next_port(network, node, terminal));
@@ -132,7 +140,8 @@ bool i4_network_set_routes(struct i4_network *network, const char *path, struct 
                       i4_stored_find_routes(&network->shape, error) &&
                       i4_file_read(path, MAX_TABLE_BYTES, "a routing table", &file.contents, error);
     const bool set = read && i4_graph_file_decode(&file) &&
-                     i4_graph_file_rows(&file, set_route, network) && refuse_loops(network, error);
+                     i4_graph_file_rows(&file, &route_form, network) &&
+                     refuse_loops(network, error);
     if (read && !set && error->kind == I4_ERROR_INPUT)
         i4_error_prefix(error, "%s", path);
     network->shape.long_routes = true;

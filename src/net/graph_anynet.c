@@ -5,6 +5,7 @@
  * Its "nodes" are our terminals. A number after a router is the link's delay in that direction
  * only. A line may also be "node 2 router 1". */
 #include "base/array.h"
+#include "base/unicode.h"
 #include "net/graph_file.h"
 
 enum { MAX_TERMINALS = 1 << 20, WORD_SIZE = 24 };
@@ -48,8 +49,8 @@ bool i4_graph_file_is_anynet(const char *text)
 static void take_word(struct reading *reading, char word[WORD_SIZE])
 {
     const size_t length = strcspn(reading->at, " \t\n");
-    snprintf(word, WORD_SIZE, "%.*s%s", (int)I4_MIN(length, WORD_SIZE - 4), reading->at,
-             length > WORD_SIZE - 4 ? "…" : "");
+    const size_t kept = length > WORD_SIZE - 4 ? i4_utf8_floor(reading->at, WORD_SIZE - 4) : length;
+    snprintf(word, WORD_SIZE, "%.*s%s", (int)kept, reading->at, kept < length ? "…" : "");
     reading->at = skip_blanks(reading->at + length);
 }
 

@@ -29,33 +29,61 @@ static bool fail_as_reported(const struct i4_graph_file *file)
 struct rows {
     struct i4_table table;
     size_t taken; /* words */
-    i4_row_taker *take;
+    struct i4_columns columns;
+    const struct i4_row_form *form;
     void *context;
 };
+
+static void name_column(void *context, size_t place, const char *name, size_t length)
+{
+    struct rows *rows = context;
+    i4_columns_name(&rows->columns, place, name, length);
+}
+
+/* The values of a row that count. If the header names the required columns, it may have others,
+ * which are left out; but "source,target,cost" still has a delay in its usual place. */
+static size_t count_used(const struct rows *rows, size_t width)
+{
+    const unsigned required = rows->form->required;
+    if (i4_columns_are_named(&rows->columns, I4_MAX_ROW_NUMBERS))
+        return I4_MAX_ROW_NUMBERS;
+    if (!i4_columns_are_named(&rows->columns, required))
+        return width;
+    bool has_others = width > I4_MAX_ROW_NUMBERS;
+    for (unsigned i = 0; i < required; i++)
+        has_others |= i4_columns_place(&rows->columns, i) >= required;
+    return has_others ? required : width;
+}
 
 static bool take_next_row(void *context, struct i4_error *error)
 {
     struct rows *rows = context;
     const size_t left = rows->table.count - rows->taken;
-    const size_t count = rows->table.columns ? I4_MIN(rows->table.columns, left) : left;
+    const size_t width = rows->table.columns ? I4_MIN(rows->table.columns, left) : left;
+    if (!i4_columns_check(&rows->columns, rows->form->required, width, error))
+        return false;
+    const size_t count = count_used(rows, width);
     uint32_t row[I4_MAX_ROW_NUMBERS] = {0};
-    for (size_t i = 0; i < count && i < I4_MAX_ROW_NUMBERS; i++) {
+    for (unsigned i = 0; i < count && i < I4_MAX_ROW_NUMBERS; i++) {
         char text[I4_NUMBER_SIZE];
-        const double value = i4_word_float(rows->table.words[rows->taken + i]);
+        const double value =
+            i4_word_float(rows->table.words[rows->taken + i4_columns_place(&rows->columns, i)]);
         if (!(value >= 0 && value <= INT32_MAX && value == floor(value)))
             return i4_fail(error, "%s is not a whole number from 0 to %d",
                            i4_float_format(value, text), INT32_MAX);
         row[i] = (uint32_t)value;
     }
-    rows->taken += count;
-    return rows->take(rows->context, row, count, error);
+    rows->taken += width;
+    return rows->form->take(rows->context, row, count, error);
 }
 
-bool i4_graph_file_rows(const struct i4_graph_file *file, i4_row_taker *take, void *context)
+bool i4_graph_file_rows(const struct i4_graph_file *file, const struct i4_row_form *form,
+                        void *context)
 {
-    struct rows rows = {.take = take, .context = context};
-    rows.table =
-        (struct i4_table){.type = I4_TYPE_FLOAT, .check_row = take_next_row, .context = &rows};
+    struct rows rows = {
+        .columns = {form->names, I4_MAX_ROW_NUMBERS}, .form = form, .context = context};
+    rows.table = (struct i4_table){I4_TYPE_FLOAT, .name_column = name_column,
+                                   .check_row = take_next_row, .context = &rows};
     bool read = i4_table_parse(file->name, i4_text_string(&file->contents), file->contents.length,
                                &rows.table, file->notes, file->error) ||
                 fail_as_reported(file);
@@ -66,6 +94,11 @@ bool i4_graph_file_rows(const struct i4_graph_file *file, i4_row_taker *take, vo
             i4_error_prefix(file->error, "row %zu", row);
     }
     free(rows.table.words);
+    if (read && rows.columns.has_header && !i4_columns_are_named(&rows.columns, form->required))
+        i4_diagnostics_add(
+            file->notes, I4_SEVERITY_NOTE, (struct i4_location){.file = file->name},
+            "the header's names are not known, so the columns are read as %s, %s, %s",
+            form->names[0][0], form->names[1][0], form->names[2][0]);
     return read;
 }
 
@@ -78,6 +111,14 @@ static bool add_link(void *list, const uint32_t *row, size_t count, struct i4_er
     return (count == 2 || i4_link_delay_check(row[2], error)) &&
            i4_link_list_add(list, row[0], row[1], row[2], row[2], error);
 }
+
+static const struct i4_row_form link_form = {
+    {{"source", "src", "from", "start"},
+     {"target", "destination", "dst", "to"},
+     {"delay", "latency", "cycles", "time"}},
+    2,
+    add_link,
+};
 
 /* NetworkX's write_edgelist puts each link's attributes after it, even if there are none. */
 static bool drop_empty_attributes(const struct i4_graph_file *file)
@@ -106,7 +147,7 @@ bool i4_graph_file_decode(struct i4_graph_file *file)
 bool i4_graph_file_parse(struct i4_graph_file *file, struct i4_link_list *list)
 {
     if (is_npy(file))
-        return i4_graph_file_rows(file, add_link, list);
+        return i4_graph_file_rows(file, &link_form, list);
     if (!i4_graph_file_decode(file))
         return false;
     const char *text = i4_text_string(&file->contents);
@@ -114,5 +155,5 @@ bool i4_graph_file_parse(struct i4_graph_file *file, struct i4_link_list *list)
         return i4_graph_file_node_link(file, list);
     if (i4_graph_file_is_anynet(text))
         return i4_graph_file_anynet(file, list);
-    return drop_empty_attributes(file) && i4_graph_file_rows(file, add_link, list);
+    return drop_empty_attributes(file) && i4_graph_file_rows(file, &link_form, list);
 }

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/ascii.h"
+#include "data/columns.h"
 #include "data/table.h"
 #include "sim/transport.h"
 
-enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS, NAMES = 4 };
+enum { CYCLE, SOURCE, DESTINATION, FLITS, COLUMNS };
 
-static const char *const column_names[COLUMNS][NAMES] = {
+static const char *const column_names[COLUMNS][I4_COLUMN_NAMES] = {
     {"cycle", "time", "created", "timestamp"},
     {"source", "src", "from", "sender"},
     {"destination", "dst", "to", "dest"},
@@ -21,36 +21,22 @@ struct reading {
     struct i4_trace *trace;
     uint32_t ranks;
     struct i4_table table;
-    size_t place_of[COLUMNS]; /* a header may give the columns in any order, and among others */
-    bool has_header;
-    unsigned named; /* columns, a bit each */
+    struct i4_columns columns;
 };
 
 static void name_column(void *context, size_t place, const char *name, size_t length)
 {
     struct reading *reading = context;
-    reading->has_header = true;
-    for (unsigned i = 0; i < COLUMNS * NAMES; i++) {
-        const char *known = column_names[i / NAMES][i % NAMES];
-        if (strlen(known) == length && i4_strncasecmp(name, known, length) == 0) {
-            reading->place_of[i / NAMES] = place;
-            reading->named |= 1U << i / NAMES;
-        }
-    }
+    i4_columns_name(&reading->columns, place, name, length);
 }
 
 static bool check_columns(const struct reading *reading, struct i4_error *error)
 {
-    const size_t columns = reading->table.columns;
-    const bool names_all = reading->named + 1 == 1U << COLUMNS;
-    if (columns < COLUMNS || (columns > COLUMNS && !names_all))
+    const size_t width = reading->table.columns;
+    if (width < COLUMNS || (width > COLUMNS && !i4_columns_are_named(&reading->columns, COLUMNS)))
         return i4_fail(error, "a row is cycle,source,destination,flits, but this has %zu value%s",
-                       columns, i4_plural(columns));
-    for (unsigned i = 0; i < COLUMNS; i++)
-        if (names_all ? reading->place_of[i] >= columns : reading->place_of[i] != i)
-            return i4_fail(error, "the header changes the order of the columns, so it must name "
-                                  "all four: cycle, source, destination and flits");
-    return true;
+                       width, i4_plural(width));
+    return i4_columns_check(&reading->columns, COLUMNS, width, error);
 }
 
 /* Takes the first row of the table that is not yet in the trace. */
@@ -64,8 +50,8 @@ static bool add_row(void *context, struct i4_error *error)
     if (!check_columns(reading, error))
         return false;
     for (unsigned i = 0; i < COLUMNS; i++) {
-        const uint64_t value =
-            reading->table.words[trace->count * reading->table.columns + reading->place_of[i]];
+        const uint64_t value = reading->table.words[trace->count * reading->table.columns +
+                                                    i4_columns_place(&reading->columns, i)];
         if (value > max[i] || (i == FLITS && value == 0))
             return i4_fail(error, "%s must be from %d to %u, not %lld", column_names[i][0],
                            i == FLITS, max[i], (long long)value);
@@ -121,14 +107,14 @@ static bool add_other_rows(struct reading *reading, const char *name, struct i4_
 bool i4_trace_parse(struct i4_trace *trace, const char *name, const struct i4_text *contents,
                     uint32_t ranks, struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    struct reading reading = {trace, ranks, .place_of = {CYCLE, SOURCE, DESTINATION, FLITS}};
+    struct reading reading = {trace, ranks, .columns = {column_names, COLUMNS}};
     reading.table = (struct i4_table){I4_TYPE_INT, .name_column = name_column, .check_row = add_row,
                                       .context = &reading};
     const bool done = i4_table_parse(name, i4_text_string(contents), contents->length,
                                      &reading.table, diagnostics, error) &&
                       add_other_rows(&reading, name, error);
     free(reading.table.words);
-    if (done && reading.has_header && reading.named == 0)
+    if (done && reading.columns.has_header && reading.columns.named == 0)
         i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){.file = name},
                            "the header's names are not known, so the columns are read as cycle, "
                            "source, destination, flits");

@@ -12,6 +12,8 @@ static void every_format_gives_the_same_network(void **state)
         "0 1\n1 2\n2 0\n2 3\n",
         "\xEF\xBB\xBFsource,target\r\n0,1\r\n1,2\r\n2,0\r\n2,3\r\n",
         "0,1\n1,2\n2,0\n3,2\n",
+        "id,from,to\n1,0,1\n2,1,2\n3,2,0\n4,3,2\n",
+        "source,target,km,cost\n0,1,0.5,1\n1,2,7,1\n2,0,7,1\n3,2,7,1\n",
         "# both ways\n0\t1\n1\t0\n1\t2\n2\t1\n2\t0\n0\t2\n2\t3\n3\t2\n",
         "0 1 {}\n1 2 {}\n0 2 {}\n2 3 {}\n",
         "[[0, 1], [1, 2], [2, 0], [2, 3]]",
@@ -47,6 +49,10 @@ static void delays_and_terminals_are_kept(void **state)
     assert_int_equal(i4_network_link_delay(network, 2, 0), 7);
     assert_int_equal(i4_network_link_delay(network, 0, i4_network_port_to(network, 0, 3)), 0);
     i4_network_free(network);
+    test_write("a.txt", "delay,to,from\n9,0,1\n");
+    network = sample_open("file:a.txt");
+    assert_int_equal(i4_network_link_delay(network, 0, 0), 9);
+    i4_network_free(network);
     test_write("a.txt", "router 0 node 2 node 0 router 1 15\nrouter 2 router 1 node 1\n");
     network = sample_open("file:a.txt");
     assert_int_equal(i4_network_link_delay(network, 0, 0), 15);
@@ -73,9 +79,10 @@ static void bad_files_get_exit_2_with_the_place_and_the_cause(void **state)
         {"0 1 1 0\n1 0 0 1\n", "two node numbers, and may have a delay; this has 4 values"},
         {"0 1 0\n", "line 1: a delay is a whole number of cycles from 1 to 10000, not 0"},
         {"0 1 2\n0 1 3\n", "link 0-1 is given with two delays"},
+        {"delay,a,b\n1,0,1\n", "the order of the columns, so it must also name 'source'"},
         {"[[0, 1], [2, 2]]", "row 2: node 2 is linked to itself"},
         {"0 1 {'weight': 2}\n", "data=False"},
-        {"{\"nodes\": [", "line 1: this is not valid JSON"},
+        {"{\"nodes\": ]", "line 1: this is not valid JSON"},
         {"{\"nodes\": []}", "needs the lists"},
         {"{\"nodes\": [], \"links\": []}", "it has no links"},
         {"{\"directed\": true, \"nodes\": [], \"links\": []}", "the graph is directed"},
@@ -108,6 +115,13 @@ static void the_limits_hold_on_both_sides(void **state)
     assert_string_equal(test_json(test_illiac("net path file:full 0 2048 --json"), "hops"), "64");
     assert_contains(test_illiac("net info file:over")->err, "the limit of 131072 (2^17) links");
     assert_contains(test_illiac("net info file:huge")->err, "the limit for a network is 16 MB");
+    test_shell("truncate -s 67108865 huge");
+    assert_contains(test_illiac("net info ring:4 --routes huge")->err, "a routing table is 64 MB");
+    test_write("slow", "0 1 10000\n");
+    assert_int_equal(test_illiac("net info file:slow")->status, 0);
+    test_write("slow", "0 1 10001\n");
+    assert_contains(test_illiac("net info file:slow")->err, "from 1 to 10000");
+    assert_contains(test_illiac("net info file:%01019d", 0)->err, "the limit of 1023 bytes");
     assert_int_equal(test_illiac("net path mesh:64x64 0 1 --fail 0-1")->status, 0);
     assert_contains(test_illiac("net info mesh:64x65 --fail 0-1")->err, "at most 4096 nodes");
     assert_contains(test_illiac("net info complete:513 --fail 0-1")->err, "(2^17) links");
@@ -178,7 +192,7 @@ static void a_routing_table_is_followed_and_checked(void **state)
         {"2 2 3\n", "node 2 is the destination"},
         {"0 1\n", "a route is three numbers"},
     };
-    test_write("table", "node,destination,next\n0,1,5\n5,1,4\n4,1,3\n1,1,1\n");
+    test_write("table", "destination,node,next\n1,0,5\n1,5,4\n1,4,3\n1,1,1\n");
     const struct test_result *result = test_illiac("net path ring:6 0 1 --routes table --json");
     assert_string_equal(test_json(result, "path"), "[0, 5, 4, 3, 2, 1]");
     assert_string_equal(test_json(result, "distance"), "1");
@@ -199,7 +213,10 @@ static void a_program_runs_on_a_file(void **state)
     test_write("p.asm", "PES 4\nRTL $A, 1\n");
     const struct test_result *result =
         test_illiac("run p.asm --net 'ring/file:nets/a \"line\" of four.txt/bus' --json");
-    assert_string_equal(test_json(result, "runs.1.stats.route_steps"), "3");
+    assert_string_equal(test_json(result, "networks.1.stats.route_steps"), "3");
+    test_write("named.csv", "a,b\n0,1\n1,2\n2,3\n");
+    assert_contains(test_illiac("run p.asm --net file:named.csv")->err, "are not known");
+    assert_contains(test_illiac("run p.asm --net bus/file:named.csv")->err, "are not known");
     assert_contains(
         test_illiac("net draw 'file:nets/a \"line\" of four.txt' --format dot -o -")->out,
         "graph \"file:nets/a \\\"line\\\" of four.txt\" {");

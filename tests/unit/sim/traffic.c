@@ -144,7 +144,7 @@ static void a_bad_trace_is_refused_by_line_and_column(void **state)
         {"1000000001,1,2,1", "line 1: cycle must be"},
         {"-1,1,2,1", "line 1: cycle must be from 0 to 1000000000, not -1"},
         {"0.5,1,2,1", "line 1: "},
-        {"from,to,when,flits\n0,1,2,3", "it must name all four"},
+        {"from,to,when,flits\n0,1,2,3", "it must also name 'cycle'"},
         {"[[0, 1, 2, 3], [0, 9, 2, 3]]", "row 2: source must be"},
     };
     for (size_t i = 0; i < I4_COUNT(cases); i++) {
