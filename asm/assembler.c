@@ -177,6 +177,9 @@ struct i4_program *i4_assemble(const char *name, const struct i4_text *text,
     if (as.has_shown_progress)
         i4_progress("assembling", 1, 1);
     i4_asm_deliver(&as, diagnostics);
+    if (options->share_used)
+        *options->share_used = I4_MAX((double)as.statements / as.max_statements,
+                                      (double)as.terms_evaluated / (double)as.max_terms);
     if (options->outline)
         i4_asm_outline(&as);
     free_assembler(&as);

@@ -75,6 +75,10 @@ struct i4_asm_options {
 
     /* Lowers the limit on statements, and those on data and arithmetic in proportion. */
     uint32_t max_statements;
+
+    /* If not NULL, it gets the share of the limit on statements or on arithmetic that was used,
+     * whichever is greater, and whether or not the assembly succeeds. */
+    double *share_used;
 };
 
 /* Whether a file is in the ASK dialect. */

@@ -171,7 +171,9 @@ struct i4_program *i4_confine_assemble(struct i4_confinement *confinement,
     confinement->submission = submission;
     confinement->included_count = 0;
     confinement->bytes = submission->size;
+    confinement->share_used = 0;
     confinement->failure = (struct i4_error){0};
+    setup.assembler.share_used = &confinement->share_used;
     setup.assembler.provider = submission->is_reference ? NULL : &provider;
     i4_source_unwrap(&contents, submission->bytes, submission->size, setup.assembler.encoding);
     if (!contents.failed || i4_fail_memory(error))

@@ -17,7 +17,8 @@ struct i4_confinement {
     const struct i4_submission *submission;
     const struct i4_submission *included[I4_MAX_SUBMISSION_INCLUDES];
     size_t included_count;
-    size_t bytes; /* of the submission and all that it included */
+    size_t bytes;      /* of the submission and all that it included */
+    double share_used; /* of the assembler's limits */
     struct i4_error failure;
     struct i4_text name;
 };

@@ -222,8 +222,6 @@ static bool describe(struct attempt *attempt, const struct i4_program *program,
                                         i4_file_role(mark->path) != I4_ROLE_IMAGE &&
                                         attempt->confinement->failure.kind == I4_ERROR_NONE;
     mark->effort += (double)attempt->confinement->bytes / (double)lab->max_file_bytes;
-    if (program)
-        mark->effort += (double)program->length / lab->setup.assembler.max_statements;
     return !program || !attempt->marking->keeps_fingerprints ||
            i4_fingerprint_make(lab, program, &mark->fingerprint) || i4_fail_memory(error);
 }
@@ -235,6 +233,8 @@ static bool mark_part(struct attempt *attempt, const struct i4_lab *part, struct
     struct i4_program *program =
         i4_confine_assemble(attempt->confinement, part, mark->submission, &diagnostics, error);
     const bool is_first = attempt->done == 0;
+    mark->effort +=
+        attempt->confinement->share_used / (double)(1 + attempt->marking->lab->case_count);
     if (is_first || (!program && mark->verdict != I4_VERDICT_ERROR)) {
         i4_text_truncate(&mark->details, 0);
         for (size_t i = 0; i < diagnostics.count && i < DIAGNOSTICS_KEPT; i++)
