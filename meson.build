@@ -118,8 +118,21 @@ import('pkgconfig').generate(
   description: 'An ILLIAC IV-style SIMD array emulator',
   libraries: ['-L${libdir}', '-lilliac'],
 )
-install_data('README.md', install_dir: get_option('datadir') / 'doc/illiac')
-install_subdir('docs', install_dir: get_option('datadir') / 'doc/illiac')
+
+# The manual's links hold in an installation too.
+manual_folder = get_option('datadir') / 'doc/illiac'
+install_subdir('docs', install_dir: manual_folder)
+foreach file : ['README.md', 'tools/python/example.ipynb', 'tools/release/client.c']
+  install_data(file, rename: file, install_dir: manual_folder)
+endforeach
+if host_machine.system() != 'windows'
+  install_symlink('programs', pointing_to: '../../illiac/programs', install_dir: manual_folder)
+  install_symlink(
+    'docs',
+    pointing_to: '../doc/illiac/docs',
+    install_dir: get_option('datadir') / 'illiac',
+  )
+endif
 
 subdir('tools/cli')
 subdir('tools/mpi')

@@ -63,17 +63,17 @@ static void zsh_options(struct i4_text *out, const struct i4_command *command)
     i4_text_add(out, "    _arguments \\\n");
     for (size_t i = 0; manual_option(command, i); i++) {
         const struct i4_option *option = manual_option(command, i);
-        i4_text_printf(out, "        \"*--%s[", option->name);
+        i4_text_printf(out, "        \"*--%s%s[", option->name, option->value ? "=" : "");
         add_zsh_text(out, option->help);
         i4_text_add(out, "]");
         if (option->value) {
             i4_text_add(out, ":");
             add_zsh_text(out, option->value);
-            i4_text_add(out, ":_files");
+            i4_text_add(out, ":__illiac_file");
         }
         i4_text_add(out, "\" \\\n");
     }
-    i4_text_add(out, "        '*:file:_files'\n");
+    i4_text_add(out, "        '*:file:__illiac_file'\n");
 }
 
 static void zsh_function(struct i4_text *out, const struct i4_command *command, const char *path)
@@ -89,7 +89,12 @@ static void zsh_function(struct i4_text *out, const struct i4_command *command, 
 
 void manual_zsh(struct i4_text *out)
 {
-    i4_text_add(out, "#compdef illiac\n\n");
+    /* A file's name may follow PLACE= or file:. */
+    i4_text_add(out, "#compdef illiac\n\n"
+                     "__illiac_file() {\n"
+                     "    compset -P 1 '[^/]#=' || compset -P 'file:'\n"
+                     "    _files \"$@\"\n"
+                     "}\n\n");
     manual_visit(out, zsh_function);
     i4_text_add(out, "_illiac \"$@\"\n");
 }

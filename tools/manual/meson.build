@@ -25,7 +25,6 @@ foreach kind, place : {
   }
 endforeach
 install_data('editors/illiac.vim', install_dir: data / 'vim/vimfiles/ftdetect')
-install_data('editors/package.json', install_dir: data / 'illiac/vscode')
 
 run_target(
   'update-docs',
