@@ -11,6 +11,7 @@ cc = meson.get_compiler('c')
 
 # Results must not depend on the host, so nothing may fuse a multiply with an add.
 add_project_arguments(
+  '-D_DARWIN_C_SOURCE',
   '-D_DEFAULT_SOURCE',
   '-D_XOPEN_SOURCE=700',
   '-DI4_VERSION="@0@"'.format(meson.project_version()),
@@ -45,6 +46,7 @@ libraries = [
   dependency('libutf8proc'),
 ]
 is_web = host_machine.system() == 'emscripten'
+is_windows = host_machine.system() == 'windows'
 if not is_web
   libraries += [dependency('threads'), cc.find_library('dl', required: false)]
 endif

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034 # the lists are for the scripts that source this
-# The Debian packages that the project needs, and how to install them.
+# The Debian packages that the project needs, and how to install them, or on macOS their equals.
 
 build_packages="gcc libc6-dev meson ninja-build pkg-config flex bison libcsv-dev libedit-dev \
 libjansson-dev libpng-dev libutf8proc-dev libarchive-dev"
@@ -20,9 +20,41 @@ quietly() {
     return 1
 }
 
-# Installs those that are missing, and then sets $installed. Away from Debian and its kin it does
-# nothing, and a build that fails names the packages.
+# Homebrew's name for a Debian package; nothing if macOS has it, or if its tests do not run there.
+formula_of() {
+    case $1 in
+    meson | flex | bison | parallel) echo "$1" ;;
+    pkg-config) echo pkgconf ;;
+    libarchive-dev | libcsv-dev | libedit-dev | libpng-dev) echo "${1%-dev}" ;;
+    libcgif-dev | libcmocka-dev | libfontconfig-dev | libjansson-dev | libsdl2-dev | \
+        libsdl2-ttf-dev | libutf8proc-dev) echo "$1" | sed 's/^lib//; s/-dev$//; s/-/_/' ;;
+    esac
+}
+
+# Homebrew keeps bison and some libraries out of the search paths, since macOS has old ones.
+install_formulae() {
+    brew=$(brew --prefix)
+    missing=
+    for formula in $(for package; do formula_of "$package"; done); do
+        [ -d "$brew/opt/$formula" ] || missing="$missing $formula"
+        PATH=$brew/opt/$formula/bin:$PATH
+        PKG_CONFIG_PATH=$brew/opt/$formula/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+    done
+    export PKG_CONFIG_PATH CPATH="$brew/include${CPATH:+:$CPATH}" \
+        LIBRARY_PATH="$brew/lib${LIBRARY_PATH:+:$LIBRARY_PATH}"
+    [ -n "$missing" ] || return 0
+    echo "Installing, with Homebrew:$missing" >&2
+    # shellcheck disable=SC2086 # a list of words
+    quietly brew install $missing && installed=true
+}
+
+# Installs those that are missing, and then sets $installed. Without apt or Homebrew it does nothing,
+# and a build that fails names the packages.
 install_packages() {
+    if [ "$(uname)" = Darwin ] && command -v brew >/dev/null; then
+        install_formulae "$@"
+        return
+    fi
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
     missing=
     for package; do

@@ -178,11 +178,12 @@ static const struct i4_builtin *find_lab(const char *name)
     return file->path ? file : find("labs/", name, "/lab.json");
 }
 
-/* Where the same files lie on disk: beside an installed program, or above one in a build tree. */
+/* Where the same files lie on disk: near an installed or unpacked program, or above one in a build
+ * tree. */
 static json_t *find_folder(void)
 {
-    static const char *const places[] = {"../share/illiac/programs", "../../../programs",
-                                         I4_DATA_FOLDER "/illiac/programs"};
+    static const char *const places[] = {"../share/illiac/programs", "programs",
+                                         "../../../programs", I4_DATA_FOLDER "/illiac/programs"};
     char *self = i4_scope()->no_disk ? NULL : i4_host_own_path();
     char *found = NULL;
     for (size_t i = 0; self && !found && i < I4_COUNT(places); i++) {

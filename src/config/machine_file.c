@@ -96,7 +96,7 @@ static bool read_file(const char *path, struct i4_settings *settings, struct i4_
 
 bool i4_settings_of_machine(const char *name, struct i4_settings *settings, struct i4_error *error)
 {
-    if (i4_path_has_suffix(name, ".json") || strchr(name, '/'))
+    if (i4_path_has_suffix(name, ".json") || i4_path_name(name) != name)
         return read_file(name, settings, error);
     const struct i4_preset *preset = i4_preset_find(name, error);
     if (preset)

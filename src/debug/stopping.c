@@ -3,13 +3,14 @@
 
 #include "base/ascii.h"
 #include "debug/commands.h"
+#include "host/files.h"
 
 static bool is_named(const struct i4_source *source, const char *name)
 {
     const size_t whole = strlen(source->name);
     const size_t length = strlen(name);
     return length <= whole && strcmp(source->name + whole - length, name) == 0 &&
-           (length == whole || source->name[whole - length - 1] == '/');
+           (length == whole || i4_host_is_separator(source->name[whole - length - 1]));
 }
 
 static bool read_line(const struct i4_call *call, char *text, struct i4_breakpoint *point)

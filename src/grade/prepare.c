@@ -73,7 +73,7 @@ static const char *beside_lab(struct preparation *work, const char *name)
 static bool set_machine(struct preparation *work)
 {
     const char *machine = work->lab->machine;
-    if (i4_path_has_suffix(machine, ".json") || strchr(machine, '/')) {
+    if (i4_path_has_suffix(machine, ".json") || i4_path_name(machine) != machine) {
         machine = beside_lab(work, machine);
         add_lab_file(work, machine);
     }

@@ -19,6 +19,7 @@ struct i4_file_info {
     enum i4_file_kind kind;
     uint64_t size;
     struct i4_file_identity identity;
+    uint64_t changed; /* the time of the last change, in the host's own units */
 };
 
 bool i4_host_is_separator(char character);

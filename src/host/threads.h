@@ -4,7 +4,10 @@
 
 struct i4_thread;
 
-/* The thread has a stack of 8 MB and receives no signals. NULL if none can be started. */
+/* The assembler recurses as deeply on a worker as on the main thread. */
+enum { I4_THREAD_STACK_BYTES = 8 << 20 };
+
+/* The thread receives no signals. NULL if none can be started. */
 struct i4_thread *i4_thread_start(void (*run)(void *context), void *context);
 
 /* Waits for the thread to end, and frees it. */

@@ -66,8 +66,10 @@ bool i4_mpi_find_runtime(struct i4_text *folder, struct i4_error *error)
     if (holds_runtime(folder))
         return true;
     return folder->failed ? i4_fail_memory(error)
-                          : i4_fail(error, "cannot find %s in %s: install illiac again", RUNTIME,
-                                    I4_MPI_FOLDER);
+                          : i4_fail(error,
+                                    "cannot find %s in %s; MPI needs illiac built from source or "
+                                    "its Debian package, not a single downloaded program",
+                                    RUNTIME, I4_MPI_FOLDER);
 }
 
 /* ---- Calls that we lack ---- */

@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "sim/fabric.h"
 
-struct wait {
+struct lane_wait {
     uint32_t lane; /* the first that would do; I4_SIM_NONE if this lane is not stuck */
     uint32_t vcs;  /* all that would, while their owners hold them; 0 if it waits for room */
 };
@@ -19,7 +19,7 @@ static bool waits_for_circuit(const struct i4_fabric *fabric, const struct i4_la
 }
 
 static void note_waits(const struct i4_fabric *fabric, const bool *credit_is_due,
-                       struct wait *waits)
+                       struct lane_wait *waits)
 {
     const struct i4_channels *channels = &fabric->channels;
     const uint32_t count = i4_wiring_channels(&fabric->model->wiring);
@@ -29,19 +29,20 @@ static void note_waits(const struct i4_fabric *fabric, const bool *credit_is_due
             lane->out != I4_SIM_NONE &&
             (waits_for_circuit(fabric, lane) ||
              (channels->lanes[lane->out].credits < lane->needed && !credit_is_due[lane->out]));
-        waits[i] = (struct wait){is_held_up ? lane->out : I4_SIM_NONE, 0};
+        waits[i] = (struct lane_wait){is_held_up ? lane->out : I4_SIM_NONE, 0};
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t at = channels->items[i].first_waiter; at != I4_SIM_NONE;) {
             const uint32_t vcs = fabric->requests[at].hop.vcs;
             const uint32_t vc = (uint32_t)__builtin_ctz(vcs);
-            waits[at] = (struct wait){i << channels->lane_bits | vc, vcs >> vc};
+            waits[at] = (struct lane_wait){i << channels->lane_bits | vc, vcs >> vc};
             at = fabric->requests[at].next_waiter;
         }
     }
 }
 
-static bool may_move(const struct i4_fabric *fabric, const struct wait *waits, struct wait wait)
+static bool may_move(const struct i4_fabric *fabric, const struct lane_wait *waits,
+                     struct lane_wait wait)
 {
     if (wait.vcs == 0)
         return waits[wait.lane].lane == I4_SIM_NONE;
@@ -55,7 +56,7 @@ static bool may_move(const struct i4_fabric *fabric, const struct wait *waits, s
 }
 
 /* Gives a lane that is stuck, or I4_SIM_NONE. `suspects` has room for every lane. */
-static uint32_t clear_movable(const struct i4_fabric *fabric, struct wait *waits,
+static uint32_t clear_movable(const struct i4_fabric *fabric, struct lane_wait *waits,
                               uint32_t *suspects, uint32_t lanes)
 {
     size_t count = 0;
@@ -76,8 +77,8 @@ static uint32_t clear_movable(const struct i4_fabric *fabric, struct wait *waits
 }
 
 /* Follows the waits from a stuck lane into a cycle, and lists it from its lowest lane. */
-static bool list_cycle(const struct i4_fabric *fabric, const struct wait *waits, uint32_t start,
-                       uint32_t lanes, struct i4_deadlock *deadlock)
+static bool list_cycle(const struct i4_fabric *fabric, const struct lane_wait *waits,
+                       uint32_t start, uint32_t lanes, struct i4_deadlock *deadlock)
 {
     for (uint32_t i = 0; i < lanes; i++)
         start = waits[start].lane;
@@ -105,7 +106,7 @@ bool i4_deadlock_find(const struct i4_fabric *fabric, struct i4_deadlock *deadlo
     *deadlock = (struct i4_deadlock){0};
     const uint32_t lanes = i4_wiring_channels(&fabric->model->wiring) << fabric->channels.lane_bits;
     bool *credit_is_due = calloc(lanes, sizeof *credit_is_due);
-    struct wait *waits = calloc(lanes, sizeof *waits);
+    struct lane_wait *waits = calloc(lanes, sizeof *waits);
     uint32_t *suspects = calloc(lanes, sizeof *suspects);
     bool done = credit_is_due && waits && suspects;
     if (done) {

@@ -71,7 +71,9 @@ static void expect_only(const char *pattern, const char *allowed, const char *fo
 static void the_command_includes_only_the_public_header(void **state)
 {
     (void)state;
-    expect_only("#include \"", "\"(illiac|cli/[a-z_]+)\\.h\"", "tools/cli");
+    expect_only("#include \"",
+                "\"(illiac|cli/[a-z_]+)\\.h\"|^tools/cli/(launch|windows)\\.c.*\"(base|host)/",
+                "tools/cli");
 }
 
 /* ctype.h and locale.h are left out of the C library's on purpose. */
@@ -130,7 +132,7 @@ static void all_headers_compile_together(void **state)
     (void)state;
     const struct test_result *result = test_shell(
         "cd \"$ILLIAC_ROOT\"; { echo src/engine/interp/path_portable.c; find asm src -name "
-        "'*.h' ! -path '*interp/path.h' | sort; } |\n"
+        "'*.h' ! -path '*interp/path.h' ! -path '*/windows/*' | sort; } |\n"
         "sed 's/.*/#include \"&\"/' | $ILLIAC_CC -std=c11 -fsyntax-only -I. -Isrc "
         "$(pkg-config --cflags jansson libutf8proc) -xc - 2>\"$SCRATCH/errors\"");
     if (result->status != 0)

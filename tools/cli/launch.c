@@ -1,11 +1,12 @@
 #include "cli/launch.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "base/path.h"
+#include "cli/console.h"
+#include "host/files.h"
 
 bool has_word(int argc, char *const *argv, const char *word)
 {
@@ -15,29 +16,28 @@ bool has_word(int argc, char *const *argv, const char *word)
     return false;
 }
 
-static bool find_self(const char *typed, char path[PATH_MAX])
-{
-    return realpath("/proc/self/exe", path) || (strchr(typed, '/') && realpath(typed, path));
-}
-
 /* Returns only on failure, with its errno. */
 static int start(const char *typed, char *const *words)
 {
     /* Where it is installed, and where it is built. */
-    static const char *const folders[] = {".", "../view"};
-    char self[PATH_MAX];
-    const bool knows_self = find_self(typed, self);
-    for (size_t i = 0; knows_self && i < sizeof folders / sizeof *folders; i++) {
-        char path[PATH_MAX + 32];
-        snprintf(path, sizeof path, "%.*s/%s/%s", (int)(strrchr(self, '/') - self), self,
-                 folders[i], words[0]);
-        execv(path, words);
-        if (errno != ENOENT)
-            return errno;
+    static const char *const folders[] = {"./", "../view/"};
+    char *self = i4_host_own_path();
+    int failure = ENOENT;
+    if (!self && i4_path_name(typed) != typed)
+        self = i4_host_real_path(typed);
+    for (size_t i = 0; self && failure == ENOENT && i < sizeof folders / sizeof *folders; i++) {
+        struct i4_text path = {0};
+        i4_path_add_beside(&path, self, folders[i]);
+        i4_text_add(&path, words[0]);
+        failure = path.failed ? ENOMEM : console_run(path.bytes, words);
+        i4_text_free(&path);
     }
-    execvp(words[0], words);
+    free(self);
+    if (failure != ENOENT)
+        return failure;
+    failure = console_run(words[0], words);
     /* A folder of PATH that may not be searched gives EACCES. */
-    return errno == EACCES ? ENOENT : errno;
+    return failure == EACCES ? ENOENT : failure;
 }
 
 int launch_view_if_named(int argc, char **argv)
@@ -60,5 +60,5 @@ int launch_view_if_named(int argc, char **argv)
     if (failure == ENOENT)
         return 0;
     fprintf(stderr, "illiac: error: cannot start illiac-view: %s\n", strerror(failure));
-    return 2;
+    return EXIT_REFUSED;
 }

@@ -1,6 +1,6 @@
 # illiac-view uses the terminal in the same way.
 cli = declare_dependency(
-  link_with: static_library('terminal', 'terminal.c', dependencies: core),
+  link_with: static_library('terminal', 'terminal.c', is_windows ? 'windows.c' : 'posix.c', dependencies: core),
   dependencies: core,
 )
 

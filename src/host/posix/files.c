@@ -11,6 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#define st_ctim st_ctimespec
+#endif
+
 enum { NAME_ATTEMPTS = 1000 };
 
 bool i4_host_is_separator(char character)
@@ -34,6 +39,7 @@ bool i4_host_file_info(const char *path, bool follow_links, struct i4_file_info 
                                            : I4_FILE_SPECIAL;
     info->size = (uint64_t)status.st_size;
     info->identity = (struct i4_file_identity){(uint64_t)status.st_dev, (uint64_t)status.st_ino};
+    info->changed = (uint64_t)status.st_ctim.tv_sec * 1000000000 + (uint64_t)status.st_ctim.tv_nsec;
     return true;
 }
 
@@ -44,7 +50,13 @@ char *i4_host_real_path(const char *path)
 
 char *i4_host_own_path(void)
 {
+#ifdef __APPLE__
+    char path[PATH_MAX];
+    uint32_t size = sizeof path;
+    return _NSGetExecutablePath(path, &size) == 0 ? i4_host_real_path(path) : NULL;
+#else
     return i4_host_real_path("/proc/self/exe");
+#endif
 }
 
 bool i4_host_list_folder(const char *path, bool (*visit)(void *context, const char *name),

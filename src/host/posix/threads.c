@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* The assembler recurses as deeply on a worker as on the main thread. */
-enum { STACK_BYTES = 8 << 20 };
-
 struct i4_thread {
     pthread_t handle;
     void (*run)(void *context);
@@ -35,7 +32,7 @@ static bool create(struct i4_thread *thread)
     sigset_t before;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, I4_THREAD_STACK_BYTES);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const bool created = pthread_create(&thread->handle, &attributes, enter_thread, thread) == 0;

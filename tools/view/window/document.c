@@ -1,7 +1,6 @@
 #include "view/window/document.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "base/array.h"
 #include "base/decode.h"
@@ -11,11 +10,10 @@
 /* 0 for what cannot be read twice, or at all. */
 static uint64_t stamp_file(const char *path)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    struct i4_file_info info;
+    if (strcmp(path, "-") == 0 || !i4_file_info(path, true, &info) || info.kind != I4_FILE_REGULAR)
         return 0;
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size,
-                              (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
+    const uint64_t facts[] = {info.identity.number, info.size, info.changed};
     uint64_t stamp = 1;
     for (size_t i = 0; i < I4_COUNT(facts); i++)
         stamp = i4_random_mix(stamp + facts[i]);

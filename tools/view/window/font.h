@@ -1,5 +1,5 @@
 /* The system's fonts. A character that the first choice lacks, such as a Chinese one, comes from
- * the next font in fontconfig's order that has it. */
+ * the next font that has it: in fontconfig's order, or on Windows from a fixed list. */
 #ifndef I4_VIEW_WINDOW_FONT_H
 #define I4_VIEW_WINDOW_FONT_H
 

@@ -1,6 +1,11 @@
 view_libraries = []
 has_view = true
-foreach name, version : {'sdl2': '>=2.0.18', 'SDL2_ttf': '>=2.0.18', 'fontconfig': '>=2.13', 'libpng': '>=1.6'}
+wanted = {'sdl2': '>=2.0.18', 'libpng': '>=1.6'}
+# Windows finds and draws fonts itself.
+if not is_windows
+  wanted += {'SDL2_ttf': '>=2.0.18', 'fontconfig': '>=2.13'}
+endif
+foreach name, version : wanted
   found = dependency(name, version: version, required: get_option('view'), include_type: 'system')
   view_libraries += found
   has_view = has_view and found.found()
@@ -18,7 +23,8 @@ view_libraries += declare_dependency(
 # All but the command line and the window, for the tests and the benchmark too.
 view_library = static_library(
   'view',
-  files('document.c', 'font.c', 'pictures.c', 'png.c') + (cgif.found() ? files('gif.c') : []),
+  files('document.c', is_windows ? 'font_windows.c' : 'font.c', 'pictures.c', 'png.c'),
+  cgif.found() ? files('gif.c') : [],
   dependencies: [view_drawing, view_libraries],
 )
 view = declare_dependency(link_with: view_library, dependencies: [view_drawing, cli, view_libraries])
