@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/ascii.h"
 
-/* Notepad adds .txt to a name unasked. */
+/* Notepad adds .txt to a name without asking. */
 static const struct suffix {
     const char *text;
     enum i4_file_role role;

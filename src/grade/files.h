@@ -29,7 +29,7 @@ enum i4_file_role i4_file_role(const char *path);
 /* The length of a path without its suffix, which may be double, as in .tar.gz. */
 size_t i4_file_stem_length(const char *path);
 
-/* Whether archivers or file managers make it unasked: .DS_Store, __MACOSX. */
+/* Whether archivers or file managers add it by themselves: .DS_Store, __MACOSX. */
 bool i4_file_is_hidden(const char *name, size_t length);
 
 #endif

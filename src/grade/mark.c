@@ -9,6 +9,9 @@
 
 enum { DIAGNOSTICS_KEPT = 10, MAX_STAGES = 64 };
 
+/* Reaching a limit of the assembler takes much longer than reaching the limit on steps. */
+enum { ASSEMBLY_WEIGHT = 4 };
+
 const char *i4_verdict_name(enum i4_verdict verdict)
 {
     static const char *const names[] = {"error", "fault", "limit", "wrong", "over-budget", "pass"};
@@ -233,8 +236,8 @@ static bool mark_part(struct attempt *attempt, const struct i4_lab *part, struct
     struct i4_program *program =
         i4_confine_assemble(attempt->confinement, part, mark->submission, &diagnostics, error);
     const bool is_first = attempt->done == 0;
-    mark->effort +=
-        attempt->confinement->share_used / (double)(1 + attempt->marking->lab->case_count);
+    mark->effort += ASSEMBLY_WEIGHT * attempt->confinement->share_used /
+                    (double)(1 + attempt->marking->lab->case_count);
     if (is_first || (!program && mark->verdict != I4_VERDICT_ERROR)) {
         i4_text_truncate(&mark->details, 0);
         for (size_t i = 0; i < diagnostics.count && i < DIAGNOSTICS_KEPT; i++)

@@ -92,6 +92,21 @@ static void copy_option(json_t *lab, const struct i4_given_option *given)
     }
 }
 
+/* The assembler advises --load for a matrix without a shape, but a lab draws its own inputs. */
+static enum i4_exit assemble_reference(struct i4_request *request,
+                                       struct i4_session_program *reference)
+{
+    const enum i4_exit status = i4_request_assemble(request, reference);
+    bool lacks_shape = false;
+    for (size_t i = 0; i < request->diagnostics.count; i++)
+        lacks_shape |= strstr(request->diagnostics.items[i].message, "has no shape") != NULL;
+    if (lacks_shape)
+        i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE,
+                           (struct i4_location){.file = request->arguments[0]},
+                           "for a lab, give each input its shape, as in --input A:4x3");
+    return status;
+}
+
 static enum i4_exit draft(struct i4_request *request, struct scaffold *scaffold)
 {
     const char *name = i4_path_name(request->arguments[0]);
@@ -110,7 +125,7 @@ static enum i4_exit draft(struct i4_request *request, struct scaffold *scaffold)
             status = i4_request_fail(request, &error);
     }
     if (status == I4_EXIT_OK)
-        status = i4_request_assemble(request, &scaffold->reference);
+        status = assemble_reference(request, &scaffold->reference);
     if (status != I4_EXIT_OK)
         return status;
     json_t *outputs = json_object_get(scaffold->json, "outputs");

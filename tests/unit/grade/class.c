@@ -398,8 +398,8 @@ static void one_students_programs_share_a_limit_on_work(void **state)
     assert_contains(test_json(result, "results.16.message"), "used all the work that is allowed");
     result = test_shell("mkdir -p s/ann && for n in $(seq 10 29); do printf 'REPEAT 200000\\nNOP"
                         "\\nENDR\\n' > s/ann/$n.asm; done && \"$ILLIAC\" grade lab.json s --json");
-    assert_contains(test_json(result, "results.15.message"), "the program is too long");
-    assert_contains(test_json(result, "results.16.message"), "used all the work that is allowed");
+    assert_contains(test_json(result, "results.3.message"), "the program is too long");
+    assert_contains(test_json(result, "results.4.message"), "used all the work that is allowed");
     result = test_shell("mkdir -p n/ann && cd n/ann && for n in $(seq 257); do : > $n.inc; echo "
                         "\"INCLUDE \\\"$n.inc\\\"\"; done > b.asm && "
                         "{ sed 1d b.asm; cat ../../ref.asm; } > a.asm && cd ../.. && \"$ILLIAC\" "

@@ -31,6 +31,9 @@ static void a_new_lab_has_the_references_inputs_outputs_and_a_budget(void **stat
         test_shell("rm new/lab.json; \"$ILLIAC\" lab new new/model.asm --input RGB --output TMP");
     assert_contains(result->err, "does nothing");
     assert_string_equal(test_read("new/starter.asm"), "mine");
+    test_write("any.asm", "A: MATRIX\nLDA A\nCHSA\nSTA A\n");
+    assert_contains(test_illiac("lab new any.asm")->err, "as in --input A:4x3");
+    assert_contains(test_illiac("lab new any.asm --input A:4x3")->out, "Outputs: A\n");
 }
 
 static void a_copied_lab_can_be_marked_and_replaces_nothing(void **state)
