@@ -81,8 +81,8 @@ static bool find_binary(struct i4_text *binary, struct i4_error *error)
     free(self);
     return found ||
            i4_fail(error,
-                   "Gradescope needs a static illiac for Linux on x86-64; name one with --binary, "
-                   "or put it beside this program as illiac-static");
+                   "Gradescope needs a static illiac for Linux on x86-64. Each release bundle has "
+                   "one, illiac-static; name it with --binary");
 }
 
 static bool pack_binary(struct i4_request *request, struct i4_store *store, struct i4_error *error)
