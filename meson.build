@@ -103,6 +103,7 @@ core = declare_dependency(
 if is_web
   subdir('tools/view')
   subdir('tools/web')
+  subdir('tools/bench/engine')
   subdir_done()
 endif
 

@@ -67,6 +67,7 @@ static void free_engine(struct i4_engine *engine)
     free(fast->queue);
     free(fast->splitter);
     free(fast->blocks);
+    free(fast->visits);
     i4_aligned_free(fast->workers);
     free(fast);
 }
@@ -99,8 +100,10 @@ static bool init_engine(struct i4_fast *fast, uint32_t threads)
     fast->engine = (struct i4_engine){.run = i4_fast_run, .free = free_engine};
     fast->plans.lanes = fast->path->lanes;
     fast->blocks = calloc((size_t)machine->program->length + 1, sizeof(struct i4_block *));
+    fast->visits = calloc((size_t)machine->program->length + 1, 1);
     fast->translation = malloc(sizeof *fast->translation);
-    return fast->blocks && fast->translation && i4_plans_reset(&fast->plans, machine) &&
+    return fast->blocks && fast->visits && fast->translation &&
+           i4_plans_reset(&fast->plans, machine) &&
            start_workers(fast, count_workers(machine, threads)) && prepare_for_tiles(fast);
 }
 

@@ -155,6 +155,8 @@ struct i4_fast {
     struct i4_arena arena;    /* of the blocks */
     size_t code_bytes;        /* in it */
     struct i4_block **blocks; /* by pc */
+    uint8_t *visits; /* by pc: its runs without a translation, or UINT8_MAX once it has one */
+    uint64_t misses; /* steps on one tile that a full store has left to the reference */
     struct i4_block *newest;
     struct i4_block *validated;
 
@@ -229,7 +231,7 @@ void i4_ops_print(struct i4_text *text, const struct i4_machine *machine, const 
 
 /* ---- exchange.c ---- */
 
-/* Runs the next instruction if it is a usual LDV, STV, SEND, RTL, GRID or CUBE. Else it changes
+/* Runs the next instruction if it is a usual LDV, STV, SEND, RTL or GRID. Else it changes
  * nothing. */
 bool i4_exchange_step(struct i4_machine *machine);
 

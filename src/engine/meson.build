@@ -25,6 +25,7 @@ library_sources += files(
   'translate/emit.c',
   'translate/fold.c',
   'translate/layout.c',
+  'translate/pe_tests.c',
   'translate/plans.c',
   'translate/print.c',
   'translate/splitter.c',

@@ -6,7 +6,13 @@
 /* The steps between two looks at the interrupt flag. */
 enum { SLICE = 2048, COMPILED_SLICE = 1 << 15 };
 
-enum { MAX_CODE_BYTES = 32 << 20 };
+/* Translating an instruction takes as long as the reference interpreter needs to run it on dozens
+ * of tiles. So once a program has had its first megabyte, new code must show that it recurs. */
+enum { FREE_CODE_BYTES = 1 << 20, MAX_CODE_BYTES = 64 << 20, TILES_TO_TRANSLATE = 64 };
+
+/* A full store of blocks or of plans keeps what it has, and the rest runs without. Both are emptied
+ * only after so many misses that filling them again costs little in comparison. */
+enum { MAX_MISSES = 1 << 24 };
 
 struct call {
     struct i4_fast *fast;
@@ -24,7 +30,7 @@ static void collect_stores(struct i4_machine *machine, struct i4_worker *worker)
     worker->has_stored = false;
 }
 
-/* Makes the machine's state whole, but for its counters. */
+/* Flushes queued ops and the flags of stored rows to the machine. */
 static void flush_state(struct i4_fast *fast)
 {
     i4_queue_flush(fast);
@@ -46,7 +52,7 @@ static void add_runs(struct i4_counters *counters, const struct i4_counters *eac
     counters->serial_clocks += runs * each->serial_clocks;
 }
 
-/* Makes all of it whole. Every block must then be cleared anew. */
+/* Also flushes the counters. Blocks must then be validated again. */
 static void flush_all(struct i4_fast *fast)
 {
     struct i4_counters *counters = &fast->machine->counters;
@@ -75,7 +81,7 @@ static bool has_breakpoint(const struct i4_machine *machine, const struct i4_blo
            memchr(machine->breakpoints + block->min_pc, true, block->max_pc - block->min_pc + 1);
 }
 
-/* Breakpoints are looked for once a call, here; a block that is cleared has none. */
+/* Breakpoints are looked for once a call, here; a validated block has none. */
 static bool validate(struct i4_fast *fast, struct i4_block *block)
 {
     if (block->step_cost != I4_NOT_VALIDATED)
@@ -101,15 +107,39 @@ static uint64_t fuel_for(const struct call *call, const struct i4_block *block)
     return rows < fuel ? rows + 1 : fuel;
 }
 
-static void step_reference(struct call *call)
+static bool is_full(const struct i4_fast *fast)
 {
-    flush_state(call->fast);
-    call->budget -= i4_exchange_step(call->machine) || i4_plain_step(call->machine);
-    call->fast->mask_depth = call->machine->control.mask_depth;
+    return fast->code_bytes > MAX_CODE_BYTES || fast->plans.budget == 0;
+}
+
+/* Whether the next instruction is not worth translating yet. Asking counts as a visit. */
+static bool is_cold(const struct i4_fast *fast)
+{
+    uint8_t *visits = &fast->visits[fast->machine->control.pc];
+    if (fast->code_bytes < FREE_CODE_BYTES || *visits == UINT8_MAX)
+        return false;
+    return fast->code_bytes > MAX_CODE_BYTES ||
+           ++*visits * fast->machine->mask_words < TILES_TO_TRANSLATE;
+}
+
+/* One step, or else all that are cold. */
+static void step_reference(struct call *call, bool while_cold)
+{
+    struct i4_fast *fast = call->fast;
+    struct i4_machine *machine = call->machine;
+    const uint64_t budget = call->budget;
+    enum i4_stop stop;
+    flush_state(fast);
+    call->budget -= i4_exchange_step(machine) || i4_plain_step(machine);
+    while (while_cold && call->budget > 0 && budget - call->budget < SLICE &&
+           !i4_machine_must_stop(machine, &stop) && is_cold(fast))
+        call->budget -= i4_plain_step(machine);
+    fast->misses += is_full(fast) ? (budget - call->budget) * machine->mask_words : 0;
+    fast->mask_depth = machine->control.mask_depth;
     call->block = NULL;
 }
 
-/* False if it ended by taking a block back. */
+/* False if it ended by rolling a block back. */
 static bool run_from(struct call *call, struct i4_block *block, uint64_t fuel)
 {
     struct i4_fast *fast = call->fast;
@@ -150,7 +180,7 @@ static void step_singly(struct call *call)
         return;
     const bool ran = block->ops && validate(call->fast, block) && run_from(call, block, 1);
     if (!ran && !call->machine->out_of_memory)
-        step_reference(call);
+        step_reference(call, false);
     call->block = NULL;
     call->single_steps--;
 }
@@ -170,7 +200,7 @@ static void run_blocks(struct call *call)
         i4_region_warm(fast, 0);
     const uint64_t fuel = fuel_for(call, block);
     if (!block->ops)
-        step_reference(call);
+        step_reference(call, false);
     else if (block->steps > fuel || !validate(fast, block))
         call->single_steps = block->steps;
     else if (!run_from(call, block, fuel))
@@ -180,12 +210,22 @@ static void run_blocks(struct call *call)
         call->block = NULL; /* the slice is over, and the masks may be better than is known */
 }
 
-/* Code and plans are made anew rather than left to grow without bound. */
+static void advance(struct call *call)
+{
+    if (is_cold(call->fast)) {
+        step_reference(call, true);
+        call->single_steps = 0;
+    } else {
+        (call->single_steps > 0 ? step_singly : run_blocks)(call);
+    }
+}
+
 static void make_room(struct call *call)
 {
     struct i4_fast *fast = call->fast;
-    if (fast->code_bytes <= MAX_CODE_BYTES && fast->plans.budget > 0)
+    if (fast->misses < MAX_MISSES)
         return;
+    fast->misses = 0;
     flush_all(fast);
     i4_blocks_clear(fast);
     if (fast->region)
@@ -217,7 +257,7 @@ enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, u
         if (call.single_steps == 0 && call.budget == 1)
             call.single_steps = 1;
         if (!machine->out_of_memory)
-            (call.single_steps > 0 ? step_singly : run_blocks)(&call);
+            advance(&call);
         const bool moved = call.budget < steps || machine->control.status == I4_FAULTED;
         if ((moved || machine->out_of_memory) && i4_machine_must_stop(machine, &stop))
             break;

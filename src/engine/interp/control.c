@@ -41,8 +41,9 @@ static bool find_plan(struct i4_fast *fast, struct i4_op *op, enum i4_opcode opc
         return false;
     const struct i4_pattern pattern = i4_pattern_of(config, opcode, count, (int64_t)op->y);
     const struct i4_known_pattern *known = &fast->plans.known[i4_pattern_number(config, pattern)];
+    const bool has_room = known->plan || fast->plans.budget > 0 || !i4_is_shift(opcode);
     if (known->steps == 0 &&
-        (fast->plans.budget == 0 || !i4_plans_find(&fast->plans, fast->machine, pattern, true)))
+        (!has_room || !i4_plans_find(&fast->plans, fast->machine, pattern, true)))
         return false;
     *op->to = known->plan;
     op->z = known->steps - 1U;

@@ -73,9 +73,9 @@ KERNEL vec choose(signed_vec where, vec chosen, vec other)
 /* Each section has these:
  *
  *     GATHER            the vector word(0), word(1), …; plain loads beat most gather instructions
- *     blend             `chosen` in the lanes that the low bits of `mask` name, else `other`
+ *     blend             `chosen` in the lanes that `mask` names from bit `pe` on, else `other`
  *     sign_bits         the sign bit of each lane, packed
- *     pick_one          the lanes of a vector in memory that `picks` names
+ *     pick_one          the lanes of a vector in memory that `picks` names (not for two lanes)
  *     pick_two          the same from two vectors
  *     multiply_halves   the 64-bit products of the lanes' low 32 bits
  *     square_root */
@@ -84,9 +84,9 @@ KERNEL vec choose(signed_vec where, vec chosen, vec other)
 
 #define GATHER(word) ((vec){word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)})
 
-KERNEL vec blend(uint64_t mask, vec chosen, vec other)
+KERNEL vec blend(uint64_t mask, size_t pe, vec chosen, vec other)
 {
-    return (vec)_mm512_mask_mov_epi64((__m512i)other, (__mmask8)mask, (__m512i)chosen);
+    return (vec)_mm512_mask_mov_epi64((__m512i)other, (__mmask8)(mask >> pe), (__m512i)chosen);
 }
 
 KERNEL uint64_t sign_bits(vec a)
@@ -124,9 +124,9 @@ KERNEL vec blend_by_sign(vec signs, vec chosen, vec other)
     return (vec)_mm256_blendv_pd((__m256d)other, (__m256d)chosen, (__m256d)signs);
 }
 
-KERNEL vec blend(uint64_t mask, vec chosen, vec other)
+KERNEL vec blend(uint64_t mask, size_t pe, vec chosen, vec other)
 {
-    return blend_by_sign(splat(mask) << (63 - lane_numbers()), chosen, other);
+    return blend_by_sign(splat(mask >> pe) << (63 - lane_numbers()), chosen, other);
 }
 
 KERNEL uint64_t sign_bits(vec a)
@@ -159,21 +159,21 @@ KERNEL float_vec square_root(float_vec a)
 
 #define GATHER(word) ((vec){word(0), word(1)})
 
-KERNEL vec blend(uint64_t mask, vec chosen, vec other)
+/* One look-up serves two vectors. */
+KERNEL vec blend(uint64_t mask, size_t pe, vec chosen, vec other)
 {
-    static const signed_vec masks[] = {{0, 0}, {-1, 0}, {0, -1}, {-1, -1}};
-    return choose(masks[mask & 3], chosen, other);
-}
-
-KERNEL vec pick_one(const uint64_t *words, vec picks)
-{
-    return (vec){words[picks[0]], words[picks[1]]};
-}
-
-KERNEL vec pick_two(const uint64_t *first, const uint64_t *second, vec picks)
-{
-    return (vec){(picks[0] < 2 ? first : second)[picks[0] % 2],
-                 (picks[1] < 2 ? first : second)[picks[1] % 2]};
+#define ROW(bits)                                                                                  \
+    {                                                                                              \
+        {-((bits)&1), -((bits) >> 1 & 1)},                                                         \
+        {                                                                                          \
+            -((bits) >> 2 & 1), -((bits) >> 3)                                                     \
+        }                                                                                          \
+    }
+#define ROWS(bits) ROW(bits), ROW((bits) + 1), ROW((bits) + 2), ROW((bits) + 3)
+    static const signed_vec masks[16][2] = {ROWS(0), ROWS(4), ROWS(8), ROWS(12)};
+#undef ROWS
+#undef ROW
+    return choose(masks[mask >> (pe & ~(size_t)3) & 15][pe / 2 % 2], chosen, other);
 }
 
 #if X86 /* SSE2 */

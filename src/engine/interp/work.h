@@ -5,16 +5,19 @@
 #include "engine/interp/arithmetic.h"
 #include "engine/interp/tile.h"
 
-/* The words of a tile, or one word for every PE. */
+/* The words of a tile, which may be scattered, or one word for every PE. */
 struct operand {
-    bool is_scalar;
+    bool is_scalar, is_scattered;
     const uint64_t *words;
+    const int32_t *offsets;
     vec scalar;
 };
 
 KERNEL vec part(struct operand x, size_t pe)
 {
-    return x.is_scalar ? x.scalar : load(x.words + pe);
+#define WORD(lane) x.words[x.offsets[pe + (lane)]]
+    return x.is_scalar ? x.scalar : x.is_scattered ? GATHER(WORD) : load(x.words + pe);
+#undef WORD
 }
 
 /* A run's last vector overlaps the one before, so that nothing is written past its end. */
@@ -38,26 +41,33 @@ KERNEL void copy_runs(uint64_t *out, const uint64_t *words, const int32_t *runs)
     }
 }
 
+#if LANES > 2
+KERNEL void follow_picks(uint64_t *out, const uint64_t *words, const int32_t *record, bool pair)
+{
+    const int32_t *offsets = record + offsetof(struct i4_picks, offsets) / sizeof *record;
+    vec picks;
+    memcpy(&picks, record, sizeof picks);
+#define PICKED(second) (words + offsets[pe / LANES * 2 + (second)])
+    if (pair)
+        EACH_VECTOR(store(out + pe, pick_two(PICKED(0), PICKED(1), picks)));
+    else
+        EACH_VECTOR(store(out + pe, pick_one(PICKED(0), picks)));
+#undef PICKED
+}
+#endif
+
 static void follow_record(uint64_t *out, const uint64_t *words, const int32_t *pool, int32_t entry)
 {
     const int32_t *record = pool + entry / I4_PLAN_KINDS;
-    const int32_t *offsets = record + offsetof(struct i4_picks, offsets) / sizeof *record;
-    vec picks;
-    if (i4_plan_kind(entry) == I4_PLAN_RUNS) {
+    const struct operand scattered = {.is_scattered = true, .words = words, .offsets = record};
+    if (i4_plan_kind(entry) == I4_PLAN_RUNS)
         copy_runs(out, words, record);
-        return;
-    }
-    memcpy(&picks, record, sizeof picks);
-#define WORD(lane) words[record[pe + (lane)]]
-#define PICKED(second) (words + offsets[pe / LANES * 2 + (second)])
-    if (i4_plan_kind(entry) == I4_PLAN_SINGLE)
-        EACH_VECTOR(store(out + pe, pick_one(PICKED(0), picks)));
-    else if (i4_plan_kind(entry) == I4_PLAN_PAIR)
-        EACH_VECTOR(store(out + pe, pick_two(PICKED(0), PICKED(1), picks)));
+#if LANES > 2
+    else if (i4_plan_kind(entry) != I4_PLAN_WORDS)
+        follow_picks(out, words, record, i4_plan_kind(entry) == I4_PLAN_PAIR);
+#endif
     else
-        EACH_VECTOR(store(out + pe, GATHER(WORD)));
-#undef PICKED
-#undef WORD
+        EACH_VECTOR(store(out + pe, part(scattered, pe)));
 }
 
 /* Line x as the plan z delivers it. Words that are not adjacent are collected in `out`, or in
@@ -89,7 +99,7 @@ KERNEL void apply_masked(uint64_t *out, const uint64_t *a, unsigned code, struct
                          uint64_t mask)
 {
     EACH_VECTOR(
-        store(out + pe, blend(mask >> pe, combine(code, load(a + pe), part(x, pe)), load(a + pe))));
+        store(out + pe, blend(mask, pe, combine(code, load(a + pe), part(x, pe)), load(a + pe))));
 }
 
 KERNEL void apply(uint64_t *out, const uint64_t *a, unsigned code, struct operand x)
@@ -115,10 +125,29 @@ KERNEL void update_rga(struct i4_worker *w, uint64_t *out, unsigned code, struct
     w->rga = out;
 }
 
+/* With two lanes, most routes within a tile go word by word. Doing that as part of the op saves a
+ * pass over the tile. */
+KERNEL bool compute_scattered(struct i4_worker *w, const struct i4_op *op, unsigned code,
+                              uint64_t *out)
+{
+    const int32_t *pool = w->fast->plans.pool;
+    const int32_t entry = pool[op->z + w->tile];
+    const uint64_t *words = place_of(w, op->x);
+    if (i4_plan_kind(entry) != I4_PLAN_WORDS || out == words || !all_enabled(w))
+        return false;
+    apply(out, w->rga, code,
+          (struct operand){
+              .is_scattered = true, .words = words, .offsets = pool + entry / I4_PLAN_KINDS});
+    w->rga = out;
+    return true;
+}
+
 KERNEL void compute(struct i4_worker *w, const struct i4_op *op, unsigned code,
                     enum i4_op_access access)
 {
-    update_rga(w, result_place(w, op), code, fetch(w, op, access, w->routed));
+    uint64_t *out = result_place(w, op);
+    if (LANES > 2 || access != I4_FROM_ROUTE || !compute_scattered(w, op, code, out))
+        update_rga(w, out, code, fetch(w, op, access, w->routed));
 }
 
 KERNEL void load_rga(struct i4_worker *w, const struct i4_op *op, unsigned code,
@@ -190,18 +219,19 @@ KERNEL void test(struct i4_worker *w, const struct i4_op *op, unsigned code,
     w->modes[op->y] = bits & w->present;
 }
 
-KERNEL void swap_vector(const uint64_t *a, uint64_t *out, uint64_t *rgb, uint64_t mask)
-{
-    const vec old = load(a);
-    store(out, blend(mask, load(rgb), old));
-    store(rgb, old);
-}
-
 KERNEL void swap(struct i4_worker *w, const struct i4_op *op)
 {
+    const uint64_t *a = w->rga;
+    const uint64_t mask = *w->modes;
+    uint64_t *out = w->rga_home;
     uint64_t *rgb = place_of(w, op->y);
-    EACH_VECTOR(swap_vector(w->rga + pe, w->rga_home + pe, rgb + pe, *w->modes >> pe));
-    w->rga = w->rga_home;
+    UNROLLED
+    for (size_t pe = 0; pe < I4_TILE; pe += LANES) {
+        const vec old = load(a + pe);
+        store(out + pe, blend(mask, pe, load(rgb + pe), old));
+        store(rgb + pe, old);
+    }
+    w->rga = out;
 }
 
 KERNEL void number_pes(struct i4_worker *w, const struct i4_op *op)
@@ -215,7 +245,7 @@ KERNEL void or_enabled(struct i4_worker *w, const struct i4_op *op)
 {
     const uint64_t *words = place_of(w, op->x);
     vec all = splat(0);
-    EACH_VECTOR(all |= blend(*w->modes >> pe, load(words + pe), splat(0)));
+    EACH_VECTOR(all |= blend(*w->modes, pe, load(words + pe), splat(0)));
     w->found |= or_of_lanes(all);
 }
 

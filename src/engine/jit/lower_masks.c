@@ -49,15 +49,27 @@ static void set_present_pes(struct i4_tile *t, size_t which, struct i4_tile_mask
     set_mask(t, which, mask);
 }
 
-/* Its polarity is mask->inverted. */
-static i4_ref lanes_of(const struct i4_tile *t, const struct i4_tile_mask *mask)
+/* The word that this one is the complement of, or 0. WHERE and ELSEWHERE so share their lanes. */
+static i4_ref complemented(const struct i4_tile *t, i4_ref word)
 {
-    return mask->has_lanes ? mask->lanes[t->b->vector] : i4_uop_mask_of(t->b, mask->word);
+    const struct i4_uop *uop = &t->b->uops[word];
+    return uop->code == I4_U_XOR && i4_uop_is_const(t->b, uop->args[1]) &&
+                   i4_uop_value(t->b, uop->args[1]) == UINT64_MAX
+               ? uop->args[0]
+               : 0;
 }
 
-static bool is_inverted(const struct i4_tile_mask *mask)
+static bool is_inverted(const struct i4_tile *t, const struct i4_tile_mask *mask)
 {
-    return mask->has_lanes && mask->inverted;
+    return mask->has_lanes ? mask->inverted : complemented(t, mask->word) != 0;
+}
+
+/* The present vector's mask, or its complement if is_inverted(). */
+static i4_ref lanes_of(const struct i4_tile *t, const struct i4_tile_mask *mask)
+{
+    if (mask->has_lanes)
+        return mask->lanes[t->b->vector];
+    return i4_uop_mask_of(t->b, is_inverted(t, mask) ? complemented(t, mask->word) : mask->word);
 }
 
 static bool is_full(const struct i4_tile *t, const struct i4_tile_mask *mask)
@@ -81,14 +93,14 @@ static struct i4_tile_mask both(const struct i4_tile *t, struct i4_tile_mask a,
     if (a.word == b.word || is_full(t, &a) || is_full(t, &b))
         return mask;
     mask.has_lanes = (a.has_lanes || b.has_lanes) && !i4_uop_is_const(t->b, mask.word);
-    mask.inverted = is_inverted(&a) && is_inverted(&b);
+    mask.inverted = is_inverted(t, &a) && is_inverted(t, &b);
     if (!mask.has_lanes)
         return mask;
     I4_EACH_VECTOR(t, i)
     {
-        const i4_ref first = lanes_of(t, is_inverted(&b) ? &b : &a);
-        const i4_ref second = lanes_of(t, is_inverted(&b) ? &a : &b);
-        const bool one_inverted = is_inverted(&a) != is_inverted(&b);
+        const i4_ref first = lanes_of(t, is_inverted(t, &b) ? &b : &a);
+        const i4_ref second = lanes_of(t, is_inverted(t, &b) ? &a : &b);
+        const bool one_inverted = is_inverted(t, &a) != is_inverted(t, &b);
         mask.lanes[i] = i4_uop_vector(t->b,
                                       mask.inverted  ? I4_U_KOR
                                       : one_inverted ? I4_U_KANDN
@@ -134,7 +146,7 @@ i4_ref i4_tile_update(struct i4_tile *t, enum i4_opcode opcode, i4_ref old, i4_r
     if (is_known && bits == 0)
         return old;
     const i4_ref mask = lanes_of(t, enabled);
-    const bool set = !is_inverted(enabled);
+    const bool set = !is_inverted(t, enabled);
     const i4_ref kept = where_mask_is(b, old, mask, !set);
     const i4_ref result =
         i4_uop_compute(b, opcode, where_mask_is(b, old, mask, set), where_mask_is(b, x, mask, set));
@@ -250,7 +262,7 @@ void i4_tile_mask_op(struct i4_tile *t, const struct i4_op *op)
         set_present_pes(t, I4_E, (struct i4_tile_mask){.word = enable_range(t, op)});
         break;
     case I4_OP_MASK:
-        set_present_pes(t, I4_E, (struct i4_tile_mask){.word = match_addresses(t, op)});
+        set_present_pes(t, op->bit, (struct i4_tile_mask){.word = match_addresses(t, op)});
         break;
     case I4_OP_WHERE:
         set_mask(t, t->top++, *i4_tile_mask(t, I4_E));

@@ -102,6 +102,7 @@ struct i4_op {
     uint8_t live;          /* those that it or a later op reads as it finds them */
     int8_t nesting;        /* the change in the depth of the mask stack */
     uint8_t access;        /* to x */
+    uint8_t bit;           /* the mode bit that a MASK sets */
     uint8_t flips;         /* of a condition */
 };
 

@@ -60,8 +60,10 @@ void i4_block_roll_back(const struct i4_block *block, const struct i4_op *failed
 
 void i4_blocks_clear(struct i4_fast *fast)
 {
-    for (const struct i4_block *block = fast->newest; block; block = block->older)
+    for (const struct i4_block *block = fast->newest; block; block = block->older) {
         fast->blocks[block->pc] = NULL;
+        fast->visits[block->pc] = 0;
+    }
     i4_arena_free(&fast->arena);
     fast->newest = NULL;
     fast->code_bytes = 0;

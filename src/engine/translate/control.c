@@ -47,6 +47,18 @@ static void nest(struct i4_translation *t, const struct i4_instruction *instruct
     }
 }
 
+/* The low symbols choose among the PEs of a tile, and the high ones among the tiles. */
+void i4_emit_match(struct i4_translation *t, struct i4_address_mask mask, enum i4_bit bit)
+{
+    struct i4_op *op = i4_emit(t, I4_BODY, I4_OP_MASK);
+    op->x = mask.care / I4_TILE;
+    op->y = mask.wanted / I4_TILE;
+    op->bit = (uint8_t)bit;
+    op->flips = mask.inverted ? I4_FLIP_RESULT : 0;
+    for (uint32_t pe = 0; pe < I4_TILE; pe++)
+        op->z |= (uint64_t)((pe & mask.care) == mask.wanted % I4_TILE) << pe;
+}
+
 /* These give whether the mask is sure to be full. */
 
 static bool enable(struct i4_translation *t, const struct i4_operand *operands)
@@ -61,16 +73,10 @@ static bool enable(struct i4_translation *t, const struct i4_operand *operands)
            (int64_t)last.constant >= (int64_t)t->machine->config.pes - 1;
 }
 
-/* The low symbols choose among the PEs of a tile, and the high ones among the tiles. */
 static bool match_addresses(struct i4_translation *t, const struct i4_operand *operand)
 {
     const struct i4_address_mask mask = i4_address_mask_unpack(operand->value);
-    struct i4_op *op = i4_emit(t, I4_BODY, I4_OP_MASK);
-    op->x = mask.care / I4_TILE;
-    op->y = mask.wanted / I4_TILE;
-    op->flips = mask.inverted ? I4_FLIP_RESULT : 0;
-    for (uint32_t pe = 0; pe < I4_TILE; pe++)
-        op->z |= (uint64_t)((pe & mask.care) == mask.wanted % I4_TILE) << pe;
+    i4_emit_match(t, mask, I4_E);
     return mask.care == 0 && mask.wanted == 0 && !mask.inverted;
 }
 
@@ -151,7 +157,7 @@ static struct i4_op *use_acar(struct i4_translation *t, enum i4_block_part part,
     return op;
 }
 
-/* An exchange is a store, and then a load of the word that the store kept for taking back. */
+/* An exchange is a store, and then a load of the word that the store kept for a roll-back. */
 static void exchange(struct i4_translation *t, const struct i4_instruction *instruction)
 {
     uint64_t *acar = &t->machine->control.acars[instruction->unit];

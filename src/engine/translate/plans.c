@@ -16,7 +16,6 @@
 enum {
     MAX_RUNS = 3,
     MIN_BUDGET = 1 << 18,
-    RECORD_WORDS = sizeof(struct i4_picks) / sizeof(int32_t)
 };
 
 /* Where the PEs of one tile read. */
@@ -30,7 +29,7 @@ struct record {
     enum i4_plan_kind kind;
     union {
         struct i4_picks picks;
-        int32_t words[RECORD_WORDS];
+        int32_t words[I4_TILE];
     };
 };
 
@@ -125,14 +124,14 @@ static bool fit_runs(const struct sources *sources, struct record *record)
     return true;
 }
 
-/* Wide vectors pick lanes faster than runs can be copied. */
+/* Eight lanes are picked faster than runs can be copied, and two no faster than single words. */
 static bool fit_record(const struct sources *sources, int32_t lanes, size_t stride,
                        struct record *record)
 {
     struct record runs = {0};
     const bool has_runs = fit_runs(sources, &runs);
     memset(record, 0, sizeof *record);
-    if ((!has_runs || lanes == I4_MAX_LANES) && fit_picks(sources, lanes, stride, record))
+    if ((has_runs ? lanes == I4_MAX_LANES : lanes > 2) && fit_picks(sources, lanes, stride, record))
         return true;
     *record = runs;
     return has_runs;
@@ -208,8 +207,9 @@ static bool make_plan(struct i4_plans *plans, const struct i4_machine *machine,
             return false;
         plans->pool[plan + first / I4_TILE] = entry;
     }
-    /* A program has only so many functions, but an ACAR can name a new shift at every step. */
-    const size_t spent = pattern.opcode == I4_OP_ROUTE ? 0 : plans->used - plan;
+    /* A program has only so many functions and cubes, but an ACAR can name a new shift at every
+     * step. */
+    const size_t spent = i4_is_shift(pattern.opcode) ? plans->used - plan : 0;
     plans->budget -= I4_MIN(spent, plans->budget);
     known->plan = (uint32_t)plan;
     return true;

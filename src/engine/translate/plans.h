@@ -23,7 +23,7 @@ static inline enum i4_plan_kind i4_plan_kind(int32_t entry)
 
 /* The record of SINGLE and PAIR. All the vectors pick their lanes alike. Offsets count from the
  * tile's first PE, so that tiles can share a record. */
-enum { I4_MAX_LANES = 8, I4_MAX_VECTORS = 32 };
+enum { I4_MAX_LANES = 8, I4_MAX_VECTORS = 16 };
 
 struct i4_picks {
     int32_t lanes[2 * I4_MAX_LANES]; /* as 64-bit words; the second vector's follow the first's */
@@ -40,9 +40,15 @@ struct i4_plans {
     int32_t *pool;
     size_t used;
     size_t capacity;
-    size_t budget; /* what shifts and cubes may still add; at 0, new ones get no plan */
+    size_t budget; /* what shifts may still add; at 0, new ones get no plan */
     unsigned lanes;
 };
+
+/* The routes of which there are too many to keep a plan for each. */
+static inline bool i4_is_shift(enum i4_opcode opcode)
+{
+    return opcode == I4_OP_RTL || opcode == I4_OP_GRID;
+}
 
 /* A plan's reach is a power of two, or else I4_ALL_TILES: each tile reads only within its own
  * aligned group of that many tiles. With a reach of 1, all tiles also read alike. It is kept in the

@@ -78,8 +78,7 @@ static bool needs_reference(const struct i4_fast *fast, const struct i4_instruct
     case I4_OP_MOD:
         return is_zero(operands);
     case I4_OP_CUBE:
-        return !operands->indexed && (!i4_cube_exists(&machine->config, (int64_t)operands->value) ||
-                                      lacks_plan(fast, instruction));
+        return !operands->indexed && !i4_cube_exists(&machine->config, (int64_t)operands->value);
     case I4_OP_RTL:
     case I4_OP_GRID:
         return lacks_plan(fast, instruction);
@@ -241,6 +240,7 @@ bool i4_block_translate(struct i4_fast *fast, struct i4_block *block)
         block->next[1] = t->label != UINT32_MAX ? i4_block_find(fast, t->label, t->context) : NULL;
         machine->out_of_memory = machine->out_of_memory || !i4_translation_finish(t);
     }
+    fast->visits[block->pc] = UINT8_MAX;
     block->translated = !machine->out_of_memory;
     return block->translated;
 }

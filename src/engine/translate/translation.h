@@ -41,6 +41,12 @@ struct i4_known_acars {
     uint64_t words[I4_ACARS];
 };
 
+/* In every PE, RGA is the PE's number, rotated left, with only some of its bits kept. */
+struct i4_pe_bits {
+    uint64_t kept; /* 0 if RGA is anything else */
+    unsigned rotation;
+};
+
 struct i4_translation {
     struct i4_fast *fast;
     struct i4_machine *machine;
@@ -61,6 +67,7 @@ struct i4_translation {
     unsigned changed; /* registers, as I4_USE_… */
     bool mask_changed;
     uint64_t bounds[I4_REGISTERS];
+    struct i4_pe_bits pe_bits;
 
     /* Work under an unknown mask that no op has counted yet. */
     uint64_t work;
@@ -160,6 +167,15 @@ void i4_bounds_follow(struct i4_translation *t, const struct i4_instruction *ins
 /* Whether a GET, or an instruction on *X or #X, is sure to name only PEs or rows that exist. */
 bool i4_bounds_prove(const struct i4_translation *t, const struct i4_instruction *instruction);
 
+/* ---- pe_tests.c ---- */
+
+/* Applies an op that changes RGA in every PE. */
+void i4_pe_bits_follow(struct i4_pe_bits *bits, unsigned code, struct i4_op_input input);
+
+/* False, with nothing emitted, if it is not a test of the PE's number. */
+bool i4_translate_pe_test(struct i4_translation *t, unsigned code, struct i4_op_input input,
+                          enum i4_bit bit);
+
 /* ---- work.c ---- */
 
 void i4_translate_work(struct i4_translation *t, const struct i4_instruction *instruction);
@@ -176,6 +192,9 @@ bool i4_probes_values(const struct i4_translation *t, const struct i4_instructio
 /* ---- control.c ---- */
 
 void i4_translate_mask(struct i4_translation *t, const struct i4_instruction *instruction);
+
+/* Sets a mode bit in the PEs whose numbers match, and clears it in the others. */
+void i4_emit_match(struct i4_translation *t, struct i4_address_mask mask, enum i4_bit bit);
 
 /* Has the op count the work done so far under the present mask. */
 void i4_attach_work_count(struct i4_translation *t, struct i4_op *op);

@@ -195,6 +195,7 @@ static void writes_rga(struct i4_translation *t, struct i4_op *op, bool replaces
     op->writes |= I4_USE_RGA;
     op->reads |= replaces && all_enabled(t) ? 0 : I4_USE_RGA;
     t->copies[I4_RGA] = unknown;
+    t->pe_bits.kept = 0;
 }
 
 /* `code` is LDB for a write in every PE, and LDS or STA for one under the mask. */
@@ -227,19 +228,32 @@ static void compute(struct i4_translation *t, unsigned code, struct i4_op_input 
     if (loads && (input.access == I4_FROM_RGA ||
                   (is_plain_line(held) && is_plain_line(input) && same_value(held.x, input.x))))
         return;
+    struct i4_pe_bits bits = t->pe_bits;
     writes_rga(t, emit_op(t, I4_BODY, code, input), loads);
-    if (loads && all_enabled(t))
+    if (!all_enabled(t))
+        return;
+    i4_pe_bits_follow(&bits, code, input);
+    t->pe_bits = bits;
+    if (loads)
         t->copies[I4_RGA] = copy_of(t, input);
 }
 
-/* A line that equals the register and that other tiles can read; not RGR's, if `spares_rgr`. */
+/* A line that equals the register and that other tiles can read; not RGR's, if `spares_rgr`. RGA
+ * goes through I4_LINE_TEMP even if a register has a copy: the next write to that register would
+ * end a phase, but I4_LINE_TEMP has two places. */
 static struct i4_value far_line(struct i4_translation *t, enum i4_register r, bool spares_rgr)
 {
-    const struct i4_op_input input = is_plain_line(t->copies[r]) ? t->copies[r]
-                                     : r == I4_RGA               ? rga
-                                                                 : from_line(i4_constant(r));
+    const struct i4_op_input copy = t->copies[r];
+    const bool may_use_copy =
+        is_plain_line(copy) && (r != I4_RGA || i4_is_one_tile(t->fast) ||
+                                copy.x.constant == I4_LINE_TEMP || is_row(copy.x));
+    const struct i4_op_input input = may_use_copy  ? copy
+                                     : r == I4_RGA ? rga
+                                                   : from_line(i4_constant(r));
     if (input.access == I4_FROM_LINE && !(spares_rgr && may_read(input, i4_constant(I4_RGR))))
         return input.x;
+    if (r == I4_RGA && is_plain_line(copy) && !is_row(copy.x))
+        t->copies[I4_RGA] = unknown; /* so that put() notes the new copy */
     put(t, I4_OP_LDB, i4_constant(I4_LINE_TEMP), r == I4_RGA ? rga : input);
     return i4_constant(I4_LINE_TEMP);
 }
@@ -324,6 +338,8 @@ static const struct synonym {
 
 static void test(struct i4_translation *t, unsigned code, struct i4_op_input input, enum i4_bit bit)
 {
+    if (i4_translate_pe_test(t, code, input, bit))
+        return;
     struct i4_op *op = emit_op(t, I4_BODY, code, input);
     op->y = bit * t->machine->mask_words;
     pin(op, i4_opcode_source(code));
@@ -353,6 +369,9 @@ static void operate(struct i4_translation *t, const struct i4_instruction *instr
                     opcode == I4_OP_LDX && all_enabled(t));
     else
         put(t, code, target, input);
+    if (opcode == I4_OP_LDA && instruction->operands->kind == I4_OPERAND_PE && all_enabled(t))
+        t->pe_bits =
+            (struct i4_pe_bits){.kept = ((uint64_t)1 << i4_log2_ceil(t->machine->config.pes)) - 1};
 }
 
 void i4_translate_work(struct i4_translation *t, const struct i4_instruction *instruction)
@@ -400,8 +419,8 @@ static bool composes(struct i4_op_input first, struct i4_op_input second)
 {
     const enum i4_opcode opcode = second.pattern.opcode;
     return first.known && first.access == I4_FROM_ROUTE && !first.plan.producer &&
-           !second.plan.producer && first.pattern.opcode == opcode &&
-           (opcode == I4_OP_RTL || opcode == I4_OP_GRID) && !may_read(first, i4_constant(I4_RGR));
+           !second.plan.producer && first.pattern.opcode == opcode && i4_is_shift(opcode) &&
+           !may_read(first, i4_constant(I4_RGR));
 }
 
 /* A guess at whether this block will; only speed depends on it. */
@@ -441,10 +460,10 @@ static void move_register(struct i4_translation *t, enum i4_register r, struct i
         moved.plan.producer ? NULL : i4_plans_find(plans, t->machine, moved.pattern, false);
     moved.plan.constant = known ? known->plan : 0;
     put(t, I4_OP_LDB, i4_constant(I4_RGR), moved);
-    /* If RGR is going to be written anyway, it is the cheapest place to read. Words that must be
-     * fetched one by one are fetched once in any case. */
+    /* If RGR is going to be written anyway, it is the cheapest place to read. Wide vectors
+     * fetch single words slowly, and so do that only once. */
     if ((i4_is_one_tile(t->fast) && !is_rgr_replaced_soon(t)) ||
-        (known && i4_plan_kind(plans->pool[known->plan]) == I4_PLAN_WORDS))
+        (known && plans->lanes > 2 && i4_plan_kind(plans->pool[known->plan]) == I4_PLAN_WORDS))
         t->copies[I4_RGR] = unknown;
 }
 

@@ -4,18 +4,18 @@
 
 #include "base/array.h"
 #include "engine/engine.h"
-#include "engine/fast.h"
 #include "machine/plain.h"
 #include "unit/engine/random.h"
 
-/* A host that lacks one of these lacks the later ones too. */
-static const struct {
+/* A host that lacks one of these lacks the later ones too. Short runs have nothing hot, and so
+ * test the interpreter. */
+static const struct engine {
     const char *name;
     const char *path;
     enum i4_compiling compiling;
 } engines[] = {
-    {"portable", "portable", I4_COMPILE_NOTHING}, {"avx2", "avx2", I4_COMPILE_NOTHING},
-    {"the avx2 JIT", "avx2", I4_COMPILE_ALL},     {"avx512", "avx512", I4_COMPILE_NOTHING},
+    {"portable", "portable", I4_COMPILE_HOT},     {"avx2", "avx2", I4_COMPILE_HOT},
+    {"the avx2 JIT", "avx2", I4_COMPILE_ALL},     {"avx512", "avx512", I4_COMPILE_HOT},
     {"the avx512 JIT", "avx512", I4_COMPILE_ALL},
 };
 
@@ -24,6 +24,7 @@ struct trial {
     struct i4_random random;
     struct i4_program *program;
     struct i4_machine *machines[1 + I4_COUNT(engines)];
+    const struct engine *engines; /* of the others */
     size_t count;
     bool *breakpoints;
 };
@@ -78,26 +79,30 @@ static uint32_t below(struct trial *trial, uint32_t bound)
     return i4_random_below(&trial->random, bound);
 }
 
+static size_t count_engines(void)
+{
+    struct i4_error error;
+    size_t count = 0;
+    while (count < I4_COUNT(engines) && i4_engine_find_path(engines[count].path, &error))
+        count++;
+    return count;
+}
+
 static void start(struct trial *trial, struct comparison comparison)
 {
     struct i4_error error;
     trial->program = random_program(&trial->random, comparison.pes, comparison.moves_only);
     trial->breakpoints = calloc(trial->program->length, sizeof(bool));
     require(trial->breakpoints);
-    for (; trial->count <= I4_COUNT(engines); trial->count++) {
-        struct i4_machine *machine =
-            i4_machine_new(trial->program, &trial->program->config, &error);
-        require(machine);
-        trial->machines[trial->count] = machine;
-        if (trial->count == 0)
-            continue;
-        const struct i4_engine_choice choice = {comparison.threads, engines[trial->count - 1].path,
-                                                engines[trial->count - 1].compiling, NULL};
-        if (!i4_engine_attach(machine, choice, &error)) {
-            assert_contains(error.message, "cannot run");
-            i4_machine_free(machine);
-            return;
-        }
+    for (size_t i = 0; i < trial->count; i++) {
+        trial->machines[i] = i4_machine_new(trial->program, &trial->program->config, &error);
+        require(trial->machines[i]);
+    }
+    for (size_t i = 1; i < trial->count; i++) {
+        const struct engine *engine = &trial->engines[i - 1];
+        const struct i4_engine_choice choice = {comparison.threads, engine->path, engine->compiling,
+                                                NULL};
+        require(i4_engine_attach(trial->machines[i], choice, &error));
     }
 }
 
@@ -174,10 +179,10 @@ static enum i4_stop run_plain(struct i4_machine *machine, uint64_t steps, uint64
     return stop;
 }
 
-static void compare_program(struct comparison comparison, uint64_t seed, uint64_t *ran)
+static void compare_program(struct comparison comparison, struct trial trial, uint64_t *ran)
 {
     enum { CALL_WEIGHT = 4 };
-    struct trial trial = {.random = {seed}};
+    const uint64_t seed = trial.random.state;
     start(&trial, comparison);
     struct i4_machine *plain = trial.machines[0];
     for (size_t row = 0; row < plain->config.memory; row++)
@@ -193,7 +198,7 @@ static void compare_program(struct comparison comparison, uint64_t seed, uint64_
             if (part)
                 fail_msg("%s differs on %s: seed %" PRIu64 ", %" PRIu32 " PEs, call %" PRIu64
                          ", for %" PRIu64 " steps from %" PRIu32,
-                         part, engines[i - 1].name, seed, comparison.pes, calls, steps, pc);
+                         part, trial.engines[i - 1].name, seed, comparison.pes, calls, steps, pc);
         }
         meddle(&trial);
     }
@@ -204,14 +209,28 @@ void compare_engines(struct comparison comparison, uint64_t *ran)
 {
     const char *scale = getenv("ILLIAC_TEST_SCALE");
     const uint64_t programs = comparison.programs * (scale ? strtoull(scale, NULL, 10) : 1);
-    for (uint64_t i = 0; i < programs; i++)
-        compare_program(comparison, i4_random_mix(i << 32 | comparison.pes), ran);
+    const size_t count = count_engines();
+    for (uint64_t i = 0; i < programs; i++) {
+        const struct trial trial = {
+            .random = {i4_random_mix(i << 32 | (uint64_t)comparison.takes_turns << 31 |
+                                     comparison.pes)},
+            .engines = engines + (comparison.takes_turns ? i % count : 0),
+            .count = 1 + (comparison.takes_turns ? 1 : count),
+        };
+        compare_program(comparison, trial, ran);
+    }
+}
+
+void require_path(const char *name)
+{
+    struct i4_error error;
+    if (!i4_engine_find_path(name, &error))
+        skip();
 }
 
 void require_jit(void)
 {
-    if (!i4_vector_path_target(i4_vector_path_find(NULL, NULL)))
-        skip();
+    require_path("avx2");
 }
 
 struct test_program run_both(const char *source, const char *options)

@@ -194,6 +194,42 @@ static void add_random(struct writer *writer)
     add(writer, instruction);
 }
 
+/* The translator turns some of these into masks. */
+static void add_pe_test(struct writer *writer)
+{
+    static const uint8_t steps[] = {I4_OP_SHAL, I4_OP_SHAR, I4_OP_AND};
+    static const uint8_t tests[] = {I4_OP_ISN, I4_OP_JSN, I4_OP_ILZ, I4_OP_JLZ};
+    add_simple(writer, I4_OP_LDA, I4_OPERAND_PE, 0);
+    for (uint32_t left = below(writer, 4); left > 0; left--) {
+        const uint8_t opcode = steps[below(writer, I4_COUNT(steps))];
+        const bool far = opcode == I4_OP_SHAL && below(writer, 2);
+        add_simple(writer, opcode, I4_OPERAND_INTEGER,
+                   far ? 54 + below(writer, 12) : below(writer, opcode == I4_OP_AND ? 256 : 8));
+        if (below(writer, 8) == 0)
+            add_random(writer);
+    }
+    if (below(writer, 3))
+        add_simple(writer, tests[below(writer, I4_COUNT(tests))], I4_OPERAND_NONE, 0);
+    else
+        add_simple(writer, I4_OP_IEQ, I4_OPERAND_INTEGER, below(writer, 5));
+}
+
+/* A counted loop. The translator unrolls the short ones, and the long ones get hot. */
+static void add_loop(struct writer *writer)
+{
+    const uint8_t acar = (uint8_t)below(writer, I4_ACARS);
+    const uint64_t limit = below(writer, acar < 2 ? 4 : 60);
+    add(writer,
+        (struct i4_instruction){I4_OP_LIT,
+                                acar,
+                                {{(uint64_t)1 << I4_INCREMENT_SHIFT | limit << I4_LIMIT_SHIFT,
+                                  I4_OPERAND_INTEGER, false, 0}}});
+    const uint32_t start = writer->at;
+    for (uint32_t left = 1 + below(writer, 10); left > 0; left--)
+        (below(writer, 20) ? add_random : add_loop)(writer);
+    add(writer, (struct i4_instruction){I4_OP_TXLTM, acar, {{start, I4_OPERAND_LABEL, false, 0}}});
+}
+
 /* Each program has tastes of its own, so that some have long blocks and some never mask a PE. */
 static void choose_weights(struct writer *writer)
 {
@@ -260,8 +296,10 @@ struct i4_program *random_program(struct i4_random *random, uint32_t pes, bool m
     writer.wild = below(&writer, 2) ? 2 : 60;
     writer.indexed = below(&writer, 3) * 20;
     (moves_only ? choose_moves : choose_weights)(&writer);
-    while (writer.at + 1 < program->length)
-        add_random(&writer);
+    while (writer.at + 1 < program->length) {
+        const uint32_t choice = below(&writer, 40);
+        (choice == 0 ? add_pe_test : choice == 1 ? add_loop : add_random)(&writer);
+    }
     if (below(&writer, 4))
         add_simple(&writer, I4_OP_JUMP, I4_OPERAND_LABEL, 0);
     add_random(&writer);

@@ -18,13 +18,15 @@ struct comparison {
     uint32_t programs; /* times $ILLIAC_TEST_SCALE, if that is set */
     uint64_t steps;    /* of each */
     bool moves_only;
+    bool takes_turns; /* each program runs on one path, not on all */
 };
 
 /* Tries every vector path that the host has. Adds to `ran`, unless it is NULL, the instructions
  * that completed, by opcode. */
 void compare_engines(struct comparison comparison, uint64_t *ran);
 
-/* Skips the test on a host that has no JIT. */
+/* These skip the test on a host that lacks the vector path, or a JIT. */
+void require_path(const char *name);
 void require_jit(void);
 
 /* Gives the fast engine's run, having checked it against the plain one's. */

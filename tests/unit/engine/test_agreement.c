@@ -45,7 +45,36 @@ static void crowds_of_routes_agree(void **state)
         (struct comparison){.pes = 1152, .programs = 10, .steps = 300, .moves_only = true}, NULL);
 }
 
-int main(void)
+/* These runs are long enough for the JIT to compile some blocks and leave others. */
+static void hot_programs_agree(void **state)
+{
+    (void)state;
+    compare_engines((struct comparison){.pes = 16, .programs = 6, .steps = 60000}, NULL);
+    compare_engines((struct comparison){.pes = 192, .programs = 3, .steps = 20000}, NULL);
+}
+
+/* A thousand programs, so that ILLIAC_TEST_SCALE=1000 makes a million. */
+static void spread_over_the_paths(void **state)
+{
+    (void)state;
+    static const uint32_t mix[][2] = {{64, 480}, {12, 310}, {100, 100}, {128, 100}, {1088, 10}};
+    for (size_t i = 0; i < 5; i++)
+        compare_engines(
+            (struct comparison){
+                .pes = mix[i][0], .programs = mix[i][1], .steps = 300, .takes_turns = true},
+            NULL);
+}
+
+/* The others try the paths that the host has. This one shows whether those were all. */
+static void the_widest_path_agrees(void **state)
+{
+    (void)state;
+    require_path("avx512");
+    compare_engines((struct comparison){.pes = 72, .programs = 20, .steps = 1000}, NULL);
+}
+
+/* An argument chooses the tests, by a pattern with * and ?. */
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_agrees_on_64_pes),
@@ -53,6 +82,11 @@ int main(void)
         cmocka_unit_test(a_few_tiles_agree),
         cmocka_unit_test(many_tiles_agree),
         cmocka_unit_test(crowds_of_routes_agree),
+        cmocka_unit_test(hot_programs_agree),
+        cmocka_unit_test(spread_over_the_paths),
+        cmocka_unit_test(the_widest_path_agrees),
     };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

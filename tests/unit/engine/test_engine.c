@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "engine/engine.h"
+#include "engine/fast.h"
 #include "machine/arithmetic.h"
 #include "unit/engine/random.h"
 
@@ -230,30 +231,57 @@ static void rga_outlasts_a_route_of_another_register(void **state)
     }
 }
 
-/* The plans of these shifts are more than the engine keeps at once. */
-static void every_shift_of_a_large_array_arrives(void **state)
+static struct i4_fast *engine_of(const struct test_program *test)
+{
+    return (struct i4_fast *)test->machine->engine;
+}
+
+/* The first shifts keep their plans, and the later ones run without. */
+static void shifts_agree_when_the_store_of_plans_is_full(void **state)
 {
     (void)state;
     struct test_program test =
-        test_run("LDB $PE\nLIT(0) 1,NPE-1,0\nL: RTL $B,$I0\nADD $R\nTXLTM(0) ,L", "pes=4096");
-    for (size_t pe = 0; pe < 4096; pe++)
-        assert_int_equal(test.machine->registers[I4_RGA][pe], 4096 * 4095 / 2);
+        run_both("LDB $PE\nLIT(0) 1,NPE-1,0\nL: RTL $B,$I0\nADD $R\nTXLTM(0) ,L\n"
+                 "LIT(0) 1,40,-40\nM: GRID $A,$I0,3\nEOR $R\nGRID -5,$I0\nADD $R\nTXLTM(0) ,M\n"
+                 "GRID $B,7,-9\nRTL -1\nCUBE 3",
+                 "pes=4096 width=32");
+    const struct i4_plans *plans = &engine_of(&test)->plans;
+    const struct i4_config *config = &test.machine->config;
+    assert_int_equal(plans->budget, 0);
+    assert_int_not_equal(
+        plans->known[i4_pattern_number(config, (struct i4_pattern){I4_OP_RTL, 1})].plan, 0);
+    assert_int_equal(
+        plans->known[i4_pattern_number(config, (struct i4_pattern){I4_OP_RTL, 4095})].plan, 0);
     test_close(&test);
 }
 
-/* So are the blocks that begin at each of these instructions. */
-static void a_run_outlasts_its_translations(void **state)
+static void a_large_program_is_translated_only_where_it_recurs(void **state)
 {
     (void)state;
-    enum { LENGTH = 5000, CALLS = 4500 };
-    struct test_program test = test_start("REPEAT 5000\nADD =1\nENDR", "pes=2");
-    for (uint32_t pc = 0; pc < CALLS; pc++) {
-        test.machine->control.pc = pc;
-        assert_int_equal(i4_machine_run(test.machine, 128), I4_STOP_BUDGET);
-    }
-    assert_int_equal(test.program->length, LENGTH);
-    assert_int_equal(test.machine->registers[I4_RGA][1], CALLS * 128);
-    assert_int_equal(test.machine->counters.steps, CALLS * 128);
+    struct test_program test =
+        run_both("REPEAT 30000\nADD =1\nENDR\nLIT(0) 1,199,0\nL: SUB =1\nTXLTM(0) ,L", "pes=2");
+    assert_null(engine_of(&test)->blocks[29000]);
+    assert_null(engine_of(&test)->blocks[30000]);
+    require(engine_of(&test)->blocks[30001]);
+    assert_true(engine_of(&test)->blocks[30001]->translated);
+    assert_int_equal(test.machine->registers[I4_RGA][1], 29800);
+    test_close(&test);
+}
+
+/* It would take seconds to fill the store of blocks and to miss it often enough. */
+static void a_full_store_is_emptied_only_after_many_misses(void **state)
+{
+    (void)state;
+    struct test_program test = test_start("L: ADD =1\nJUMP L", "pes=2");
+    struct i4_fast *fast = engine_of(&test);
+    fast->code_bytes = INT32_MAX;
+    assert_int_equal(i4_machine_run(test.machine, 1000), I4_STOP_BUDGET);
+    assert_null(fast->blocks[0]);
+    assert_int_equal(fast->misses, 1000);
+    fast->misses = INT32_MAX;
+    assert_int_equal(i4_machine_run(test.machine, 1000), I4_STOP_BUDGET);
+    assert_non_null(fast->blocks[0]);
+    assert_int_equal(test.machine->registers[I4_RGA][1], 1000);
     test_close(&test);
 }
 
@@ -300,8 +328,9 @@ int main(void)
         cmocka_unit_test(integer_division_is_exact_at_every_magnitude),
         cmocka_unit_test(remembered_gets_keep_their_own_costs),
         cmocka_unit_test(rga_outlasts_a_route_of_another_register),
-        cmocka_unit_test(every_shift_of_a_large_array_arrives),
-        cmocka_unit_test(a_run_outlasts_its_translations),
+        cmocka_unit_test(shifts_agree_when_the_store_of_plans_is_full),
+        cmocka_unit_test(a_large_program_is_translated_only_where_it_recurs),
+        cmocka_unit_test(a_full_store_is_emptied_only_after_many_misses),
         cmocka_unit_test(a_last_machine_takes_the_declared_data),
         cmocka_unit_test(a_mute_machine_prints_nothing_but_still_faults),
     };

@@ -3,6 +3,8 @@ twin_paths = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
   twin_paths += vector_flags
 endif
+# Without this, gcc puts the independent chains of an unrolled loop one after another.
+interleaving = cc.get_supported_arguments('-fno-tree-ter')
 twins = []
 foreach path, flags : twin_paths
   foreach size : [[64, 8, 64], [1024, 32, 1088], [65536, 256, 65600]]
@@ -13,6 +15,7 @@ foreach path, flags : twin_paths
         strict,
         flags,
         '-O3',
+        interleaving,
         '-DPES=@0@'.format(size[0]),
         '-DWIDTH=@0@'.format(size[1]),
         '-DSTRIDE=@0@'.format(size[2]),
@@ -26,11 +29,14 @@ bench_engine = executable(
   'bench-engine',
   'main.c',
   link_with: twins,
+  link_args: is_web ? ['-sNODERAWFS', '-sALLOW_MEMORY_GROWTH', '-sWASM_BIGINT'] : [],
   dependencies: core,
   build_by_default: false,
 )
-benchmarks += {
-  'name': 'engine',
-  'program': bench_engine,
-  'args': [meson.project_source_root(), illiac],
-}
+if not is_web
+  benchmarks += {
+    'name': 'engine',
+    'program': bench_engine,
+    'args': [meson.project_source_root(), illiac],
+  }
+endif

@@ -91,6 +91,16 @@ INLINE floats right_of(const floats *line, size_t x, size_t length)
     return pick(line[x], line[(x + 1) % length], lane_numbers() + 1);
 }
 
+/* For a short row, the compiler's own memcpy and memset are slow to start. NULL clears it. */
+INLINE void set_row(floats *restrict row, const floats *restrict from)
+{
+    UNROLLED
+    for (size_t i = 0; i < N; i++) {
+        row[i] = from ? from[i] : (floats){0};
+        __asm__("");
+    }
+}
+
 static void polynomial(uint64_t *rows, size_t passes)
 {
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
@@ -191,7 +201,7 @@ static void masked(uint64_t *rows, size_t passes)
 {
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
         for (size_t row = 0; row < 3; row++)
-            memset(row_of(rows, row), 0, PES * sizeof(double));
+            set_row(row_of(rows, row), NULL);
         for (int step = 0; step < 32; step++)
             if (!iterate(row_of(rows, 0), row_of(rows, 1), row_of(rows, 2), row_of(rows, 3),
                          row_of(rows, 4)))
@@ -264,7 +274,7 @@ static void bitonic(uint64_t *rows, size_t passes)
 {
     floats *keys = row_of(rows, 0);
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
-        memcpy(keys, row_of(rows, 1), PES * sizeof(double));
+        set_row(keys, row_of(rows, 1));
         UNROLLED
         for (int stage = 1; stage <= __builtin_ctz(PES); stage++) {
             const size_t run = (size_t)1 << stage;
@@ -321,8 +331,8 @@ static void fft(uint64_t *rows, size_t passes)
     floats *re = row_of(rows, 0);
     floats *im = row_of(rows, 1);
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
-        memcpy(re, row_of(rows, 2), PES * sizeof(double));
-        memset(im, 0, PES * sizeof(double));
+        set_row(re, row_of(rows, 2));
+        set_row(im, NULL);
         UNROLLED
         for (size_t stage = STAGES - 1; stage >= (size_t)__builtin_ctz(LANES); stage--) {
             const size_t gap = ((size_t)1 << stage) / LANES;
@@ -412,9 +422,31 @@ static void integer(uint64_t *rows, size_t passes)
     }
 }
 
+INLINE void add_to_all(words *sums, const uint64_t *terms, size_t count)
+{
+#pragma GCC unroll 2
+    for (size_t i = 0; i < N; i += BLOCK) {
+        words block[BLOCK];
+        UNROLLED
+        for (size_t j = 0; j < BLOCK; j++)
+            block[j] = sums[i + j];
+        for (size_t k = 0; k < count; k++) {
+            UNROLLED
+            for (size_t j = 0; j < BLOCK; j++)
+                block[j] += terms[k];
+        }
+        UNROLLED
+        for (size_t j = 0; j < BLOCK; j++)
+            sums[i + j] = block[j];
+    }
+}
+
+/* Where the sums outgrow the first cache, it adds many numbers in one pass, as the engine does. */
 static void control(uint64_t *rows, size_t passes)
 {
-    words *sums = (words *)row_of(rows, 0);
+    enum { BATCH = PES > 1024 ? 64 : 1 };
+    uint64_t terms[BATCH];
+    size_t count = 0;
     uint64_t state = 88172645463325252U;
     for (size_t pass = 0; pass < passes; pass++) {
         state ^= state << 13;
@@ -422,10 +454,14 @@ static void control(uint64_t *rows, size_t passes)
         state ^= state << 17;
         if (state % 4 != 0)
             continue;
-        UNROLLED
-        for (size_t i = 0; i < N; i++)
-            sums[i] += state;
+        terms[count++] = state;
+        if (count == BATCH) {
+            add_to_all((words *)row_of(rows, 0), terms, BATCH);
+            count = 0;
+        }
     }
+    if (count > 0)
+        add_to_all((words *)row_of(rows, 0), terms, count);
 }
 
 const struct bench_twins TWINS = {

@@ -1,5 +1,5 @@
 ; Conway's Life on a torus. A cell lives if its neighbours' count, ORed with itself, is 3.
-CELLS:  IFILL   (PE * PE * 2654435761 >> 17) mod 3 == 0
+CELLS:  IFILL   (PE * PE mod 65521 * 2654435761 >> 17) mod 3 == 0
 
         LIT(3)  1, PASSES - 1, 0
 PASS:   LDA     CELLS
