@@ -115,7 +115,8 @@ static void a_deadlock_shows_its_cycle_and_lines(void **state)
     assert_string_equal(test_json(result, "deadlock.3.peer"), "1");
     assert_string_equal(test_json(result, "deadlock.3.tag"), "7");
     assert_string_equal(test_json(result, "deadlock.3.file"), "\"cases.c\"");
-    result = test_illiac("mpi run cases -n 4 -- cycle");
+    result = test_illiac("mpi run cases -n 4 --timeline cycle.svg -- cycle");
+    assert_contains(test_read("cycle.svg"), ">MPI_Recv, line ");
     assert_contains(result->out,
                     "rank 3 waits in MPI_Recv for a message from rank 1 with tag 7\n    cases.c:");
     assert_contains(result->out, ": MPI_Recv(data, count, MPI_INT, from, 7, WORLD, &status);\n");
@@ -281,6 +282,8 @@ static void mistakes_are_refused_with_their_cause(void **state)
     }
     assert_contains(test_shell("ILLIAC_CC=absent-cc \"$ILLIAC\" mpi cc cases.c")->err,
                     "name it in ILLIAC_CC");
+    assert_contains(run_case("-n 2 --model formula --vcs 4", "relay")->err,
+                    "--vcs changes nothing");
     assert_contains(test_shell("./cases")->err, "illiac mpi run PROGRAM");
     test_write("new.c", "#include <mpi.h>\nint main(void) { return MPI_Session_init(0); }\n");
     const struct test_result *result = test_illiac("mpi run new.c -n 2");

@@ -121,6 +121,17 @@ static bool check_machines(struct i4_request *request, const struct study *study
     return done;
 }
 
+static void note_unused_options(struct i4_request *request)
+{
+    const char *model = i4_option_value(request, "model");
+    if (!model || strcmp(model, "formula") != 0)
+        return;
+    for (const struct i4_option *option = i4_sim_router_options; option->name; option++)
+        if (i4_option_value(request, option->name) && strcmp(option->name, "seed") != 0)
+            i4_diagnostics_add(&request->diagnostics, I4_SEVERITY_NOTE, (struct i4_location){0},
+                               "the formula has no routers, so --%s changes nothing", option->name);
+}
+
 /* ---- Runs ---- */
 
 /* The program's bytes are passed on as they are, so that it can write a picture or use colours. */
@@ -278,6 +289,7 @@ static enum i4_exit run_study(struct i4_request *request, struct study *study)
                               : I4_EXIT_REFUSED;
     if (status != I4_EXIT_OK)
         return status;
+    note_unused_options(request);
     status = is_single ? run_once(request, study, 0, NULL) : compare(request, study);
     if (status != I4_EXIT_REFUSED && status != I4_EXIT_INTERRUPTED &&
         !(i4_request_save(request, "csv", i4_mpi_format_csv) &&

@@ -12,6 +12,8 @@ enum {
     LEFT = 64,
     TOP = 64,
     WIDTH = 880,
+    RIGHT = 36,
+    DEADLOCK_RIGHT = 280,
     MAX_ROWS = 256,
     MAX_ARROWS = 1000,
     MAX_TITLED_SPANS = 4000,
@@ -194,6 +196,36 @@ static void draw_critical_path(const struct timeline *chart)
         i4_svg_polyline(chart->svg, points, count, path_pen);
 }
 
+/* Beside each stuck rank: its call, and an arrow to the rank that it waits for. */
+static void draw_deadlock(const struct timeline *chart)
+{
+    const struct i4_mpi_result *result = chart->result;
+    const struct i4_font font = {.size = 11, .anchor = I4_ANCHOR_START, .colour = path_pen.stroke};
+    const struct i4_pen pen = {.stroke = path_pen.stroke, .width = 1.2};
+    for (size_t i = 0; i < result->blocked_count; i++) {
+        const struct i4_mpi_loose_end *wait = &result->blocked[i];
+        const struct i4_mpi_site *site = &result->sites[wait->site];
+        if ((uint32_t)wait->rank >= chart->rows)
+            break;
+        const double shift = chart->row_height / 8; /* keeps the arrows in and out apart */
+        const struct i4_point from = {LEFT + WIDTH + 4, y_of(chart, wait->rank) + shift};
+        i4_svg_circle(chart->svg, from, fmin(3, 3 * shift), (struct i4_pen){.fill = pen.stroke});
+        if (chart->row_height >= 12)
+            i4_svg_text(chart->svg, (struct i4_point){from.x + 76, from.y - shift}, font,
+                        site->line ? "%s, line %" PRIu32 : "%s", site->call, site->line);
+        if ((uint32_t)wait->peer >= chart->rows)
+            continue;
+        const struct i4_point tip = {from.x, y_of(chart, wait->peer) - shift};
+        const struct i4_point bend = {from.x + fmin(140, 30 + fabs(tip.y - from.y) / 2),
+                                      (from.y + tip.y) / 2};
+        i4_svg_curve(chart->svg, from, bend, tip, pen);
+        if (chart->row_height >= 12)
+            i4_svg_arrowhead(chart->svg, bend, tip, pen.stroke);
+    }
+    i4_svg_text(chart->svg, (struct i4_point){LEFT + WIDTH, TOP - 18}, font,
+                "deadlock: who waits for whom");
+}
+
 static void draw_axis(const struct timeline *chart, double bottom)
 {
     uint64_t step = 1;
@@ -242,7 +274,9 @@ void i4_mpi_draw_timeline(const struct i4_mpi_result *result, const char *title,
         result, svg, from, I4_MAX(to, from + 1), rows, fmin(fmax(640.0 / rows, 4), 36)};
     const double bottom = TOP + rows * chart.row_height;
     const struct i4_font note_font = {.size = 11, .anchor = I4_ANCHOR_START};
-    i4_svg_begin(svg, (struct i4_point){0, 0}, LEFT + WIDTH + 36, bottom + 50, title);
+    const bool shows_deadlock = result->blocked_count > 0 && chart.to >= result->time;
+    i4_svg_begin(svg, (struct i4_point){0, 0},
+                 LEFT + WIDTH + (shows_deadlock ? DEADLOCK_RIGHT : RIGHT), bottom + 50, title);
     draw_title(svg, title);
     draw_legend(svg, result->leg_count > 0);
     draw_axis(&chart, bottom);
@@ -258,6 +292,8 @@ void i4_mpi_draw_timeline(const struct i4_mpi_result *result, const char *title,
         i4_svg_text(svg, (struct i4_point){LEFT + 0.7 * WIDTH, bottom + 36}, note_font,
                     "The first %d ranks are shown.", MAX_ROWS);
     draw_critical_path(&chart);
+    if (shows_deadlock)
+        draw_deadlock(&chart);
     i4_svg_end(svg);
 }
 
