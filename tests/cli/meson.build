@@ -20,5 +20,5 @@ test_programs += {
 }
 if meson.can_run_host_binaries()
   test_environment += {'ILLIAC_MANUAL': manual.full_path()}
-  test_programs += {'name': 'manual', 'sources': files('manual.c'), 'suite': 'host', 'depends': manual}
+  test_programs += {'name': 'manual', 'sources': files('manual.c'), 'suite': 'host', 'depends': [manual, mpi_runtime]}
 endif
