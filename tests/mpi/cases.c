@@ -133,7 +133,7 @@ static void run(const char *name)
     CASE("other-type", if (rank) receive(1, 0); else MPI_Send(data, 1, MPI_FLOAT, 1, 7, WORLD))
     CASE("floods", while (rank == 0) send(16000, 1))
     CASE("babbles", for (;;) printf("%09999d", 0))
-    CHECK(!"a known name");
+    check(0, "the name is known", __LINE__);
 }
 
 int main(int argc, char **argv)

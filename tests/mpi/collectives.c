@@ -25,7 +25,7 @@ static void rooted_collectives_on(MPI_Comm comm)
         pair[1] = 3 * me;
         MPI_Gather(pair, 2, MPI_INT, in, 2, MPI_INT, root, comm);
         for (int i = 0; me == root && i < count; i++)
-            CHECK(in[2 * i + 1] == 3 * i), in[2 * i] = i + root;
+            CHECK(in[2 * i + 1] == 3 * i), in[2 * (size_t)i] = i + root;
         MPI_Scatter(in, 2, MPI_INT, pair, 2, MPI_INT, root, comm);
         CHECK(pair[0] == me + root && pair[1] == 3 * me);
         MPI_Reduce(me == root ? MPI_IN_PLACE : pair, pair, 2, MPI_INT, MPI_SUM, root, comm);

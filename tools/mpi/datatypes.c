@@ -42,7 +42,8 @@ static void add_run(struct i4_rank_type *type, struct i4_rank_run run)
         type->data_upper = end;
     type->size += run.bytes;
     struct i4_rank_run *last = is_first ? NULL : &type->runs[type->run_count - 1];
-    if (last && last->basic == run.basic && last->offset + (MPI_Aint)last->bytes == run.offset) {
+    if (!is_first && last->basic == run.basic &&
+        last->offset + (MPI_Aint)last->bytes == run.offset) {
         last->bytes += run.bytes;
         return;
     }

@@ -10,8 +10,8 @@ struct slot {
 struct table {
     const char *noun;
     const char *null_name;
-    int error;
     struct slot *slots;
+    int error;
     uint32_t last; /* the highest index in use so far */
     uint32_t capacity;
     uint32_t first_free;

@@ -165,7 +165,7 @@ int MPI_Op_create(MPI_User_function *function, int commutes, MPI_Op *op)
         i4_rank_raise(MPI_ERR_ARG, "the function is NULL");
     struct i4_rank_operation *operation = i4_rank_allocate(1, sizeof *operation);
     *op = i4_rank_handle_new(MPI_OP_NULL, operation);
-    *operation = (struct i4_rank_operation){*op, "its own", function, commutes != 0};
+    *operation = (struct i4_rank_operation){"a user's MPI_Op", function, *op, commutes != 0};
     return MPI_SUCCESS;
 }
 

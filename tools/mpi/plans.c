@@ -205,7 +205,11 @@ void i4_rank_run_blocks(struct i4_rank_comm *comm, enum i4_mpi_pattern pattern, 
 {
     const struct i4_rank_plan *plan = plan_for(comm, pattern, root);
     struct workspace space = {
-        .pattern = pattern, .ranks = (size_t)comm->size, .block_size = i4_rank_data_size(own)};
+        .vector.type = i4_rank_type(MPI_BYTE),
+        .pattern = pattern,
+        .ranks = (size_t)comm->size,
+        .block_size = i4_rank_data_size(own),
+    };
     size_t *starts = all ? hold_all_blocks(&space, plan, all) : NULL;
     if (!all)
         hold_some_blocks(&space, plan, plan->block_of[comm->rank]);

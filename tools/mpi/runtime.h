@@ -172,9 +172,9 @@ void i4_rank_unpack(struct i4_rank_data data, const char *packed, size_t bytes);
 /* ---- operations.c ---- */
 
 struct i4_rank_operation {
-    MPI_Op handle;
     const char *name;
     MPI_User_function *function; /* NULL if it is predefined */
+    MPI_Op handle;
     bool commutes;
 };
 

@@ -89,7 +89,8 @@ static json_t *json_loose_ends(const struct i4_mpi_result *result,
 {
     json_t *list = json_array();
     struct source_cache cache = {0};
-    for (const struct i4_mpi_loose_end *end = ends; end < ends + I4_MIN(count, MAX_LISTED); end++) {
+    for (size_t i = 0; i < I4_MIN(count, MAX_LISTED); i++) {
+        const struct i4_mpi_loose_end *end = &ends[i];
         json_t *item = json_pack("{si so so ss}", "rank", (int)end->rank, "peer",
                                  json_unless_negative(end->peer), "tag",
                                  json_unless_negative(end->tag), "kind",
