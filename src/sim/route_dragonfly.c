@@ -232,10 +232,10 @@ static inline int64_t cost(const struct choice *choice, const struct path *path,
                                    ->classes[path->is_detour ? TO_THIRD_GROUP : MINIMAL_LOCAL]];
     const uint32_t link = measure == FIRST_GATE ? path->gates[0] : path->first_link;
     int64_t queue = i4_channel_queue(choice->channels, link, vcs);
-    /* Under benign traffic the detour's VC is empty, but its link is as busy as the minimal path's.
-     */
+    /* Under benign traffic the detour's VC is almost empty, but only because few packets use it. So
+     * it also pays for the link that both VCs share, and for a margin of an eighth of a buffer. */
     if (shares_port && path->is_detour)
-        queue += shared_queue(choice->channels, link);
+        queue += shared_queue(choice->channels, link) + model->settings.buffer / 8;
     return queue * path->hops;
 }
 
