@@ -398,6 +398,10 @@ static void each_adaptive_rule_looks_at_its_own_queues(void **state)
         else
             assert_int_equal(detours, cases[i].detours == ALL ? 200 : 0);
     }
+    /* In a deep buffer, that queue is too short to choose between the VCs of one port. */
+    assert_in_range(
+        count_detours((struct i4_sim_settings){I4_ROUTING_UGAL_L_VCH, .buffer = 128}, 0, 1), 150,
+        190);
     /* With two detours to choose from, both are that one only once in 49 times. */
     assert_in_range(count_detours((struct i4_sim_settings){.routing = I4_ROUTING_CASCADE}, 0, 2),
                     191, 200);
