@@ -2,6 +2,7 @@
  * work and by the startup time of sends, so the rank can keep it without asking. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -215,6 +216,8 @@ static void read_reply(void)
     struct i4_mpi_header header = {0};
     struct buffer *reply = &self.reply;
     size_t done = 0;
+    /* Asleep in read, the rank would also be woken when the scheduler takes its batch. */
+    poll(&(struct pollfd){.fd = I4_MPI_SOCKET, .events = POLLIN}, 1, -1);
     while (done < sizeof header)
         done += transferred(read(I4_MPI_SOCKET, reply->bytes + done, reply->capacity - done));
     memcpy(&header, reply->bytes, sizeof header);

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -26,7 +27,7 @@
 enum {
     CHILD_SOCKET = 3,
     SPARE_FILES = 64,
-    TIMEOUT_MICROSECONDS = 50000,
+    TIMEOUT_MILLISECONDS = 50,
     SOCKET_BYTES = 1 << 20,
     PATH_SIZE = 4096
 };
@@ -214,8 +215,7 @@ bool i4_process_start(struct i4_processes *processes, size_t index, const struct
         errno = failure;
         return false;
     }
-    const struct timeval timeout = {.tv_usec = TIMEOUT_MICROSECONDS};
-    setsockopt(own, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    const struct timeval timeout = {.tv_usec = (suseconds_t)TIMEOUT_MILLISECONDS * 1000};
     setsockopt(own, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     setsockopt(own, SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
     processes->children[index] = (struct child){id, own};
@@ -236,10 +236,12 @@ static ptrdiff_t outcome_of(const struct child *child, ssize_t moved)
     return is_known && info.si_pid == 0 ? 0 : I4_PROCESS_ENDED;
 }
 
+/* Linux wakes a process that sleeps in recv also when its last message is taken. poll does not. */
 ptrdiff_t i4_process_read(struct i4_processes *processes, size_t index, void *bytes, size_t room)
 {
     const struct child *child = &processes->children[index];
-    return outcome_of(child, recv(child->socket, bytes, room, 0));
+    poll(&(struct pollfd){.fd = child->socket, .events = POLLIN}, 1, TIMEOUT_MILLISECONDS);
+    return outcome_of(child, recv(child->socket, bytes, room, MSG_DONTWAIT));
 }
 
 ptrdiff_t i4_process_write(struct i4_processes *processes, size_t index, const void *bytes,
