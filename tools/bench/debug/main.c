@@ -22,8 +22,8 @@ struct workload {
 static const struct workload workloads[] = {
     {"64 PEs, 8 rows", "64", "ROWS=8", 10000000},
     {"64 PEs, 2,000 rows", "64", "ROWS=2000", 10000000},
-    {"4,096 PEs, 64 rows", "4096", "ROWS=64", 1000000},
-    {"65,536 PEs, 8 rows", "65536", "ROWS=8", 100000},
+    {"4,096 PEs, 64 rows", "4096", "ROWS=64", 300000},
+    {"65,536 PEs, 8 rows", "65536", "ROWS=8", 20000},
 };
 
 /* Every pass gives every word a new value, so no row is ever shared between checkpoints. */
