@@ -8,8 +8,7 @@
 #include "host/memory.h"
 #include "host/system.h"
 
-/* The fewest tiles that pay for synchronising with a thread, and the fewest that one is ever given.
- */
+/* The fewest tiles that pay for a thread, and the fewest that one is ever given. */
 enum { TILES_TO_GAIN = 128, MIN_TILES = 32 };
 
 /* Up to here, the work of keeping a queue is more than it saves. */

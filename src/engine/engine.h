@@ -15,8 +15,7 @@ struct i4_engine_choice {
     uint32_t threads; /* the most to use; 0 takes the cores, if the array is large enough to gain */
     const char *path; /* NULL for the host's best */
     enum i4_compiling compiling;
-    struct i4_text
-        *listing; /* if not NULL, it gets the ops and micro-ops of all that is compiled */
+    struct i4_text *listing; /* gets the ops and micro-ops that are compiled; may be NULL */
 };
 
 /* Gives the machine a fast engine, which it then owns, in place of any other. Threads start when

@@ -178,7 +178,7 @@ static inline struct i4_op i4_fast_op(const struct i4_fast *fast, unsigned code)
     return (struct i4_op){.run = fast->path->handlers[code][0], .code = (uint16_t)code};
 }
 
-/* Whoever fails below for want of memory records that in the machine. */
+/* A function below that runs out of memory records that in the machine. */
 
 /* ---- paths.c ---- */
 

@@ -21,9 +21,8 @@ struct i4_queue {
     size_t count;
     struct i4_op waiting[I4_SPLITTER_CAPACITY];
     struct i4_phase_batch batch;
-    size_t length;
-    struct i4_op
-        ops[I4_SPLITTER_CAPACITY + I4_BATCH_CAPACITY * I4_OPS_PER_PHASE]; /* of the batch */
+    size_t length; /* of `ops`, which are the batch's */
+    struct i4_op ops[I4_SPLITTER_CAPACITY + I4_BATCH_CAPACITY * I4_OPS_PER_PHASE];
     uint32_t phases;
     uint32_t read_in[]; /* by line, the last phase that read it */
 };

@@ -1,5 +1,6 @@
 /* The outer loop. Blocks run on from one to the next by themselves; this steps in when one is new,
- * when the run may have to stop, and for the instructions that are left to the plain engine. */
+ * when the run may have to stop, and for the instructions that are left to the reference
+ * interpreter. */
 #include "engine/jit/jit.h"
 #include "machine/plain.h"
 

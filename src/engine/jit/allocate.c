@@ -52,8 +52,8 @@ struct allocator {
     i4_ref owners[I4_UOP_TYPES][REGISTERS];
     i4_ref *addressed; /* values that are, or were, AT_ADDRESS */
     size_t addressed_count;
-    uint32_t word_slots[I4_WORD_SLOTS],
-        vector_slots[I4_VECTOR_SLOTS]; /* until when each is taken */
+    uint32_t word_slots[I4_WORD_SLOTS]; /* until when each is taken */
+    uint32_t vector_slots[I4_VECTOR_SLOTS];
 };
 
 static size_t count_args(const struct i4_uop *uop)

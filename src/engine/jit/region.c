@@ -20,8 +20,7 @@ enum { MIN_RUNS = 32 };
 /* More ops than this outgrow the host's caches, and then run no faster than the interpreter. */
 enum { MAX_OPS = 1 << 13 };
 
-/* When the region is full, making it again gains little, so it must wait this many times as long.
- */
+/* Compiling a full region again gains little, so that waits this many times as long. */
 enum { DELAY_WHEN_FULL = 16 };
 
 enum { MAX_CHUNKS = 16 };

@@ -90,7 +90,7 @@ struct i4_machine_code {
     size_t patch_count, patch_capacity;
     uint64_t *constants;
     size_t constant_count, constant_capacity;
-    bool failed; /* for want of memory; further calls then do nothing */
+    bool failed; /* memory ran out; further calls then do nothing */
 };
 
 enum { I4_RECENT_UOPS = 1024 };

@@ -1,5 +1,4 @@
-/* Encoding x86-64 instructions: legacy, VEX or EVEX prefixes, the opcode, ModRM and an immediate.
- */
+/* Encoding x86-64 instructions: legacy, VEX or EVEX prefixes, opcode, ModRM and immediate. */
 #include "engine/jit/x86.h"
 
 #include "base/array.h"

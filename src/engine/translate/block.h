@@ -123,11 +123,10 @@ enum {
 #define I4_NOT_VALIDATED UINT64_MAX
 
 struct i4_block {
-    struct i4_op *ops;        /* NULL if the plain engine is to run its first instruction */
+    struct i4_op *ops; /* NULL if the reference interpreter is to run its first instruction */
     struct i4_block *next[2]; /* after it; at its branch's label */
     const void *code;         /* its place in the compiled region, or NULL */
-    uint64_t step_cost; /* the fuel that it takes: I4_NOT_VALIDATED, or `steps` once validated in
-                           this call */
+    uint64_t step_cost;       /* `steps` once validated in this call, else I4_NOT_VALIDATED */
     uint64_t steps;
     uint64_t runs; /* that the counters do not have yet */
     uint64_t heat; /* heat + runs, modulo 2⁶⁴, counts its runs, and the older ones for less */

@@ -63,7 +63,7 @@ static inline size_t i4_plan_reach(const struct i4_plans *plans, size_t plan)
 /* The PE that `pe` reads, both of the first tile. */
 unsigned i4_plan_source(const struct i4_plans *plans, size_t plan, unsigned pe);
 
-/* These fail only for want of memory, which they record in the machine. */
+/* These fail only when out of memory, which they record in the machine. */
 
 /* Starts afresh. The first time, *plans is zeroed but for `lanes`. */
 bool i4_plans_reset(struct i4_plans *plans, struct i4_machine *machine);

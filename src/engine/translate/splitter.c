@@ -1,3 +1,4 @@
+/* The phase splitter; splitter.h has the algorithm. */
 #include "engine/translate/splitter.h"
 
 #include <limits.h>

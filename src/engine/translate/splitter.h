@@ -1,11 +1,20 @@
-/* Cuts array ops into phases, for an array of several tiles. Each tile can then run through a whole
- * phase while its words are in the cache. */
+/* Splits array ops into phases, for an array of several tiles. Each tile can then run through a
+ * whole phase while its words are in the cache. Tiles run in any order, so a phase must not both
+ * write a line and read it across tiles:
+ *
+ *     LDA  X            phase 1
+ *     STA  Y
+ *     ADRN Y, routed    phase 2: all of Y has been written. RGA is loaded from Y again
+ *     STA  Y            phase 3: all of Y has been read. RGA has waited in its own line
+ *
+ * One pass finds each op's last conflict. A second puts each cut between the two ops, where the
+ * fewest registers are live. */
 #ifndef I4_ENGINE_SPLITTER_H
 #define I4_ENGINE_SPLITTER_H
 
 #include "engine/fast.h"
 
-/* The most ops to cut at once, and the most that the splitter adds to a phase. */
+/* The most ops to split at once, and the most that the splitter adds to a phase. */
 enum { I4_SPLITTER_CAPACITY = 2 * I4_BLOCK_STEPS * I4_OPS_PER_STEP, I4_OPS_PER_PHASE = 3 };
 
 /* The phase lasts until this returns. */

@@ -31,6 +31,25 @@ static size_t run_compiled(struct test_program *test)
     return phases;
 }
 
+/* docs/engine.md shows this block. */
+static void the_listing_has_ops_and_micro_ops(void **state)
+{
+    (void)state;
+    require_jit();
+    struct i4_text listing = {0};
+    struct test_program test =
+        test_start("X: BLK 3\nL: LDA X(0)\nMLRN =2.0\nSTA X + 2\nTXLTM(0) ,L", "pes=4");
+    const struct i4_engine_choice choice = {0, "avx2", I4_COMPILE_ALL, &listing};
+    require(i4_engine_attach(test.machine, choice, &test.error));
+    assert_int_equal(i4_machine_run(test.machine, UINT64_MAX), I4_STOP_HALT);
+    assert_contains(i4_text_string(&listing),
+                    "block at 0, 4 steps\n  FIND_ROW\n  LDA row ?\n  MLRN 0x4000000000000000\n  "
+                    "STA RGA → row 2\n  TXLTM(0)\n");
+    assert_contains(i4_text_string(&listing), " = FMUL v");
+    i4_text_free(&listing);
+    test_close(&test);
+}
+
 static void a_short_run_compiles_nothing(void **state)
 {
     (void)state;
@@ -179,6 +198,7 @@ static void one_compiled_phase_serves_many_rows(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_listing_has_ops_and_micro_ops),
         cmocka_unit_test(a_short_run_compiles_nothing),
         cmocka_unit_test(each_loop_is_compiled_as_it_becomes_hot),
         cmocka_unit_test(compiled_code_stops_at_the_very_step_that_faults),

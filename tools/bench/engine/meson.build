@@ -34,6 +34,7 @@ bench_engine = executable(
   build_by_default: false,
 )
 if not is_web
+  executable('engine-listing', 'listing.c', dependencies: core)
   benchmarks += {
     'name': 'engine',
     'program': bench_engine,
