@@ -152,13 +152,14 @@ static bool fill_ports(struct i4_shape *shape, const struct i4_link_list *list,
 bool i4_stored_build(struct i4_shape *shape, struct i4_link_list *list,
                      struct i4_diagnostics *notes, struct i4_error *error)
 {
-    if (list->nodes == 0)
+    const uint32_t nodes = list->nodes;
+    if (nodes == 0)
         return i4_fail(error, "it has no links");
     const uint64_t terminals =
-        list->terminal_nodes ? list->terminals : (uint64_t)list->nodes * shape->concentration;
+        list->terminal_nodes ? list->terminals : (uint64_t)nodes * shape->concentration;
     if (!merge_links(list, notes, error) || !i4_shape_count(shape, terminals, error))
         return false;
-    shape->nodes = list->nodes;
+    shape->nodes = nodes;
     if (!allocate(shape, list->count))
         return i4_fail_memory(error);
     for (uint32_t terminal = 0; terminal < shape->terminals; terminal++)

@@ -187,7 +187,7 @@ static void print_rows(struct i4_request *request, const json_t *answer, uint32_
     for (uint32_t x = first; x < end; x++) {
         i4_text_add(&rows, "\n");
         add_value(&rows, size, x);
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < count && x < columns[i].count; i++) {
             i4_text_add(&rows, "\t");
             add_value(&rows, size, columns[i].items[x]);
         }

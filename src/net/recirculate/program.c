@@ -70,7 +70,7 @@ static void add_access(struct writer *writer, const char *mnemonic, const struct
 static bool add_mask(struct writer *writer, const bool *members, uint32_t number)
 {
     char pattern[I4_MASK_PATTERN_SIZE];
-    uint32_t values[MAX_NODES];
+    uint32_t values[MAX_NODES] = {0};
     if (!memchr(members, false, writer->node_count))
         return false;
     if (i4_mask_pattern(members, writer->node_count, pattern)) {
