@@ -107,10 +107,10 @@ if is_web
   subdir_done()
 endif
 
-# Only what illiac.h declares is exported.
+# Only what illiac.h declares is exported. zig cannot link the whole of a thin archive.
 public_library = shared_library(
   'illiac',
-  link_whole: core_library,
+  objects: core_library.extract_all_objects(recursive: true),
   dependencies: libraries,
   version: meson.project_version(),
   install: true,

@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import threading
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -146,6 +147,17 @@ def test_mpi_finds_its_runtime_in_the_package():
         "int main(int c, char **v) { MPI_Init(&c, &v); puts(v[1]); return MPI_Finalize(); }\n"
     )
     assert illiac.command("mpi run hello.c -- hi", n=2).json["output"] == "hi\nhi\n"
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_archives_and_old_encodings_are_read(method):
+    lab = ROOT / "programs/labs/3-sum"
+    source = "; 求和程序的参考答案\n" + (lab / "reference.asm").read_text(encoding="utf-8")
+    with zipfile.ZipFile("all.zip", "w", method) as archive:
+        archive.writestr("1-张三/sum.asm", source.encode("gb18030"))
+        archive.writestr("2-李四/sum.asm", source.encode("utf-16"))
+    students = illiac.command("grade", lab / "lab.json", "all.zip").json["students"]
+    assert {one["student"]: one["verdict"] for one in students} == {"张三": "pass", "李四": "pass"}
 
 
 def test_threads_do_not_share_a_session():
