@@ -154,8 +154,8 @@ def test_archives_and_old_encodings_are_read(method):
     lab = ROOT / "programs/labs/3-sum"
     source = "; 求和程序的参考答案\n" + (lab / "reference.asm").read_text(encoding="utf-8")
     with zipfile.ZipFile("all.zip", "w", method) as archive:
-        archive.writestr("1-张三/sum.asm", source.encode("gb18030"))
-        archive.writestr("2-李四/sum.asm", source.encode("utf-16"))
+        archive.writestr("20240001-张三/sum.asm", source.encode("gb18030"))
+        archive.writestr("20240002-李四/sum.asm", source.encode("utf-16"))
     students = illiac.command("grade", lab / "lab.json", "all.zip").json["students"]
     assert {one["student"]: one["verdict"] for one in students} == {"张三": "pass", "李四": "pass"}
 
