@@ -191,7 +191,7 @@ bool i4_stored_convert(struct i4_network *network, struct i4_error *error)
     const struct i4_shape *old = &network->shape;
     if (old->stored && old->stored->intact)
         return true;
-    if (!i4_network_has_links(network) || old->kind == I4_NET_TOKEN_RING)
+    if (!i4_network_has_links(network) || old->nodes == 0 || old->kind == I4_NET_TOKEN_RING)
         return i4_fail(error, "it is for networks of routers and links, not %s", network->spec);
     if (old->nodes > I4_MAX_STORED_NODES)
         return i4_fail(error, "it is for at most %d nodes, and %s has %" PRIu32,
