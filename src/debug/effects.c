@@ -79,9 +79,10 @@ static enum i4_flow from(const struct query *query, enum i4_flow flow, enum i4_p
 {
     const size_t words = pe == I4_NO_PE ? 1 : query->machine->config.pes;
     const enum i4_type type = source_type(query, kind, (uint32_t)address);
-    *query->source = (struct i4_selection){.place = {kind, type, (uint32_t)address, words, words},
-                                           .pe = (int32_t)pe,
-                                           .has_type = query->word->has_type};
+    *query->source = (struct i4_selection){
+        .place = {kind, type, (uint32_t)address, .words = words, .room = words},
+        .pe = (int32_t)pe,
+        .has_type = query->word->has_type};
     return flow;
 }
 

@@ -1,6 +1,6 @@
-/* To explain a wrong output, each likely slip is applied to the expected values until one gives the
- * student's. If 1 2 3 4 was expected and 2 3 4 1 came, the shift by -1 fits, and the feedback is
- * "PE i holds what belongs in PE i+1". */
+/* To explain a wrong output, each likely mistake is applied to the expected values until one gives
+ * the student's. If 1 2 3 4 was expected and 2 3 4 1 came, the shift by -1 fits, and the feedback
+ * is "PE i holds what belongs in PE i+1". */
 #include "grade/compare.h"
 
 #include <math.h>

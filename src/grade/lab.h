@@ -51,7 +51,7 @@ struct i4_handout {
  * the lab file with the case's keys laid over it. The lab and its cases are called its parts. */
 struct i4_lab {
     const char *path;     /* borrowed */
-    const char *encoding; /* borrowed; the caller may set it first, to overrule the file's */
+    const char *encoding; /* borrowed; the caller may set it first, to override the file's */
     json_t *json;         /* holds the strings */
     const char *title;
     const char *reference;

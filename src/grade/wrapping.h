@@ -9,7 +9,7 @@
 bool i4_source_looks_like_program(const char *text);
 
 /* Adds a file's bytes for the assembler. If it has Markdown fences, all but the fenced code is left
- * out, and the lines keep their numbers. UTF-8 gets a byte-order mark, so that it overrules the
+ * out, and the lines keep their numbers. UTF-8 gets a byte-order mark, so that it overrides the
  * `encoding` which is meant for the rest of the class. */
 void i4_source_unwrap(struct i4_text *out, const char *bytes, size_t size, const char *encoding);
 

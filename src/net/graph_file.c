@@ -81,7 +81,7 @@ bool i4_graph_file_rows(const struct i4_graph_file *file, const struct i4_row_fo
                         void *context)
 {
     struct rows rows = {
-        .columns = {form->names, I4_MAX_ROW_NUMBERS}, .form = form, .context = context};
+        .columns = {form->names, .count = I4_MAX_ROW_NUMBERS}, .form = form, .context = context};
     rows.table = (struct i4_table){I4_TYPE_FLOAT, .name_column = name_column,
                                    .check_row = take_next_row, .context = &rows};
     bool read = i4_table_parse(file->name, i4_text_string(&file->contents), file->contents.length,

@@ -107,7 +107,7 @@ static bool add_other_rows(struct reading *reading, const char *name, struct i4_
 bool i4_trace_parse(struct i4_trace *trace, const char *name, const struct i4_text *contents,
                     uint32_t ranks, struct i4_diagnostics *diagnostics, struct i4_error *error)
 {
-    struct reading reading = {trace, ranks, .columns = {column_names, COLUMNS}};
+    struct reading reading = {trace, ranks, .columns = {column_names, .count = COLUMNS}};
     reading.table = (struct i4_table){I4_TYPE_INT, .name_column = name_column, .check_row = add_row,
                                       .context = &reading};
     const bool done = i4_table_parse(name, i4_text_string(contents), contents->length,

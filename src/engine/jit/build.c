@@ -202,7 +202,7 @@ i4_ref i4_uop_word_with(struct i4_builder *b, enum i4_uop_code code, i4_ref x, u
     if (first.code == I4_U_CONST)
         return i4_uop_const(b, fold(code, (uint64_t)first.imm, word));
     if (code == I4_U_POPCOUNT)
-        return i4_uop_add(b, (struct i4_uop){code, .args = {x}});
+        return i4_uop_add(b, (struct i4_uop){(uint8_t)code, .args = {x}});
     if (word == 0)
         return multiplies ? i4_uop_const(b, 0) : x;
     if (code == I4_U_AND && word == UINT64_MAX)
@@ -213,7 +213,7 @@ i4_ref i4_uop_word_with(struct i4_builder *b, enum i4_uop_code code, i4_ref x, u
         i4_uop_is_const(b, first.args[1]))
         return i4_uop_word_with(b, code, first.args[0],
                                 fold(code, i4_uop_value(b, first.args[1]), word));
-    return i4_uop_add(b, (struct i4_uop){code, .args = {x, i4_uop_const(b, word)}});
+    return i4_uop_add(b, (struct i4_uop){(uint8_t)code, .args = {x, i4_uop_const(b, word)}});
 }
 
 i4_ref i4_uop_word(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_ref y)
@@ -224,7 +224,7 @@ i4_ref i4_uop_word(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_ref
         return i4_uop_word_with(b, code, y, i4_uop_value(b, x));
     if (x == y && (code == I4_U_AND || code == I4_U_OR))
         return x;
-    return i4_uop_add(b, (struct i4_uop){code, .args = {x, y}});
+    return i4_uop_add(b, (struct i4_uop){(uint8_t)code, .args = {x, y}});
 }
 
 /* 1 if it is sure to hold, 0 if it is sure not to, and else -1. */
@@ -263,7 +263,8 @@ i4_ref i4_uop_access(struct i4_builder *b, enum i4_uop_code code, unsigned size,
         near += b->uops[sum.args[1]].imm;
         address = sum.args[0];
     }
-    return i4_uop_add(b, (struct i4_uop){code, (uint8_t)size, .in_lines = size > sizeof(uint64_t),
+    return i4_uop_add(b, (struct i4_uop){(uint8_t)code, (uint8_t)size,
+                                         .in_lines = size > sizeof(uint64_t),
                                          .args = {address, value}, .imm = near});
 }
 
@@ -285,6 +286,6 @@ void i4_uop_branch(struct i4_builder *b, enum i4_uop_code code, struct i4_uop_te
                    uint32_t label)
 {
     if (decide(b, test) != 0)
-        i4_uop_add(b, (struct i4_uop){code, (uint8_t)test.condition, .args = {test.x, test.y},
-                                      .imm = label});
+        i4_uop_add(b, (struct i4_uop){(uint8_t)code, (uint8_t)test.condition,
+                                      .args = {test.x, test.y}, .imm = label});
 }

@@ -114,7 +114,7 @@ i4_ref i4_uop_vector(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_r
                                                    .args = {x}, .imm = (int64_t)I4_MIN(word, 64)});
     if ((i4_uop_infos[code].flags & I4_UOP_OPTIONAL) && !b->target->has(code))
         return expand(b, code, x, y);
-    return i4_uop_add(b, (struct i4_uop){code, .args = {x, y}});
+    return i4_uop_add(b, (struct i4_uop){(uint8_t)code, .args = {x, y}});
 }
 
 i4_ref i4_uop_mask_of(struct i4_builder *b, i4_ref word)

@@ -24,8 +24,8 @@ static void every_format_gives_the_same_network(void **state)
         "["
         "{\"source\": \"a\", \"target\": [0, 1]}, {\"source\": [0, 1], \"target\": \"c\"},"
         "{\"source\": \"c\", \"target\": \"a\"}, {\"source\": \"c\", \"target\": 0}]}",
-        "router 0 node 0 router 1 router 2\r\nrouter 1 node 1 router 2 router 0\r\n\r\n"
-        "// a leaf\r\nrouter 2 node 2 router 3\r\nnode 3 router 3",
+        ("router 0 node 0 router 1 router 2\r\nrouter 1 node 1 router 2 router 0\r\n\r\n"
+         "// a leaf\r\nrouter 2 node 2 router 3\r\nnode 3 router 3"),
     };
     uint64_t digest = 0;
     for (size_t i = 0; i < I4_COUNT(files); i++) {
