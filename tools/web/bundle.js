@@ -4,16 +4,18 @@
 //
 // FOLDER is where tools/web/build has put the libraries and the module.
 import { build } from 'esbuild';
+import { Buffer } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { argv } from 'node:process';
+import { fileURLToPath, URL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 
 const MAX_BYTES = 3_000_000;
 
 const here = fileURLToPath(new URL('.', import.meta.url));
-const folder = resolve(process.argv[2]);
+const folder = resolve(argv[2]);
 const module = join(folder, 'wasm/tools/web/module');
 const packages = new Set();
 

@@ -1,6 +1,7 @@
 // The interface in Simplified Chinese, in the order of the English.
 
 export const chinese = {
+  'Width of the editor': '编辑器的宽度',
   'a matrix of {0} × {1}': '{0} × {1} 的矩阵',
   'A name cannot begin with “-”, or hold / \\ : or =.':
     '名称不能以“-”开头，也不能含有 / \\ : 或 =。',

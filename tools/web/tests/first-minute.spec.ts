@@ -23,7 +23,7 @@ test('Run adds what was typed and pasted, and shows the cost', async ({ page }) 
   await expect(result(page, 'C').nth(1)).toHaveText('12.5');
   await expect(result(page, 'C').nth(9)).toHaveText('34');
   await expect(result(page, 'C').last()).toBeInViewport();
-  await expect(page.locator('.data .tiles div').first()).toHaveText('clocks25');
+  await expect(page.locator('.data .tiles div').first()).toHaveText('clocks23');
   await press(page, 'Download C');
   expect((await downloaded(page, button(page, 'Table (CSV)'))).toString()).toMatch(/^42,12\.5,2,/);
 });

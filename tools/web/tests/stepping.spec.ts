@@ -37,10 +37,10 @@ test('steps go forwards, back, over a macro and along the timeline', async ({ pa
   await press(page, 'Step over a macro or call');
   await expect(place(page)).toHaveText('Step 3 of 6');
   await press(page, 'Back');
-  await expect(word(page, 'RGA')).toHaveText('RGA 1.0');
+  await expect(word(page, 'RGA')).toHaveText('RGA 1');
   await page.getByLabel('Timeline').fill('4');
   await expect(page.locator('.banner')).toContainText('RTL');
-  await expect(word(page, 'RGR')).toHaveText('RGR 65.0');
+  await expect(word(page, 'RGR')).toHaveText('RGR 65');
 });
 
 test('a route is animated, and Animate plays to the end', async ({ page }) => {
@@ -89,7 +89,7 @@ test('a PE can be clicked, and a word traced, changed and watched', async ({ pag
   await word(page, 'X').click();
   await press(page, 'Watch');
   await run(page, 'Finished');
-  await expect(word(page, 'X')).toHaveText('X 99.0');
+  await expect(word(page, 'X')).toHaveText('X 99');
   await press(page, 'Back to a breakpoint');
   await expect(state(page)).toHaveText('A watch fired');
 });

@@ -117,13 +117,8 @@ async function summary(): Promise<Child> {
 export function dataPanel(): Panel & { reveal: () => void } {
   const loaded = h('div', { class: 'contents' });
   const given = h('div', { class: 'contents' });
-  const results = h('div', { class: 'cards', role: 'group', 'aria-label': t('Results') });
-  const element = h(
-    'div',
-    { class: 'panel data', tabindex: 0 },
-    h('div', { class: 'cards' }, loaded, given),
-    results,
-  );
+  const results = h('div', { class: 'contents', role: 'group', 'aria-label': t('Results') });
+  const element = h('div', { class: 'panel data', tabindex: 0 }, loaded, given, results);
   const cards = new Map<string, InputCard>();
   let wantsReveal = false;
 
@@ -160,7 +155,9 @@ export function dataPanel(): Panel & { reveal: () => void } {
       : t('Correct the errors to run the program.');
     fill(given, cardsOf(false));
     fill(results, hasRun ? [cardsOf(true), cost] : h('p', { class: 'hint' }, hint));
-    if (wantsReveal && !stepper.isBusy) results.scrollIntoView({ block: 'nearest' });
+    if (wantsReveal && !stepper.isBusy)
+      for (const card of [results.lastElementChild, results.firstElementChild])
+        card?.scrollIntoView({ block: 'nearest' });
     wantsReveal &&= stepper.isBusy;
     if (stepper.isBusy) await new Promise((resolve) => setTimeout(resolve, PAUSE));
   });

@@ -7,6 +7,9 @@ export type Cells = string[][];
 /** Rows and columns beyond these are not shown. */
 export const MAX_SHOWN = 16;
 
+/** In characters. A wider grid gets a line of the page to itself. */
+const WIDE = 48;
+
 export interface Editing {
   /** Puts what was typed or pasted at that cell. False if it was refused. */
   put(row: number, column: number, text: string): Promise<boolean>;
@@ -77,7 +80,12 @@ export function grid(name: string, cells: Cells, editing?: Editing): HTMLElement
   const whole = h('table', { 'aria-label': name }, h('tbody', {}, rows));
   const longest = Math.max(...shown.flat().map((text) => shorten(text).length));
   whole.style.setProperty('--cell', `${Math.max(longest, 3)}ch`);
-  return h('div', { class: 'grid', tabindex: editing ? undefined : 0 }, whole);
+  const isWide = (shown[0]?.length ?? 0) * (Math.max(longest, 3) + 1) > WIDE;
+  return h(
+    'div',
+    { class: isWide ? 'grid wide' : 'grid', tabindex: editing ? undefined : 0 },
+    whole,
+  );
 }
 
 /** The least value is black, and the greatest white. */

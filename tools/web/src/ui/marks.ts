@@ -2,6 +2,7 @@
 import { RangeSet, StateEffect, StateField, type EditorState } from '@codemirror/state';
 import type { Extension, Range, RangeValue } from '@codemirror/state';
 import { Decoration, EditorView, gutter, GutterMarker, lineNumbers } from '@codemirror/view';
+import { ViewPlugin, type DecorationSet } from '@codemirror/view';
 import { grouped } from '../language';
 import type { Point } from '../library/answers';
 import { h } from './dom';
@@ -84,6 +85,18 @@ export function showPosition(state: EditorState, lines: [number, string][]) {
   );
 }
 
+/** A long comment wraps to the right of the mnemonics, so that those can still be read down. */
+function hangingIndents({ state, viewport }: EditorView): DecorationSet {
+  const ranges = [];
+  for (let at = viewport.from; at <= viewport.to;) {
+    const { from, to, text } = state.doc.lineAt(at);
+    const kind = text.includes('\t') ? null : /^[^;]{16}/.test(text) ? 'hang-far' : 'hang-near';
+    if (kind) ranges.push(Decoration.line({ class: kind }).range(from));
+    at = to + 1;
+  }
+  return Decoration.set(ranges);
+}
+
 export function marks(toggleBreakpoint: (line: number) => void): Extension {
   const domEventHandlers = {
     click(view: EditorView, block: { from: number }): boolean {
@@ -94,6 +107,15 @@ export function marks(toggleBreakpoint: (line: number) => void): Extension {
   return [
     [breakpoints.field, clocks.field, position.field],
     EditorView.decorations.from(position.field),
+    ViewPlugin.define(
+      (view) => ({
+        set: hangingIndents(view),
+        update() {
+          this.set = hangingIndents(view);
+        },
+      }),
+      { decorations: (plugin) => plugin.set },
+    ),
     gutter({ markers: (view) => view.state.field(clocks.field) }),
     gutter({
       class: 'breakpoints',

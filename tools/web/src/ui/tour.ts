@@ -41,13 +41,13 @@ const STOPS: { title: Phrase; text: Phrase; address?: string; step?: number }[] 
   },
 ];
 
-let stop = recall('tour') || isEmbedded || location.hash ? -1 : 0;
+let stop = recall('tour') || recall('last') || isEmbedded || location.hash ? -1 : 0;
 const moved = new Signal<{ isStepping: boolean }>();
 
 async function goTo(next: number): Promise<void> {
   const { address, step } = STOPS[next] ?? {};
-  stop = next;
   if (address) await router.go(address);
+  stop = next;
   moved.emit({ isStepping: step !== undefined });
   if (step !== undefined) await stepper.obey(`goto ${step}`);
   if (next > 0) remember('tour', 'seen');
@@ -62,7 +62,7 @@ export function tour(onStep: () => void): HTMLElement {
   const element = h('aside', { class: 'tour', 'aria-label': t('Tour') });
   const draw = (): void => {
     const { title, text } = STOPS[stop] ?? {};
-    element.hidden = !title || Boolean(workspace.project.lab);
+    element.hidden = !title;
     if (!title || !text) return;
     const onwards = stop + 1 < STOPS.length ? t('Next') : t('Done');
     fill(
@@ -81,8 +81,13 @@ export function tour(onStep: () => void): HTMLElement {
   moved.on(({ isStepping }) => {
     draw();
     if (isStepping) onStep();
+    if (stop > 0) element.querySelector('button')?.focus();
   });
-  workspace.opened.on(draw);
+  // Opening something else ends the tour.
+  workspace.opened.on(() => {
+    stop = -1;
+    draw();
+  });
   draw();
   return element;
 }

@@ -12,6 +12,7 @@ import { Editor } from './editor';
 import { icon } from './icons';
 import { labPanel, useTrial } from './labs';
 import { sourcePanel } from './source';
+import { splitter } from './splitter';
 import { stagePanel } from './stage';
 import { Tabs, type Panel } from './tabs';
 import { tour } from './tour';
@@ -95,19 +96,17 @@ export function workbench(lifetime: AbortSignal): Panel {
     ['console', t('Console'), consolePanel()],
   ];
   const [, labTab] = panels.map((panel) => tabs.add(...panel));
+  const panes = h('div', { class: 'panes' });
+  const others = panels.slice(1).map(([, , panel]) => panel.element);
+  const left = [source.element, source.problems];
+  fill(panes, left, splitter(panes), tabs.list, others);
   const controls = transport(showResult, showArray);
   const element = h(
     'div',
     { class: 'screen workbench' },
     projectBar(),
     tour(() => tabs.show('array')),
-    h(
-      'div',
-      { class: 'panes' },
-      tabs.list,
-      panels.map(([, , panel]) => panel.element),
-      source.problems,
-    ),
+    panes,
     controls.element,
   );
 
