@@ -23,7 +23,7 @@ async function bundle(entry, options = {}) {
   const { outputFiles, metafile } = await build({
     entryPoints: [join(here, entry)],
     alias: { 'illiac-module': `${module}.js` },
-    loader: { '.asm': 'text' },
+    loader: { '.asm': 'text', '.md': 'text' },
     target: ['chrome111', 'firefox121', 'safari16.4'],
     charset: 'utf8',
     bundle: true,

@@ -11,6 +11,15 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'test', testMatch: '*.spec.ts' },
+    {
+      name: 'firefox',
+      testMatch: '*.spec.ts',
+      use: {
+        browserName: 'firefox',
+        channel: 'moz-firefox',
+        launchOptions: { executablePath: '/usr/bin/firefox-esr' },
+      },
+    },
     { name: 'bench', testMatch: '*.bench.ts' },
   ],
   use: {

@@ -24,5 +24,10 @@ declare module '*.asm' {
   export default text;
 }
 
+declare module '*.md' {
+  const text: string;
+  export default text;
+}
+
 /** The worker's script. */
 declare const WORKER_SOURCE: string;

@@ -1,9 +1,9 @@
 // Where the built page is, and the browser that opens it.
 import { existsSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
-export const ROOT = resolve(import.meta.dirname, '../../..');
+export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 export const PAGE = pathToFileURL(join(ROOT, 'build/web/illiac.html')).href;
 
 /** $CHROMIUM, or else the first on the path. */

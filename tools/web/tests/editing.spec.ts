@@ -9,6 +9,7 @@ import {
   openSource,
   press,
   run,
+  showTab,
   test,
   write,
 } from './page';
@@ -67,4 +68,22 @@ test('sources open as people save them, and download as UTF-8', async ({ page })
   );
   await drop(editor(page), 'wide.asm', Buffer.from('\ufeff PRINT "wide"\r\n', 'utf16le'));
   await expect(editor(page)).toHaveText(' PRINT "wide"');
+});
+
+test('the manual can be searched', async ({ page }) => {
+  await open(page);
+  await showTab(page, 'Manual');
+  const panel = page.getByRole('tabpanel', { name: 'Manual' });
+  await panel.getByRole('searchbox').fill('shuffle');
+  await expect(panel).toContainText('SHUF');
+  await expect(panel).not.toContainText('LDA');
+  await panel.getByRole('combobox').selectOption('language');
+  await expect(panel.getByRole('heading', { name: 'Operands' })).toBeVisible();
+});
+
+test('GB18030 is read in full', async ({ page }) => {
+  await open(page);
+  const letters = Buffer.from('bed8d5f395328236', 'hex');
+  await drop(editor(page), 'rare.asm', Buffer.concat([Buffer.from('; '), letters]));
+  await expect(editor(page)).toHaveText('; 矩阵𠀀');
 });

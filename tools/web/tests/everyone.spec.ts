@@ -62,11 +62,12 @@ for (const { name, width, height, lang, theme, hasTouch } of LOOKS)
       await look('help', 'dialog kbd');
 
       await open(page, `?lang=${lang}&theme=${theme}#example=sum`);
-      await look('code', '.token-route');
+      await look('code', '.token-note');
       await expect(place(page)).toContainText('23');
       await page.getByLabel(say('Timeline')).fill('7');
       await use('button', 'Step');
-      await look('array', '.banner .tag');
+      await expect(page.locator('.drawing canvas')).toHaveAccessibleName(/8/);
+      await look('array', '.words');
       await page.locator('.words [data-key=RGR]').click();
       await look('why', 'dialog .why li');
       await use('tab', 'Cost');
@@ -76,6 +77,9 @@ for (const { name, width, height, lang, theme, hasTouch } of LOOKS)
       await use('tab', 'Console');
       await use('button', 'Send');
       await look('console', '.log pre .error:empty >> xpath=..');
+
+      await use('tab', 'Manual');
+      await look('manual', '.reference summary');
 
       await use('button', 'Labs');
       await look('labs', '.entry');
@@ -87,7 +91,8 @@ for (const { name, width, height, lang, theme, hasTouch } of LOOKS)
       await use('button', 'Networks');
       await look('route', '.paper svg');
       await use('tab', 'Quiz');
-      await look('quiz', '.question');
+      await page.getByLabel(say('Topic')).selectOption('clocks');
+      await look('quiz', '.quiz .paper');
       await use('tab', 'Under load');
       await use('button', 'Simulate');
       await look('load', '.paper svg');

@@ -8,6 +8,7 @@ import {
   expect,
   notices,
   open,
+  openSource,
   paste,
   place,
 } from './page';
@@ -65,14 +66,14 @@ test('every example in the menu runs to its end', async ({ page }) => {
 
 test('the machine can be changed, and one that is too large gives a message', async ({ page }) => {
   await open(page, '#example=sum');
-  await setMachine(page, { PEs: '16', Network: 'ring' });
+  await setMachine(page, { PEs: '16', 'Network and size': 'ring' });
   await run(page);
   await expect(page.locator('.summary')).toContainText('The sum is 136');
   await expect(page.getByTitle('Machine', { exact: true })).toHaveText('16 PEs · ring:16');
   await setMachine(page, { PEs: '1048576' });
   await expect(page.getByRole('list', { name: 'Problems' })).toContainText('memory');
   await expect(state(page)).toHaveText('Cannot run');
-  await setMachine(page, { PEs: '65536', Network: '' });
+  await setMachine(page, { PEs: '65536', 'Network and size': '' });
   await run(page);
   await expect(page.locator('.summary')).toContainText('The sum is 2147516416');
 });
@@ -114,8 +115,22 @@ test('Cost shows clocks by line and measures a speed-up', async ({ page }) => {
   await showTab(page, 'Cost');
   await expect(page.locator('.clocks').first()).toHaveText(/\d/);
   await expect(page.getByRole('tabpanel', { name: 'Cost' })).toContainText('ADRN');
+  await expect(page.getByLabel('Vary')).toHaveValue('pes');
   await press(page, 'Measure');
   await expect(page.getByRole('group', { name: 'Speed-up' })).toContainText('ideal');
   const csv = await downloaded(page, button(page, 'Download speedup.csv'));
   expect(csv.toString().trim().split('\n')).toHaveLength(8);
+});
+
+test('a click on a result shows its PE and where it came from', async ({ page }) => {
+  await open(page);
+  await run(page);
+  await result(page, 'C').nth(10).click();
+  await expect(page.getByRole('dialog')).toHaveAccessibleName('C of PE 10');
+  await expect(page.locator('.why')).toContainText('STA C');
+  await page.keyboard.press('Escape');
+  await openSource(page, ' PES 4\nM: MATRIX 3, 3\n LDA =7\n STA M+1\n');
+  await run(page);
+  await result(page, 'M').nth(6).click();
+  await expect(page.getByRole('dialog')).toHaveAccessibleName('M+1 of PE 2');
 });

@@ -92,7 +92,7 @@ test('a link holds the program, the data, the settings, a changed word and the s
 }) => {
   await open(page);
   await cell(page, 'A', 0, 0).fill('40');
-  await setMachine(page, { Network: 'omega' });
+  await setMachine(page, { 'Network and size': 'omega' });
   for (const line of ['step', 'set RGA pe 1 = 100', 'step'])
     await expect(await command(page, line)).toContainText(/Step|RGA pe 1\s+=?\s*100/);
   await expect(place(page)).toHaveText('Step 2 of 4');

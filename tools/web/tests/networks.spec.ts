@@ -67,3 +67,13 @@ test('a load sweep shows progress, can be stopped, and plots', async ({ page }) 
   const csv = await downloaded(page, button(page, 'Download sweep.csv'));
   expect(csv.toString().trim().split('\n')).toHaveLength(1 + 2 * 9);
 });
+
+test('Labs leads to the quizzes on the array', async ({ page }) => {
+  await press(page, 'Labs');
+  await press(page, 'Practise with a quiz');
+  await page.getByLabel('Topic').selectOption('trace');
+  await expect(page.locator('.question')).toContainText('ELSEWHERE');
+  await page.getByLabel('Your answer').fill('8 39 34 6 34 39 28 4');
+  await press(page, 'Check');
+  await expect(page.locator('.quiz')).toContainText('Right.');
+});

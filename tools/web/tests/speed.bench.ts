@@ -20,7 +20,7 @@ async function report(title: string, measure: (sample: number) => Promise<number
   for (let sample = 0; sample < SAMPLES; sample++) times.push(await measure(sample));
   const [median, worst] = [SAMPLES >> 1, -1].map((i) =>
     times
-      .toSorted((a, b) => a - b)
+      .sort((a, b) => a - b)
       .at(i)
       ?.toFixed(0),
   );
@@ -101,7 +101,7 @@ async function countFrames(page: Page, title: string): Promise<void> {
 test('frames of an animation', async ({ page }) => {
   await open(page, '#example=sum');
   await countFrames(page, '64 PEs');
-  await setMachine(page, { PEs: '1024', Network: 'omega' });
+  await setMachine(page, { PEs: '1024', 'Network and size': 'omega' });
   await countFrames(page, '1,024 PEs on omega');
 });
 

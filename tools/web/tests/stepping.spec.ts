@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import {
   button,
   command,
+  downloaded,
   editor,
   expect,
   open,
@@ -110,6 +111,8 @@ test('the view shows matrices and the memory table', async ({ page }) => {
     await expect.poll(async () => seen.has(await picture(page))).toBe(false);
   }
   await expect(page.locator('.notices')).toBeEmpty();
+  const png = await downloaded(page, button(page, 'Download the picture'));
+  expect(png.toString('latin1', 1, 4)).toBe('PNG');
 });
 
 test('an endless loop stops, and keeps its state', async ({ page }) => {

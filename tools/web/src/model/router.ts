@@ -50,10 +50,21 @@ async function open(address: string): Promise<void> {
   }
 }
 
+const PLACES = new Map<string, Screen>([
+  ['labs', 'labs'],
+  ['networks', 'networks'],
+  ['quiz', 'networks'],
+]);
+
 class Router {
-  screen: Screen = 'program';
+  /** One of PLACES, or empty for the open project. */
+  place = '';
   readonly changed = new Signal();
   private hasProject = false;
+
+  get screen(): Screen {
+    return PLACES.get(this.place) ?? 'program';
+  }
 
   async start(): Promise<void> {
     addEventListener('hashchange', () => void this.follow(location.hash.slice(1)));
@@ -74,13 +85,12 @@ class Router {
   }
 
   private async follow(address: string): Promise<void> {
-    const screen = address === 'labs' || address === 'networks' ? address : 'program';
-    if (screen === 'program' && address && address !== workspace.address)
-      await this.attempt(address);
+    const place = PLACES.has(address) ? address : '';
+    if (!place && address && address !== workspace.address) await this.attempt(address);
     const last = isEmbedded ? null : recall('last');
     if (!this.hasProject && last) await open(`work=${last}`).catch(() => undefined);
     if (!this.hasProject) await open(`example=${FIRST_EXAMPLE}`);
-    this.screen = screen;
+    this.place = place;
     this.writeAddress();
     this.changed.emit();
   }
@@ -95,7 +105,7 @@ class Router {
   }
 
   private writeAddress(): void {
-    const address = this.screen === 'program' ? workspace.address : this.screen;
+    const address = this.place || workspace.address;
     if (location.hash !== `#${address}`) history.replaceState(null, '', `#${address}`);
   }
 }

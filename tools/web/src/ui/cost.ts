@@ -6,8 +6,8 @@ import { coalesce } from '../model/signal';
 import { stepper } from '../model/stepper';
 import { workspace } from '../model/workspace';
 import { costTiles } from './data';
-import { button, field, fill, form, h, input, isShown, preformatted, problem, select } from './dom';
-import { submitButton, table, type Child } from './dom';
+import { button, field, fill, form, h, input, isShown, preformatted, problem } from './dom';
+import { options, submitButton, table, type Child, type Choice } from './dom';
 import type { Editor, LineClocks } from './editor';
 import { figure } from './figure';
 import { Job } from './job';
@@ -55,14 +55,18 @@ function speedUp(): HTMLElement {
     const programs = files
       .map(({ name }) => name)
       .filter((name) => isProgram(name) && name !== main);
-    const refill = (box: HTMLSelectElement, choices: (string | [string, string])[]): void =>
-      fill(box, [...select(choices, box.value).options]);
-    refill(variable, [
+    const variables: Choice[] = [
       ['pes', t('PEs')],
       [NETWORKS, t('Network')],
       ...constants.map(({ name }) => name),
-    ]);
-    refill(baseline, [['', t('The first run')], [main, t('{0} on one PE', main)], ...programs]);
+    ];
+    const baselines: Choice[] = [
+      ['', t('The first run')],
+      ...[main, ...programs].map((name): Choice => [name, t('{0} on one PE', name)]),
+    ];
+    const compared = baseline.firstChild ? baseline.value : programs[0];
+    fill(variable, options(variables, variable.value));
+    fill(baseline, options(baselines, compared));
   };
   const measure = async (): Promise<void> => {
     const { project } = workspace;
@@ -86,7 +90,10 @@ function speedUp(): HTMLElement {
     result.scrollIntoView({ block: 'nearest' });
   };
   checker.checked.on(offer);
-  workspace.opened.on(() => fill(result));
+  workspace.opened.on(() => {
+    for (const part of [result, variable, baseline]) fill(part);
+    values.value = values.defaultValue;
+  });
   offer();
   const boxes = [
     field(t('Vary'), variable),
@@ -137,7 +144,7 @@ export function costPanel(editor: Editor): Panel {
       ),
     );
     const lines = h('div');
-    fill(now, costTiles(stats), bound, h('h3', {}, t('Clocks by line')), lines);
+    fill(now, costTiles(stats), h('h3', {}, t('Clocks by line')), lines, bound);
     const words = ['run', ...wordsOf(project), '--profile', '--max-steps', String(stats.steps)];
     const answer = await job.request<{ profile: LineClocks[] }>(words, filesOf(project));
     fill(lines, answer?.json.profile && costliest(editor, answer.json.profile));

@@ -11,6 +11,7 @@ import { isShown, preformatted, type Child } from './dom';
 import { loadInto, setLoad } from './files';
 import { grid, type Cells } from './grid';
 import { InputCard, matrix, toCsv } from './inputs';
+import { showWord } from './inspector';
 import type { Panel } from './tabs';
 
 /** Of the names that get a card, and of the words of one that is shown. */
@@ -24,6 +25,8 @@ interface Values {
   name: string;
   /** Null if there are too many. */
   cells: Cells | null;
+  /** What the debugger calls a cell. */
+  placeOf?: (row: number, column: number) => string;
 }
 
 async function readValues({ name, space, size, shape }: DataSymbol): Promise<Values> {
@@ -38,7 +41,24 @@ async function readValues({ name, space, size, shape }: DataSymbol): Promise<Val
   const cells = Array.from({ length: rows }, (_, r) =>
     values.slice(r * columns, (r + 1) * columns),
   );
-  return { name, cells };
+  const placeOf = (row: number, column: number): string => {
+    const index = row * columns + column;
+    if (shape) return `${name}[${row},${column}]`;
+    const [offset, pe] = [Math.floor(index / pes), index % pes];
+    return space === 'rows' ? `${name}+${offset} pe ${pe}` : `${name}+${index}`;
+  };
+  return { name, cells, placeOf };
+}
+
+function resultGrid({ name, placeOf }: Values, cells: Cells): HTMLElement {
+  const element = grid(name, cells);
+  element.classList.add('traceable');
+  element.onclick = ({ target }) => {
+    if (!(target instanceof HTMLTableCellElement) || !placeOf || getSelection()?.toString()) return;
+    const { rowIndex } = target.parentElement as HTMLTableRowElement;
+    void showWord(placeOf(rowIndex, target.cellIndex), target.title);
+  };
+  return element;
 }
 
 function offerDownload(name: string): void {
@@ -60,7 +80,8 @@ function offerDownload(name: string): void {
   );
 }
 
-function valueCard({ name, cells }: Values, isResult: boolean): HTMLElement {
+function valueCard(values: Values, isResult: boolean): HTMLElement {
+  const { name, cells } = values;
   const edit = (): void => {
     const content = toCsv(cells ?? []);
     setLoad(name, addFile(workspace.project, { name: `${name.toLowerCase()}.csv`, content }));
@@ -74,6 +95,7 @@ function valueCard({ name, cells }: Values, isResult: boolean): HTMLElement {
       { class: 'heading' },
       h('h3', {}, name),
       h('span', { class: 'quiet grow' }, cells && `${cells.length} × ${cells[0]?.length ?? 0}`),
+      isResult && cells && h('small', {}, t('Click a value to ask why')),
       canLoad && [
         cells && iconButton('edit', t('Type new values for {0}', name), edit),
         iconButton('upload', t('Load {0} from a file', name), () =>
@@ -83,7 +105,7 @@ function valueCard({ name, cells }: Values, isResult: boolean): HTMLElement {
       iconButton('download', t('Download {0}', name), () => offerDownload(name)),
     ),
     cells
-      ? matrix(name, cells, grid(name, cells))
+      ? matrix(name, cells, isResult ? resultGrid(values, cells) : grid(name, cells))
       : h('p', {}, t('Too large to show. Download it.')),
   );
   if (canLoad) acceptDrops(card, (files) => loadInto(name, files));

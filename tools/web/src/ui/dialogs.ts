@@ -1,8 +1,10 @@
 // The dialogs of the main screen: Open, Machine, Share and Help.
-import { t, type Phrase } from '../language';
+import { exampleSummaries } from '../chinese';
+import { language, t, type Phrase } from '../language';
 import type { Machine } from '../library/answers';
 import { helper } from '../library/client';
 import { catalogue } from '../model/catalogue';
+import { checker } from '../model/checker';
 import { MAX_LINK, pack } from '../model/links';
 import { newProject, type Settings } from '../model/project';
 import { router } from '../model/router';
@@ -10,11 +12,14 @@ import { stepper } from '../model/stepper';
 import { deleteWork, listWork, type Work } from '../model/storage';
 import { workspace } from '../model/workspace';
 import { button, chooseFiles, dialog, field, fill, form, h, iconButton, input } from './dom';
-import { problem, select, submitButton, suggestions, table } from './dom';
+import { problem, select, submitButton, table } from './dom';
 import { openFiles, openProject } from './files';
 import { icon } from './icons';
-import { networkKinds } from './networks';
+import { networkFields } from './networks';
 import { startTour } from './tour';
+
+/** In the order in which to read them. */
+const FIRST_EXAMPLES = ['matrix_add', 'sum', 'odd_even_sort', 'life', 'matrix_add_any', 'edges'];
 
 export function entry(title: string, detail: string, onclick: () => unknown): HTMLElement {
   return button([h('strong', {}, title), h('span', {}, detail)], onclick, { class: 'entry' });
@@ -49,6 +54,14 @@ export async function showOpen(): Promise<void> {
   workspace.flush();
   const work = listWork();
   const { examples } = await catalogue();
+  const first = FIRST_EXAMPLES.flatMap((name) => examples.filter((item) => item.name === name));
+  const others = examples.filter((item) => !first.includes(item));
+  const exampleEntry = ({ name, summary }: (typeof examples)[number]): HTMLElement =>
+    entry(
+      name,
+      (language() === 'zh' && exampleSummaries[name]) || summary,
+      closing(() => router.go(`example=${name}`)),
+    );
   const blank = (): unknown => openProject(newProject('program.asm', '', t('New program')));
   const shown = dialog(
     t('Open'),
@@ -65,18 +78,10 @@ export async function showOpen(): Promise<void> {
       h('h3', {}, t('My work')),
       h('div', { class: 'entries' }, work.map(workEntry)),
     ],
-    h('h3', {}, t('Examples')),
-    h(
-      'div',
-      { class: 'entries' },
-      examples.map(({ name, summary }) =>
-        entry(
-          name,
-          summary,
-          closing(() => router.go(`example=${name}`)),
-        ),
-      ),
-    ),
+    h('h3', {}, t('Examples to begin with')),
+    h('div', { class: 'entries' }, first.map(exampleEntry)),
+    h('h3', {}, t('More examples')),
+    h('div', { class: 'entries' }, others.map(exampleEntry)),
   );
   shown.classList.add('wide');
 }
@@ -85,10 +90,10 @@ export async function showMachine(): Promise<void> {
   const { project } = workspace;
   const { settings } = project;
   const { machines = [] } = (await helper.request<{ machines: Machine[] }>(['machine'])).json;
-  const presets = machines.map(({ name, pes, network }): [string, string] => [
-    name,
-    t('{0}: {1} PEs, {2}', name, pes, network),
-  ]);
+  const { machine } = checker;
+  const describe = ({ name, pes, network }: Machine): string =>
+    t('{0}: {1} PEs, {2}', name, pes, network);
+  const presets = machines.map((preset): [string, string] => [preset.name, describe(preset)]);
   const own = project.files.map(({ name }) => name).filter((name) => /\.json$/i.test(name));
   const placeholder = t('default');
   const number = { placeholder, inputmode: 'numeric' };
@@ -101,7 +106,6 @@ export async function showMachine(): Promise<void> {
     cost: input(settings.cost, { placeholder }),
     define: input(settings.define),
   };
-  const kinds = suggestions(boxes.net as HTMLInputElement, await networkKinds());
   const apply = (): void => {
     for (const [key, box] of Object.entries(boxes))
       settings[key as keyof Settings] = box.value.trim();
@@ -110,6 +114,7 @@ export async function showMachine(): Promise<void> {
   };
   const shown = dialog(
     t('Machine'),
+    machine && h('p', { class: 'quiet' }, t('Now {0}', describe(machine))),
     form(
       apply,
       { class: 'stack' },
@@ -118,8 +123,8 @@ export async function showMachine(): Promise<void> {
         'div',
         { class: 'columns' },
         field(t('PEs'), boxes.pes),
-        field(t('Network'), [boxes.net, kinds]),
         field(t('PEs across the grid'), boxes.width),
+        networkFields(boxes.net as HTMLInputElement, undefined, placeholder),
         field(t('Words in each PE'), boxes.memory),
         field(t('Clocks'), boxes.cost, t('Such as {0}', 'add=2,mul=4')),
         field(t('Constants'), boxes.define, t('Such as {0}', 'STEPS=10 K=3')),

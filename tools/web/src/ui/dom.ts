@@ -60,18 +60,18 @@ export function input(value: string, attributes: Attributes = {}): HTMLInputElem
   return h('input', { value, ...plain, spellcheck: 'false', ...attributes });
 }
 
-/** Each choice is a value, or a value and its label. */
-export function select(
-  choices: (string | [string, string])[],
-  chosen: string,
-  attributes: Attributes = {},
-): HTMLSelectElement {
-  const options = choices.map((choice) => {
+/** A value, or a value and its label. */
+export type Choice = string | [string, string];
+
+export function options(choices: Choice[], chosen = ''): HTMLOptionElement[] {
+  return choices.map((choice) => {
     const [value, label] = typeof choice === 'string' ? [choice, choice] : choice;
     return h('option', { value, selected: value === chosen }, label);
   });
-  return h('select', attributes, options);
 }
+
+export const select = (choices: Choice[], chosen: string, attributes: Attributes = {}) =>
+  h('select', attributes, options(choices, chosen));
 
 export function field(label: string, control: Child, hint?: string): HTMLElement {
   return h(
@@ -97,8 +97,8 @@ export const submitButton = (label: string): HTMLButtonElement =>
 let lists = 0;
 
 /** Offers these values in a box that takes any. */
-export function suggestions(box: HTMLInputElement, values: (string | [string, string])[] = []) {
-  const list = h('datalist', { id: `list-${++lists}` }, [...select(values, '').options]);
+export function suggestions(box: HTMLInputElement, values: Choice[] = []) {
+  const list = h('datalist', { id: `list-${++lists}` }, options(values));
   box.setAttribute('list', list.id);
   return list;
 }

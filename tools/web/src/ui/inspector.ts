@@ -43,10 +43,10 @@ async function watch(place: string, test: string): Promise<string> {
   return refusal;
 }
 
-async function showWord(word: Word, pe: number): Promise<void> {
-  const place = `${word.name.replace(/^\[(\d+)\]$/, '$1')} pe ${pe}`;
+/** A dialog to change a word, watch it or see why it has its value. */
+export async function showWord(place: string, text: string): Promise<void> {
   const { why = [] } = (await stepper.ask(`why ${place}`)).json;
-  const value = input(word.text, { required: true });
+  const value = input(text, { required: true });
   const test = input('', { placeholder: '> 100' });
   const message = h('div');
   const finish = (refusal: string): void =>
@@ -62,7 +62,7 @@ async function showWord(word: Word, pe: number): Promise<void> {
     void stepper.obey(`goto ${step}`);
   };
   const shown = dialog(
-    nameOf({ place: word.name, pe }),
+    why[0] ? nameOf(why[0]) : place,
     h(
       'div',
       { class: 'stack' },
@@ -85,8 +85,10 @@ async function showWord(word: Word, pe: number): Promise<void> {
 }
 
 function words(list: Word[], pe: number): HTMLElement {
+  const show = ({ name, text }: Word): unknown =>
+    showWord(`${name.replace(/^\[(\d+)\]$/, '$1')} pe ${pe}`, text);
   const item = (word: Word): HTMLElement =>
-    button([h('span', {}, word.name), ' ', h('span', {}, word.text)], () => showWord(word, pe), {
+    button([h('span', {}, word.name), ' ', h('span', {}, word.text)], () => show(word), {
       class: word.changed ? 'changed' : word.read ? 'read' : undefined,
       title: t('Change it, watch it, or ask why'),
       'data-key': word.name,

@@ -106,7 +106,7 @@ function report({ lab, results }: Marks, replay: (trial: number) => void): Child
 export function labPanel(onReplay: () => void): Panel {
   const job = new Job('grade');
   const marks = h('div', { role: 'status' });
-  const sheet = h('div');
+  const sheet = h('div', { class: 'stack' });
   const replay = (trial: number): void => {
     useTrial(trial);
     onReplay();
@@ -140,7 +140,12 @@ export function labPanel(onReplay: () => void): Panel {
   );
   const open = (): void => {
     fill(marks);
-    fill(sheet, markdown(sheetOf(workspace.project.lab?.files ?? [])));
+    const { lab, main } = workspace.project;
+    const note = t(
+      'Write your answer in {0}. You need none of the sheet’s commands here: use Run, Step and Check.',
+      main,
+    );
+    fill(sheet, h('p', { class: 'note' }, note), markdown(sheetOf(lab?.files ?? [])));
   };
   workspace.opened.on(open);
   workspace.changed.on(() => marks.classList.add('stale'));
@@ -179,7 +184,12 @@ export function labsScreen(): Panel {
   const element = h(
     'div',
     { class: 'screen page' },
-    h('h2', {}, t('Labs')),
+    h(
+      'div',
+      { class: 'row' },
+      h('h2', { class: 'grow' }, t('Labs')),
+      button(t('Practise with a quiz'), () => router.go('quiz')),
+    ),
     h(
       'p',
       { class: 'quiet' },

@@ -1,4 +1,4 @@
-// A lab's sheet as elements. Markup in the text stays text, and pictures are not fetched.
+// A lab's sheet or a page of the manual as elements. Markup in the text stays text, and pictures are not fetched.
 import { lexer, type MarkedToken, type Token } from 'marked';
 import { h, preformatted, table, type Child } from './dom';
 

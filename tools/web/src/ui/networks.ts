@@ -2,7 +2,8 @@
 import { t } from '../language';
 import type { Answer } from '../library/answers';
 import { helper } from '../library/client';
-import { button, field, fill, form, h, input, preformatted, problem, select } from './dom';
+import { router } from '../model/router';
+import { button, field, fill, form, h, input, preformatted, problem, options } from './dom';
 import { submitButton, suggestions, type Child } from './dom';
 import { figure } from './figure';
 import { Job } from './job';
@@ -33,19 +34,20 @@ const FUNCTIONS = [
 ];
 
 /** Each is a name, or with `sized` a whole example, and its title. */
-export async function networkKinds(sized = false): Promise<[string, string][]> {
+async function networkKinds(sized: boolean): Promise<[string, string][]> {
   const { kinds = [] } = (await helper.request<{ kinds: Kind[] }>(['net', 'info', '--list'])).json;
   return kinds.flatMap(({ name, title, example }) =>
     example ? [[sized ? example : name, title]] : [],
   );
 }
 
-/** A menu of the kinds, and a box in which the size can then be changed. */
-export function networkFields(box: HTMLInputElement, onPick: () => void): Child {
+/** A menu of the kinds, and a box in which the size can then be changed. With `unset`, the box is
+ * for a machine, which gives the size; that is the label for leaving it empty. */
+export function networkFields(box: HTMLInputElement, onPick?: () => void, unset?: string): Child {
   const onchange = (): void => {
     box.value = menu.value;
     box.dispatchEvent(new Event('change'));
-    onPick();
+    onPick?.();
   };
   const menu: HTMLSelectElement = h('select', { onchange });
   const follow = (): void => {
@@ -53,8 +55,8 @@ export function networkFields(box: HTMLInputElement, onPick: () => void): Child 
     menu.value =
       [...menu.options].find(({ value }) => kindOf(value) === kindOf(box.value))?.value ?? '';
   };
-  void networkKinds(true).then((kinds) => {
-    fill(menu, [...select(kinds, '').options]);
+  void networkKinds(!unset).then((kinds) => {
+    fill(menu, unset && options([['', unset]]), options(kinds));
     follow();
   });
   box.addEventListener('input', follow);
@@ -101,11 +103,11 @@ function routePanel(): Panel {
   const working = h('div', { class: 'stack' });
 
   /** With `settings`, the switches are the user's, and the pairs are left aside. */
-  const draw = async (options: string[], settings?: string): Promise<void> => {
+  const draw = async (flags: string[], settings?: string): Promise<void> => {
     const spec = network.value.trim();
     const transfer = settings === undefined && pairs.value.trim() ? [pairs.value] : [];
     const name = `${spec.replace(/\W+/g, '-')}.svg`;
-    const words = ['net', 'draw', '-o', name, ...options, '--', spec, ...transfer];
+    const words = ['net', 'draw', '-o', name, ...flags, '--', spec, ...transfer];
     const drawn = await job.request<{ states: string[] }>(words);
     if (!drawn) return;
     const { states = [] } = drawn.json;
@@ -135,21 +137,21 @@ function routePanel(): Panel {
 
   const show = async (settings?: string): Promise<void> => {
     const spec = network.value.trim();
-    const options = settings === undefined ? [] : ['--set', settings];
+    const flags = settings === undefined ? [] : ['--set', settings];
     const transfer = pairs.value.trim()
       ? ['permute', '--', spec, pairs.value]
       : ['info', '--', spec];
-    const words = settings === undefined ? transfer : ['apply', ...options, '--', spec];
+    const words = settings === undefined ? transfer : ['apply', ...flags, '--', spec];
     const answer: Answer<{ passes: number }> | null = await job.request(['net', ...words]);
     if (!answer) return;
     offerPasses(answer.json.passes ?? 0);
     const title = settings === undefined ? t('Working') : t('With your switch settings');
     fill(working, answer.text && h('h3', {}, title), preformatted(answer.text));
-    if (answer.status === 0) await draw(options, settings);
+    if (answer.status === 0) await draw(flags, settings);
     else fill(drawing, problem(answer.messages));
   };
 
-  const hint = t('Leave it empty for the network’s own figures.');
+  const hint = t('Leave it empty for the diameter, degree and so on.');
   const controls = form(
     () => show(),
     { class: 'controls' },
@@ -183,5 +185,7 @@ export function networksScreen(): Panel {
     tabs.list,
     panels.map(([, , panel]) => panel.element),
   );
-  return { element, refresh: () => tabs.show(tabs.current ?? 'route') };
+  const refresh = (): void =>
+    tabs.show(router.place === 'quiz' ? 'quiz' : (tabs.current ?? 'route'));
+  return { element, refresh };
 }

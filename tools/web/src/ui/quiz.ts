@@ -12,7 +12,7 @@ import {
   input,
   preformatted,
   problem,
-  select,
+  options,
   submitButton,
 } from './dom';
 import { figure } from './figure';
@@ -28,7 +28,13 @@ interface Quiz {
   reason: string;
 }
 
-const KINDS: [string, Phrase][] = [
+const ARRAY_KINDS: [string, Phrase][] = [
+  ['trace', 'Tracing masks and routes'],
+  ['clocks', 'Counting clocks'],
+  ['speedup', 'Speed-up'],
+  ['skew', 'Skewed storage'],
+];
+const NETWORK_KINDS: [string, Phrase][] = [
   ['function', 'Interconnection functions'],
   ['path', 'Shortest paths'],
   ['omega', 'The Omega network'],
@@ -51,30 +57,17 @@ export function quizPanel(): Panel {
       figure(files, t('Figure of {0}', t('Quiz'))),
     );
   };
-  const kind = remembered(
-    'quiz',
-    select(
-      KINDS.map(([name, label]) => [name, t(label)]),
-      'function',
-      { onchange: pose },
-    ),
-  );
+  const group = (label: string, kinds: [string, Phrase][]): HTMLElement =>
+    h('optgroup', { label }, options(kinds.map(([name, topic]) => [name, t(topic)])));
+  const groups = [group(t('Networks'), NETWORK_KINDS), group(t('Array'), ARRAY_KINDS)];
+  const kind = remembered('quiz', h('select', { onchange: pose }, groups));
   const seed = remembered('seed', input('1', { required: true, onchange: pose }));
   const reply = input('', { required: true });
   const text = h('div', { class: 'stack', 'aria-live': 'polite' });
   const verdict = h('div', { class: 'stack', role: 'status' });
 
-  const ask = (...options: string[]): Promise<Answer<Quiz>> =>
-    helper.request([
-      'net',
-      'quiz',
-      kind.value,
-      '--seed',
-      seed.value,
-      '--lang',
-      language(),
-      ...options,
-    ]);
+  const ask = (...flags: string[]): Promise<Answer<Quiz>> =>
+    helper.request(['quiz', kind.value, '--seed', seed.value, '--lang', language(), ...flags]);
   const another = (): void => {
     seed.value = String(Math.floor(Math.random() * 1e6));
     seed.dispatchEvent(new Event('change'));

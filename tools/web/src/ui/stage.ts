@@ -5,7 +5,7 @@ import type { Canvas } from '../library/bridge';
 import { checker } from '../model/checker';
 import { notices } from '../model/signal';
 import { stepper } from '../model/stepper';
-import { fill, h, iconButton, isShown, select } from './dom';
+import { download, fill, h, iconButton, isShown, select, type Choice } from './dom';
 import { inspector } from './inspector';
 import type { Panel } from './tabs';
 
@@ -15,8 +15,7 @@ const MAX_SIDE_BY_SIDE = 4;
 /** More pixels than this to a CSS pixel cost time and show nothing more. */
 const MAX_DENSITY = 2;
 
-function drawing(): HTMLElement {
-  const canvas = h('canvas', { role: 'img' });
+function drawing(canvas: HTMLCanvasElement): HTMLElement {
   const frame = h('div', { class: 'drawing' }, canvas);
   const density = (): number => Math.min(devicePixelRatio, MAX_DENSITY);
   stepper.canvas = (): Canvas | null => {
@@ -75,9 +74,16 @@ function banner(): HTMLElement {
   return element;
 }
 
-function choices(): HTMLElement {
+function savePicture(canvas: HTMLCanvasElement): void {
+  const name = `step-${stepper.step}.png`;
+  canvas.toBlob(
+    (png) => void png?.arrayBuffer().then((bytes) => download(name, new Uint8Array(bytes))),
+  );
+}
+
+function choices(canvas: HTMLCanvasElement): HTMLElement {
   const element = h('div', { class: 'choices' });
-  const menu = (key: string, label: string, values: (string | [string, string])[]): HTMLElement => {
+  const menu = (key: string, label: string, values: Choice[]): HTMLElement => {
     const onchange = async (): Promise<void> => {
       const refusal = await stepper.choose(key, box.value);
       if (refusal) notices.emit(refusal);
@@ -116,6 +122,7 @@ function choices(): HTMLElement {
       h('span', { class: 'grow' }),
       iconButton('less', t('Zoom out'), zoom(1 / 2)),
       iconButton('add', t('Zoom in'), zoom(2)),
+      iconButton('download', t('Download the picture'), () => savePicture(canvas)),
     );
   };
   checker.checked.on(draw);
@@ -125,7 +132,8 @@ function choices(): HTMLElement {
 
 export function stagePanel(): Panel {
   const side = inspector();
-  const stage = h('div', { class: 'stage' }, banner(), drawing(), choices());
+  const canvas = h('canvas', { role: 'img' });
+  const stage = h('div', { class: 'stage' }, banner(), drawing(canvas), choices(canvas));
   const refresh = (): void => {
     stepper.redraw();
     side.refresh?.();

@@ -70,7 +70,7 @@ export function sweepPanel(): Panel {
   const controls = form(
     simulate,
     { class: 'controls' },
-    networkFields(network, () => undefined),
+    networkFields(network),
     field(t('Traffic'), [options.traffic, suggestions(options.traffic, PATTERNS)]),
     field(t('Routing'), [options.routing, suggestions(options.routing, ROUTINGS)]),
     field(t('Switching'), options.switching),

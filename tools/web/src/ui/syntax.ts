@@ -24,13 +24,14 @@ const KINDS = [
 const TAGS = Object.fromEntries(KINDS.map((kind) => [kind, Tag.define()]));
 const NAME = /[$@]?[\p{L}_][\p{L}\p{N}_]*/u;
 
-interface Entry {
+export interface Entry {
   name: string;
   syntax: string;
   meaning: string;
   help: string;
   class?: string;
   file?: string;
+  group?: string;
 }
 
 type Tables = Record<'instructions' | 'directives' | 'macros' | 'builtins' | 'registers', Entry[]>;
@@ -39,8 +40,11 @@ type Tables = Record<'instructions' | 'directives' | 'macros' | 'builtins' | 're
 const statements = new Map<string, Entry & { kind: string }>();
 const builtIns = new Map<string, Entry>();
 
+export const tables: Partial<Tables> = {};
+
 export async function loadLanguage(): Promise<void> {
   const { json } = await helper.request<Tables>(['explain']);
+  Object.assign(tables, json);
   const kinds: Record<string, string> = {
     mode: 'mask',
     hop: 'route',

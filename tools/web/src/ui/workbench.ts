@@ -11,6 +11,7 @@ import { askText, button, fill, h, isShown } from './dom';
 import { Editor } from './editor';
 import { icon } from './icons';
 import { labPanel, useTrial } from './labs';
+import { manualPanel } from './manual';
 import { sourcePanel } from './source';
 import { splitter } from './splitter';
 import { stagePanel } from './stage';
@@ -18,9 +19,9 @@ import { Tabs, type Panel } from './tabs';
 import { tour } from './tour';
 import { transport } from './transport';
 
-type TabName = 'code' | 'lab' | 'data' | 'array' | 'cost' | 'console';
+type TabName = 'code' | 'lab' | 'data' | 'array' | 'cost' | 'console' | 'manual';
 
-/** As in style.css. A narrow screen has the source in a tab, like the rest. */
+/** As in narrow.css. A narrow screen has the source in a tab, like the rest. */
 const narrow = matchMedia('(max-width: 860px)');
 
 function retitle(): void {
@@ -84,7 +85,7 @@ export function workbench(lifetime: AbortSignal): Panel {
     if (!stepper.isOpen) return;
     const isPaused = !stepper.isOver && stepper.reason !== 'interrupted';
     if (isPaused) showArray();
-    else if (tabs.current === 'code' || tabs.current === 'lab') tabs.show('data');
+    else if (['code', 'lab', 'manual'].includes(tabs.current ?? '')) tabs.show('data');
     data.reveal();
   };
   const panels: [TabName, string, Panel][] = [
@@ -94,6 +95,7 @@ export function workbench(lifetime: AbortSignal): Panel {
     ['array', t('Array'), stagePanel()],
     ['cost', t('Cost'), costPanel(editor)],
     ['console', t('Console'), consolePanel()],
+    ['manual', t('Manual'), manualPanel()],
   ];
   const [, labTab] = panels.map((panel) => tabs.add(...panel));
   const panes = h('div', { class: 'panes' });
