@@ -168,6 +168,10 @@ static bool read_table(const struct i4_file *file, enum i4_type type, struct i4_
     struct i4_diagnostics notes = {0};
     *table = (struct i4_table){.type = type, .room = MAX_CELLS, .sizes_place = true};
     const bool read = i4_table_parse(file->name, file->bytes, file->size, table, &notes, error);
+    /* The reason is in the first error of the notes. */
+    for (size_t i = notes.count; i-- > 0;)
+        if (notes.items[i].severity == I4_SEVERITY_ERROR)
+            i4_error_set(error, I4_ERROR_INPUT, "%s: %s", file->name, notes.items[i].message);
     i4_diagnostics_free(&notes);
     return read && (table->count <= MAX_CELLS ||
                     i4_fail(error, "%s has more than %d values", file->name, MAX_CELLS));

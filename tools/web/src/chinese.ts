@@ -7,8 +7,8 @@ export const chinese = {
   'A PE sees only its own memory. Keep stepping to watch words travel to other PEs over the network.':
     '每个 PE 只能访问自己的存储器。继续单步，观察数据如何经互连网络传到其他 PE。',
   'A program can have at most {0} files.': '一个程序最多有 {0} 个文件。',
-  'A true speed-up compares runs that solve the same problem. To compare with a serial program, add it as another file.':
-    '真实的加速比要比较求解同一问题的几次运行。若要与串行程序比较，请把它添加为另一个文件。',
+  'A true speed-up compares runs that solve the same problem. If more PEs mean more data, add a serial program as another file, and compare with that.':
+    '真实的加速比要比较求解同一问题的几次运行。如果数据随 PE 数增多，请把串行程序添加为另一个文件，并以它为比较基准。',
   'A watch fired': '监视点已触发',
   Action: '操作',
   'Add files…': '添加文件…',
@@ -29,6 +29,7 @@ export const chinese = {
   Automatic: '自动',
   Back: '后退一步',
   'Back to a breakpoint': '退回到断点',
+  'Banks of shared memory': '共享存储器的体数',
   'Breakpoints and watches': '断点与监视点',
   'Cannot run': '无法运行',
   'Change it, watch it, or ask why': '修改、监视或追溯这个值',
@@ -49,7 +50,7 @@ export const chinese = {
   Console: '控制台',
   Constants: '常量',
   Continue: '继续',
-  'Control unit': '控制器',
+  'Control unit': '控制部件',
   Copied: '已复制',
   Copy: '复制',
   'Correct the errors to run the program.': '改正错误后才能运行程序。',
@@ -250,6 +251,7 @@ export const chinese = {
   'The PE was disabled for a later write.': '之后的一次写入发生时，该 PE 已被屏蔽。',
   'The playground cannot start. It needs Chrome or Edge 111, Firefox 121, Safari 16.4, or a later version.':
     '页面无法启动。需要 Chrome 或 Edge 111、Firefox 121、Safari 16.4 或更新的版本。',
+  'The program does not use {0}, so this is not loaded.': '程序没有用到 {0}，所以不装入这份数据。',
   'The speed-up is at most {0}. This bound counts every enabled PE as doing useful work.':
     '加速比至多为 {0}。这个上界把每个活动的 PE 都算作在做有用的工作。',
   'The STARAN network': 'STARAN 网络',

@@ -74,8 +74,8 @@ test('the manual can be searched', async ({ page }) => {
   await open(page);
   await showTab(page, 'Manual');
   const panel = page.getByRole('tabpanel', { name: 'Manual' });
-  await panel.getByRole('searchbox').fill('shuffle');
-  await expect(panel).toContainText('SHUF');
+  await panel.getByRole('searchbox').fill('cube');
+  await expect(panel).toContainText('CUBE');
   await expect(panel).not.toContainText('LDA');
   await panel.getByRole('combobox').selectOption('language');
   await expect(panel.getByRole('heading', { name: 'Operands' })).toBeVisible();

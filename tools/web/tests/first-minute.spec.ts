@@ -12,7 +12,7 @@ import {
   paste,
   place,
 } from './page';
-import { press, result, run, setMachine, showTab, state, test } from './page';
+import { press, result, run, setMachine, showTab, state, test, write } from './page';
 
 test('Run adds what was typed and pasted, and shows the cost', async ({ page }) => {
   await open(page);
@@ -74,6 +74,8 @@ test('the machine can be changed, and one that is too large gives a message', as
   await expect(page.getByRole('list', { name: 'Problems' })).toContainText('memory');
   await expect(state(page)).toHaveText('Cannot run');
   await setMachine(page, { PEs: '65536', 'Network and size': '' });
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('memory for 65536');
+  await setMachine(page, { PEs: '65536', 'Network and size': '', 'Words in each PE': '256' });
   await run(page);
   await expect(page.locator('.summary')).toContainText('The sum is 2147516416');
 });
@@ -133,4 +135,12 @@ test('a click on a result shows its PE and where it came from', async ({ page })
   await run(page);
   await result(page, 'M').nth(6).click();
   await expect(page.getByRole('dialog')).toHaveAccessibleName('M+1 of PE 2');
+});
+
+test('a program that replaces the first one need not use its tables', async ({ page }) => {
+  await open(page);
+  await write(page, ' LDA B\n BCAST 1\n LDC(0) $A\n PRINT $C0\n');
+  await run(page);
+  await expect(page.locator('.summary pre')).toHaveText('-0.5');
+  await expect(page.locator('.note:visible')).toHaveText(/does not use A/);
 });

@@ -13,6 +13,7 @@ import {
   showTab,
   state,
   test,
+  write,
 } from './page';
 
 const PROGRAM = `X: FILL PE
@@ -155,4 +156,13 @@ test('an edit keeps the step', async ({ page }) => {
   await editor(page).press('ControlOrMeta+End');
   await page.keyboard.insertText(' HALT\n');
   await expect(place(page)).toHaveText('Step 1 of 7');
+});
+
+test('a run is checked for stray indices', async ({ page }) => {
+  await openSource(page, 'X: FILL 1\nY: FILL 2\n LIT(0) 1, 1, 0\nL: ADRN X(0)\n TXLTM(0) L\n');
+  await run(page);
+  const problems = page.getByRole('list', { name: 'Problems' });
+  await expect(problems).toContainText('that is a row of Y');
+  await write(page, 'X: FILL 1\n LDA X\n');
+  await expect(problems).toBeHidden();
 });

@@ -64,6 +64,8 @@ export interface DataSymbol {
 export interface Assembly {
   machine: Machine;
   definitions: ProgramSymbol[];
+  /** Also those that a load has reserved. Only if there is no error. */
+  symbols: ProgramSymbol[];
 }
 
 export interface Point {

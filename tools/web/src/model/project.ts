@@ -16,7 +16,16 @@ export interface ProjectFile {
 }
 
 /** Each is the value of the command-line option of that name, or empty for the default. */
-export const SETTINGS = ['machine', 'pes', 'width', 'memory', 'net', 'cost', 'define'] as const;
+export const SETTINGS = [
+  'machine',
+  'pes',
+  'width',
+  'memory',
+  'banks',
+  'net',
+  'cost',
+  'define',
+] as const;
 export type Settings = Record<(typeof SETTINGS)[number], string>;
 
 export interface Lab {
@@ -78,7 +87,8 @@ export function filesOf(project: Project): NamedBytes[] {
 }
 
 /** The program and its options, as they follow "run" or "debug". */
-export function wordsOf(project: Project, settings = project.settings): string[] {
+export function wordsOf(project: Project): string[] {
+  const { settings } = project;
   if (project.lab?.trial)
     return [project.main, '--lab', labPath(project.lab), '--trial', String(project.lab.trial)];
   const options = SETTINGS.flatMap((key) =>

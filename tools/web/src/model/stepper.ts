@@ -7,8 +7,9 @@ import { errorsOf, type Answer, type Diagnostic, type Point, type Reply } from '
 import type { Scene } from '../library/answers';
 import type { Canvas, Frame, Gesture } from '../library/bridge';
 import { Library } from '../library/client';
+import { checker } from './checker';
 import type { Edit, Moment } from './links';
-import { filesOf, wordsOf } from './project';
+import { filesOf } from './project';
 import { Signal } from './signal';
 import { workspace } from './workspace';
 
@@ -54,8 +55,11 @@ class Stepper {
   private wantsFrame = false;
 
   constructor() {
+    // Its worker starts while the first program is being checked.
+    this.library.call('sync').catch(() => undefined);
     workspace.opened.always((moment) => {
-      for (const key of ['show', 'scene', 'pe', 'zoom']) this.choices.delete(key);
+      for (const key of ['show', 'pe']) this.choices.delete(key);
+      this.choices.set('scene', 'auto').set('zoom', '100');
       this.position = AT_START;
       this.reopen();
       if (moment) void this.visit(moment);
@@ -252,16 +256,25 @@ class Stepper {
   }
 
   private async open(): Promise<void> {
+    const words = ['debug', ...(await checker.words()), '--max-steps', '0'];
     const { project } = workspace;
     const place = this.position;
-    const words = ['debug', ...wordsOf(project), '--max-steps', '0'];
     const answer = await this.library.request<Reply>(words, filesOf(project));
     this.isOpen = answer.status === 0;
-    this.diagnostics = answer.json.diagnostics ?? [];
+    const refusal: Diagnostic = {
+      severity: 'error',
+      file: null,
+      line: null,
+      column: null,
+      message: answer.messages,
+    };
+    this.diagnostics = answer.json.diagnostics ?? (this.isOpen ? [] : [refusal]);
     this.edits = [];
     this.reason = '';
     this.scene = null;
     if (this.isOpen) {
+      const hasPicture = project.loads.some(({ file }) => /\.(png|pgm)$/i.test(file));
+      this.choices.set('palette', hasPicture ? 'grey' : 'heat');
       for (const [key, value] of this.choices) void this.library.call('set', key, value);
       const goal = place.status === 'halted' ? Number.MAX_SAFE_INTEGER : (place.step ?? 0);
       if (!(await this.move(`goto ${goal}`, performance.now() + RETURN_MILLISECONDS)))

@@ -66,6 +66,8 @@ class Workspace {
   /** Call this after changing the project. */
   change(): void {
     this.saveSoon();
+    // A draft needs its own address at once, in case the page is reloaded.
+    if (this.state === 'draft') this.flush();
     this.changed.emit();
   }
 

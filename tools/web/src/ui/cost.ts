@@ -1,7 +1,7 @@
 // The Cost tab: clocks by line, and charts of speed-up over machines of several sizes.
 import { grouped, t } from '../language';
 import { checker } from '../model/checker';
-import { filesOf, isProgram, wordsOf } from '../model/project';
+import { filesOf, isProgram } from '../model/project';
 import { coalesce } from '../model/signal';
 import { stepper } from '../model/stepper';
 import { workspace } from '../model/workspace';
@@ -71,14 +71,14 @@ function speedUp(): HTMLElement {
   const measure = async (): Promise<void> => {
     const { project } = workspace;
     const list = values.value.trim().split(/[\s,，]+/);
-    const settings = { ...project.settings, [variable.value]: '' };
+    const program = await checker.words({ [variable.value]: '' });
     const sweep =
       variable.value === NETWORKS
         ? ['--net', list.join('/')]
         : ['--sweep', `${variable.value}=${list.join()}`];
     const against = baseline.value ? ['--baseline', baseline.value] : [];
     const outputs = ['--plot', 'speedup.svg', '--csv', 'speedup.csv'];
-    const words = ['run', ...wordsOf(project, settings), ...sweep, ...against, ...outputs];
+    const words = ['run', ...program, ...sweep, ...against, ...outputs];
     const answer = await job.request(words, filesOf(project));
     if (!answer) return;
     fill(
@@ -108,7 +108,7 @@ function speedUp(): HTMLElement {
       'p',
       { class: 'quiet' },
       t(
-        'A true speed-up compares runs that solve the same problem. To compare with a serial program, add it as another file.',
+        'A true speed-up compares runs that solve the same problem. If more PEs mean more data, add a serial program as another file, and compare with that.',
       ),
     ),
     form(measure, { class: 'row end' }, boxes, submitButton(t('Measure'))),
@@ -145,7 +145,13 @@ export function costPanel(editor: Editor): Panel {
     );
     const lines = h('div');
     fill(now, costTiles(stats), h('h3', {}, t('Clocks by line')), lines, bound);
-    const words = ['run', ...wordsOf(project), '--profile', '--max-steps', String(stats.steps)];
+    const words = [
+      'run',
+      ...(await checker.words()),
+      '--profile',
+      '--max-steps',
+      String(stats.steps),
+    ];
     const answer = await job.request<{ profile: LineClocks[] }>(words, filesOf(project));
     fill(lines, answer?.json.profile && costliest(editor, answer.json.profile));
     editor.setClocks(answer?.json.profile ?? []);

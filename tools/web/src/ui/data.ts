@@ -50,15 +50,23 @@ async function readValues({ name, space, size, shape }: DataSymbol): Promise<Val
   return { name, cells, placeOf };
 }
 
-function resultGrid({ name, placeOf }: Values, cells: Cells): HTMLElement {
-  const element = grid(name, cells);
-  element.classList.add('traceable');
-  element.onclick = ({ target }) => {
-    if (!(target instanceof HTMLTableCellElement) || !placeOf || getSelection()?.toString()) return;
-    const { rowIndex } = target.parentElement as HTMLTableRowElement;
-    void showWord(placeOf(rowIndex, target.cellIndex), target.title);
-  };
-  return element;
+/** The cell under a click on a grid or on its picture. */
+function cellAt({ target, offsetX, offsetY }: MouseEvent): [number, number] | null {
+  if (target instanceof HTMLTableCellElement)
+    return [(target.parentElement as HTMLTableRowElement).rowIndex, target.cellIndex];
+  if (!(target instanceof HTMLCanvasElement)) return null;
+  const { width, height, clientWidth, clientHeight } = target;
+  const scale = Math.min(clientWidth / width, clientHeight / height);
+  return [
+    Math.floor((offsetY - clientHeight / 2) / scale + height / 2),
+    Math.floor((offsetX - clientWidth / 2) / scale + width / 2),
+  ];
+}
+
+function trace(event: MouseEvent, { cells, placeOf }: Values): void {
+  const [row, column] = cellAt(event) ?? [-1, -1];
+  const text = cells?.[row]?.[column];
+  if (text && placeOf && !getSelection()?.toString()) void showWord(placeOf(row, column), text);
 }
 
 function offerDownload(name: string): void {
@@ -105,9 +113,10 @@ function valueCard(values: Values, isResult: boolean): HTMLElement {
       iconButton('download', t('Download {0}', name), () => offerDownload(name)),
     ),
     cells
-      ? matrix(name, cells, isResult ? resultGrid(values, cells) : grid(name, cells))
+      ? matrix(name, cells, grid(name, cells))
       : h('p', {}, t('Too large to show. Download it.')),
   );
+  if (isResult) card.onclick = (event) => trace(event, values);
   if (canLoad) acceptDrops(card, (files) => loadInto(name, files));
   return card;
 }
@@ -189,6 +198,7 @@ export function dataPanel(): Panel & { reveal: () => void } {
     for (const part of [loaded, given, results]) fill(part);
     showInputs();
   });
+  checker.checked.on(showInputs);
   workspace.changed.on(showInputs);
   stepper.moved.on(showValues);
   const refresh = (): void => {

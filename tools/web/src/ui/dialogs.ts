@@ -103,6 +103,7 @@ export async function showMachine(): Promise<void> {
     net: input(settings.net, { placeholder }),
     width: input(settings.width, number),
     memory: input(settings.memory, number),
+    banks: input(settings.banks, number),
     cost: input(settings.cost, { placeholder }),
     define: input(settings.define),
   };
@@ -126,6 +127,7 @@ export async function showMachine(): Promise<void> {
         field(t('PEs across the grid'), boxes.width),
         networkFields(boxes.net as HTMLInputElement, undefined, placeholder),
         field(t('Words in each PE'), boxes.memory),
+        field(t('Banks of shared memory'), boxes.banks),
         field(t('Clocks'), boxes.cost, t('Such as {0}', 'add=2,mul=4')),
         field(t('Constants'), boxes.define, t('Such as {0}', 'STEPS=10 K=3')),
       ),

@@ -102,7 +102,12 @@ export class Editor {
     const doc = typeof file.content === 'string' ? file.content : '';
     const kept = this.states.get(file);
     const state = kept?.doc.toString() === doc ? kept : this.createState(file.name, doc);
-    if (state !== this.view.state) this.view.setState(state);
+    if (state !== this.view.state) {
+      this.view.setState(state);
+      this.view.dispatch({
+        effects: EditorView.scrollIntoView(state.selection.main, { y: 'center' }),
+      });
+    }
     this.underline();
     this.mark();
     this.switched.emit();

@@ -2,6 +2,7 @@
 import { t } from '../language';
 import { helper } from '../library/client';
 import { utf8 } from '../model/bytes';
+import { checker } from '../model/checker';
 import { addFile, bytesOf, findFile, type ProjectFile } from '../model/project';
 import { workspace } from '../model/workspace';
 import { acceptDrops, chooseFiles, dialog, field, fill, form, h, iconButton, input } from './dom';
@@ -48,6 +49,7 @@ export function matrix(name: string, cells: Cells, table: HTMLElement): Child {
 export class InputCard {
   readonly element = h('section', { class: 'card' });
   private readonly message = h('div');
+  private readonly idle = h('p', { class: 'note', hidden: true });
   private cells: Cells = [];
   private shown: ProjectFile['content'] | undefined;
   private edits = Promise.resolve(true);
@@ -63,7 +65,9 @@ export class InputCard {
 
   /** Reads the file again if something else has changed it. */
   async refresh(): Promise<void> {
-    const { file } = this;
+    const { file, place } = this;
+    this.idle.textContent = t('The program does not use {0}, so this is not loaded.', place);
+    this.idle.hidden = checker.uses(place);
     if (file?.content === this.shown && this.element.firstChild) return;
     this.shown = file?.content;
     const { cells, messages } = await readCells(file?.name ?? '', file ? bytesOf(file) : utf8(''));
@@ -98,6 +102,7 @@ export class InputCard {
           ),
         iconButton('close', t('Stop loading {0}', place), () => setLoad(place, null)),
       ),
+      this.idle,
       matrix(place, cells, grid(place, cells, { put })),
       this.message,
     );

@@ -139,6 +139,14 @@ function pointList(): Child {
   );
 }
 
+/** Scrolls a long list of words, and nothing else, to the one that matters. */
+function revealWord(list: Element | undefined): void {
+  const word = list?.querySelector('.clicked') ?? list?.querySelector('.changed, .read');
+  if (!list || !word) return;
+  const { top, height } = list.getBoundingClientRect();
+  list.scrollTop += word.getBoundingClientRect().top - top - height / 2;
+}
+
 export function inspector(): Panel {
   const oninput = (): unknown => chooser.validity.valid && stepper.choose('pe', chooser.value);
   const chooser: HTMLInputElement = input('0', { type: 'number', min: 0, required: true, oninput });
@@ -164,6 +172,7 @@ export function inspector(): Panel {
     const clicked = pe?.memory.find((word) => word.row === row);
     if (clicked)
       body.querySelector(`[data-key="${CSS.escape(clicked.name)}"]`)?.classList.add('clicked');
+    revealWord(body.querySelectorAll('.words')[1]);
     fill(points, pointList());
   });
   stepper.moved.on(refresh);

@@ -110,6 +110,7 @@ export async function start(opening: () => Promise<unknown>): Promise<void> {
   setTheme(new URLSearchParams(location.search).get('theme') ?? recall('theme') ?? preferred);
   root.classList.toggle('embedded', isEmbedded);
   notices.always(showNotice);
+  addEventListener('hashchange', () => document.querySelector('dialog')?.close());
   await opening();
   if (!isEmbedded) acceptDrops(document.body, openFiles);
   build();

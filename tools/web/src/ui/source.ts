@@ -2,7 +2,7 @@
 import { t } from '../language';
 import type { Diagnostic } from '../library/answers';
 import { checker } from '../model/checker';
-import { addFile, findFile, isProgram, MAX_FILES, safeName } from '../model/project';
+import { addFile, filesOf, findFile, isProgram, MAX_FILES, safeName } from '../model/project';
 import type { ProjectFile } from '../model/project';
 import { stepper } from '../model/stepper';
 import { workspace } from '../model/workspace';
@@ -10,6 +10,7 @@ import { askText, button, chooseFiles, dialog, download, fill, h, iconButton } f
 import type { Child } from './dom';
 import type { Editor } from './editor';
 import { addFiles, askWhereToLoad } from './files';
+import { Job } from './job';
 import type { Panel } from './tabs';
 
 function refusalOf(name: string): string | undefined {
@@ -76,10 +77,25 @@ function showFileMenu(editor: Editor, file: ProjectFile): void {
   );
 }
 
-/** The assembler's, then what else stops the program from loading, then a fault. */
-function problems(): Diagnostic[] {
+/** Steps times PEs. A longer run is not checked, as that would take more than about a second. */
+const MAX_CHECKED = 10_000_000;
+
+/** What `run --check` says of a run that has ended: a stray index, a word that was never set. */
+async function checkRun(job: Job): Promise<Diagnostic[]> {
+  const { project } = workspace;
+  const { step } = stepper;
+  if (step * (checker.machine?.pes ?? 1) > MAX_CHECKED) return [];
+  const words = ['run', ...(await checker.words()), '--check', '--max-steps', String(step + 1)];
+  const answer = await job.request(words, filesOf(project));
+  return answer?.json.diagnostics?.filter(({ severity }) => severity === 'warning') ?? [];
+}
+
+/** The assembler's, then what else stops the program from loading, then those of the run. */
+function problems(checks: Diagnostic[]): Diagnostic[] {
   const known = new Set(checker.diagnostics.map(({ message }) => message));
-  const others = stepper.diagnostics.filter(({ message }) => !known.has(message));
+  const others = [...stepper.diagnostics, ...checks].filter(
+    ({ message }) => !known.has(message) && known.add(message),
+  );
   const { fault, file = null, line = null } = stepper.isOpen ? stepper.position : {};
   const faults: Diagnostic[] = fault
     ? [{ severity: 'error', file, line, column: null, message: fault.message }]
@@ -132,8 +148,9 @@ export function sourcePanel(editor: Editor): Panel & { problems: HTMLElement } {
   };
 
   let listed = '';
+  let run: { checks?: Diagnostic[] } = {};
   const drawProblems = (): void => {
-    const found = problems();
+    const found = problems(run.checks ?? []);
     list.hidden = found.length === 0;
     if (JSON.stringify(found) === listed) return;
     listed = JSON.stringify(found);
@@ -143,6 +160,17 @@ export function sourcePanel(editor: Editor): Panel & { problems: HTMLElement } {
     );
   };
 
+  const job = new Job('check');
+  const checkOnce = async (): Promise<void> => {
+    const checked = run;
+    if (checked.checks || !stepper.isOpen || !stepper.isOver) return;
+    checked.checks = [];
+    checked.checks = await checkRun(job);
+    drawProblems();
+  };
+
+  stepper.reopened.on(() => (run = {}));
+  stepper.moved.on(() => void checkOnce());
   editor.switched.on(drawFiles);
   workspace.changed.on(drawFiles);
   checker.checked.on(drawProblems);
