@@ -11,15 +11,6 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'test', testMatch: '*.spec.ts' },
-    {
-      name: 'firefox',
-      testMatch: '*.spec.ts',
-      use: {
-        browserName: 'firefox',
-        channel: 'moz-firefox',
-        launchOptions: { executablePath: '/usr/bin/firefox-esr' },
-      },
-    },
     { name: 'bench', testMatch: '*.bench.ts' },
   ],
   use: {

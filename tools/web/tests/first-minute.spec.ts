@@ -56,7 +56,9 @@ test('every example in the menu runs to its end', async ({ page }) => {
   await open(page);
   await press(page, 'Open');
   await expect(page.locator('.entry').nth(20)).toBeVisible();
-  for (const name of await page.locator('.entry strong').allTextContents()) {
+  const names = await page.locator('.entry strong').allTextContents();
+  await page.keyboard.press('Escape');
+  for (const name of names) {
     await open(page, `#example=${name}`);
     await expect(page).toHaveTitle(`${name} · illiac`);
     await run(page);

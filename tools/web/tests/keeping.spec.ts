@@ -35,6 +35,7 @@ const linkTo = (json: string | object): string =>
 test('work survives a reload, and follows a second tab', async ({ page, context }) => {
   await open(page);
   await write(page, '; mine\n');
+  await expect(page).toHaveURL(/#work=/);
   await page.reload();
   await expect(editor(page)).toHaveText('; mine');
   const second = await context.newPage();

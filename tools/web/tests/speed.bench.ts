@@ -15,6 +15,9 @@ INNER: ADRN =1
  TXLTM(0) OUTER
 `;
 
+const rows = ['| Measure | Typical | Worst |', '|---|--:|--:|'];
+test.afterAll(() => console.log(rows.join('\n')));
+
 async function report(title: string, measure: (sample: number) => Promise<number> | number) {
   const times: number[] = [];
   for (let sample = 0; sample < SAMPLES; sample++) times.push(await measure(sample));
@@ -24,7 +27,7 @@ async function report(title: string, measure: (sample: number) => Promise<number
       .at(i)
       ?.toFixed(0),
   );
-  console.log(`${title}: median ${median} ms, worst ${worst} ms`);
+  rows.push(`| ${title} | ${median} ms | ${worst} ms |`);
 }
 
 /** In the page: the time at which an element with that text is next there. */
@@ -44,7 +47,7 @@ function arrival([selector, text]: string[]): Promise<number> {
 }
 
 test('from opening the page to the first result', async ({ browser }) => {
-  await report('first result', async () => {
+  await report('From opening the page to the first result', async () => {
     const page = await browser.newPage();
     await page.addInitScript(() => {
       const observer = new MutationObserver(() => {
@@ -66,7 +69,7 @@ test('from a key to its diagnostic', async ({ page }) => {
   await openSource(page, `${lines.join('')}X: BLK 1\n LDA N`);
   await page.locator('.cm-content').press('ControlOrMeta+End');
   await page.evaluate(() => addEventListener('keydown', () => performance.mark('key'), true));
-  await report('diagnostics for 500 lines', async (sample) => {
+  await report('From a key to its diagnostic, in 500 lines', async (sample) => {
     const shown = page.evaluate(arrival, ['.cm-lintRange-error', `N${'Q'.repeat(sample + 1)}`]);
     await page.keyboard.press('Q');
     return (
@@ -92,21 +95,20 @@ async function countFrames(page: Page, title: string): Promise<void> {
     await new Promise((resolve) => setTimeout(resolve, 5000));
     return times.slice(1).map((time, i) => time - (times[i] ?? 0));
   });
-  console.log(
-    `${title}: ${(gaps.length / 5).toFixed(1)} frames a second, longest gap ${Math.max(...gaps).toFixed(0)} ms`,
-  );
+  const [rate, gap] = [(gaps.length / 5).toFixed(1), Math.max(...gaps).toFixed(0)];
+  rows.push(`| ${title} | ${rate} frames a second | a gap of ${gap} ms |`);
   await press(page, 'Stop');
 }
 
 test('frames of an animation', async ({ page }) => {
   await open(page, '#example=sum');
-  await countFrames(page, '64 PEs');
+  await countFrames(page, 'Animation, 64 PEs');
   await setMachine(page, { PEs: '1024', 'Network and size': 'omega' });
-  await countFrames(page, '1,024 PEs on omega');
+  await countFrames(page, 'Animation, 1,024 PEs on omega');
 });
 
 test('ten million steps, against the native command', async ({ page }) => {
-  await report('10⁷ steps at 64 PEs in a worker', async (sample) => {
+  await report('10⁷ steps at 64 PEs, in the stepper', async (sample) => {
     await openSource(page, `; ${sample}\n${LOOP}`);
     await expect(page.locator('.state')).toHaveText('Ready');
     const start = await page.evaluate(() => {
@@ -115,7 +117,7 @@ test('ten million steps, against the native command', async ({ page }) => {
     });
     return (await page.evaluate(arrival, ['.state', 'Finished'])) - start;
   });
-  await report('the same with build/illiac', () => {
+  await report('The same with `illiac run`', () => {
     const start = performance.now();
     execFileSync(`${ROOT}/build/illiac`, ['run', '-'], { input: LOOP });
     return performance.now() - start;

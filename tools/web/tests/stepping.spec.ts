@@ -86,7 +86,7 @@ test('a PE can be clicked, and a word traced, changed and watched', async ({ pag
   await expect(page.locator('.why')).toContainText('routed from RGA of PE 35');
   await button(page.getByRole('dialog'), /^Step 4/).click();
   await word(page, 'RGR').click();
-  await page.getByLabel('Value').fill('99');
+  await page.getByLabel('Value', { exact: true }).fill('99');
   await press(page, 'Set');
   await word(page, 'X').click();
   await press(page, 'Watch');
