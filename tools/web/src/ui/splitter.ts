@@ -4,7 +4,7 @@ import { recall, remember } from '../model/storage';
 import { h } from './dom';
 
 /** The source's share of the width, in percent. */
-const [MIN, USUAL, MAX, STEP] = [20, 48, 70, 2];
+const [MIN, USUAL, MAX, STEP] = [20, 45, 70, 2];
 
 export function splitter(panes: HTMLElement): HTMLElement {
   const handle = h('div', {

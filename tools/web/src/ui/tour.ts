@@ -45,8 +45,11 @@ let stop = recall('tour') || recall('last') || isEmbedded || location.hash ? -1 
 const moved = new Signal<{ isStepping: boolean }>();
 
 async function goTo(next: number): Promise<void> {
-  const { address, step } = STOPS[next] ?? {};
-  if (address) await router.go(address);
+  const { title, address, step } = STOPS[next] ?? {};
+  if (address && title) {
+    await router.go(address);
+    workspace.project.title = t(title);
+  }
   stop = next;
   moved.emit({ isStepping: step !== undefined });
   if (step !== undefined) await stepper.obey(`goto ${step}`);
