@@ -33,6 +33,10 @@ strict = cc.get_supported_arguments(
   '-Wvla',
   '-Wwrite-strings',
 )
+if cc.get_id() == 'clang' and cc.version().version_compare('>=18')
+  # Constants are enums here, and this would warn of each that is used as a float.
+  strict += '-Wno-enum-float-conversion'
+endif
 
 includes = include_directories('.', 'src', 'tools')
 libarchive = dependency('libarchive', version: '>=3.4', required: get_option('archives'))

@@ -37,9 +37,11 @@ library_sources += files(
 # clang passes wide vectors in registers only when a whole file is built for them.
 if host_machine.cpu_family() == 'x86_64'
   library_sources += files('jit/target_avx2.c', 'jit/target_avx512.c', 'jit/target_x86.c', 'jit/x86.c')
+  # zig's clang does not take 512-bit registers to follow from AVX-512.
+  wide = cc.get_id() == 'clang' ? cc.get_supported_arguments('-mevex512') : []
   vector_flags = {
     'avx2': ['-mavx2', '-mbmi2', '-mpopcnt'],
-    'avx512': ['-mavx512f', '-mavx512dq', '-mbmi2', '-mpopcnt'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mbmi2', '-mpopcnt', wide],
   }
   foreach path, flags : vector_flags
     generated = [

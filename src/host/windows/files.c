@@ -8,7 +8,7 @@
 
 #include "host/windows/win32.h"
 
-enum { MAX_WIDE_PATH = 32768, MAX_TRANSFER = 1 << 24, NAME_ATTEMPTS = 1000, SECURITY_BYTES = 4096 };
+enum { MAX_TRANSFER = 1 << 24, NAME_ATTEMPTS = 1000, SECURITY_BYTES = 4096 };
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
 static HANDLE handle_of(int file)
@@ -95,14 +95,15 @@ static char *plain_path(wchar_t *path)
 
 char *i4_host_real_path(const char *path)
 {
-    wchar_t final[MAX_WIDE_PATH];
+    wchar_t final[I4_WIN32_MAX_PATH];
     wchar_t *wide = i4_win32_path(path);
     const int file = wide ? open_wide(wide, FILE_READ_ATTRIBUTES, OPEN_EXISTING, 0) : -1;
     char *real = NULL;
     if (file >= 0) {
         /* Some RAM disks and shared folders cannot tell, and they have no links either. */
-        const DWORD length = GetFinalPathNameByHandleW(handle_of(file), final, MAX_WIDE_PATH, 0);
-        real = plain_path(length > 0 && length < MAX_WIDE_PATH ? final : wide);
+        const DWORD length =
+            GetFinalPathNameByHandleW(handle_of(file), final, I4_WIN32_MAX_PATH, 0);
+        real = plain_path(length > 0 && length < I4_WIN32_MAX_PATH ? final : wide);
         i4_host_close(file);
     }
     free(wide);
@@ -111,8 +112,8 @@ char *i4_host_real_path(const char *path)
 
 char *i4_host_own_path(void)
 {
-    wchar_t path[MAX_WIDE_PATH];
-    return GetModuleFileNameW(NULL, path, MAX_WIDE_PATH) ? plain_path(path) : NULL;
+    wchar_t path[I4_WIN32_MAX_PATH];
+    return GetModuleFileNameW(NULL, path, I4_WIN32_MAX_PATH) ? plain_path(path) : NULL;
 }
 
 bool i4_host_list_folder(const char *path, bool (*visit)(void *context, const char *name),

@@ -34,6 +34,7 @@ static int errno_of(DWORD code)
     case ERROR_OUTOFMEMORY:
         return ENOMEM;
     case ERROR_FILENAME_EXCED_RANGE:
+    case ERROR_INSUFFICIENT_BUFFER:
         return ENAMETOOLONG;
     case ERROR_NO_UNICODE_TRANSLATION:
         return EILSEQ;
@@ -67,19 +68,15 @@ static wchar_t *add_prefix(const wchar_t *full)
 
 wchar_t *i4_win32_path(const char *path)
 {
-    const int size = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
-    if (size <= 1) {
-        errno = size ? ENOENT : EILSEQ;
+    wchar_t wide[I4_WIN32_MAX_PATH];
+    wchar_t full[I4_WIN32_MAX_PATH];
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, I4_WIN32_MAX_PATH)) {
+        i4_win32_fail();
         return NULL;
     }
-    wchar_t *wide = calloc((size_t)size, sizeof *wide);
-    if (wide)
-        MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, size);
-    wchar_t *full = wide ? _wfullpath(NULL, wide, 0) : NULL;
-    wchar_t *result = full ? add_prefix(full) : NULL;
-    free(full);
-    free(wide);
-    return result;
+    const DWORD length = GetFullPathNameW(wide, I4_WIN32_MAX_PATH, full, NULL);
+    errno = length ? ENAMETOOLONG : ENOENT;
+    return length > 0 && length < I4_WIN32_MAX_PATH ? add_prefix(full) : NULL;
 }
 
 char *i4_win32_text(const wchar_t *text)
