@@ -28,6 +28,13 @@
 #define UNROLLED
 #endif
 
+/* In WebAssembly an offset becomes part of a load or a store only outside a loop. */
+#if defined(__wasm__) && defined(__OPTIMIZE__)
+#define UNROLLED_FOR_WASM _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED_FOR_WASM _Pragma("GCC unroll 1")
+#endif
+
 typedef uint64_t vec __attribute__((vector_size(LANES * 8)));
 typedef int64_t signed_vec __attribute__((vector_size(LANES * 8)));
 typedef double float_vec __attribute__((vector_size(LANES * 8)));
@@ -276,16 +283,17 @@ KERNEL vec sign_if_equal(vec a, vec x)
 #endif
 
 /* Of two NaNs, RGA's is the result, as in i4_float_result. x86 keeps its first operand's, and only
- * assembly stops a compiler from swapping the operands. */
+ * assembly stops a compiler from swapping the operands. Other hosts first look for NaNs in RGA. */
 #if X86 && defined(__AVX__)
+#define KEEPS_FIRST_NAN 1
 #define FLOAT_RESULT(a, operator, mnemonic, x)                                                     \
     __asm__("v" mnemonic " %2, %1, %0" : "=v"(a) : "v"(a), "v"(x))
 #elif X86 && defined(__x86_64__)
+#define KEEPS_FIRST_NAN 1
 #define FLOAT_RESULT(a, operator, mnemonic, x) __asm__(mnemonic " %1, %0" : "+x"(a) : "x"(x))
 #else
-#define FLOAT_RESULT(a, operator, mnemonic, x)                                                     \
-    (a) = choose((float_vec)(a) != (float_vec)(a), (a) | I4_QUIET_BIT,                             \
-                 (vec)((float_vec)(a) operator(float_vec)(x)))
+#define KEEPS_FIRST_NAN 0
+#define FLOAT_RESULT(a, operator, mnemonic, x) (a) = (vec)((float_vec)(a) operator(float_vec)(x))
 #endif
 
 #define FLOAT_OPERATION(name, operator, mnemonic)                                                  \

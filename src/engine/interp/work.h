@@ -94,17 +94,56 @@ KERNEL struct operand fetch(struct i4_worker *w, const struct i4_op *op, enum i4
                                                              : follow_plan(w, op, out)};
 }
 
-/* out = a op x, in the PEs of `mask`; the others take a. */
+/* The words that an op takes between two looks for a NaN. They fit the registers of any host. */
+enum { GROUP = 8 * LANES };
+
+/* Whether the host's own arithmetic could lose a NaN among these words. A sum is the cheapest test,
+ * and is wrong only in the safe direction. */
+KERNEL bool may_lose_nan(unsigned code, const uint64_t *a)
+{
+    if (KEEPS_FIRST_NAN ||
+        (code != I4_OP_ADRN && code != I4_OP_SBRN && code != I4_OP_MLRN && code != I4_OP_DVRN))
+        return false;
+#define PAIR(i) ((float_vec)load(a + (i)*LANES) + (float_vec)load(a + ((i) + 1) * LANES))
+    return __builtin_expect(
+        sign_bits((vec)is_nan((vec)((PAIR(0) + PAIR(2)) + (PAIR(4) + PAIR(6))))) != 0, 0);
+#undef PAIR
+}
+
+/* out = a op x. If `masked`, the PEs outside `mask` take a. */
+KERNEL void apply_where(uint64_t *out, const uint64_t *a, unsigned code, struct operand x,
+                        bool masked, uint64_t mask)
+{
+    UNROLLED_FOR_WASM
+    for (size_t first = 0; first < I4_TILE; first += GROUP) {
+        if (may_lose_nan(code, a + first)) {
+            _Pragma("GCC unroll 1") for (size_t pe = first; pe < first + GROUP; pe += LANES)
+            {
+                const vec old = load(a + pe);
+                const vec result =
+                    choose(is_nan(old), old | I4_QUIET_BIT, combine(code, old, part(x, pe)));
+                store(out + pe, masked ? blend(mask, pe, result, old) : result);
+            }
+            continue;
+        }
+        UNROLLED
+        for (size_t pe = 0; pe < GROUP; pe += LANES) {
+            const vec old = load(a + first + pe);
+            const vec result = combine(code, old, part(x, first + pe));
+            store(out + first + pe, masked ? blend(mask >> first, pe, result, old) : result);
+        }
+    }
+}
+
 KERNEL void apply_masked(uint64_t *out, const uint64_t *a, unsigned code, struct operand x,
                          uint64_t mask)
 {
-    EACH_VECTOR(
-        store(out + pe, blend(mask, pe, combine(code, load(a + pe), part(x, pe)), load(a + pe))));
+    apply_where(out, a, code, x, true, mask);
 }
 
 KERNEL void apply(uint64_t *out, const uint64_t *a, unsigned code, struct operand x)
 {
-    EACH_VECTOR(store(out + pe, combine(code, load(a + pe), part(x, pe))));
+    apply_where(out, a, code, x, false, 0);
 }
 
 /* Where a new RGA goes. */

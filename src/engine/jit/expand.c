@@ -101,6 +101,13 @@ static i4_ref expand(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_r
     }
 }
 
+static i4_ref shift_by(struct i4_builder *b, enum i4_uop_code code, i4_ref x, uint64_t count)
+{
+    if (count == 0 || count >= 64)
+        return count == 0 ? x : constant(b, 0);
+    return i4_uop_add(b, (struct i4_uop){code, .args = {x}, .imm = (int64_t)count});
+}
+
 i4_ref i4_uop_vector(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_ref y)
 {
     uint64_t word = 0;
@@ -108,10 +115,7 @@ i4_ref i4_uop_vector(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_r
     if (is_constant && code == I4_U_VMUL && word != 0 && (word & (word - 1)) == 0)
         return with(b, I4_U_VSHL, x, i4_log2_ceil(word));
     if (is_constant && (code == I4_U_VSHL || code == I4_U_VSHR))
-        return word == 0
-                   ? x
-                   : i4_uop_add(b, (struct i4_uop){code == I4_U_VSHL ? I4_U_VSHL_BY : I4_U_VSHR_BY,
-                                                   .args = {x}, .imm = (int64_t)I4_MIN(word, 64)});
+        return shift_by(b, code == I4_U_VSHL ? I4_U_VSHL_BY : I4_U_VSHR_BY, x, word);
     if ((i4_uop_infos[code].flags & I4_UOP_OPTIONAL) && !b->target->has(code))
         return expand(b, code, x, y);
     return i4_uop_add(b, (struct i4_uop){(uint8_t)code, .args = {x, y}});

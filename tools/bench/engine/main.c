@@ -128,9 +128,13 @@ static void finish(struct subject *subject)
     free(subject->rows);
 }
 
-/* Processor time, which other work on the host disturbs less. Threads need wall time. */
+/* Processor time, which other work on the host disturbs less. Threads need wall time, and so does
+ * WebAssembly, whose clock() counts only milliseconds. */
 static double seconds(bool wall)
 {
+#if defined(__wasm__)
+    wall = true;
+#endif
     return wall ? i4_host_seconds() : (double)clock() / CLOCKS_PER_SEC;
 }
 

@@ -4,7 +4,7 @@ if host_machine.cpu_family() == 'x86_64'
   twin_paths += vector_flags
 endif
 # Without this, gcc puts the independent chains of an unrolled loop one after another.
-interleaving = cc.get_supported_arguments('-fno-tree-ter')
+interleaving = cc.get_id() == 'gcc' ? ['-fno-tree-ter'] : []
 twins = []
 foreach path, flags : twin_paths
   foreach size : [[64, 8, 64], [1024, 32, 1088], [65536, 256, 65600]]
