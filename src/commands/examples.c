@@ -1,4 +1,5 @@
 /* illiac examples */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -168,13 +169,12 @@ static const struct i4_builtin *find(const char *prefix, const char *name, const
 /* By its name, or as lab3 by its number. */
 static const struct i4_builtin *find_lab(const char *name)
 {
-    struct i4_text prefix = {0};
+    char prefix[32];
     const struct i4_builtin *file = i4_builtins;
-    i4_text_printf(&prefix, "labs/%s-", strncmp(name, "lab", 3) == 0 ? name + 3 : "");
-    while (file->path && (prefix.failed || strncmp(file->path, prefix.bytes, prefix.length) != 0 ||
+    snprintf(prefix, sizeof prefix, "labs/%.20s-", strncmp(name, "lab", 3) == 0 ? name + 3 : "");
+    while (file->path && (strncmp(file->path, prefix, strlen(prefix)) != 0 ||
                           !i4_path_has_suffix(file->path, "/lab.json")))
         file++;
-    i4_text_free(&prefix);
     return file->path ? file : find("labs/", name, "/lab.json");
 }
 

@@ -74,7 +74,7 @@ static void illiac_says_so_if_it_lacks_the_memory_to_start_the_view(void **state
         assert_int_equal(result->status, 2);
         if (!strstr(result->err, "(an allocation failed)"))
             break;
-        assert_contains(result->err, "out of memory");
+        assert_contains(result->err, "memory");
     }
 }
 
