@@ -1,7 +1,7 @@
 project(
   'illiac',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
 )
@@ -129,7 +129,7 @@ import('pkgconfig').generate(
 # The manual's links hold in an installation too.
 manual_folder = get_option('datadir') / 'doc/illiac'
 install_subdir('docs', install_dir: manual_folder)
-foreach file : ['README.md', 'tools/python/example.ipynb', 'tools/release/client.c']
+foreach file : ['README.md', 'CHANGELOG.md', 'tools/python/example.ipynb', 'tools/release/client.c']
   install_data(file, rename: file, install_dir: manual_folder)
 endforeach
 if host_machine.system() != 'windows'

@@ -1,5 +1,4 @@
-/* Solve n linear equations by LU factorisation with partial pivoting, as the Linpack benchmark
- * does.
+/* Solve n linear equations by LU factorisation with partial pivoting, as Linpack does.
  *
  * The columns are cut into panels, which are dealt to the ranks in turn, so that all ranks still
  * have work when only a corner of the matrix is left. For each panel, its owner factorises it and

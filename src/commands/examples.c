@@ -225,7 +225,7 @@ static void render_list(struct i4_request *request, const json_t *list, const ch
         i4_print_styled(request, I4_STYLE_BOLD, "\n%s\n", heading);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
-        i4_print_styled(request, I4_STYLE_ACCENT, "%-18s", i4_json_string_of(item, "name"));
+        i4_print_styled(request, I4_STYLE_ACCENT, "%-19s", i4_json_string_of(item, "name"));
         i4_print(request, " %s\n", i4_json_string_of(item, line_key));
     }
 }

@@ -294,11 +294,11 @@ void i4_place_warn_if_unwritten(const struct i4_machine *machine, const struct i
         i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
                            "%s was never written or loaded, so it is saved as zeros", text);
     else if (unwritten > 0)
-        i4_diagnostics_add(diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
-                           "%zu of the %zu memory rows of %s were never written, and are saved as "
-                           "zeros%s",
-                           unwritten, rows, text,
-                           owner && owner->shape.rows ? "" : "; " I4_ANY_SIZE_HINT);
+        i4_diagnostics_add(
+            diagnostics, I4_SEVERITY_WARNING, (struct i4_location){0},
+            "%zu of the %zu memory rows of %s %s saved as zeros%s", unwritten, rows, text,
+            unwritten == 1 ? "was never written, and is" : "were never written, and are",
+            owner && owner->shape.rows ? "" : "; " I4_ANY_SIZE_HINT);
 }
 
 bool i4_place_accepts_shape(const struct i4_place *place, struct i4_dimensions table,

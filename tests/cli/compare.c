@@ -119,6 +119,7 @@ static void a_comparison_with_no_result_keeps_the_old_table(void **state)
         assert_string_equal(test_read("old.csv"), "old\n");
     }
     assert_int_equal(test_illiac("run add.asm --sweep pes=$(seq -s, 256)")->status, 0);
+    assert_contains(test_illiac("run add.asm --sweep pes=2097152,4 --csv -")->out, "\n4,4,");
     assert_contains(test_illiac("run add.asm --sweep pes=1 --csv o.xlsx")->err,
                     "names another format");
 }

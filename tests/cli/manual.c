@@ -111,7 +111,7 @@ static void links_lead_somewhere_and_every_page_is_listed(void **state)
 {
     (void)state;
     assert_string_equal(
-        test_shell("cd \"$ILLIAC_ROOT\"; for page in README.md docs/*.md programs/README.md; do\n"
+        test_shell("cd \"$ILLIAC_ROOT\"; for page in *.md docs/*.md programs/README.md; do\n"
                    "  grep -o '](\\([^)#:]*\\)[)#]' $page | sed 's/^](//; s/.$//' | while read -r "
                    "link; do\n"
                    "    [ -e \"$(dirname $page)/$link\" ] || echo \"$page: $link\"; done; done\n"
@@ -124,7 +124,7 @@ static void links_to_sections_name_a_heading(void **state)
 {
     (void)state;
     assert_string_equal(
-        test_shell("cd \"$ILLIAC_ROOT\"; for page in README.md docs/*.md programs/README.md; do\n"
+        test_shell("cd \"$ILLIAC_ROOT\"; for page in *.md docs/*.md programs/README.md; do\n"
                    "  grep -o ']([^):]*#[-a-z0-9]*)' $page | tr -d ']()' |\n"
                    "  while IFS='#' read -r file section; do\n"
                    "    [ -n \"$file\" ] && file=$(dirname $page)/$file || file=$page\n"

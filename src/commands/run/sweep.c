@@ -39,7 +39,10 @@ static bool parse(struct sweep *sweep, char *text, struct i4_error *error)
             return i4_fail(error, "too many values: the limit is %d", MAX_VALUES);
         if (!*value)
             return i4_fail(error, "value %zu is empty", sweep->count + 1);
-        if (sweep->is_pes && !i4_count_parse(value, 1, I4_MAX_PES, &pes, error))
+        /* Too many PEs is a size that does not fit, so only its own run fails. */
+        struct i4_error unused;
+        if (sweep->is_pes && !i4_count_parse(value, I4_MAX_PES, INT64_MAX, &pes, &unused) &&
+            !i4_count_parse(value, 1, I4_MAX_PES, &pes, error))
             return false;
         sweep->values[sweep->count++] = value;
     }
