@@ -129,7 +129,9 @@ export function dialog(title: string, ...children: Child[]): HTMLDialogElement {
   );
   document.body.append(box);
   box.showModal();
-  box.querySelector<HTMLElement>('input, select')?.focus();
+  // On a phone, that would cover the dialog with a keyboard.
+  if (!matchMedia('(pointer: coarse)').matches)
+    box.querySelector<HTMLElement>('input, select')?.focus();
   return box;
 }
 

@@ -61,7 +61,7 @@ export function manualPanel(): Panel {
     type: 'search',
     class: 'grow',
     'aria-label': t('Search'),
-    placeholder: t('Search, such as “multiply”'),
+    placeholder: t('Search'),
     oninput: draw,
   });
   const actions = h('div', { class: 'row actions' }, page, search);

@@ -43,6 +43,9 @@ const NETWORK_KINDS: [string, Phrase][] = [
   ['latency', 'Latency'],
 ];
 
+/** Joins the lines that were broken for a terminal, so that a narrow page can break them again. */
+const unwrap = (text: string): string => text.replace(/(?<=^.{66,})\n *(?![ \n]|\(\w\))/gm, ' ');
+
 export function quizPanel(): Panel {
   const pose = async (): Promise<void> => {
     const answer = await ask('--blank');
@@ -53,7 +56,7 @@ export function quizPanel(): Panel {
     fill(
       text,
       problem(errorsOf(answer)),
-      h('pre', { class: 'question' }, question),
+      h('pre', { class: 'question' }, unwrap(question)),
       figure(files, t('Figure of {0}', t('Quiz'))),
     );
   };
@@ -96,7 +99,7 @@ export function quizPanel(): Panel {
       'div',
       { class: 'controls' },
       field(t('Topic'), kind),
-      field(t('Student number, or any seed'), seed),
+      field(t('Seed or student ID'), seed),
       button(t('Another question'), another),
     ),
     h(
