@@ -37,7 +37,7 @@ struct saved_locale {
     char name[];
 };
 
-static void *use_locale(const char *characters)
+void *i4_host_use_c_locale(void)
 {
     const char *name = setlocale(LC_ALL, NULL);
     struct saved_locale *saved = malloc(sizeof *saved + strlen(name) + 1);
@@ -46,20 +46,13 @@ static void *use_locale(const char *characters)
     strcpy(saved->name, name);
     saved->mode = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
     setlocale(LC_ALL, "C");
-    setlocale(LC_CTYPE, characters);
     return saved;
 }
 
-void *i4_host_use_c_locale(void)
-{
-    return use_locale("C");
-}
-
-/* Given the user's own language, libarchive would decode the names in a zip by its old code page.
- * It knows none for this spelling, and leaves them for us to decode. */
+/* libarchive is built to use the process's code page, and the manifest makes that UTF-8. */
 void *i4_host_use_utf8_locale(void)
 {
-    return use_locale("en-US.utf8");
+    return NULL;
 }
 
 void i4_host_restore_locale(void *saved)
