@@ -146,3 +146,14 @@ test('a program that replaces the first one need not use its tables', async ({ p
   await expect(page.locator('.summary pre')).toHaveText('-0.5');
   await expect(page.locator('.note:visible')).toHaveText(/does not use A/);
 });
+
+test('dropped tables fill the names that the program lacks', async ({ page }) => {
+  await openSource(page, ' PES 2\nC: BLK 1\n LDA A\n ADRN B\n STA C\n');
+  for (const [name, text] of Object.entries({ A: '1,2', B: '10,20' })) {
+    await expect(page.getByRole('list', { name: 'Problems' })).toContainText(`'${name}'`);
+    await drop(page.locator('header'), `${name}.csv`, `${text}\n`);
+    await press(page, 'OK');
+  }
+  await run(page);
+  await expect(result(page, 'C')).toHaveText(['11', '22']);
+});

@@ -33,6 +33,9 @@ test('a lab is marked, a failed trial replays, and the answer downloads', async 
   await press(page, 'Check');
   await expect(page.locator('.score')).toHaveText('Passed 10 of 10 points');
   expect((await downloaded(page, button(page, 'Download my answer'))).toString()).toBe(reference);
+  await showTab(page, 'Cost');
+  await press(page, 'Measure');
+  await expect(page.getByRole('tabpanel', { name: 'Cost' })).toContainText(/64\s+86\s+5\.31/);
 
   await press(page, 'Labs');
   await press(page, /^Lab 3.*Started$/);

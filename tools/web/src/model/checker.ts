@@ -40,11 +40,13 @@ class Checker {
   }
 
   /** What follows "run" or "debug". A table that the program does not use is kept, but not loaded. */
-  async words(changes: Partial<Settings> = {}): Promise<string[]> {
+  async words(changes?: Partial<Settings>): Promise<string[]> {
     if (this.waiting) await new Promise<void>((resolve) => this.waiting?.push(resolve));
     const { project } = workspace;
     const loads = project.loads.filter(({ place }) => this.uses(place));
-    return wordsOf({ ...project, loads, settings: { ...project.settings, ...changes } });
+    // A trial fixes the machine, so another machine runs on the sample data.
+    const lab = changes ? null : project.lab;
+    return wordsOf({ ...project, lab, loads, settings: { ...project.settings, ...changes } });
   }
 
   private release(): void {

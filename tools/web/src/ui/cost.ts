@@ -65,6 +65,8 @@ function speedUp(): HTMLElement {
       ...[main, ...programs].map((name): Choice => [name, t('{0} on one PE', name)]),
     ];
     const compared = baseline.firstChild ? baseline.value : programs[0];
+    // Another program solves one problem, which more PEs might make larger.
+    if (!baseline.firstChild && compared) values.value = String(checker.machine?.pes ?? 64);
     fill(variable, options(variables, variable.value));
     fill(baseline, options(baselines, compared));
   };

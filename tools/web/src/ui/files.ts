@@ -67,7 +67,12 @@ export function setLoad(place: string, file: string | null): void {
 export function askWhereToLoad(file: string): void {
   const stem = file.replace(/\..*/, '').toUpperCase();
   const names = checker.symbols.filter((symbol) => symbol.kind === 'rows').map(({ name }) => name);
-  const guess = names.find((name) => name.toUpperCase() === stem) ?? names[0] ?? stem;
+  const isMissing = checker.diagnostics.some(({ message }) =>
+    message.toUpperCase().startsWith(`'${stem}'`),
+  );
+  const free = names.find((name) => !workspace.project.loads.some(({ place }) => place === name));
+  const guess =
+    names.find((name) => name.toUpperCase() === stem) ?? (isMissing ? stem : (free ?? stem));
   askText(t('Load {0}', file), t('Into which name of the program?'), guess, (place) => {
     setLoad(place, file);
     return undefined;
