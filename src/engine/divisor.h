@@ -18,7 +18,7 @@ static inline struct i4_word_divisor i4_word_divisor_of(uint64_t word)
     const uint64_t d = (int64_t)word < 0 ? 0 - word : word;
     if ((d & (d - 1)) == 0)
         return (struct i4_word_divisor){word, d, 0, i4_log2_ceil(d)};
-    const unsigned shift = i4_log2_ceil(d) - 1;
+    const unsigned shift = 63 - (unsigned)__builtin_clzll(d);
     uint64_t quotient = 0; /* of 2^(64 + shift) by d, a bit at a time */
     uint64_t rest = UINT64_C(1) << shift;
     for (int bit = 0; bit < 64; bit++) {

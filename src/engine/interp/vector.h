@@ -28,13 +28,6 @@
 #define UNROLLED
 #endif
 
-/* In WebAssembly an offset becomes part of a load or a store only outside a loop. */
-#if defined(__wasm__) && defined(__OPTIMIZE__)
-#define UNROLLED_FOR_WASM _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED_FOR_WASM _Pragma("GCC unroll 1")
-#endif
-
 typedef uint64_t vec __attribute__((vector_size(LANES * 8)));
 typedef int64_t signed_vec __attribute__((vector_size(LANES * 8)));
 typedef double float_vec __attribute__((vector_size(LANES * 8)));

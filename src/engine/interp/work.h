@@ -104,7 +104,8 @@ KERNEL bool may_lose_nan(unsigned code, const uint64_t *a)
     if (KEEPS_FIRST_NAN ||
         (code != I4_OP_ADRN && code != I4_OP_SBRN && code != I4_OP_MLRN && code != I4_OP_DVRN))
         return false;
-#define PAIR(i) ((float_vec)load(a + (i)*LANES) + (float_vec)load(a + ((i) + 1) * LANES))
+#define PAIR(i)                                                                                    \
+    ((float_vec)load(a + (size_t)(i)*LANES) + (float_vec)load(a + (size_t)(i)*LANES + LANES))
     return __builtin_expect(
         sign_bits((vec)is_nan((vec)((PAIR(0) + PAIR(2)) + (PAIR(4) + PAIR(6))))) != 0, 0);
 #undef PAIR
@@ -114,7 +115,7 @@ KERNEL bool may_lose_nan(unsigned code, const uint64_t *a)
 KERNEL void apply_where(uint64_t *out, const uint64_t *a, unsigned code, struct operand x,
                         bool masked, uint64_t mask)
 {
-    UNROLLED_FOR_WASM
+#pragma GCC unroll 1
     for (size_t first = 0; first < I4_TILE; first += GROUP) {
         if (may_lose_nan(code, a + first)) {
             _Pragma("GCC unroll 1") for (size_t pe = first; pe < first + GROUP; pe += LANES)

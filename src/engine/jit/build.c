@@ -154,7 +154,7 @@ i4_ref i4_uop_lanes(struct i4_builder *b, struct i4_lanes lanes)
         b->code.failed = true;
         return 0;
     }
-    b->vectors[b->vector_count] = lanes;
+    b->vectors[b->vector_count] = lanes; // NOLINT(clang-analyzer-core.NullDereference): reserved
     return *slot = append(b, &(struct i4_uop){I4_U_VCONST, .imm = (int64_t)b->vector_count++});
 }
 
@@ -259,7 +259,7 @@ i4_ref i4_uop_access(struct i4_builder *b, enum i4_uop_code code, unsigned size,
         near += (int64_t)((uint64_t)sum.imm % MAX_OFFSET);
         address = i4_uop_const(b, (uint64_t)sum.imm / MAX_OFFSET * MAX_OFFSET);
     } else if (sum.code == I4_U_ADD && i4_uop_is_const(b, sum.args[1]) &&
-               i4_uop_value(b, sum.args[1]) + MAX_OFFSET < 2U * MAX_OFFSET) {
+               i4_uop_value(b, sum.args[1]) + MAX_OFFSET < (uint64_t)2 * MAX_OFFSET) {
         near += b->uops[sum.args[1]].imm;
         address = sum.args[0];
     }

@@ -105,7 +105,7 @@ static i4_ref shift_by(struct i4_builder *b, enum i4_uop_code code, i4_ref x, ui
 {
     if (count == 0 || count >= 64)
         return count == 0 ? x : constant(b, 0);
-    return i4_uop_add(b, (struct i4_uop){code, .args = {x}, .imm = (int64_t)count});
+    return i4_uop_add(b, (struct i4_uop){(uint8_t)code, .args = {x}, .imm = (int64_t)count});
 }
 
 i4_ref i4_uop_vector(struct i4_builder *b, enum i4_uop_code code, i4_ref x, i4_ref y)

@@ -112,7 +112,7 @@ struct i4_tile {
 
 /* Does something for each vector i of the tile. */
 #define I4_EACH_VECTOR(t, i)                                                                       \
-    for (unsigned i = 0; ((t)->b->vector = (i) % (t)->vectors), (i) < (t)->vectors; (i)++)
+    for (unsigned(i) = 0; ((t)->b->vector = (i) % (t)->vectors), (i) < (t)->vectors; (i)++)
 
 /* ---- lower_array.c ---- */
 

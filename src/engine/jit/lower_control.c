@@ -38,7 +38,7 @@ i4_ref i4_lower_address(const struct i4_lowering *l, const void *address)
         (uint64_t)(uintptr_t)address - (uintptr_t)l->machine->registers[I4_RGA];
     if (i4_is_one_tile(l->fast) && from_base < NEAR)
         return i4_uop_word_with(l->b, I4_U_ADD, i4_uop_pinned(l->b, I4_BASE), from_base);
-    return l->fields && from_worker + NEAR < 2U * NEAR
+    return l->fields && from_worker + NEAR < (uint64_t)2 * NEAR
                ? i4_uop_word_with(l->b, I4_U_ADD, i4_uop_pinned(l->b, I4_WORKER), from_worker)
                : i4_uop_const(l->b, (uintptr_t)address);
 }

@@ -119,11 +119,12 @@ bool i4_fold_control(struct i4_translation *t, const struct i4_instruction *inst
 
 void i4_fold_write_acars(struct i4_translation *t, const struct i4_instruction *next)
 {
-    for (uint8_t acar = 0; acar < I4_ACARS; acar++)
+    for (unsigned acar = 0; acar < I4_ACARS; acar++)
         if (t->known.unwritten >> acar & 1)
             i4_translate_control(
-                t, &(struct i4_instruction){
-                       I4_OP_LIT, acar, {{t->known.words[acar], I4_OPERAND_FLOAT, false, 0}}});
+                t, &(struct i4_instruction){I4_OP_LIT,
+                                            (uint8_t)acar,
+                                            {{t->known.words[acar], I4_OPERAND_FLOAT, false, 0}}});
     t->known.unwritten = 0;
     if (next)
         drop_written(&t->known, next);

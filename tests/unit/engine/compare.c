@@ -82,7 +82,7 @@ static uint32_t below(struct trial *trial, uint32_t bound)
 static size_t count_engines(void)
 {
     struct i4_error error;
-    size_t count = 0;
+    size_t count = 1; /* every host has the first */
     while (count < I4_COUNT(engines) && i4_engine_find_path(engines[count].path, &error))
         count++;
     return count;

@@ -128,14 +128,23 @@ static void finish(struct subject *subject)
     free(subject->rows);
 }
 
-/* Processor time, which other work on the host disturbs less. Threads need wall time, and so does
- * WebAssembly, whose clock() counts only milliseconds. */
+#if defined(__EMSCRIPTEN__) /* whose clock() is wall time, in milliseconds */
+#include <emscripten.h>
+EM_JS(double, processor_seconds, (void), {
+    const used = process.cpuUsage();
+    return (used.user + used.system) / 1e6;
+})
+#else
+static double processor_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+#endif
+
+/* Other work on the host disturbs processor time less, but threads need wall time. */
 static double seconds(bool wall)
 {
-#if defined(__wasm__)
-    wall = true;
-#endif
-    return wall ? i4_host_seconds() : (double)clock() / CLOCKS_PER_SEC;
+    return wall ? i4_host_seconds() : processor_seconds();
 }
 
 static double time_engine(const struct subject *subject)
