@@ -15,12 +15,18 @@ enum { FREE_CODE_BYTES = 1 << 20, MAX_CODE_BYTES = 64 << 20, TILES_TO_TRANSLATE 
  * only after so many misses that filling them again costs little in comparison. */
 enum { MAX_MISSES = 1 << 24 };
 
+/* A turn of the outer loop costs as much as a step of the reference interpreter on this many PEs. A
+ * small array that traps every few steps is so better left to the reference for a while. */
+enum { PE_STEPS_PER_TURN = 32, TURNS = 256, STEPS_AFTER_STUTTER = 32 * TURNS };
+
 struct call {
     struct i4_fast *fast;
     struct i4_machine *machine;
     uint64_t budget;
-    uint64_t single_steps;  /* steps to take singly, through a block that could not run whole */
-    struct i4_block *block; /* the next, or NULL if its context must be found */
+    uint64_t turns;
+    uint64_t earlier_budget; /* when `turns` was last a multiple of TURNS */
+    uint64_t single_steps;   /* steps to take singly, through a block that could not run whole */
+    struct i4_block *block;  /* the next, or NULL if its context must be found */
 };
 
 static void collect_stores(struct i4_machine *machine, struct i4_worker *worker)
@@ -123,8 +129,8 @@ static bool is_cold(const struct i4_fast *fast)
            ++*visits * fast->machine->mask_words < TILES_TO_TRANSLATE;
 }
 
-/* One step, or else all that are cold. */
-static void step_reference(struct call *call, bool while_cold)
+/* Takes that many steps, and goes on while the code is cold. */
+static void step_reference(struct call *call, uint64_t steps)
 {
     struct i4_fast *fast = call->fast;
     struct i4_machine *machine = call->machine;
@@ -132,8 +138,8 @@ static void step_reference(struct call *call, bool while_cold)
     enum i4_stop stop;
     flush_state(fast);
     call->budget -= i4_exchange_step(machine) || i4_plain_step(machine);
-    while (while_cold && call->budget > 0 && budget - call->budget < SLICE &&
-           !i4_machine_must_stop(machine, &stop) && is_cold(fast))
+    while (call->budget > 0 && !i4_machine_must_stop(machine, &stop) &&
+           (budget - call->budget < steps || (budget - call->budget < SLICE && is_cold(fast))))
         call->budget -= i4_plain_step(machine);
     fast->misses += is_full(fast) ? (budget - call->budget) * machine->mask_words : 0;
     fast->mask_depth = machine->control.mask_depth;
@@ -181,7 +187,7 @@ static void step_singly(struct call *call)
         return;
     const bool ran = block->ops && validate(call->fast, block) && run_from(call, block, 1);
     if (!ran && !call->machine->out_of_memory)
-        step_reference(call, false);
+        step_reference(call, 1);
     call->block = NULL;
     call->single_steps--;
 }
@@ -201,7 +207,7 @@ static void run_blocks(struct call *call)
         i4_region_warm(fast, 0);
     const uint64_t fuel = fuel_for(call, block);
     if (!block->ops)
-        step_reference(call, false);
+        step_reference(call, 1);
     else if (block->steps > fuel || !validate(fast, block))
         call->single_steps = block->steps;
     else if (!run_from(call, block, fuel))
@@ -211,10 +217,22 @@ static void run_blocks(struct call *call)
         call->block = NULL; /* the slice is over, and the masks may be better than is known */
 }
 
+/* Whether the last turns of this loop did too little to pay for themselves. */
+static bool is_stuttering(struct call *call)
+{
+    if (++call->turns % TURNS != 0)
+        return false;
+    const uint64_t steps = call->earlier_budget - call->budget;
+    call->earlier_budget = call->budget;
+    return steps * call->machine->config.pes < (uint64_t)TURNS * PE_STEPS_PER_TURN;
+}
+
 static void advance(struct call *call)
 {
-    if (is_cold(call->fast)) {
-        step_reference(call, true);
+    const bool stutters = is_stuttering(call);
+    if (stutters || is_cold(call->fast)) {
+        step_reference(call, stutters ? STEPS_AFTER_STUTTER : 1);
+        call->earlier_budget = stutters ? call->budget : call->earlier_budget;
         call->single_steps = 0;
     } else {
         (call->single_steps > 0 ? step_singly : run_blocks)(call);
@@ -247,7 +265,7 @@ static bool could_pass_cap(const struct i4_machine *machine)
 enum i4_stop i4_fast_run(struct i4_engine *engine, struct i4_machine *machine, uint64_t steps)
 {
     struct i4_fast *fast = (struct i4_fast *)engine;
-    struct call call = {.fast = fast, .machine = machine, .budget = steps};
+    struct call call = {.fast = fast, .machine = machine, .budget = steps, .earlier_budget = steps};
     enum i4_stop stop = I4_STOP_BUDGET;
     fast->mask_depth = machine->control.mask_depth;
     fast->near_cap = could_pass_cap(machine);

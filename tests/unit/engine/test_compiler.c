@@ -192,6 +192,7 @@ static void one_compiled_phase_serves_many_rows(void **state)
     for (uint64_t pe = 0; pe < 4096; pe++)
         assert_int_equal(test.machine->registers[I4_RGA][pe], 20 * (2 * pe + 47) * 24);
     assert_true(i4_phases_compiled(engine_of(&test)->phases) > 0);
+    assert_int_equal(engine_of(&test)->workers->end_tile, 64); /* only compiled code is given it */
     test_close(&test);
 }
 

@@ -17,6 +17,9 @@ static void a_missing_path_is_refused_by_name(void **state)
         i4_engine_attach(test.machine, (struct i4_engine_choice){.path = "mmx"}, &test.error));
     assert_contains(test.error.message, "unknown vector path 'mmx'");
     assert_ptr_equal(test.machine->engine, before);
+    const char *foreign = strcmp(i4_engine_vector_path(), "neon") == 0 ? "avx2" : "neon";
+    assert_false(i4_setup_set(&test.setup, "vector", foreign, &test.error));
+    assert_contains(test.error.message, "this computer cannot run");
     assert_true(
         i4_engine_attach(test.machine, (struct i4_engine_choice){.path = "portable"}, &test.error));
     assert_int_equal(i4_machine_run(test.machine, 5), I4_STOP_HALT);
@@ -148,6 +151,20 @@ static void a_trap_completes_its_instruction_and_marks_the_pes(void **state)
     assert_true(isinf(i4_word_float(test.machine->registers[I4_RGA][70])));
     assert_true(i4_word_float(test.machine->registers[I4_RGA][71]) == 2);
     test_close(&test);
+}
+
+/* The small array is left to the reference interpreter for most of the run. */
+static void a_trap_in_every_pass_is_counted(void **state)
+{
+    (void)state;
+    static const char *const options[] = {"pes=2", "pes=100"};
+    for (size_t i = 0; i < I4_COUNT(options); i++) {
+        struct test_program test = run_both("LIT(3) 1,2999,0\nL: TRAPON T\nLDA =1e308\nMLRN "
+                                            "=10\nTXLTM(3) ,L\nHALT\nT: ALIT(0) 1\nRET",
+                                            options[i]);
+        assert_int_equal(test.machine->control.acars[0], 3000);
+        test_close(&test);
+    }
 }
 
 static void bank_cycles_follow_the_stride(void **state)
@@ -323,6 +340,7 @@ int main(void)
         cmocka_unit_test(an_index_one_too_large_faults_however_it_was_made),
         cmocka_unit_test(a_block_may_fill_the_mask_stack_but_not_pass_it),
         cmocka_unit_test(a_trap_completes_its_instruction_and_marks_the_pes),
+        cmocka_unit_test(a_trap_in_every_pass_is_counted),
         cmocka_unit_test(bank_cycles_follow_the_stride),
         cmocka_unit_test(of_two_nans_the_one_in_rga_is_kept),
         cmocka_unit_test(integer_division_is_exact_at_every_magnitude),

@@ -298,6 +298,7 @@ static void report_hard_cases(const char *root, const struct path *path)
         {root, "gather", NULL, path->name, 64, 1, 20000},
         {root, "convolution", NULL, path->name, 10000, 1, 100},
         {root, "shifts", NULL, path->name, 65536, 1, 2000},
+        {root, "traps", NULL, path->name, 4, 1, 200000},
         {root, "traps", NULL, path->name, 64, 1, 200000},
         {root, "subroutines", NULL, path->name, 64, 1, 1},
         {root, "subroutines", NULL, path->name, 64, 1, 64},

@@ -1,7 +1,7 @@
-; An overflow that traps in every pass.
+; An overflow that traps in every pass. A trap turns traps off.
         LIT(3)  1, PASSES - 1, 0
-        TRAPON  CAUGHT
-PASS:   LDA     =1e308
+PASS:   TRAPON  CAUGHT
+        LDA     =1e308
         MLRN    =10
         TXLTM(3) ,PASS
         HALT
