@@ -348,10 +348,10 @@ static struct i4_segment *add_segment(struct assembler *as, const struct data_li
     struct i4_segment *segment = &program->segments[program->segment_count++];
     *segment = (struct i4_segment){.row = (uint32_t)block->address.value.integer,
                                    .type = block_type(block),
-                                   .words = calloc(count, sizeof *segment->words)};
+                                   .words = calloc((size_t)count, sizeof *segment->words)};
     if (!segment->words)
         i4_asm_out_of_memory(as);
-    i4_pages_expect(segment->words, count * sizeof *segment->words);
+    i4_pages_expect(segment->words, (size_t)count * sizeof *segment->words);
     return segment;
 }
 

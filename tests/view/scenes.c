@@ -135,6 +135,15 @@ static void names_that_do_not_fit_are_reached_by_the_last_tab(void **state)
     assert_contains(rig_draw(rig), "\nRGD\nV\n›\n");
 }
 
+static void a_jump_to_a_loop_branch_shows_the_row_just_stored(void **state)
+{
+    struct rig *rig = rig_open("X: BLK 2\n LIT(0) 1, 1, 0\nL: STA X(0)\n TXLTM(0) L\n NOP\n", "");
+    char name[VIEW_NAME_SIZE];
+    (void)state;
+    draw_at(rig, 5, 1);
+    assert_string_equal(view_place_name(rig->view, &rig->view->place, name), "X+1");
+}
+
 static void the_legend_and_the_statistics_say_plainly_what_there_is(void **state)
 {
     struct rig *rig = rig_open(" LDA =1.0\n DVRN =3\n", "pes=4");
@@ -495,6 +504,7 @@ int main(void)
         rig_test(only_what_has_just_changed_is_highlighted),
         rig_test(every_place_can_be_reached_by_key),
         rig_test(names_that_do_not_fit_are_reached_by_the_last_tab),
+        rig_test(a_jump_to_a_loop_branch_shows_the_row_just_stored),
         rig_test(the_legend_and_the_statistics_say_plainly_what_there_is),
         rig_test(a_shared_name_of_no_words_shows_nothing),
         rig_test(the_banner_names_the_instruction_and_its_broadcast),
