@@ -172,7 +172,7 @@ bool i4_input_read(struct i4_input *input, size_t count, struct i4_text *out,
         input->offset += count;
         return !out->failed || i4_fail_memory(error);
     }
-    if (!I4_RESERVE(out->bytes, out->capacity, out->length + count + 1))
+    if (!I4_RESERVE(out->bytes, out->capacity, out->length + count + 1) || !out->bytes)
         return i4_fail_memory(error);
     ptrdiff_t got = -1;
     errno = EINTR;

@@ -204,7 +204,8 @@ static void no_answer_depends_on_the_callers_locale(void **state)
         print_message("localedef or its sources are missing\n");
         skip();
     }
-    setenv("LOCPATH", getenv("SCRATCH"), 1);
+    const char *scratch = getenv("SCRATCH");
+    require(scratch && setenv("LOCPATH", scratch, 1) == 0);
     expect_the_same_on_threads(1, "comma");
     expect_the_same_on_threads(1, "dotless");
 }

@@ -17,13 +17,14 @@ static void every_format_gives_the_same_network(void **state)
         "# both ways\n0\t1\n1\t0\n1\t2\n2\t1\n2\t0\n0\t2\n2\t3\n3\t2\n",
         "0 1 {}\n1 2 {}\n0 2 {}\n2 3 {}\n",
         "[[0, 1], [1, 2], [2, 0], [2, 3]]",
-        "{\"nodes\": [{\"id\": 3}, {\"id\": 0}, {\"id\": 1}, {\"id\": 2}], \"links\": ["
-        "{\"source\": 0, \"target\": 1}, {\"source\": 1, \"target\": 2},"
-        "{\"source\": 2, \"target\": 0}, {\"source\": 2, \"target\": 3}]}",
-        "{\"nodes\": [{\"id\": \"a\"}, {\"id\": [0, 1]}, {\"id\": \"c\"}, {\"id\": 0}], \"edges\": "
-        "["
-        "{\"source\": \"a\", \"target\": [0, 1]}, {\"source\": [0, 1], \"target\": \"c\"},"
-        "{\"source\": \"c\", \"target\": \"a\"}, {\"source\": \"c\", \"target\": 0}]}",
+        ("{\"nodes\": [{\"id\": 3}, {\"id\": 0}, {\"id\": 1}, {\"id\": 2}], \"links\": ["
+         "{\"source\": 0, \"target\": 1}, {\"source\": 1, \"target\": 2},"
+         "{\"source\": 2, \"target\": 0}, {\"source\": 2, \"target\": 3}]}"),
+        ("{\"nodes\": [{\"id\": \"a\"}, {\"id\": [0, 1]}, {\"id\": \"c\"}, {\"id\": 0}], "
+         "\"edges\": "
+         "["
+         "{\"source\": \"a\", \"target\": [0, 1]}, {\"source\": [0, 1], \"target\": \"c\"},"
+         "{\"source\": \"c\", \"target\": \"a\"}, {\"source\": \"c\", \"target\": 0}]}"),
         ("router 0 node 0 router 1 router 2\r\nrouter 1 node 1 router 2 router 0\r\n\r\n"
          "// a leaf\r\nrouter 2 node 2 router 3\r\nnode 3 router 3"),
     };

@@ -176,13 +176,28 @@ static bool handle(struct view *view, const SDL_Event *event)
     }
 }
 
+/* SDL_WaitEventTimeout is not used. Under X11 it wakes itself by a message on a second connection,
+ * and Xlib ends the process if that message arrives after the window has closed. */
+static bool wait_for_event(SDL_Event *event, double seconds)
+{
+    enum { POLL_MILLISECONDS = 8 };
+    const double end = i4_host_seconds() + seconds;
+    while (!SDL_PollEvent(event)) {
+        const double left = end - i4_host_seconds();
+        if (left <= 0)
+            return false;
+        SDL_Delay((Uint32)fmin(ceil(left * 1000), POLL_MILLISECONDS));
+    }
+    return true;
+}
+
 /* Sleeps until an event comes or the time is up, and handles all that have come. Of a run of
  * movements only the last counts, since each may be a seek. */
 static void take_events(struct window *window, double seconds)
 {
     SDL_Event event;
     SDL_Event next = {0};
-    bool has_one = SDL_WaitEventTimeout(&event, (int)ceil(fmax(seconds, 0) * 1000));
+    bool has_one = wait_for_event(&event, seconds);
     while (has_one) {
         has_one = SDL_PollEvent(&next);
         if (!has_one || event.type != SDL_MOUSEMOTION || next.type != SDL_MOUSEMOTION)
