@@ -5,7 +5,6 @@
 #include "twins.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 #if defined(__SSE2__) && !defined(__wasm__)
 #include <immintrin.h>
@@ -91,12 +90,12 @@ INLINE floats right_of(const floats *line, size_t x, size_t length)
     return pick(line[x], line[(x + 1) % length], lane_numbers() + 1);
 }
 
-/* For a short row, the compiler's own memcpy and memset are slow to start. NULL clears it. */
-INLINE void set_row(floats *restrict row, const floats *restrict from)
+/* For a short row, the compiler's own memcpy and memset are slow to start. */
+INLINE void set_row(floats *restrict row, const floats *restrict from, bool copies)
 {
     UNROLLED
     for (size_t i = 0; i < N; i++) {
-        row[i] = from ? from[i] : (floats){0};
+        row[i] = copies ? from[i] : (floats){0};
         __asm__("");
     }
 }
@@ -194,14 +193,18 @@ INLINE bool iterate(floats *restrict count, floats *restrict x, floats *restrict
         count[i] += (floats)(inside & (words)((floats){0} + 1));
         any |= inside;
     }
-    return memcmp(&any, &(words){0}, sizeof any) != 0;
+    uint64_t found = 0;
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        found |= any[lane];
+    return found != 0;
 }
 
 static void masked(uint64_t *rows, size_t passes)
 {
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
         for (size_t row = 0; row < 3; row++)
-            set_row(row_of(rows, row), NULL);
+            set_row(row_of(rows, row), NULL, false);
         for (int step = 0; step < 32; step++)
             if (!iterate(row_of(rows, 0), row_of(rows, 1), row_of(rows, 2), row_of(rows, 3),
                          row_of(rows, 4)))
@@ -274,7 +277,7 @@ static void bitonic(uint64_t *rows, size_t passes)
 {
     floats *keys = row_of(rows, 0);
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
-        set_row(keys, row_of(rows, 1));
+        set_row(keys, row_of(rows, 1), true);
         UNROLLED
         for (int stage = 1; stage <= __builtin_ctz(PES); stage++) {
             const size_t run = (size_t)1 << stage;
@@ -331,8 +334,8 @@ static void fft(uint64_t *rows, size_t passes)
     floats *re = row_of(rows, 0);
     floats *im = row_of(rows, 1);
     for (size_t pass = 0; pass < passes; pass++, end_pass()) {
-        set_row(re, row_of(rows, 2));
-        set_row(im, NULL);
+        set_row(re, row_of(rows, 2), true);
+        set_row(im, NULL, false);
         UNROLLED
         for (size_t stage = STAGES - 1; stage >= (size_t)__builtin_ctz(LANES); stage--) {
             const size_t gap = ((size_t)1 << stage) / LANES;
