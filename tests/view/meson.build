@@ -1,5 +1,5 @@
 test_programs += {'name': 'view-launch', 'sources': files('launch.c'), 'suite': 'host'}
-if has_view
+if has_view and can_wrap
   # As illiac-failing is to illiac.
   illiac_view_failing = executable(
     'illiac-view-failing',
@@ -15,6 +15,8 @@ if has_view
     'depends': [illiac_view, illiac_view_failing, illiac_failing],
     'suite': 'host',
   }
+endif
+if has_view
   foreach name : ['time', 'scenes', 'memory', 'pictures', 'window']
     test_programs += {
       'name': 'view-' + name,
