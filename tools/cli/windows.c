@@ -14,7 +14,7 @@
 enum { CONTROL_Z = 0x1A, LINE_CHARACTERS = 1 << 14, HANDLER_MILLISECONDS = 200 };
 
 /* Windows's shells leave *.asm for the program to expand, and this asks MinGW to do so. */
-int _dowildcard = -1;
+int _dowildcard = -1; /* NOLINT: the name is MinGW's */
 
 static bool (*stop_work)(bool is_ending);
 static SRWLOCK stop_lock;
@@ -24,7 +24,7 @@ static DWORD outer_modes[2];
 
 static HANDLE handle_of(FILE *stream)
 {
-    return (HANDLE)_get_osfhandle(_fileno(stream));
+    return LongToHandle((long)_get_osfhandle(_fileno(stream)));
 }
 
 /* The console belongs to the shell. */

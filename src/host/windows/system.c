@@ -6,7 +6,7 @@
 
 #include "host/windows/win32.h"
 
-uint32_t i4_host_cores(uint32_t limit)
+uint32_t i4_host_cores(uint32_t max)
 {
     DWORD_PTR allowed = 0;
     DWORD_PTR all = 0;
@@ -14,7 +14,7 @@ uint32_t i4_host_cores(uint32_t limit)
     /* The mask is empty for a process that spans more than 64 cores. */
     const uint32_t cores = allowed ? (uint32_t)__builtin_popcountll(allowed)
                                    : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-    return max(1, min(cores, limit));
+    return cores < 1 ? 1 : min(cores, max);
 }
 
 uint64_t i4_host_memory(void)
@@ -43,7 +43,7 @@ void *i4_host_use_c_locale(void)
     struct saved_locale *saved = malloc(sizeof *saved + strlen(name) + 1);
     if (!saved)
         return NULL;
-    strcpy(saved->name, name);
+    memcpy(saved->name, name, strlen(name) + 1);
     saved->mode = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
     setlocale(LC_ALL, "C");
     return saved;

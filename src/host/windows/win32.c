@@ -63,7 +63,9 @@ static wchar_t *add_prefix(const wchar_t *full)
     const bool has_prefix = wcsncmp(full, L"\\\\?\\", 4) == 0 || wcsncmp(full, L"\\\\.\\", 4) == 0;
     const wchar_t *prefix = has_prefix ? L"" : is_remote ? L"\\\\?\\UNC" : L"\\\\?\\";
     wchar_t *path = calloc(wcslen(prefix) + wcslen(full) + I4_WIN32_SPARE, sizeof *path);
-    return path ? wcscat(wcscpy(path, prefix), full + (is_remote && !has_prefix)) : NULL;
+    if (path)
+        wcscat(wcscpy(path, prefix), full + (is_remote && !has_prefix));
+    return path;
 }
 
 wchar_t *i4_win32_path(const char *path)
