@@ -6,7 +6,7 @@ libjansson-dev libpng-dev libutf8proc-dev libarchive-dev"
 view_packages="libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libcgif-dev \
 fonts-dejavu-core"
 test_packages="locales libcmocka-dev xvfb xdotool x11-xkb-utils parallel zip unzip \
-g++ mpich libmpich-dev"
+fontconfig g++ mpich libmpich-dev"
 
 web_packages="emscripten meson ninja-build pkg-config flex bison dpkg-dev gcc libc6-dev \
 ca-certificates"

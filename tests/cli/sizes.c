@@ -1,5 +1,6 @@
 /* The largest inputs, on both sides of their limits and under caps on memory and processor time.
- * A sanitizer needs more addresses than the caps allow, so under one these are skipped. */
+ * The shared libraries alone take about 50 MB of addresses. A sanitizer needs more addresses than
+ * the caps allow, so under one these are skipped. */
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -68,7 +69,7 @@ static void source_may_have_64_megabytes(void **state)
         capped(1000, "yes \"$(printf '; %61s' .)\" | head -c 64M >big.asm; \"$ILLIAC\" run big.asm")
             ->status,
         0);
-    expect_refusal(capped(50, "echo >>big.asm; \"$ILLIAC\" run big.asm"), 2,
+    expect_refusal(capped(70, "echo >>big.asm; \"$ILLIAC\" run big.asm"), 2,
                    "the limit for a source is 64 MB");
     expect_refusal(capped(300, "yes NOP | \"$ILLIAC\" run -"), 2,
                    "the limit for a source is 64 MB");
@@ -79,7 +80,7 @@ static void source_may_have_64_megabytes(void **state)
     expect_output(
         capped(1000, "truncate -s $((31 * 1024 * 1024 - 64)) b.inc; \"$ILLIAC\" run two.asm"),
         "no named row");
-    expect_refusal(capped(50, "echo 'INCLUDE \"big.asm\"' | \"$ILLIAC\" run -"), 3,
+    expect_refusal(capped(70, "echo 'INCLUDE \"big.asm\"' | \"$ILLIAC\" run -"), 3,
                    "the limit for a source is 64 MB");
 }
 
@@ -87,18 +88,18 @@ static void oversized_files_are_refused_unread(void **state)
 {
     (void)state;
     test_write("x.asm", "X: BLK 1\n");
-    expect_refusal(capped(50, "truncate -s 1073741825 x.csv; \"$ILLIAC\" run x.asm --load X=x.csv"),
+    expect_refusal(capped(70, "truncate -s 1073741825 x.csv; \"$ILLIAC\" run x.asm --load X=x.csv"),
                    2, "limit");
-    expect_refusal(capped(50, "truncate -s 67108865 x.gdb; \"$ILLIAC\" debug x.asm -x x.gdb"), 2,
+    expect_refusal(capped(70, "truncate -s 67108865 x.gdb; \"$ILLIAC\" debug x.asm -x x.gdb"), 2,
                    "is 64 MB");
-    expect_refusal(capped(50, "\"$ILLIAC\" net merge x.gdb"), 2, "is 64 MB");
+    expect_refusal(capped(70, "\"$ILLIAC\" net merge x.gdb"), 2, "is 64 MB");
     expect_refusal(
-        capped(50, "truncate -s 268435457 t.csv; \"$ILLIAC\" net sim ring:4 --traffic t.csv"), 2,
+        capped(70, "truncate -s 268435457 t.csv; \"$ILLIAC\" net sim ring:4 --traffic t.csv"), 2,
         "is 256 MB");
-    expect_refusal(capped(50, "truncate -s 1048577 x.json; \"$ILLIAC\" machine x.json"), 2,
+    expect_refusal(capped(70, "truncate -s 1048577 x.json; \"$ILLIAC\" machine x.json"), 2,
                    "the limit for a machine file is 1 MB");
     assert_int_equal(
-        capped(50, "{ yes '' | head -c 1048574; printf {}; } >x.json; \"$ILLIAC\" machine x.json")
+        capped(70, "{ yes '' | head -c 1048574; printf {}; } >x.json; \"$ILLIAC\" machine x.json")
             ->status,
         0);
 }
@@ -110,7 +111,7 @@ static void data_file_may_have_a_gigabyte(void **state)
 {
     (void)state;
     test_write("x.asm", "PES 1\nX: BLK 1\n");
-    expect_output(capped(50, PAD "{ pad $((1024 * 1024 * 1024 - 3)) '#'; printf '\\n7\\n'; } | "
+    expect_output(capped(70, PAD "{ pad $((1024 * 1024 * 1024 - 3)) '#'; printf '\\n7\\n'; } | "
                                  "\"$ILLIAC\" run x.asm --load X=- --dump X"),
                   "PE 0:  7\n");
 }
@@ -147,9 +148,9 @@ static void image_may_be_larger_than_a_source(void **state)
     expect_output(capped(500, "\"$ILLIAC\" asm x.asm && \"$ILLIAC\" run x.img --dump ACAR0"),
                   "ACAR0 = 1048575 ");
     expect_refusal(capped(500, "cat x.img | \"$ILLIAC\" run -"), 2, "is 64 MB");
-    expect_refusal(capped(50, "truncate -s 2047M x.img; \"$ILLIAC\" run x.img"), 2,
+    expect_refusal(capped(70, "truncate -s 2047M x.img; \"$ILLIAC\" run x.img"), 2,
                    "out of memory");
-    expect_refusal(capped(50, "echo >>x.img; \"$ILLIAC\" run x.img"), 2,
+    expect_refusal(capped(70, "echo >>x.img; \"$ILLIAC\" run x.img"), 2,
                    "the limit for an image is 2047 MB");
 }
 

@@ -85,6 +85,8 @@ static void programs_print_the_same_under_mpich(void **state)
         print_message("MPICH is not installed\n");
         skip();
     }
+    /* MPICH's transport would print its complaints about a container on standard output. */
+    require(setenv("UCX_LOG_FILE", "stderr", 1) == 0);
     for (size_t i = 0; i < I4_COUNT(programs); i++) {
         const struct test_result *result =
             test_shell("mpicc.mpich -w -o real \"$ILLIAC_ROOT/%s\" -lm && mpiexec.mpich -launcher "

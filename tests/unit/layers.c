@@ -114,13 +114,13 @@ static void the_library_neither_prints_nor_exits(void **state)
 }
 
 /* The one variable is the current scope of each thread. Sanitizers add their own, with names that
- * begin with "_" or ".". */
+ * begin with "_" or ".". Bison's yyloc_default is never written. */
 static void the_library_has_no_mutable_globals(void **state)
 {
     (void)state;
     const struct test_result *result = test_shell(
         "objdump -t \"$ILLIAC_LIBRARY\" | grep -E '\\s\\.t?(bss|data)(\\.rel(\\.local)?)?\\s' | "
-        "awk '$NF !~ /^[_.$]/ { print $NF }'");
+        "awk '$NF !~ /^([_.$]|yyloc_default)/ { print $NF }'");
     if (!*result->out && *result->err)
         skip();
     assert_string_equal(result->out, "current\n");

@@ -188,14 +188,16 @@ static void without_fonts_it_says_what_to_install(void **state)
 static void a_missing_font_is_noted_once(void **state)
 {
     (void)state;
+    if (test_shell("fc-match 'DejaVu Sans' | grep DejaVu")->status != 0) {
+        print_message("fc-match or the DejaVu fonts are not installed\n");
+        skip();
+    }
     test_write("zh.asm", " NOP ; 每个处理单元\n");
     const struct test_result *result = test_shell(
         "mkdir -p one && cp \"$(fc-match -f '%%{file}' 'DejaVu Sans')\" one/ &&\n"
         "echo \"<fontconfig><dir>$PWD/one</dir><cachedir>$PWD/cache</cachedir></fontconfig>\" "
         ">one.conf\n"
         "FONTCONFIG_FILE=$PWD/one.conf \"$ILLIAC\" view zh.asm --frames zh");
-    if (result->status == 127)
-        skip();
     assert_string_equal(result->err,
                         "illiac: note: no font has the character U+6BCF, so some text is "
                         "drawn as ?; install a CJK font (the package fonts-noto-cjk on Debian)\n");

@@ -17,7 +17,7 @@ extern char **environ;
 
 enum { SKIPPED = 77, TIMEOUT_SECONDS = 90, SCREEN_WIDTH = 1280, SCREEN_HEIGHT = 800 };
 
-static const char source[] = "X: FILL PE ; 每个处理单元一个数\n"
+static const char source[] = "X: FILL PE ; по одному числу\n"
                              "  LDA X\n"
                              "  LIT(0) 1, 9, 0\n"
                              "LOOP: RTL $A, 1\n"
