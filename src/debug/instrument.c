@@ -27,7 +27,7 @@ struct writer {
     struct i4_instrumented *out;
     size_t capacity;
     bool failed;
-    uint32_t read;                  /* the parts of the state that the program reads */
+    uint32_t read;                  /* the parts of the state that the program or a test reads */
     enum i4_bit saves[I4_BITS];     /* a spare bit for each of I, J and E, or I4_BITS */
     struct i4_instruction save_rga; /* its opcode is I4_OP_NOP if there is no room */
     struct i4_instruction restore_rga;
@@ -181,8 +181,18 @@ static void check_register(struct writer *writer, const struct i4_test *test,
     }
 }
 
+static void check_bit(struct writer *writer, const struct i4_test *test)
+{
+    if (test->relation & (test->value ? I4_LESS : I4_EQUAL))
+        raise_if(writer, test->selection.bit, true);
+    if (test->relation & (test->value ? I4_EQUAL : I4_GREATER))
+        raise_if(writer, test->selection.bit, false);
+}
+
 bool i4_test_can_be_compiled(const struct i4_test *test)
 {
+    if (test->relation && test->selection.part == I4_PART_BIT)
+        return test->selection.place.type != I4_TYPE_FLOAT && test->value <= 1;
     return test->relation &&
            i4_selection_state(&test->selection) & (I4_STATE_REGISTERS | I4_STATE_MEMORY);
 }
@@ -198,6 +208,9 @@ static void add_checks(struct writer *writer, const struct i4_machine *machine,
     if (!i4_test_can_be_compiled(test)) {
         if (i4_point_concerns(machine, point, pc))
             raise_always(writer);
+    } else if (test->selection.part == I4_PART_BIT) {
+        if (is_handler || (last && i4_effect_may_write(machine, last, &test->selection)))
+            check_bit(writer, test);
     } else if (last && i4_effect_may_write(machine, last, &test->selection)) {
         check_register(writer, test,
                        tested != I4_REGISTERS ? tested : i4_opcode_source(last->opcode));
@@ -220,17 +233,13 @@ static enum i4_bit take_spare(uint32_t *used)
 }
 
 /* If the program reaches the added row, the real machine stops there with a fault. */
-static void find_room_for_rga(struct writer *writer, const struct i4_points *points)
+static void find_room_for_rga(struct writer *writer)
 {
     static const enum i4_opcode loads[] = {
         [I4_RGB] = I4_OP_LDB, [I4_RGR] = I4_OP_LDR, [I4_RGS] = I4_OP_LDS};
     struct i4_config *config = &writer->out->program.config;
-    uint32_t read = writer->read;
-    for (size_t i = 0; i < points->count; i++)
-        if (points->items[i].test.relation)
-            read |= i4_selection_state(&points->items[i].test.selection);
     const enum i4_register spare =
-        i4_state_register(~read & (I4_STATE_RGB | I4_STATE_RGR | I4_STATE_RGS));
+        i4_state_register(~writer->read & (I4_STATE_RGB | I4_STATE_RGR | I4_STATE_RGS));
     writer->save_rga.opcode = I4_OP_NOP;
     if (spare != I4_REGISTERS) {
         writer->save_rga = load_from(loads[spare], I4_RGA);
@@ -246,7 +255,10 @@ static void find_room_for_rga(struct writer *writer, const struct i4_points *poi
 static void survey(struct writer *writer, const struct i4_points *points)
 {
     const struct i4_program *program = points->machine->program;
-    uint32_t used = 0;
+    for (size_t i = 0; i < points->count; i++)
+        if (i4_test_can_be_compiled(&points->items[i].test))
+            writer->read |= i4_selection_state(&points->items[i].test.selection);
+    uint32_t used = writer->read;
     for (const struct i4_instruction *at = program->code; at < program->code + program->length;
          at++) {
         writer->read |= i4_instruction_reads(at);
@@ -260,7 +272,7 @@ static void survey(struct writer *writer, const struct i4_points *points)
     writer->saves[I4_I] = writer->read & I4_STATE_I ? take_spare(&used) : I4_BITS;
     writer->saves[I4_J] = writer->read & I4_STATE_J ? take_spare(&used) : I4_BITS;
     writer->saves[I4_E] = take_spare(&used);
-    find_room_for_rga(writer, points);
+    find_room_for_rga(writer);
     writer->failed = writer->out->alarm == I4_BITS;
 }
 

@@ -10,9 +10,9 @@ struct i4_instrumented {
     enum i4_bit alarm;
 };
 
-/* Whether instructions can check the test: it must be of a PE register or of rows. The alarm is
- * raised when a word that passes is written there. For any other point it is raised at each
- * instruction that the point concerns. */
+/* Whether instructions can check the test: it must be of a PE register, a mode bit or rows. The
+ * alarm is raised when a word that passes is written there. For any other point it is raised at
+ * each instruction that the point concerns. */
 bool i4_test_can_be_compiled(const struct i4_test *test);
 
 /* False if no test can be compiled, if the program leaves too few mode bits free, or when out of

@@ -160,6 +160,22 @@ static void a_result_that_traps_is_seen(void **state)
     assert_int_equal(compare_stops(program, "pes=2", "watch RGA if RGA:float == inf"), 1);
 }
 
+/* H is the bit that would otherwise serve as the alarm. */
+static void a_mode_bit_that_is_rarely_set_is_seen(void **state)
+{
+    static const char program[] =
+        " TRAPON T\n LIT(0) 1, 999, 0\nL: LDA =700\n SUB $I0\n IEQ =0\n SETH I\n SETE -H\n ENABLE\n"
+        " LDA =1e308\n WHERE I\n ADRN $A\n ENDWHERE\n IEQ =5\n SETH I\n TXLTM(0) ,L\n HALT\nT: "
+        "RET\n";
+    static const char *const points[] = {"watch RGA if F == 1", "break 8 if mask == 0",
+                                         "break 8 if mask < 1", "break 9 if RGD.H != 0",
+                                         "break 9 if I > 0"};
+    (void)state;
+    for (size_t i = 0; i < I4_COUNT(points); i++)
+        assert_in_range(compare_stops(program, "pes=2", points[i]), 1, i == 0 ? 12 : 1);
+    assert_int_equal(compare_stops(program, "pes=2", "break 8 if F == 1"), 12);
+}
+
 static void a_word_that_passed_before_still_counts(void **state)
 {
     static const char program[] =
@@ -198,7 +214,8 @@ static void a_condition_that_never_holds_needs_no_pauses(void **state)
     assert_in_range(safe_steps_with("L: RTL $A, 1\n JUMP L\n", "watch RGR if RGR > 1"), 100, 10000);
     assert_in_range(safe_steps_with(busy + strlen(FULL), "watch RGR if RGR > 1"), 100, 10000);
     assert_int_equal(safe_steps_with(busy, "watch RGR if RGR > 1"), 0);
-    assert_int_equal(safe_steps_with(loop, "watch RGA if G > 0"), 0);
+    assert_in_range(safe_steps_with(loop, "watch RGA if F == 1"), 100, 10000);
+    assert_int_equal(safe_steps_with(loop, "watch RGA if $I0 > 0"), 0);
     assert_int_equal(safe_steps_with(crowded, "watch RGA if RGA == nan"), 0);
 }
 
@@ -210,6 +227,7 @@ int main(void)
         cmocka_unit_test(other_registers_are_checked_and_rga_is_kept),
         cmocka_unit_test(a_check_of_another_register_hides_nothing_in_rga),
         cmocka_unit_test(a_result_that_traps_is_seen),
+        cmocka_unit_test(a_mode_bit_that_is_rarely_set_is_seen),
         cmocka_unit_test(a_word_that_passed_before_still_counts),
         cmocka_unit_test(a_condition_that_never_holds_needs_no_pauses),
     };

@@ -47,7 +47,7 @@ static const struct watch {
     uint64_t share;
 } watches[] = {
     {"watch RGA if RGA == nan", 1}, {"watch RGA if RGA > 1e15", 1}, {"watch M if M < 0", 1},
-    {"watch RGR if RGR < 0", 1},    {"watch RGA if F == 1", 10},
+    {"watch RGR if RGR < 0", 1},    {"watch RGA if F == 1", 1},     {"watch RGA if $I1 < 0", 10},
 };
 
 struct subject {
