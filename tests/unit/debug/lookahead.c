@@ -154,26 +154,26 @@ static void a_check_of_another_register_hides_nothing_in_rga(void **state)
 static void a_result_that_traps_is_seen(void **state)
 {
     static const char program[] =
-        " TRAPON H\n LIT(0) 1, 999, 0\nL: LDA =1.0\n LDB $A\n LDA =700\n SUB $I0\n"
+        " TRAPON H\n LIT(0) 1, 999, 0\nL: LDA =1.0\n LDB $A\n LDA =200\n SUB $I0\n"
         " FLT\n SWAP\n DVRN $B\n TXLTM(0) ,L\n HALT\nH: CLRA\n RET\n";
     (void)state;
     assert_int_equal(compare_stops(program, "pes=2", "watch RGA if RGA:float == inf"), 1);
 }
 
-/* H is the bit that would otherwise serve as the alarm. */
-static void a_mode_bit_that_is_rarely_set_is_seen(void **state)
+/* H would otherwise serve as the alarm. Each bit differs only briefly, in one pass. */
+static void a_mode_bit_that_rarely_changes_is_seen(void **state)
 {
     static const char program[] =
-        " TRAPON T\n LIT(0) 1, 999, 0\nL: LDA =700\n SUB $I0\n IEQ =0\n SETH I\n SETE -H\n ENABLE\n"
-        " LDA =1e308\n WHERE I\n ADRN $A\n ENDWHERE\n IEQ =5\n SETH I\n TXLTM(0) ,L\n HALT\nT: "
-        "RET\n";
-    static const char *const points[] = {"watch RGA if F == 1", "break 8 if mask == 0",
-                                         "break 8 if mask < 1", "break 9 if RGD.H != 0",
-                                         "break 9 if I > 0"};
+        " TRAPON T\n SETG -G\n LIT(0) 1, 999, 0\nL: LDA =200\n SUB $I0\n IEQ =0\n SETH I\n"
+        " SETG -I\n LDA =1e308\n SETG I.OR.-I\n WHERE I\n SETH I.AND.-I\n SETI H\n ADRN $A\n"
+        " ENDWHERE\n TXLTM(0) ,L\n HALT\nT: CLRA\n SETF H\n RET\n";
+    static const char *const tests[] = {"G == 0", "G < 1", "H != 0", "H >= 1", "I > 0", "F == 1"};
     (void)state;
-    for (size_t i = 0; i < I4_COUNT(points); i++)
-        assert_in_range(compare_stops(program, "pes=2", points[i]), 1, i == 0 ? 12 : 1);
-    assert_int_equal(compare_stops(program, "pes=2", "break 8 if F == 1"), 12);
+    for (size_t i = 0; i < I4_COUNT(tests); i++) {
+        char point[64];
+        snprintf(point, sizeof point, "watch RGA if %s", tests[i]);
+        assert_in_range(compare_stops(program, "pes=2", point), 1, 2);
+    }
 }
 
 static void a_word_that_passed_before_still_counts(void **state)
@@ -227,7 +227,7 @@ int main(void)
         cmocka_unit_test(other_registers_are_checked_and_rga_is_kept),
         cmocka_unit_test(a_check_of_another_register_hides_nothing_in_rga),
         cmocka_unit_test(a_result_that_traps_is_seen),
-        cmocka_unit_test(a_mode_bit_that_is_rarely_set_is_seen),
+        cmocka_unit_test(a_mode_bit_that_rarely_changes_is_seen),
         cmocka_unit_test(a_word_that_passed_before_still_counts),
         cmocka_unit_test(a_condition_that_never_holds_needs_no_pauses),
     };
