@@ -248,7 +248,7 @@ void bridge_gesture(struct bridge *bridge, enum bridge_gesture gesture, double x
         view_turn_wheel(view, x);
 }
 
-/* A canvas wants the bytes red, green, blue and alpha. The next frame paints every pixel anew. */
+/* A canvas wants the bytes red, green, blue and alpha. The next frame paints every pixel again. */
 static void emit_pixels(const struct bridge *bridge, const struct view_canvas *canvas)
 {
     const size_t count = (size_t)canvas->width * (size_t)canvas->height;

@@ -6,7 +6,7 @@ import { fill, h, problem } from './ui/dom';
 import { start } from './ui/shell';
 import { loadLanguage } from './ui/syntax';
 
-// A worker that fails, as for want of memory, is replaced; the work itself is in the page.
+// A worker that fails, as when out of memory, is replaced; the work itself is in the page.
 addEventListener('unhandledrejection', ({ reason }) => {
   notices.emit(
     t('That did not work: {0}', reason instanceof Error ? reason.message : String(reason)),
