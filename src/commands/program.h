@@ -60,7 +60,6 @@ void i4_show_place(struct i4_request *request, const struct i4_machine *machine,
 /* Adds "all", "none" or a picture of the enabled PEs. */
 void i4_add_mask(struct i4_text *out, const struct i4_machine *machine);
 
-json_t *i4_json_place(const struct i4_machine *machine, const struct i4_place *place);
 json_t *i4_json_shape(struct i4_dimensions shape); /* [rows, columns], or null */
 json_t *i4_json_config(const struct i4_config *config);
 json_t *i4_json_fault(const struct i4_machine *machine);

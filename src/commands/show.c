@@ -155,14 +155,6 @@ void i4_add_mask(struct i4_text *out, const struct i4_machine *machine)
         i4_text_printf(out, " … %" PRIu32 " of %" PRIu32, enabled, pes);
 }
 
-json_t *i4_json_place(const struct i4_machine *machine, const struct i4_place *place)
-{
-    json_t *values = json_array();
-    for (size_t i = 0; i < place->words && !i4_json_lost_memory(); i++)
-        json_array_append_new(values, i4_json_word(i4_place_get(machine, place, i), place->type));
-    return values;
-}
-
 json_t *i4_json_shape(struct i4_dimensions shape)
 {
     return shape.rows ? json_pack("[ii]", (int)shape.rows, (int)shape.columns) : json_null();
