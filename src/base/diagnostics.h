@@ -28,7 +28,7 @@ struct i4_diagnostic {
     const char *caret;   /* what to print beneath it, or NULL */
 };
 
-/* A zeroed list is empty. `failed` says that something was lost when out of memory. */
+/* A zeroed list is empty. `failed` is set if memory ran out and an item was lost. */
 struct i4_diagnostics {
     struct i4_diagnostic *items;
     size_t count;

@@ -65,13 +65,12 @@ bool i4_file_info(const char *path, bool follow_links, struct i4_file_info *info
     if (!found.file)
         return found.try_disk && i4_host_file_info(path, follow_links, info);
     const uintptr_t address = (uintptr_t)found.file->name;
-    *info =
-        found.is_folder
-            ? (struct i4_file_info){I4_FILE_FOLDER,
-                                    0,
-                                    {UINT64_MAX - 1, address + found.folder_length},
-                                    0}
-            : (struct i4_file_info){I4_FILE_REGULAR, found.file->size, {UINT64_MAX, address}, 0};
+    if (found.is_folder)
+        *info = (struct i4_file_info){I4_FILE_FOLDER,
+                                      .identity = {UINT64_MAX - 1, address + found.folder_length}};
+    else
+        *info = (struct i4_file_info){I4_FILE_REGULAR, found.file->size,
+                                      .identity = {UINT64_MAX, address}};
     return true;
 }
 

@@ -105,8 +105,7 @@ static const char *to_float(const char *start, const char *end, const struct dec
     *word = i4_float_word(value);
     if (isinf(value) || (value == 0 && decimal->significand != 0))
         return "is out of range: a float's magnitude runs from 5e-324 to 1.8e308; write 0 or inf "
-               "if "
-               "that is meant";
+               "if that is meant";
     return NULL;
 }
 

@@ -8,7 +8,7 @@
  * Only RGA can be compared. Another register is first loaded into it, with all PEs enabled, while
  * RGA waits in a register that the program does not read, or in a row added after the last.
  *
- * A check may raise the alarm without need, but must never miss a word that passes. Only array
+ * A check may raise a false alarm, but must never miss a word that passes. Only array
  * instructions are added, and they leave all that the program reads as it was. */
 #include "debug/instrument.h"
 

@@ -192,7 +192,7 @@ bool i4_step_guess_target(const struct i4_step *step, const struct i4_machine *m
     if (!at)
         return false;
     const bool stores = i4_effect_writes_row(at);
-    /* The step may be the loop's branch, which has moved the index on since the store. */
+    /* The step may be the loop's branch, which changed the index after the store. */
     struct i4_machine before = *machine;
     before.control = step->control;
     *kind = stores ? I4_PLACE_ROWS : I4_PLACE_REGISTER;

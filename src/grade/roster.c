@@ -100,7 +100,7 @@ static const char *id_of(const struct i4_roster *roster, const struct i4_roster_
     return *id ? id : *participant ? participant : i4_roster_cell(roster, row, I4_COLUMN_NUMBER);
 }
 
-/* A ruled line or a Markdown fence has none. */
+/* False for a line such as "-----", and for a Markdown fence. */
 static bool has_word(const char *cell)
 {
     return cell[strspn(cell, " -=_`~*")] != '\0';

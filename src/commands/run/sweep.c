@@ -39,7 +39,7 @@ static bool parse(struct sweep *sweep, char *text, struct i4_error *error)
             return i4_fail(error, "too many values: the limit is %d", MAX_VALUES);
         if (!*value)
             return i4_fail(error, "value %zu is empty", sweep->count + 1);
-        /* Too many PEs is a size that does not fit, so only its own run fails. */
+        /* A value above the limit is accepted here. Its run fails later, and the others go on. */
         struct i4_error unused;
         if (sweep->is_pes && !i4_count_parse(value, I4_MAX_PES, INT64_MAX, &pes, &unused) &&
             !i4_count_parse(value, 1, I4_MAX_PES, &pes, error))

@@ -195,14 +195,14 @@ I4_VECTORISED static struct i4_flips add_flips(struct i4_flips so_far, struct i4
                                                unsigned shift)
 {
     uint32_t any = so_far.any;
-    uint32_t max_load = so_far.max_load;
+    uint32_t max_bits = so_far.max_bits;
     for (size_t i = 0; i < batch.count; i++) {
         const uint32_t flips = (batch.sources[i] ^ batch.destinations[i]) >> shift;
         const uint32_t count = i4_ones(flips);
         any |= flips;
-        max_load = I4_MAX(max_load, count);
+        max_bits = I4_MAX(max_bits, count);
     }
-    return (struct i4_flips){any, max_load};
+    return (struct i4_flips){any, max_bits};
 }
 
 struct i4_flips i4_words_flips(const struct i4_words *words, unsigned shift)

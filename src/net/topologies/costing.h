@@ -78,7 +78,7 @@ bool i4_tally_bits(struct i4_network *network, const struct i4_words *words, str
 /* What the ends of words differ in, once both are shifted. */
 struct i4_flips {
     uint32_t any;      /* the bits that some word flips */
-    uint32_t max_load; /* that one word flips */
+    uint32_t max_bits; /* the most bits that one word flips */
 };
 
 struct i4_flips i4_words_flips(const struct i4_words *words, unsigned shift);

@@ -55,7 +55,7 @@ static bool transfer_steps(struct i4_network *network, const struct i4_words *wo
     const struct i4_flips flips = i4_words_flips(words, inside);
     struct i4_bit_key key = {network->shape.nodes, 0, inside, inside, 0};
     uint32_t crowd = 0;
-    *steps = flips.max_load;
+    *steps = flips.max_bits;
     for (uint32_t left = flips.any; left; left &= left - 1) {
         const uint32_t bit = left & -left;
         const uint32_t later = i4_ones(left) - 1;

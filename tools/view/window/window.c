@@ -176,7 +176,7 @@ static bool handle(struct view *view, const SDL_Event *event)
     }
 }
 
-/* SDL_WaitEventTimeout is not used. Under X11 it wakes itself by a message on a second connection,
+/* SDL_WaitEventTimeout is not used. Under X11 it sends itself a message on a second connection,
  * and Xlib ends the process if that message arrives after the window has closed. */
 static bool wait_for_event(SDL_Event *event, double seconds)
 {
